@@ -1,0 +1,2 @@
+add_library(async INTERFACE)
+depositd_expose_headers(async INTERFACE)

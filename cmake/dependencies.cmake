@@ -1,0 +1,19 @@
+# Every dependency is a Debian package; scripts/install-packages lists them.
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json url)
+find_package(Catch2 2 CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(date CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(simdjson CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cryptopp REQUIRED IMPORTED_TARGET libcrypto++)
+pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx<7 libpq)
+pkg_check_modules(secp256k1 REQUIRED IMPORTED_TARGET libsecp256k1)
+
+find_library(CAF_CORE caf_core REQUIRED)

@@ -1,0 +1,4 @@
+depositd_module(codec PUBLIC fmt::fmt PRIVATE date::date OpenSSL::Crypto PkgConfig::cryptopp)
+# GCC 12 raises a false alarm within the date library's parser.
+set_source_files_properties(time.cpp PROPERTIES COMPILE_OPTIONS
+                            "-Wno-maybe-uninitialized;-Wno-unknown-warning-option")

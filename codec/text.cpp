@@ -1,0 +1,56 @@
+#include "codec/text.hpp"
+
+#include <algorithm>
+
+namespace depositd {
+namespace {
+
+char to_lower(char character) {
+  return character >= 'A' && character <= 'Z' ? static_cast<char>(character | 0x20) : character;
+}
+
+bool is_control(unsigned char character) {
+  return character < 0x20 || character == 0x7f;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::transform(lower.begin(), lower.end(), lower.begin(), to_lower);
+  return lower;
+}
+
+bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, {}, to_lower, to_lower);
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(
+      phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
+}
+
+bool has_control_characters(std::string_view text) {
+  return std::ranges::any_of(text, is_control);
+}
+
+bool is_plain_name(std::string_view text) {
+  return !text.empty() && text.size() <= 40 &&
+         lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") ==
+             std::string::npos;
+}
+
+std::string excerpt(std::string_view text, std::size_t max_size) {
+  std::string result(text.substr(0, max_size));
+  std::ranges::replace_if(
+      result, [](unsigned char byte) { return is_control(byte) || byte > 0x7f; }, '?');
+  return text.size() > max_size ? result + "..." : result;
+}
+
+}  // namespace depositd

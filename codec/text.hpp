@@ -1,0 +1,38 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace depositd {
+
+/// The number, if `text` is nothing else and it fits.
+template <class Integer = std::int64_t>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer number{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, base);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
+}
+
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
+bool equal_ignoring_case(std::string_view left, std::string_view right);
+
+std::string_view trim(std::string_view text);
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases);
+
+bool has_control_characters(std::string_view text);
+
+/// True for 1 to 40 ASCII letters, digits, dots, hyphens and underscores.
+bool is_plain_name(std::string_view text);
+
+/// Makes foreign text fit for a message or a log line: short, and printable ASCII only.
+std::string excerpt(std::string_view text, std::size_t max_size = 80);
+
+}  // namespace depositd

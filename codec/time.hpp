@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace depositd {
+
+using Duration = std::chrono::milliseconds;
+using Time = std::chrono::sys_time<Duration>;
+
+inline Time wall_clock() {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+inline std::int64_t unix_seconds(Time time) {
+  return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
+}
+
+/// RFC 3339 in UTC, with milliseconds only where there are any.
+std::string format_time(Time time);
+
+/// RFC 3339, with `T` or a space before the hour.
+std::optional<Time> parse_time(std::string_view text);
+
+/// Such as `Sun, 06 Nov 1994 08:49:37 GMT`.
+std::optional<Time> parse_http_date(std::string_view text);
+
+/// A whole number and one of the units `ms`, `s`, `m`, `h` and `d`.
+std::optional<Duration> parse_duration(std::string_view text);
+
+}  // namespace depositd

@@ -1,0 +1,1 @@
+depositd_module(core PUBLIC codec Boost::headers)

@@ -1,0 +1,73 @@
+#include "core/amount.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd {
+namespace {
+
+using Wide = boost::multiprecision::checked_uint256_t;
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+Word to_word(const Wide& number) {
+  std::vector<unsigned char> bytes;
+  export_bits(number, std::back_inserter(bytes), 8);
+  Word word{};
+  std::copy_backward(bytes.begin(), bytes.end(), word.end());
+  return word;
+}
+
+}  // namespace
+
+Amount::Amount(std::uint64_t units) {
+  for (std::size_t place = word_.size(); units > 0; units >>= 8U) {
+    word_[--place] = static_cast<char>(units);
+  }
+}
+
+Amount Amount::parse(std::string_view text, int decimals) {
+  const std::size_t point = text.find('.');
+  const std::string_view whole = text.substr(0, point);
+  std::string fraction(point == std::string_view::npos ? "0" : text.substr(point + 1));
+  if (!is_digits(whole) || !is_digits(fraction)) {
+    throw InputError(R"("{}" is not an amount such as "250.5")", excerpt(text));
+  }
+  if (fraction.find_first_not_of('0', decimals) != std::string::npos) {
+    throw InputError(R"("{}" has more than {} decimals)", excerpt(text), decimals);
+  }
+  fraction.resize(decimals, '0');
+  try {
+    Wide units = 0;
+    for (const char digit : std::string(whole) + fraction) {
+      units = units * 10 + (digit - '0');
+    }
+    return Amount(to_word(units));
+  } catch (const std::overflow_error&) {
+    throw InputError(R"("{}" is too large)", excerpt(text));
+  }
+}
+
+std::string Amount::to_string(int decimals) const {
+  Wide units;
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(word_.data());
+  import_bits(units, bytes, bytes + word_.size());
+  std::string text = units.str();
+  if (decimals == 0) return text;
+
+  const auto places = static_cast<std::size_t>(decimals);
+  if (text.size() <= places) text.insert(0, places + 1 - text.size(), '0');
+  text.insert(text.size() - places, 1, '.');
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+}  // namespace depositd

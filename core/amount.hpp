@@ -1,0 +1,39 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "codec/hex.hpp"
+
+namespace depositd {
+
+/// A count of an asset's smallest unit, from 0 to 2^256 - 1.
+class Amount {
+public:
+  static constexpr int max_decimals = 77;
+
+  Amount() = default;
+  explicit Amount(std::uint64_t units);
+  explicit Amount(const Word& big_endian) : word_(big_endian) {}
+
+  /// Reads text such as "250.5". Throws InputError unless the asset can express it exactly.
+  static Amount parse(std::string_view text, int decimals = 0);
+
+  /// Decimal text with no trailing zeros.
+  std::string to_string(int decimals = 0) const;
+
+  const Word& word() const { return word_; }
+  bool is_zero() const { return word_ == Word{}; }
+
+  friend bool operator==(const Amount&, const Amount&) = default;
+  friend std::strong_ordering operator<=>(const Amount& left, const Amount& right) {
+    return bytes_of(left.word_) <=> bytes_of(right.word_);
+  }
+
+private:
+  Word word_{};
+};
+
+}  // namespace depositd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "codec/time.hpp"
+#include "core/ids.hpp"
+
+namespace depositd {
+
+using BlockCount = std::int64_t;
+
+struct BlockHeight {
+  std::int64_t value = 0;
+
+  friend auto operator<=>(BlockHeight, BlockHeight) = default;
+  friend BlockHeight operator+(BlockHeight from, BlockCount count) { return {from.value + count}; }
+  friend BlockHeight operator-(BlockHeight from, BlockCount count) { return {from.value - count}; }
+  friend BlockCount operator-(BlockHeight high, BlockHeight low) { return high.value - low.value; }
+  BlockHeight& operator++() {
+    ++value;
+    return *this;
+  }
+};
+
+/// One particular block: forks have the same height and another hash.
+struct BlockId {
+  BlockHeight height;
+  BlockHash hash;
+
+  friend bool operator==(const BlockId&, const BlockId&) = default;
+};
+
+/// How far a chain and our scan of it have come.
+struct Position {
+  BlockHeight head;
+  /// Every block up to here has been read.
+  BlockHeight scanned;
+  /// The blocks that we read are proven to be on the final chain up to here. Never above `scanned`.
+  BlockHeight finalized;
+
+  friend bool operator==(const Position&, const Position&) = default;
+};
+
+}  // namespace depositd

@@ -1,0 +1,30 @@
+#include "core/credit_rules.hpp"
+
+#include <algorithm>
+
+namespace depositd {
+
+const Asset* find_asset(const std::vector<Asset>& assets, const Address& contract) {
+  const auto found = std::ranges::find(assets, contract, &Asset::contract);
+  return found == assets.end() ? nullptr : &*found;
+}
+
+std::optional<Ignored> CreditRules::reason_to_ignore(const Transfer& transfer) const {
+  if (transfer.block.height < credit_from_block) return Ignored::historical;
+  if (std::ranges::find(own_senders, transfer.from) != own_senders.end()) return Ignored::internal;
+  const Asset* asset = find_asset(assets, transfer.contract);
+  if (asset != nullptr && transfer.amount < asset->min_amount) return Ignored::dust;
+  return std::nullopt;
+}
+
+BlockCount CreditRules::confirmations_needed(const Transfer& transfer) const {
+  BlockCount needed = confirmations;
+  if (const Asset* asset = find_asset(assets, transfer.contract)) {
+    for (const Tier& tier : asset->tiers) {
+      if (transfer.amount >= tier.amount) needed = std::max(needed, tier.confirmations);
+    }
+  }
+  return needed;
+}
+
+}  // namespace depositd

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/credit_rules.hpp"
+#include "core/transfer.hpp"
+
+namespace depositd {
+
+enum class DepositStatus { detected, confirmed, finalized, reverted };
+
+constexpr auto names_of(DepositStatus /*tag*/) {
+  return names("detected", "confirmed", "finalized", "reverted");
+}
+
+/// A transfer to one of our addresses.
+struct Deposit {
+  DepositId id;
+  Transfer transfer;
+  std::string asset;
+  int decimals = 0;
+  std::string user_id;
+  DepositStatus status = DepositStatus::detected;
+  std::optional<Ignored> ignored;
+  /// Rises with each change, so that a receiver can drop stale events.
+  std::int64_t sequence = 0;
+  /// Set while its block is lost to a reorg: how far to look for it on the new branch.
+  std::optional<BlockHeight> orphaned_until;
+  std::optional<Time> credited_at;
+};
+
+/// The identity leaves out the block and the log index, which a reorg changes, and names from the
+/// config, which an operator changes. `network` is such as "evm:137".
+DepositId deposit_id(std::string_view network, const Transfer& transfer);
+
+/// The one id of a deposit's credit event. The store's unique index on it allows no second credit.
+EventId credit_event_id(const DepositId& deposit);
+
+/// The id of the event that reports the deposit's present state.
+EventId event_id(const Deposit& deposit);
+
+/// The blocks from the deposit's to `head`, both included. Zero once its block is lost.
+BlockCount confirmations(const Deposit& deposit, BlockHeight head);
+
+}  // namespace depositd

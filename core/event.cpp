@@ -1,0 +1,38 @@
+#include "core/event.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd {
+namespace {
+
+/// The public names, with those reserved for orders, exceptions, sweeps and alerts.
+constexpr auto event_types = std::to_array<std::string_view>({
+    "deposit.detected",   "deposit.confirmed",     "deposit.finalized",       "deposit.reverted",
+    "payment.detected",   "payment.confirmed",     "payment.finalized",       "payment.reverted",
+    "payment.expired",    "payment_order.created", "payment_order.canceled",  "exception.opened",
+    "exception.credited", "exception.closed",      "sweep.finalized",         "sweep.failed",
+    "contract.event",     "address.pool.low",      "webhook.delivery.failed", "alert.raised",
+    "alert.cleared",
+});
+
+}  // namespace
+
+std::vector<std::string> expand_event_filter(const std::vector<std::string>& enabled_events) {
+  std::vector<std::string> types;
+  for (const std::string& name : enabled_events) {
+    if (name == "credits") {
+      types.insert(types.end(), {"deposit.finalized", "payment.finalized", "exception.credited"});
+    } else if (std::ranges::find(event_types, name) != event_types.end()) {
+      types.push_back(name);
+    } else {
+      throw InputError(R"("{}" is not an event type, nor "credits")", excerpt(name));
+    }
+  }
+  return types;
+}
+
+}  // namespace depositd

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "codec/hex.hpp"
+
+namespace depositd {
+
+/// Up to `Capacity` bytes, held in place. `Tag` keeps the kinds of id apart.
+template <class Tag, std::size_t Capacity>
+class Id {
+public:
+  static constexpr std::size_t capacity = Capacity;
+
+  Id() = default;
+  explicit Id(std::string_view bytes) : size_(static_cast<std::uint8_t>(bytes.size())) {
+    if (bytes.size() > Capacity) throw std::length_error("too many bytes for an id");
+    bytes.copy(bytes_.data(), bytes.size());
+  }
+
+  std::string_view bytes() const { return {bytes_.data(), size_}; }
+  bool empty() const { return size_ == 0; }
+
+  friend bool operator==(const Id& left, const Id& right) {
+    return std::memcmp(&left, &right, sizeof(Id)) == 0;
+  }
+  friend std::strong_ordering operator<=>(const Id& left, const Id& right) {
+    return left.bytes() <=> right.bytes();
+  }
+
+private:
+  std::array<char, Capacity> bytes_{};
+  std::uint8_t size_ = 0;
+};
+
+/// An account or a contract, in its family's binary form.
+using Address = Id<struct AddressTag, 20>;
+using BlockHash = Id<struct BlockHashTag, 32>;
+using TxHash = Id<struct TxHashTag, 32>;
+
+// The ids of our own records, which users see as a prefix and 32 hex digits.
+struct AddressPrefix {
+  static constexpr std::string_view text = "addr_";
+};
+struct DepositPrefix {
+  static constexpr std::string_view text = "dep_";
+};
+struct EndpointPrefix {
+  static constexpr std::string_view text = "we_";
+};
+struct EventPrefix {
+  static constexpr std::string_view text = "evt_";
+};
+
+template <class Prefix>
+using RecordId = Id<Prefix, 16>;
+using AddressId = RecordId<AddressPrefix>;
+using DepositId = RecordId<DepositPrefix>;
+using EndpointId = RecordId<EndpointPrefix>;
+using EventId = RecordId<EventPrefix>;
+
+template <class Prefix>
+std::string to_string(const RecordId<Prefix>& id) {
+  return std::string(Prefix::text) + to_hex(id.bytes());
+}
+
+template <class Prefix>
+std::optional<RecordId<Prefix>> parse_id(std::string_view text) {
+  if (!text.starts_with(Prefix::text)) return std::nullopt;
+  const auto bytes = from_hex(text.substr(Prefix::text.size()));
+  if (!bytes || bytes->size() != RecordId<Prefix>::capacity) return std::nullopt;
+  return RecordId<Prefix>(*bytes);
+}
+
+/// The first 16 bytes of SHA-256 over `parts`, each led by its length in one byte.
+/// Merchants' duplicate checks rest on these ids, so this must never change.
+std::string derive_id(std::initializer_list<std::string_view> parts);
+
+}  // namespace depositd
+
+template <class Tag, std::size_t Capacity>
+struct std::hash<depositd::Id<Tag, Capacity>> {
+  std::size_t operator()(const depositd::Id<Tag, Capacity>& id) const noexcept {
+    return std::hash<std::string_view>{}(id.bytes());
+  }
+};

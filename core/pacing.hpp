@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+
+#include "codec/time.hpp"
+
+namespace depositd {
+
+/// Spaces calls evenly. Idle time earns no burst, because providers count short windows.
+class Pacer {
+public:
+  using Instant = std::chrono::steady_clock::time_point;
+
+  explicit Pacer(double calls_per_second)
+      : interval_(std::chrono::ceil<Instant::duration>(
+            std::chrono::duration<double>(1 / calls_per_second))) {}
+
+  Instant::duration interval() const { return interval_; }
+
+  /// How long the next call must wait.
+  Instant::duration delay(Instant now) const { return std::max(next_, now) - now; }
+
+  void count_call(Instant now) { next_ = now + interval_; }
+
+private:
+  Instant::duration interval_;
+  Instant next_;
+};
+
+/// Waits that double after each failure, up to a cap.
+class Backoff {
+public:
+  Backoff(Duration first, Duration cap) : first_(first), cap_(cap), next_(first) {}
+
+  Duration next() {
+    const Duration wait = next_;
+    next_ = std::min(2 * next_, cap_);
+    return wait;
+  }
+
+  void reset() { next_ = first_; }
+
+private:
+  Duration first_;
+  Duration cap_;
+  Duration next_;
+};
+
+/// How much to ask for at once, under a limit that we are not told and that may change.
+class Stride {
+public:
+  Stride(std::int64_t first, std::int64_t max) : max_(max), size_(first) {}
+
+  std::int64_t size() const { return size_; }
+
+  void failed_at(std::int64_t size) {
+    size_ = std::clamp<std::int64_t>(size / 2, 1, size_);
+    patience_ = successes_per_step;
+    successes_ = 0;
+  }
+
+  /// Growth is quick until a limit is met, and slow after, so that few calls are wasted on it.
+  void succeeded_at(std::int64_t size) {
+    if (size >= size_ && ++successes_ % patience_ == 0) size_ = std::min(max_, 2 * size_);
+  }
+
+private:
+  static constexpr std::int64_t successes_per_step = 16;
+
+  std::int64_t max_;
+  std::int64_t size_;
+  std::int64_t patience_ = 1;
+  std::int64_t successes_ = 0;
+};
+
+}  // namespace depositd

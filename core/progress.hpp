@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/transfer.hpp"
+
+namespace depositd {
+
+/// The blocks above `ancestor` were replaced.
+struct Reorg {
+  BlockHeight ancestor;
+  /// The last of the replaced blocks that we had read.
+  BlockHeight old_tip;
+  /// A transfer that is not on the new branch by this height is gone.
+  BlockHeight new_tip;
+};
+
+/// One step of a chain's scan, which is committed whole or not at all.
+struct Progress {
+  /// Comes before everything else here.
+  std::optional<Reorg> reorg;
+  /// What was added to the trail.
+  std::vector<BlockId> blocks;
+  /// Numbered transfers that may be to a watched address.
+  Transfers transfers;
+  Position position;
+
+  /// Joins the next step to this one, unless a reorg lies between them.
+  [[nodiscard]] bool absorb(const Progress& next) {
+    if (next.reorg) return false;
+    blocks.insert(blocks.end(), next.blocks.begin(), next.blocks.end());
+    append(transfers, next.transfers);
+    position = next.position;
+    return true;
+  }
+};
+
+}  // namespace depositd

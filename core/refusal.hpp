@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace depositd {
+
+/// A request that is well-formed, but cannot be met. The message is written for the user.
+class Refusal : public std::runtime_error {
+public:
+  /// Numbered as in HTTP.
+  enum class Kind {
+    unauthorized = 401,
+    forbidden = 403,
+    not_found = 404,
+    wrong_method = 405,
+    conflict = 409,
+    gone = 410,
+    unavailable = 503,
+  };
+
+  /// `code` is for programs, and never changes.
+  template <class... Args>
+  Refusal(Kind kind, const char* code, fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)),
+        kind_(kind),
+        code_(code) {}
+
+  Kind kind() const { return kind_; }
+  const char* code() const { return code_; }
+
+private:
+  Kind kind_;
+  const char* code_;
+};
+
+inline Refusal not_found(std::string_view what) {
+  return {Refusal::Kind::not_found, "not_found", "there is no such {}", what};
+}
+
+}  // namespace depositd

@@ -1,0 +1,1 @@
+depositd_module(os PUBLIC codec)
