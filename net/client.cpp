@@ -1,0 +1,339 @@
+#include "net/client.hpp"
+
+#include <map>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <fmt/core.h>
+
+#include "codec/text.hpp"
+#include "net/gzip.hpp"
+#include "net/resolver.hpp"
+
+namespace depositd::net {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+using namespace std::chrono_literals;
+
+constexpr auto max_idle_time = 30s;
+/// How long one of a host's addresses may take to answer while there are others to try.
+constexpr auto connect_patience = 3s;
+constexpr std::uint32_t max_reply_header_bytes = 64 * 1024;
+/// Spare capacity after a body, which lets a SIMD parser read it in place.
+constexpr std::size_t body_padding = 64;
+
+/// A connection, with or without TLS.
+struct Link {
+  using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+
+  explicit Link(asio::io_context& io) : socket(io) {}
+
+  template <class Operation>
+  void with_stream(Operation operation) {
+    tls ? operation(*tls) : operation(socket);
+  }
+
+  Socket socket;
+  std::optional<asio::ssl::stream<Socket&>> tls;
+  boost::beast::flat_buffer input;
+  std::chrono::steady_clock::time_point idle_since;
+};
+
+std::string to_wire(const Call& call) {
+  std::string wire = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: depositd\r\n{}",
+                                 call.request.method, call.request.target, call.origin.authority(),
+                                 call.status_only ? "" : "Accept-Encoding: gzip\r\n");
+  append_message(wire, call.request.headers, call.request.body);
+  return wire;
+}
+
+}  // namespace
+
+/// What all calls share. Only its own thread touches it.
+class Client::Pool {
+public:
+  explicit Pool(const std::string& ca_file) {
+    tls.set_default_verify_paths();
+    if (!ca_file.empty()) tls.load_verify_file(ca_file);
+    tls.set_verify_mode(asio::ssl::verify_peer);
+    SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
+    close_idle_links();
+    thread_ = std::thread([this] { io.run(); });
+  }
+
+  ~Pool() {
+    io.stop();
+    thread_.join();
+  }
+
+  std::unique_ptr<Link> take(const Call& call) {
+    auto& links = idle_[key_of(call)];
+    if (links.empty()) return nullptr;
+    std::unique_ptr<Link> link = std::move(links.back());
+    links.pop_back();
+    return link;
+  }
+
+  void give_back(const Call& call, std::unique_ptr<Link> link) {
+    link->idle_since = std::chrono::steady_clock::now();
+    idle_[key_of(call)].push_back(std::move(link));
+  }
+
+  asio::ssl::context tls{asio::ssl::context::tls_client};
+  asio::io_context io{1};
+  Resolver resolver;
+
+private:
+  /// A guarded call must not inherit a connection that its guard never saw.
+  using Key = std::pair<Origin, std::shared_ptr<const TargetGuard>>;
+
+  static Key key_of(const Call& call) { return {call.origin, call.guard}; }
+
+  void close_idle_links() {
+    const auto oldest = std::chrono::steady_clock::now() - max_idle_time;
+    for (auto& [key, links] : idle_) {
+      std::erase_if(links, [&](const auto& link) { return link->idle_since < oldest; });
+    }
+    std::erase_if(idle_, [](const auto& entry) { return entry.second.empty(); });
+    sweep_timer_.expires_after(max_idle_time);
+    sweep_timer_.async_wait([this](error_code /*never cancelled*/) { close_idle_links(); });
+  }
+
+  std::map<Key, std::vector<std::unique_ptr<Link>>> idle_;
+  asio::steady_timer sweep_timer_{io};
+  std::thread thread_;
+};
+
+/// One call: resolve, connect, shake hands, write, read.
+class Client::Exchange : public std::enable_shared_from_this<Exchange> {
+public:
+  Exchange(Pool& pool, Call call, std::function<void(Outcome)> done)
+      : pool_(pool), call_(std::move(call)), done_(std::move(done)) {}
+
+  void start() {
+    deadline_.expires_after(call_.timeout);
+    deadline_.async_wait(then([this](error_code /*cancelled only when done*/) {
+      give_up(fmt::format("no reply within {} ms", call_.timeout.count()));
+    }));
+    guarded([this] {
+      wire_ = to_wire(call_);
+      link_ = pool_.take(call_);
+      may_be_stale_ = link_ != nullptr;
+      link_ ? write() : resolve();
+    });
+  }
+
+private:
+  /// A completion handler that keeps this alive, and does nothing once the call has ended.
+  template <class Step>
+  struct Then {
+    template <class... Results>
+    void operator()(Results... results) {
+      if (self->done_) self->guarded([&] { step(std::move(results)...); });
+    }
+    std::shared_ptr<Exchange> self;
+    Step step;
+  };
+
+  template <class Step>
+  Then<Step> then(Step step) {
+    return {shared_from_this(), std::move(step)};
+  }
+
+  template <class Step>
+  void guarded(Step step) {
+    try {
+      step();
+    } catch (const std::exception& error) {
+      fail(error.what());
+    }
+  }
+
+  void resolve() {
+    pool_.resolver.resolve(call_.origin.host, [self = shared_from_this()](auto addresses) {
+      asio::post(self->pool_.io,
+                 self->then([raw = self.get(), addresses] { raw->on_resolved(addresses); }));
+    });
+  }
+
+  void on_resolved(const std::vector<std::string>& addresses) {
+    if (addresses.empty()) return fail("the host name does not resolve");
+    for (const std::string& text : addresses) {
+      const auto address = parse_ip(text);
+      if (address && (!call_.guard || call_.guard->allows(*address, call_.origin.tls))) {
+        untried_.emplace(untried_.begin(), asio::ip::make_address(text), call_.origin.port);
+      }
+    }
+    if (untried_.empty()) {
+      return fail("the host is private or plain HTTP, and not in webhooks.allow_networks");
+    }
+    connect();
+  }
+
+  void connect() {
+    link_ = std::make_unique<Link>(pool_.io);
+    const tcp::endpoint endpoint = untried_.back();
+    untried_.pop_back();
+    if (!untried_.empty()) {
+      patience_.expires_after(connect_patience);
+      patience_.async_wait(then([this](error_code cancelled) {
+        if (!cancelled && connecting_) link_->socket.close();
+      }));
+    }
+    connecting_ = true;
+    link_->socket.async_connect(endpoint, then([this](error_code error) { on_connected(error); }));
+  }
+
+  void on_connected(error_code error) {
+    connecting_ = false;
+    patience_.cancel();
+    if (error) return untried_.empty() ? fail("cannot connect: " + error.message()) : connect();
+    link_->socket.set_option(tcp::no_delay(true));
+    call_.origin.tls ? shake_hands() : write();
+  }
+
+  void shake_hands() {
+    SSL* const ssl = link_->tls.emplace(link_->socket, pool_.tls).native_handle();
+    const char* const host = call_.origin.host.c_str();
+    const bool named =
+        parse_ip(call_.origin.host)
+            ? X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host) == 1
+            : SSL_set1_host(ssl, host) == 1 && SSL_set_tlsext_host_name(ssl, host) == 1;
+    if (!named) return fail("TLS failed: the host name cannot be verified");
+
+    link_->tls->async_handshake(
+        asio::ssl::stream_base::client, then([this, ssl](error_code error) {
+          if (!error) return write();
+          const auto verdict = SSL_get_verify_result(ssl);
+          fail("TLS failed: " +
+               (verdict == X509_V_OK ? error.message() : X509_verify_cert_error_string(verdict)));
+        }));
+  }
+
+  void write() {
+    expect_reply();
+    link_->with_stream([this](auto& stream) {
+      asio::async_write(stream, asio::buffer(wire_), then([this](error_code error, std::size_t) {
+                          error ? on_closed(error) : read();
+                        }));
+    });
+  }
+
+  void expect_reply() {
+    parser_.emplace();
+    parser_->header_limit(max_reply_header_bytes);
+    parser_->body_limit(call_.max_reply_bytes);
+  }
+
+  void read() {
+    const std::size_t size = parser_->is_header_done() ? 128 * 1024 : 4 * 1024;
+    if (link_->input.size() > max_reply_header_bytes) return give_up("the reply is not valid HTTP");
+    link_->with_stream([&](auto& stream) {
+      stream.async_read_some(link_->input.prepare(size),
+                             then([this](error_code error, std::size_t count) {
+                               if (error) return on_closed(error);
+                               may_be_stale_ = false;
+                               link_->input.commit(count);
+                               parse();
+                             }));
+    });
+  }
+
+  void parse() {
+    while (link_->input.size() > 0 && !parser_->is_done()) {
+      error_code error;
+      const bool had_header = parser_->is_header_done();
+      link_->input.consume(parser_->put(link_->input.data(), error));
+      if (error == http::error::need_more) break;
+      if (error == http::error::body_limit) {
+        if (call_.status_only) return succeed();
+        return fail(fmt::format("the reply is larger than {} bytes", call_.max_reply_bytes));
+      }
+      if (error) return give_up("the reply is not valid HTTP: " + error.message());
+      if (parser_->is_done() && parser_->get().result_int() < 200) {
+        expect_reply();
+      } else if (!had_header && parser_->is_header_done()) {
+        parser_->get().body().reserve(parser_->content_length().value_or(0) + body_padding);
+      }
+    }
+    parser_->is_done() ? succeed() : read();
+  }
+
+  void on_closed(error_code error) {
+    // A server may close a pooled connection at any moment, so that gets one more try.
+    if (std::exchange(may_be_stale_, false)) return resolve();
+    const bool at_end = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
+    if (at_end && parser_->is_header_done() && parser_->need_eof()) return succeed();
+    give_up("the connection was lost: " + error.message());
+  }
+
+  /// Ends a call whose reply, if any, is not whole.
+  void give_up(std::string reason) {
+    const bool has_status = parser_ && parser_->is_header_done();
+    call_.status_only&& has_status ? succeed() : fail(std::move(reason));
+  }
+
+  void succeed() {
+    auto& message = parser_->get();
+    Response response{.status = static_cast<int>(message.result_int())};
+    for (const auto& field : message) {
+      response.headers.push_back({field.name_string(), field.value()});
+    }
+    if (!call_.status_only) {
+      const bool packed = equal_ignoring_case(message[http::field::content_encoding], "gzip");
+      response.body =
+          packed ? gunzip(message.body(), call_.max_reply_bytes) : std::move(message.body());
+    }
+    if (parser_->is_done() && parser_->keep_alive() && link_->input.size() == 0) {
+      pool_.give_back(call_, std::move(link_));
+    }
+    finish({.response = std::move(response)});
+  }
+
+  void fail(std::string reason) { finish({.failure = std::move(reason)}); }
+
+  void finish(Outcome outcome) {
+    error_code ignored;
+    if (link_) link_->socket.close(ignored);
+    deadline_.cancel();
+    patience_.cancel();
+    if (done_) std::exchange(done_, nullptr)(std::move(outcome));
+  }
+
+  Pool& pool_;
+  Call call_;
+  std::function<void(Outcome)> done_;
+  std::string wire_;
+  std::vector<tcp::endpoint> untried_;
+  std::unique_ptr<Link> link_;
+  std::optional<http::response_parser<http::string_body>> parser_;
+  asio::steady_timer deadline_{pool_.io};
+  asio::steady_timer patience_{pool_.io};
+  bool connecting_ = false;
+  bool may_be_stale_ = false;
+};
+
+Client::Client(const std::string& ca_file) : pool_(std::make_unique<Pool>(ca_file)) {}
+
+Client::~Client() = default;
+
+void Client::send(Call call, std::function<void(Outcome)> done) {
+  auto exchange = std::make_shared<Exchange>(*pool_, std::move(call), std::move(done));
+  asio::post(pool_->io, [exchange = std::move(exchange)] { exchange->start(); });
+}
+
+}  // namespace depositd::net

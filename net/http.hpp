@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/time.hpp"
+
+namespace depositd::net {
+
+struct Header {
+  std::string name;
+  std::string value;
+};
+
+using Headers = std::vector<Header>;
+
+struct Request {
+  std::string method;
+  /// The path and query, percent-encoded.
+  std::string target;
+  Headers headers;
+  std::string body;
+};
+
+struct Response {
+  int status = 200;
+  Headers headers;
+  std::string body;
+};
+
+std::optional<std::string_view> find_header(const Headers& headers, std::string_view name);
+
+/// False for a name or value that could break out of its line.
+bool is_valid(const Header& header);
+
+/// The wait that a Retry-After header asks for, in either of its forms; otherwise zero.
+Duration retry_after(const Response& response, Time now);
+
+/// Appends the headers, Content-Length and the body to a message's first line.
+void append_message(std::string& wire, const Headers& headers, std::string_view body);
+
+}  // namespace depositd::net

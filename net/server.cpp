@@ -1,0 +1,248 @@
+#include "net/server.hpp"
+
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/dispatch.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <spdlog/spdlog.h>
+
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+#include "net/url.hpp"
+
+namespace depositd::net {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+using namespace std::chrono_literals;
+
+using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+
+/// For a whole request to arrive, or a response to be taken. It also ends idle connections.
+constexpr auto transfer_timeout = 60s;
+constexpr auto drain_timeout = 2s;
+constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
+
+/// One connection, which carries one request at a time.
+class Session : public std::enable_shared_from_this<Session> {
+public:
+  Session(Socket socket, Service& service, std::size_t& count)
+      : socket_(std::move(socket)), service_(service), count_(count) {
+    ++count_;
+  }
+  ~Session() { --count_; }
+
+  void start() {
+    error_code ignored;
+    socket_.set_option(tcp::no_delay(true), ignored);
+    count_ > Server::max_connections ? refuse(503, "too many connections") : expect_request();
+  }
+
+private:
+  void expect_request() {
+    request_ = {};
+    parser_.emplace();
+    parser_->header_limit(max_request_header_bytes);
+    parser_->body_limit(std::numeric_limits<std::uint64_t>::max());
+    close_after(transfer_timeout);
+    parse();
+  }
+
+  void read(void (Session::*next)()) {
+    const std::size_t size = parser_ && parser_->is_header_done() ? 64 * 1024 : 4 * 1024;
+    socket_.async_read_some(input_.prepare(size),
+                            [self = shared_from_this(), next](error_code error, std::size_t count) {
+                              if (error) return self->close();
+                              self->input_.commit(count);
+                              (*self.*next)();
+                            });
+  }
+
+  void parse() {
+    while (input_.size() > 0 && !parser_->is_done()) {
+      error_code error;
+      const bool had_header = parser_->is_header_done();
+      input_.consume(parser_->put(input_.data(), error));
+      if (error == http::error::need_more && input_.size() <= max_request_header_bytes) break;
+      if (error == http::error::body_limit) return refuse_body();
+      if (error == http::error::header_limit) return refuse(431, "the headers are over 16 KiB");
+      if (error) return refuse(400, "the request is not valid HTTP: " + error.message());
+      if (!had_header && parser_->is_header_done()) return on_header();
+    }
+    parser_->is_done() ? dispatch() : read(&Session::parse);
+  }
+
+  void on_header() {
+    const auto& message = parser_->get();
+    request_ = {.method = message.method_string(), .target = message.target()};
+    for (const auto& field : message) {
+      request_.headers.push_back({field.name_string(), field.value()});
+    }
+    max_body_bytes_ = service_.max_body_bytes(request_);
+    if (parser_->content_length().value_or(0) > max_body_bytes_) return refuse_body();
+    parser_->body_limit(max_body_bytes_);
+    if (!equal_ignoring_case(message[http::field::expect], "100-continue")) return parse();
+    output_ = "HTTP/1.1 100 Continue\r\n\r\n";
+    write(&Session::parse);
+  }
+
+  void dispatch() {
+    deadline_.cancel();
+    request_.body = std::move(parser_->get().body());
+    service_.handle(std::move(request_), [self = shared_from_this()](Response response) mutable {
+      const auto executor = self->socket_.get_executor();
+      asio::dispatch(executor, [self = std::move(self), response = std::move(response)] {
+        self->respond(response, self->parser_->keep_alive());
+      });
+    });
+  }
+
+  void refuse_body() { refuse(413, fmt::format("the body is over {} bytes", max_body_bytes_)); }
+
+  void refuse(int status, const std::string& reason) {
+    respond(service_.refusal(request_, status, reason), /*keep_alive=*/false);
+  }
+
+  void respond(const Response& response, bool keep_alive) {
+    const std::string_view reason = http::obsolete_reason(http::int_to_status(response.status));
+    output_ = fmt::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", response.status, reason,
+                          keep_alive ? "keep-alive" : "close");
+    append_message(output_, response.headers, response.body);
+    if (parser_ && parser_->get().method() == http::verb::head) {
+      output_.resize(output_.size() - response.body.size());
+    }
+    close_after(transfer_timeout);
+    write(keep_alive ? &Session::expect_request : &Session::hang_up);
+  }
+
+  void write(void (Session::*next)()) {
+    asio::async_write(socket_, asio::buffer(output_),
+                      [self = shared_from_this(), next](error_code error, std::size_t) {
+                        self->output_ = std::string();
+                        error ? self->close() : (*self.*next)();
+                      });
+  }
+
+  /// Closing with unread input would reset the connection, and the client could lose our reply.
+  void hang_up() {
+    error_code ignored;
+    socket_.shutdown(tcp::socket::shutdown_send, ignored);
+    close_after(drain_timeout);
+    drain();
+  }
+
+  void drain() {
+    input_.clear();
+    read(&Session::drain);
+  }
+
+  void close_after(std::chrono::seconds timeout) {
+    deadline_.expires_after(timeout);
+    deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (!cancelled) self->close();
+    });
+  }
+
+  void close() {
+    error_code ignored;
+    socket_.close(ignored);
+    deadline_.cancel();
+  }
+
+  Socket socket_;
+  Service& service_;
+  std::size_t& count_;
+  asio::steady_timer deadline_{socket_.get_executor()};
+  boost::beast::flat_buffer input_;
+  std::string output_;
+  std::optional<http::request_parser<http::string_body>> parser_;
+  Request request_;
+  std::size_t max_body_bytes_ = 0;
+};
+
+}  // namespace
+
+class Server::Listener {
+public:
+  Listener(const tcp::endpoint& endpoint, Service& service)
+      : service_(service), acceptor_(io_, endpoint), endpoint_(acceptor_.local_endpoint()) {
+    accept();
+    thread_ = std::thread([this] { run(); });
+  }
+
+  ~Listener() { stop(); }
+
+  void stop() {
+    io_.stop();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  const tcp::endpoint& endpoint() const { return endpoint_; }
+
+private:
+  void run() {
+    while (!io_.stopped()) {
+      try {
+        io_.run();
+      } catch (const std::exception& error) {
+        spdlog::error("an HTTP connection was dropped: {}", error.what());
+      }
+    }
+  }
+
+  void accept() {
+    acceptor_.async_accept(io_, [this](error_code error, Socket socket) {
+      if (error) {
+        // Such as no file descriptor left, which would otherwise spin.
+        pause_.expires_after(100ms);
+        return pause_.async_wait([this](error_code /*never cancelled*/) { accept(); });
+      }
+      accept();
+      std::make_shared<Session>(std::move(socket), service_, sessions_)->start();
+    });
+  }
+
+  Service& service_;
+  std::size_t sessions_ = 0;
+  asio::io_context io_{1};
+  tcp::acceptor acceptor_;
+  tcp::endpoint endpoint_;
+  asio::steady_timer pause_{io_};
+  std::thread thread_;
+};
+
+Server::Server(const std::string& address, std::uint16_t port, Service& service) {
+  try {
+    const tcp::endpoint endpoint(asio::ip::make_address(address), port);
+    listener_ = std::make_unique<Listener>(endpoint, service);
+  } catch (const boost::system::system_error& error) {
+    throw InputError("cannot listen on {} port {}: {}", address, port, error.code().message());
+  }
+}
+
+Server::~Server() = default;
+
+void Server::stop() {
+  listener_->stop();
+}
+
+std::uint16_t Server::port() const {
+  return listener_->endpoint().port();
+}
+
+std::string Server::url() const {
+  return "http://" + Origin{false, listener_->endpoint().address().to_string(), port()}.authority();
+}
+
+}  // namespace depositd::net

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "net/http.hpp"
+#include "net/target_guard.hpp"
+#include "net/url.hpp"
+
+namespace depositd::net {
+
+struct Call {
+  Origin origin;
+  Request request;
+  /// For the whole call, from looking up the name to the reply's last byte.
+  Duration timeout = std::chrono::seconds(30);
+  /// Holds before and after decompression.
+  std::size_t max_reply_bytes = std::size_t{64} << 20U;
+  /// If set, the body is dropped, and one that is too large or broken does not fail the call.
+  bool status_only = false;
+  /// If set, it is asked about the resolved address before each connect.
+  std::shared_ptr<const TargetGuard> guard;
+};
+
+struct Outcome {
+  Response response;
+  /// Why there is no response; empty if there is one.
+  std::string failure;
+};
+
+/// Makes HTTP calls. Redirects are not followed.
+class Transport {
+public:
+  virtual ~Transport() = default;
+
+  /// Never blocks. `done` is called once, on any thread.
+  virtual void send(Call call, std::function<void(Outcome)> done) = 0;
+
+  /// For commands. Actors must not call this.
+  Outcome send_and_wait(Call call);
+};
+
+}  // namespace depositd::net
