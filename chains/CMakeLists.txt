@@ -1,0 +1,1 @@
+depositd_module(chains PUBLIC async core PRIVATE Boost::url simdjson::simdjson)

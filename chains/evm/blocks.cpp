@@ -1,0 +1,62 @@
+#include "chains/evm/blocks.hpp"
+
+#include "chains/evm/jsonrpc.hpp"
+#include "chains/token.hpp"
+
+namespace depositd::evm {
+
+const EvmDetail& detail_of(const Header& header) {
+  return dynamic_cast<const EvmDetail&>(*header.detail);
+}
+
+Header decode_header(Reply reply) {
+  return decode_result(reply, "eth_getBlockByNumber", [](json::Value result) {
+    json::Object block = result.get_object();
+    auto detail = std::make_shared<EvmDetail>();
+    Header header{
+        .id = {{quantity_of(digits_of(block["number"]))}, block_hash_of(digits_of(block["hash"]))},
+        .parent = block_hash_of(digits_of(block["parentHash"])),
+        .time = time_of(digits_of(block["timestamp"])),
+        .detail = detail,
+    };
+    detail->bloom = Bloom(from_hex(digits_of(block["logsBloom"])).value_or(""));
+    for (json::Value hash : block["transactions"].get_array()) {
+      detail->tx_hashes.push_back(tx_hash_of(digits_of(hash)));
+    }
+    return header;
+  });
+}
+
+Transfers decode_offered_values(Reply reply, const Header& header) {
+  return decode_result(reply, "eth_getBlockByHash", [&](json::Value block) {
+    Transfers transfers;
+    std::vector<TxHash> hashes;
+    for (json::Object transaction : block["transactions"].get_array()) {
+      Transfer transfer = transfer_in(header, {});
+      json::for_each_field(transaction, [&](auto key, json::Value value) {
+        if (key == "hash") transfer.tx_hash = tx_hash_of(digits_of(value));
+        if (key == "from") transfer.from = token::address_of(digits_of(value));
+        if (key == "to" && !json::is_null(value)) transfer.to = token::address_of(digits_of(value));
+        if (key == "value") transfer.amount = amount_of(digits_of(value));
+      });
+      hashes.push_back(transfer.tx_hash);
+      if (!transfer.to.empty() && !transfer.amount.is_zero()) transfers.push_back(transfer);
+    }
+    if (hashes != detail_of(header).tx_hashes) {
+      throw unavailable("the transactions of block {} differ from its header's",
+                        header.id.height.value);
+    }
+    return transfers;
+  });
+}
+
+std::string decode_digits(Reply reply, std::string_view method) {
+  return decode_result(reply, method,
+                       [](json::Value result) { return std::string(digits_of(result)); });
+}
+
+Transfer transfer_in(const Header& header, const TxHash& tx_hash) {
+  return {.block = header.id, .block_time = header.time, .tx_hash = tx_hash};
+}
+
+}  // namespace depositd::evm

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chains/evm/bloom.hpp"
+#include "chains/reader.hpp"
+#include "chains/rpc.hpp"
+
+// Decodes replies about blocks. All of it throws ProviderError.
+namespace depositd::evm {
+
+struct EvmDetail final : BlockDetail {
+  Bloom bloom;
+  std::vector<TxHash> tx_hashes;
+};
+
+const EvmDetail& detail_of(const Header& header);
+
+/// A block without its transactions' bodies.
+Header decode_header(Reply reply);
+
+/// The value that each transaction of a full block offers, whether or not it succeeded.
+Transfers decode_offered_values(Reply reply, const Header& header);
+
+/// The digits of a result that is one hex string.
+std::string decode_digits(Reply reply, std::string_view method);
+
+/// A transfer of the native coin, with all set but the parties and the amount.
+Transfer transfer_in(const Header& header, const TxHash& tx_hash);
+
+}  // namespace depositd::evm

@@ -1,0 +1,81 @@
+#include "chains/evm/family.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "chains/evm/reader.hpp"
+#include "chains/token.hpp"
+#include "codec/hash.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::evm {
+namespace {
+
+class EvmFamily final : public Family {
+public:
+  std::string_view name() const override { return "evm"; }
+  int native_decimals() const override { return 18; }
+  std::string_view identity_key() const override { return "chain_id"; }
+
+  std::string parse_identity(std::string_view text) const override {
+    const auto id = parse_integer(text);
+    if (!id || *id <= 0) throw InputError(R"("{}" is not a positive number)", excerpt(text));
+    return std::to_string(*id);
+  }
+
+  Address parse_address(std::string_view text) const override {
+    const auto bytes = lower_case(text).starts_with("0x") ? from_hex(text.substr(2)) : std::nullopt;
+    if (!bytes || bytes->size() != Address::capacity) {
+      throw InputError(R"("{}" is not an EVM address: 0x and 40 hex digits)", excerpt(text));
+    }
+    const Address address(*bytes);
+    const std::string_view digits = text.substr(2);
+    const bool is_mixed = digits.find_first_of("abcdef") != std::string_view::npos &&
+                          digits.find_first_of("ABCDEF") != std::string_view::npos;
+    if (is_mixed && format_address(address).substr(2) != digits) {
+      throw InputError(R"("{}" fails its checksum, so it is probably mistyped)", text);
+    }
+    return address;
+  }
+
+  /// EIP-55.
+  std::string format_address(const Address& address) const override {
+    std::string digits = to_hex(address.bytes());
+    const std::string mask = to_hex(keccak256(digits));
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+      if (mask[i] >= '8' && digits[i] >= 'a') digits[i] = static_cast<char>(digits[i] - 'a' + 'A');
+    }
+    return "0x" + digits;
+  }
+
+  Address address_of(std::string_view public_key) const override {
+    return token::address_of_key(public_key);
+  }
+
+  TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
+  std::string format_hash(std::string_view bytes) const override { return "0x" + to_hex(bytes); }
+
+  std::optional<Duration> throttling(const Reply& reply) const override {
+    constexpr std::size_t max_error_size = 2048;
+    const bool says_so = reply.body.size() <= max_error_size &&
+                         contains_any(lower_case(reply.body),
+                                      {"rate limit", "too many requests", "request limit reached",
+                                       "has exceeded", "capacity limit", "reached the free tier"});
+    if (says_so || reply.status == 429 || reply.status == 402) return Duration{};
+    return std::nullopt;
+  }
+
+  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+    return std::make_unique<EvmReader>(network, rpc);
+  }
+};
+
+}  // namespace
+
+const Family& family() {
+  static const EvmFamily instance;
+  return instance;
+}
+
+}  // namespace depositd::evm

@@ -1,0 +1,107 @@
+#include "chains/evm/node.hpp"
+
+#include <algorithm>
+
+#include "async/gather.hpp"
+#include "chains/evm/blocks.hpp"
+
+namespace depositd::evm {
+namespace {
+
+/// The usual cap. Some providers cut the list there without an error.
+constexpr std::size_t suspicious_log_count = 10'000;
+
+Logs whole(Logs logs) {
+  if (logs.count == suspicious_log_count) {
+    throw ProviderError(ProviderError::Kind::too_large, "eth_getLogs may have been cut short");
+  }
+  return logs;
+}
+
+}  // namespace
+
+std::string quoted_hex(std::string_view bytes) {
+  return fmt::format(R"("0x{}")", to_hex(bytes));
+}
+
+std::string quoted_height(BlockHeight height) {
+  return fmt::format(R"("0x{:x}")", height.value);
+}
+
+Task<Reply> Node::call(std::string_view method, std::string_view params) {
+  return rpc_.call({.body = fmt::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":[{}]}})",
+                                        method, params)});
+}
+
+Task<Header> Node::header(std::string tag) {
+  co_return decode_header(co_await call("eth_getBlockByNumber", '"' + tag + R"(",false)"));
+}
+
+Task<Header> Node::header(BlockHeight height) {
+  Header found = co_await header(fmt::format("0x{:x}", height.value));
+  if (found.id.height != height) {
+    throw unavailable("block {} came in place of {}", found.id.height.value, height.value);
+  }
+  co_return found;
+}
+
+Task<Transfers> Node::logs(const Header& header, const std::vector<Address>& recipients) {
+  const std::string filter =
+      fmt::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
+                  log_filter(network_, recipients));
+  Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
+  for (Transfer& transfer : found.transfers) {
+    if (transfer.block != header.id) {
+      throw unavailable("the logs of block {} are of another block", header.id.height.value);
+    }
+    transfer.block_time = header.time;
+  }
+  co_return std::move(found.transfers);
+}
+
+Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Address>& recipients) {
+  const std::string filter =
+      fmt::format(R"({{"fromBlock":{},"toBlock":{},{}}})", quoted_height(first),
+                  quoted_height(last), log_filter(network_, recipients));
+  Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
+  for (const Transfer& transfer : found.transfers) {
+    if (transfer.block.height < first || transfer.block.height > last) {
+      throw unavailable("the logs from block {} are of other blocks", first.value);
+    }
+  }
+  co_return found;
+}
+
+Task<Receipt> Node::receipt(TxHash tx_hash, BlockHash block_hash) {
+  const std::string hash = quoted_hex(tx_hash.bytes());
+  Receipt found = decode_receipt(co_await call("eth_getTransactionReceipt", hash), network_);
+  if (found.tx_hash != tx_hash || found.block_hash != block_hash) {
+    throw unavailable("the receipt of {} is of another block", hash);
+  }
+  co_return found;
+}
+
+Task<std::vector<Receipt>> Node::receipts(const Header& header) {
+  const std::vector<TxHash>& hashes = detail_of(header).tx_hashes;
+  try {
+    std::vector<Receipt> found = decode_block_receipts(
+        co_await call("eth_getBlockReceipts", quoted_hex(header.id.hash.bytes())), network_);
+    // Polygon may add one for a state-sync, which older headers do not list.
+    const bool is_whole =
+        found.size() >= hashes.size() && found.size() <= hashes.size() + 1 &&
+        std::equal(hashes.begin(), hashes.end(), found.begin(),
+                   [](const TxHash& hash, const Receipt& one) { return hash == one.tx_hash; });
+    const auto is_here = [&](const Receipt& one) { return one.block_hash == header.id.hash; };
+    if (!is_whole || !std::ranges::all_of(found, is_here)) {
+      throw unavailable("the receipts of block {} do not match its transactions",
+                        header.id.height.value);
+    }
+    co_return found;
+  } catch (const ProviderError& error) {
+    if (error.kind() == ProviderError::Kind::unavailable) throw;
+  }
+  const auto fetch = [&](const TxHash& hash) { return receipt(hash, header.id.hash); };
+  co_return co_await gather(hashes, fetch);
+}
+
+}  // namespace depositd::evm

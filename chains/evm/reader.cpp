@@ -1,0 +1,219 @@
+#include "chains/evm/reader.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "async/gather.hpp"
+#include "chains/evm/blocks.hpp"
+#include "chains/token.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::evm {
+namespace {
+
+/// The limit of geth and of most providers.
+constexpr std::size_t max_recipients_per_filter = 1000;
+/// A range that gives this many logs is not doubled, as that would pass the usual cap.
+constexpr std::size_t ample_log_count = 4500;
+
+bool may_retry_smaller(const ProviderError& error) {
+  return error.kind() == ProviderError::Kind::too_large ||
+         error.kind() == ProviderError::Kind::unsupported;
+}
+
+}  // namespace
+
+Task<std::vector<std::string>> EvmReader::verify() {
+  const std::string digits = decode_digits(co_await node_.call("eth_chainId", ""), "eth_chainId");
+  const auto chain_id = parse_integer(digits, 16);
+  if (!chain_id) throw unavailable(R"(eth_chainId gave "{}")", excerpt(digits));
+  if (std::to_string(*chain_id) != network_.identity) {
+    throw ProviderError(ProviderError::Kind::mismatch,
+                        "it serves the wrong network: chain id {}, not {}", *chain_id,
+                        network_.identity);
+  }
+
+  std::vector<std::string> unchecked;
+  for (const Asset& asset : network_.assets) {
+    if (asset.is_native()) continue;
+    const std::string params =
+        fmt::format(R"({{"to":{},"data":"0x{}"}},"latest")", quoted_hex(asset.contract.bytes()),
+                    token::decimals_selector);
+    try {
+      token::check_decimals(network_, asset,
+                            decode_digits(co_await node_.call("eth_call", params), "eth_call"));
+    } catch (const ProviderError& error) {
+      const bool reverted = contains_any(error.what(), {"revert"});
+      if (!reverted && error.kind() != ProviderError::Kind::unsupported) throw;
+      unchecked.push_back(fmt::format("the decimals of {}: {}", asset.symbol, error.what()));
+    }
+  }
+  co_return unchecked;
+}
+
+Task<Transfers> EvmReader::read_blocks(const Stretch& stretch) {
+  const Recipients everyone;
+  co_return co_await read(stretch, everyone);
+}
+
+Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
+  std::vector<Recipients> filters;
+  for (const Address& address : addresses) {
+    if (filters.empty() || filters.back().size() == max_recipients_per_filter) {
+      filters.emplace_back();
+    }
+    filters.back().push_back(address);
+  }
+  const auto read_one = [&](const Recipients& recipients) { return read(stretch, recipients); };
+  co_return join(co_await gather(filters, read_one, /*width=*/2));
+}
+
+Task<Transfers> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
+  if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
+  const auto read_one = [&](const Header& header) { return read_block(header, recipients); };
+  co_return join(co_await gather(stretch.headers, read_one));
+}
+
+Task<Transfers> EvmReader::read_block(const Header& header, const Recipients& recipients) {
+  if (!needs_traces()) co_return co_await read_logs(header, recipients);
+  const Task<Transfers> coins = native_.read(header);
+  Transfers transfers;
+  if (uses_logs(network_)) transfers = co_await read_logs(header, recipients);
+  append(transfers, co_await coins);
+  co_return transfers;
+}
+
+Task<Transfers> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
+  Transfers transfers;
+  try {
+    transfers = co_await node_.logs(header, recipients);
+    if (!transfers.empty() || !may_have_logs(detail_of(header).bloom, network_, recipients)) {
+      co_return transfers;
+    }
+  } catch (const ProviderError& error) {
+    if (!may_retry_smaller(error)) throw;
+  }
+  const std::vector<Receipt> receipts = co_await node_.receipts(header);
+  for (const Receipt& receipt : receipts) {
+    for (Transfer transfer : receipt.transfers) {
+      transfer.block_time = header.time;
+      if (recipients.empty() || std::ranges::find(recipients, transfer.to) != recipients.end()) {
+        transfers.push_back(transfer);
+      }
+    }
+  }
+  co_return transfers;
+}
+
+Task<Transfers> EvmReader::read_range(const Stretch& stretch, const Recipients& recipients) {
+  std::vector<Transfers> parts;
+  const BlockHeight last = stretch.last().id.height;
+  for (BlockHeight next = stretch.first().id.height; next <= last;) {
+    const BlockCount size = std::min(range_.size(), last - next + 1);
+    try {
+      if (size == 1) {
+        const Header only = co_await node_.header(next);
+        parts.push_back(co_await read_logs(only, recipients));
+      } else {
+        Logs logs = co_await node_.logs(next, next + size - 1, recipients);
+        parts.push_back(std::move(logs.transfers));
+      }
+      if (parts.back().size() < ample_log_count) range_.succeeded_at(size);
+      next = next + size;
+    } catch (const ProviderError& error) {
+      // A time-out may be a matter of size too.
+      if (size > 1) range_.failed_at(size);
+      if (size == 1 || !may_retry_smaller(error)) throw;
+    }
+  }
+  Transfers transfers = join(std::move(parts));
+  co_await check_edge(stretch.first(), recipients, transfers);
+  co_await check_edge(stretch.last(), recipients, transfers);
+  co_return transfers;
+}
+
+/// A node that lags drops the end of a range, and one that prunes drops the start.
+Task<> EvmReader::check_edge(const Header& edge, const Recipients& recipients,
+                             const Transfers& found) {
+  const auto is_here = [&](const Transfer& one) { return one.block.height == edge.id.height; };
+  const auto sample = std::ranges::find_if(found, is_here);
+  bool is_sound = sample == found.end() || sample->block == edge.id;
+  if (sample == found.end() && may_have_logs(detail_of(edge).bloom, network_, recipients)) {
+    const Transfers missed = co_await read_logs(edge, recipients);
+    is_sound = missed.empty();
+  }
+  if (!is_sound) throw unavailable("a range of logs lacks those of block {}", edge.id.height.value);
+}
+
+Task<Transfers> EvmReader::complete(Transfers matches) {
+  co_await settle_repeats(matches);
+  co_await add_times(matches);
+  co_return matches;
+}
+
+/// Two logs with one index are either one log listed twice, or two that the node numbers wrongly.
+Task<> EvmReader::settle_repeats(Transfers& matches) {
+  const auto group = [](const Transfer& one) {
+    return std::tie(one.tx_hash, one.contract, one.to);
+  };
+  number_transfers(matches);
+  Transfers suspects;
+  for (std::size_t i = 1; i < matches.size(); ++i) {
+    if (matches[i].index > 0 && matches[i].order == matches[i - 1].order) {
+      if (suspects.empty() || group(suspects.back()) != group(matches[i])) {
+        suspects.push_back(matches[i]);
+      }
+    }
+  }
+  for (const Transfer& suspect : suspects) {
+    const Receipt receipt = co_await node_.receipt(suspect.tx_hash, suspect.block.hash);
+    const auto is_alike = [&](const Transfer& one) { return group(one) == group(suspect); };
+    std::erase_if(matches, is_alike);
+    std::ranges::copy_if(receipt.transfers, std::back_inserter(matches), is_alike);
+  }
+}
+
+Task<> EvmReader::add_times(Transfers& matches) {
+  std::set<BlockHeight> heights;
+  for (const Transfer& transfer : matches) {
+    if (transfer.block_time == Time{}) heights.insert(transfer.block.height);
+  }
+  const auto fetch = [&](BlockHeight height) { return node_.header(height); };
+  const std::vector<Header> headers = co_await gather(heights, fetch);
+  const auto height_of = [](const Header& header) { return header.id.height; };
+  for (Transfer& transfer : matches) {
+    if (transfer.block_time != Time{}) continue;
+    const Header& header = *std::ranges::lower_bound(headers, transfer.block.height, {}, height_of);
+    if (header.id != transfer.block) {
+      throw unavailable("the logs and the header of block {} disagree", header.id.height.value);
+    }
+    transfer.block_time = header.time;
+  }
+}
+
+BlockCount EvmReader::reach(ScanBy way) const {
+  // A poller's reader has its own idea of the limit, and splits the leap to suit.
+  if (way == ScanBy::addresses) return max_range;
+  return needs_traces() ? 1 : std::max<BlockCount>(range_.size(), 2);
+}
+
+BlockCount EvmReader::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
+  const bool is_few = addresses <= max_recipients_per_filter;
+  return is_few && blocks >= max_range && !network_.watches_native() ? blocks : 0;
+}
+
+std::string EvmReader::blind_spot() const {
+  if (!native_.is_blind()) return {};
+  return fmt::format(
+      "no provider offers debug_traceBlockByHash or trace_block, so {} paid by a contract is not "
+      "seen",
+      find_asset(network_.assets, {})->symbol);
+}
+
+int EvmReader::calls_per_block() const {
+  return 1 + (uses_logs(network_) ? 1 : 0) + (needs_traces() ? 1 : 0);
+}
+
+}  // namespace depositd::evm

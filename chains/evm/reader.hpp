@@ -1,0 +1,53 @@
+#pragma once
+
+#include "chains/evm/native.hpp"
+#include "chains/evm/node.hpp"
+#include "core/pacing.hpp"
+
+namespace depositd::evm {
+
+/// An empty list of logs proves nothing, since a lagging node gives one for blocks that it lacks.
+/// So near the head each read is tied to a block's hash, and wherever a header's bloom promises
+/// logs that did not come, the receipts decide.
+class EvmReader final : public Reader {
+public:
+  EvmReader(const Network& network, Rpc& rpc) : network_(network), node_(network, rpc) {}
+
+  Task<std::vector<std::string>> verify() override;
+  Task<Header> head() override { return node_.header("latest"); }
+  Task<Header> finalized() override { return node_.header("finalized"); }
+  Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
+
+  Task<Transfers> read_blocks(const Stretch& stretch) override;
+  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+  Task<Transfers> complete(Transfers matches) override;
+
+  BlockCount reach(ScanBy way) const override;
+  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  std::string blind_spot() const override;
+  int calls_per_block() const override;
+
+private:
+  /// No addresses stand for all of them.
+  using Recipients = std::vector<Address>;
+
+  static constexpr BlockCount first_range = 8;
+  static constexpr BlockCount max_range = 2000;
+
+  bool needs_traces() const { return network_.watches_native() && !network_.native_logs; }
+
+  Task<Transfers> read(const Stretch& stretch, const Recipients& recipients);
+  Task<Transfers> read_block(const Header& header, const Recipients& recipients);
+  Task<Transfers> read_logs(const Header& header, const Recipients& recipients);
+  Task<Transfers> read_range(const Stretch& stretch, const Recipients& recipients);
+  Task<> check_edge(const Header& edge, const Recipients& recipients, const Transfers& found);
+  Task<> settle_repeats(Transfers& matches);
+  Task<> add_times(Transfers& matches);
+
+  const Network& network_;
+  Node node_;
+  NativeReader native_{node_};
+  Stride range_{first_range, max_range};
+};
+
+}  // namespace depositd::evm

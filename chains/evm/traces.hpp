@@ -1,0 +1,16 @@
+#pragma once
+
+#include "chains/reader.hpp"
+#include "chains/rpc.hpp"
+
+// Finds the moves of the native coin in a block's call traces. A frame that failed undoes all
+// beneath it, though those frames look successful. Both throw ProviderError.
+namespace depositd::evm {
+
+/// The reply to debug_traceBlockByHash with callTracer.
+Transfers decode_call_traces(Reply reply, const Header& header);
+
+/// The reply to trace_block.
+Transfers decode_flat_traces(Reply reply, const Header& header);
+
+}  // namespace depositd::evm

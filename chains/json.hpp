@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string_view>
+
+#include <simdjson.h>
+
+#include "chains/rpc.hpp"
+#include "codec/text.hpp"
+
+// Reading providers' replies in one pass, with no tree and no copies. Only decoders include this.
+namespace depositd::json {
+
+using Array = simdjson::ondemand::array;
+using Document = simdjson::ondemand::document;
+using Field = simdjson::ondemand::field;
+using Object = simdjson::ondemand::object;
+using Value = simdjson::ondemand::value;
+
+simdjson::ondemand::parser& thread_parser();
+
+/// Calls `read` with the reply's document. `what` names the request in errors.
+template <class Read>
+auto decode(Reply& reply, std::string_view what, Read read) {
+  reply.body.reserve(reply.body.size() + simdjson::SIMDJSON_PADDING);
+  try {
+    Document document =
+        thread_parser().iterate(reply.body.data(), reply.body.size(), reply.body.capacity());
+    return read(document);
+  } catch (const simdjson::simdjson_error&) {
+    throw unavailable("{} got an unexpected reply: HTTP {} {}", what, reply.status,
+                      excerpt(reply.body, 160));
+  }
+}
+
+/// A string's text as it stands in the reply, which suits hex and names. Null gives no text.
+inline std::string_view raw_text(Value value) {
+  const std::string_view token = value.raw_json_token();
+  if (token.starts_with('"')) return token.substr(1, token.rfind('"') - 1);
+  if (token.starts_with("null")) return {};
+  throw simdjson::simdjson_error(simdjson::INCORRECT_TYPE);
+}
+
+inline bool is_null(Value value) {
+  return value.type() == simdjson::ondemand::json_type::null;
+}
+
+/// Calls `visit(key, value)` for each field, in the reply's order, which differs between nodes.
+template <class Visit>
+void for_each_field(Object object, Visit visit) {
+  for (Field field : object) {
+    visit(field.key(), field.value());
+  }
+}
+
+}  // namespace depositd::json

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "async/task.hpp"
+#include "core/transfer.hpp"
+
+namespace depositd {
+
+/// What a family keeps from a header in order to read that block and check the answer.
+struct BlockDetail {
+  virtual ~BlockDetail() = default;
+};
+
+struct Header {
+  BlockId id;
+  BlockHash parent;
+  Time time;
+  std::shared_ptr<const BlockDetail> detail;
+};
+
+/// Consecutive blocks that are read together.
+struct Stretch {
+  /// Every block's header; or for a leap, only the first and the last.
+  std::vector<Header> headers;
+  /// A leap covers blocks that have long been final, and so may be asked for by number.
+  bool is_leap = false;
+  /// The time of the newest block that the chain calls final.
+  Time final_time;
+
+  const Header& first() const { return headers.front(); }
+  const Header& last() const { return headers.back(); }
+};
+
+enum class ScanBy { blocks, addresses };
+
+/// Reads one network through an Rpc. Each method gives a whole answer or throws ProviderError.
+///
+/// Transfers are successful and of configured assets, but may be of nothing, and are not numbered.
+/// Arguments passed by reference must outlive the task.
+class Reader {
+public:
+  virtual ~Reader() = default;
+
+  /// Checks the network and each token's decimals. Gives what could not be checked.
+  virtual Task<std::vector<std::string>> verify() = 0;
+
+  virtual Task<Header> head() = 0;
+  /// The newest block that the chain itself calls final.
+  virtual Task<Header> finalized() = 0;
+  /// The header, with the detail that reading its block that way will need.
+  virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
+
+  /// All transfers in the blocks.
+  virtual Task<Transfers> read_blocks(const Stretch& stretch) = 0;
+
+  /// At least the token transfers to `addresses`. An index may add late news of earlier blocks.
+  virtual Task<Transfers> read_addresses(const Stretch& stretch,
+                                         std::vector<Address> addresses) = 0;
+
+  /// Does the work that is worth doing only for transfers to us, such as finding their times.
+  virtual Task<Transfers> complete(Transfers matches) { co_return matches; }
+
+  /// The most blocks for the next leap; 1 if they must be read one by one.
+  virtual BlockCount reach(ScanBy way) const = 0;
+
+  /// How many of `blocks` settled blocks are cheaper, and safe, to read by address; perhaps none.
+  virtual BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const = 0;
+
+  /// What the latest read could not see, because of what the provider lacks; usually nothing.
+  virtual std::string blind_spot() const { return {}; }
+
+  /// The calls that it takes to follow one block.
+  virtual int calls_per_block() const = 0;
+};
+
+}  // namespace depositd

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "async/task.hpp"
+
+namespace depositd {
+
+/// One request to a provider: a POST of JSON, or a GET if there is no body.
+struct Query {
+  /// Added to the provider's URL.
+  std::string path;
+  std::string body;
+};
+
+struct Reply {
+  int status = 200;
+  std::string body;
+};
+
+/// A provider did not give what we need. No block is ever skipped because of one.
+class ProviderError : public std::runtime_error {
+public:
+  enum class Kind {
+    /// Down, throttled, lagging or incomplete: ask again later.
+    unavailable,
+    /// Ask for less.
+    too_large,
+    /// It does not offer the method.
+    unsupported,
+    /// It serves another network or token than the configured one.
+    mismatch,
+  };
+
+  template <class... Args>
+  ProviderError(Kind kind, fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), kind_(kind) {}
+
+  Kind kind() const { return kind_; }
+
+private:
+  Kind kind_;
+};
+
+template <class... Args>
+ProviderError unavailable(fmt::format_string<Args...> format, Args&&... args) {
+  return {ProviderError::Kind::unavailable, format, std::forward<Args>(args)...};
+}
+
+/// The way to a provider, which hides its URL, its keys and its rate limit.
+class Rpc {
+public:
+  virtual ~Rpc() = default;
+
+  /// Throws ProviderError if there is no reply.
+  virtual Task<Reply> call(Query query) = 0;
+};
+
+}  // namespace depositd

@@ -1,0 +1,36 @@
+#include "chains/search.hpp"
+
+#include <algorithm>
+
+namespace depositd {
+
+Task<std::optional<BlockId>> find_ancestor(Reader& reader, const Trail& trail,
+                                           BlockHeight highest) {
+  std::optional<BlockId> shared;
+  BlockHeight low = trail.base().height;
+  BlockHeight high = highest;
+  // Forks are mostly shallow, so the steps down start small. Once a shared block is found they
+  // halve.
+  for (BlockCount step = 1; low <= high; step *= 2) {
+    const BlockHeight probe = shared ? low + (high - low) / 2 : std::max(low, high - step + 1);
+    const Header header = co_await reader.header(probe, ScanBy::addresses);
+    if (trail.holds(header.id)) {
+      shared = header.id;
+      low = probe + 1;
+    } else {
+      high = probe - 1;
+    }
+  }
+  co_return shared;
+}
+
+Task<BlockHeight> find_older(Reader& reader, Header head, Duration age, Duration block_time) {
+  for (BlockCount back = std::max<BlockCount>(1, age / block_time); back < head.id.height.value;
+       back += back / 4 + 1) {
+    const Header header = co_await reader.header(head.id.height - back, ScanBy::addresses);
+    if (header.time <= head.time - age) co_return header.id.height;
+  }
+  co_return BlockHeight();
+}
+
+}  // namespace depositd

@@ -1,0 +1,75 @@
+#include "chains/token.hpp"
+
+#include "codec/hash.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::token {
+namespace {
+
+constexpr std::size_t word_digits = 64;
+constexpr std::size_t address_padding = sizeof(Word) - Address::capacity;
+
+}  // namespace
+
+Word word_of(std::string_view hex) {
+  Word word;
+  if (!word_from_hex(hex, word)) {
+    throw unavailable(R"(a reply has "{}" in place of 32 bytes of hex)", excerpt(hex));
+  }
+  return word;
+}
+
+Address address_in(std::string_view word_hex) {
+  const Word word = word_of(word_hex);
+  return Address(bytes_of(word).substr(address_padding));
+}
+
+Address address_of(std::string_view hex) {
+  if (hex.size() != 2 * Address::capacity) {
+    throw unavailable(R"(a reply has "{}" in place of an address)", excerpt(hex));
+  }
+  std::array<char, word_digits> padded{};
+  padded.fill('0');
+  hex.copy(&padded[2 * address_padding], hex.size());
+  return address_in({padded.data(), padded.size()});
+}
+
+Address address_of_key(std::string_view public_key) {
+  return Address(keccak256(public_key.substr(1)).substr(address_padding));
+}
+
+bool read_transfer(const Log& log, const std::vector<Asset>& assets, Transfer& transfer) {
+  static const Word topic = word_of(transfer_topic);
+  if (log.topic_count != 3 || word_of(log.topics[0]) != topic) return false;
+  transfer.contract = address_of(log.emitter);
+  if (find_asset(assets, transfer.contract) == nullptr) return false;
+  transfer.from = address_in(log.topics[1]);
+  transfer.to = address_in(log.topics[2]);
+  transfer.amount = Amount(word_of(log.data));
+  return true;
+}
+
+void check_decimals(const Network& network, const Asset& asset, std::string_view result_hex) {
+  const std::string contract = network.family->format_address(asset.contract);
+  if (result_hex.size() != word_digits) {
+    throw ProviderError(ProviderError::Kind::mismatch, "{}: there is no token at {}", asset.symbol,
+                        contract);
+  }
+  const Amount decimals(word_of(result_hex));
+  if (decimals != Amount(asset.decimals)) {
+    throw ProviderError(ProviderError::Kind::mismatch,
+                        "{} at {} has {} decimals, but {} are configured", asset.symbol, contract,
+                        decimals.to_string(), asset.decimals);
+  }
+}
+
+TxHash parse_tx_hash(std::string_view text) {
+  Word word;
+  if (!word_from_hex(text.substr(lower_case(text).starts_with("0x") ? 2 : 0), word)) {
+    throw InputError(R"("{}" is not a transaction hash of 64 hex digits)", excerpt(text));
+  }
+  return TxHash(bytes_of(word));
+}
+
+}  // namespace depositd::token

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "chains/family.hpp"
+
+// What ERC-20 and TRC-20 share. Hex here has no prefix, and bad hex throws ProviderError.
+namespace depositd::token {
+
+constexpr std::string_view transfer_topic =
+    "ddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef";
+constexpr std::string_view decimals_selector = "313ce567";
+
+/// A log's fields, as they stand in the reply.
+struct Log {
+  std::string_view emitter;
+  std::array<std::string_view, 4> topics;
+  std::size_t topic_count = 0;
+  std::string_view data;
+
+  void add_topic(std::string_view topic) {
+    if (topic_count < topics.size()) topics[topic_count] = topic;
+    ++topic_count;
+  }
+};
+
+Word word_of(std::string_view hex);
+
+/// The last 20 bytes of a word.
+Address address_in(std::string_view word_hex);
+
+/// Exactly 20 bytes.
+Address address_of(std::string_view hex);
+
+/// The last 20 bytes of the Keccak-256 of an uncompressed public key.
+Address address_of_key(std::string_view public_key);
+
+/// Sets the contract, the parties and the amount if the log is a Transfer of one of `assets`.
+/// Anyone can emit that event, and NFTs share its topic, so the emitter and shape must be exact.
+[[nodiscard]] bool read_transfer(const Log& log, const std::vector<Asset>& assets,
+                                 Transfer& transfer);
+
+/// Throws unless `result_hex`, from a call of decimals(), agrees with the asset.
+void check_decimals(const Network& network, const Asset& asset, std::string_view result_hex);
+
+/// Reads a transaction hash as a user gives it, with or without "0x". Throws InputError.
+TxHash parse_tx_hash(std::string_view text);
+
+}  // namespace depositd::token

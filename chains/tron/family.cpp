@@ -1,0 +1,80 @@
+#include "chains/tron/family.hpp"
+
+#include "chains/token.hpp"
+#include "chains/tron/reader.hpp"
+#include "codec/base58.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::tron {
+namespace {
+
+constexpr char address_prefix = 0x41;
+
+class TronFamily final : public Family {
+public:
+  std::string_view name() const override { return "tron"; }
+  int native_decimals() const override { return 6; }
+  std::string_view identity_key() const override { return "genesis"; }
+
+  std::string parse_identity(std::string_view text) const override {
+    Word id;
+    if (!word_from_hex(text, id)) {
+      throw InputError(R"("{}" is not the blockID of block 0: 64 hex digits)", excerpt(text));
+    }
+    return lower_case(text);
+  }
+
+  /// An address in 0x form is refused: it is far more likely an EVM address in the wrong list.
+  Address parse_address(std::string_view text) const override {
+    const auto bytes = text.starts_with("41") ? from_hex(text) : from_base58check(text);
+    if (bytes && bytes->size() == 1 + Address::capacity && bytes->front() == address_prefix) {
+      return Address(bytes->substr(1));
+    }
+    constexpr std::size_t usual_size = 34;
+    if (text.starts_with('T') && text.size() == usual_size) {
+      throw InputError(R"("{}" fails its checksum, so it is probably mistyped)", excerpt(text));
+    }
+    throw InputError(R"("{}" is not a TRON address: base58 from T, or hex from 41)", excerpt(text));
+  }
+
+  std::string format_address(const Address& address) const override {
+    return to_base58check(address_prefix + std::string(address.bytes()));
+  }
+
+  Address address_of(std::string_view public_key) const override {
+    return token::address_of_key(public_key);
+  }
+
+  TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
+  std::string format_hash(std::string_view bytes) const override { return to_hex(bytes); }
+
+  /// TronGrid says, for example, "the query server is suspended for 30s".
+  std::optional<Duration> throttling(const Reply& reply) const override {
+    constexpr std::string_view lead = "suspended for ";
+    const std::string_view start = std::string_view(reply.body).substr(0, 512);
+    if (const std::size_t at = start.find(lead); at != std::string_view::npos) {
+      const std::string_view rest = start.substr(at + lead.size());
+      const auto digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+      return std::chrono::seconds(parse_integer<std::uint16_t>(digits).value_or(0));
+    }
+    if (reply.status == 403 || reply.status == 429 || reply.status == 503 ||
+        contains_any(start, {"lack of computing resources"})) {
+      return Duration{};
+    }
+    return std::nullopt;
+  }
+
+  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+    return std::make_unique<TronReader>(network, rpc);
+  }
+};
+
+}  // namespace
+
+const Family& family() {
+  static const TronFamily instance;
+  return instance;
+}
+
+}  // namespace depositd::tron

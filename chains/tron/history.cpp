@@ -1,0 +1,110 @@
+#include "chains/tron/history.hpp"
+
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
+
+#include "async/gather.hpp"
+#include "chains/tron/fields.hpp"
+#include "chains/tron/node.hpp"
+#include "chains/tron/receipts.hpp"
+
+namespace depositd::tron {
+namespace {
+
+constexpr int max_history_pages = 500;
+
+/// Approvals are listed too, and look like transfers.
+void read_row(json::Object row, std::map<TxHash, Time>& hints) {
+  if (json::raw_text(row["type"]) != "Transfer" || json::raw_text(row["value"]) == "0") return;
+  const TxHash tx_hash = tx_hash_of(row["transaction_id"]);
+  hints[tx_hash] = time_of(row["block_timestamp"]);
+}
+
+/// Gives the fingerprint of the next page, if there is one.
+std::string decode_page(Reply reply, std::map<TxHash, Time>& hints) {
+  return decode_reply(reply, "TronGrid's account history", [&](json::Document& document) {
+    if (!document["success"].get_bool()) throw unavailable("TronGrid's account history failed");
+    for (json::Object row : document["data"].get_array()) {
+      read_row(row, hints);
+    }
+    std::string next;
+    json::for_each_field(document["meta"].get_object(), [&](auto key, json::Value value) {
+      if (key == "fingerprint" && !json::is_null(value))
+        next = std::string_view(value.get_string());
+    });
+    return next;
+  });
+}
+
+}  // namespace
+
+Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>& addresses) {
+  std::erase_if(known_, [&](const auto& entry) {
+    return entry.second.time < stretch.first().time - overlap;
+  });
+  const auto ask_one = [&](const Address& address) { return ask(stretch, address); };
+  std::vector<Hints> answers = co_await gather(addresses, ask_one, /*width=*/4);
+  Hints hints;
+  for (Hints& answer : answers) {
+    hints.merge(answer);
+  }
+  const auto confirm_one = [&](const auto& hint) {
+    return confirm(stretch, hint.first, hint.second);
+  };
+  Transfers transfers = join(co_await gather(hints, confirm_one, /*width=*/4));
+  std::erase_if(transfers, [&](const Transfer& transfer) {
+    return transfer.block.height > stretch.last().id.height;
+  });
+  co_return transfers;
+}
+
+Task<History::Hints> History::ask(const Stretch& stretch, Address address) {
+  // It is not documented whether the bounds are inclusive.
+  const Time from = std::max(stretch.first().time - overlap, Time{});
+  const Time to = stretch.last().time + Duration(1);
+  Hints hints;
+  for (const Asset& asset : network_.assets) {
+    const std::string path = fmt::format(
+        "/v1/accounts/{}/transactions/trc20?only_to=true&limit=200&contract_address={}"
+        "&min_timestamp={}&max_timestamp={}",
+        network_.family->format_address(address), network_.family->format_address(asset.contract),
+        from.time_since_epoch().count(), to.time_since_epoch().count());
+    Query query{.path = path};
+    for (int page = 1;; ++page) {
+      const std::string next = decode_page(co_await rpc_.call(query), hints);
+      if (next.empty()) break;
+      if (page == max_history_pages) throw unavailable("an account's history does not end");
+      query.path =
+          path + "&fingerprint=" + boost::urls::encode(next, boost::urls::unreserved_chars);
+    }
+  }
+  co_return hints;
+}
+
+Task<Transfers> History::confirm(const Stretch& stretch, TxHash tx_hash, Time time) {
+  if (const auto known = known_.find(tx_hash); known != known_.end()) {
+    co_return known->second.transfers;
+  }
+  const std::string id = to_hex(tx_hash.bytes());
+  const View view = time <= stretch.final_time ? View::solid : View::latest;
+  const std::optional<Receipt> receipt = decode_receipt(
+      co_await call(rpc_, view, "gettransactioninfobyid", R"({"value":")" + id + R"("})"),
+      network_);
+
+  Transfers transfers;
+  if (receipt && receipt->tx_hash == tx_hash) {
+    const Header header = co_await fetch_block(rpc_, view, receipt->height, false);
+    if (receipt->is_in(header)) {
+      append_transfers(*receipt, header, transfers);
+      if (view == View::solid) known_[tx_hash] = {header.time, transfers};
+      co_return transfers;
+    }
+  }
+  // A recent hint may be of a lost fork, and will come again if not. An old one is our last chance.
+  if (time < stretch.last().time - overlap / 2) {
+    throw unavailable("transaction {} is in an account's history, but has no receipt", id);
+  }
+  co_return transfers;
+}
+
+}  // namespace depositd::tron

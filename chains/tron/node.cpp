@@ -1,0 +1,26 @@
+#include "chains/tron/node.hpp"
+
+#include "chains/tron/blocks.hpp"
+
+namespace depositd::tron {
+
+Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body) {
+  const std::string_view api = view == View::solid ? "walletsolidity" : "wallet";
+  return rpc.call({fmt::format("/{}/{}", api, method), std::move(body)});
+}
+
+Task<Header> fetch_newest(Rpc& rpc, View view) {
+  co_return decode_block(co_await call(rpc, view, "getblock", R"({"detail":false})"));
+}
+
+Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_transactions) {
+  const std::string body =
+      fmt::format(R"({{"id_or_num":"{}","detail":{}}})", height.value, with_transactions);
+  Header header = decode_block(co_await call(rpc, view, "getblock", body));
+  if (header.id.height != height) {
+    throw unavailable("block {} came in place of {}", header.id.height.value, height.value);
+  }
+  co_return header;
+}
+
+}  // namespace depositd::tron

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "chains/reader.hpp"
+#include "chains/rpc.hpp"
+
+namespace depositd::tron {
+
+/// java-tron shows every block under one path, and only the irreversible ones under another.
+enum class View { latest, solid };
+
+Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body);
+
+Task<Header> fetch_newest(Rpc& rpc, View view);
+Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_transactions);
+
+}  // namespace depositd::tron

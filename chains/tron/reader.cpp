@@ -1,0 +1,110 @@
+#include "chains/tron/reader.hpp"
+
+#include <algorithm>
+
+#include "async/gather.hpp"
+#include "chains/token.hpp"
+#include "chains/tron/blocks.hpp"
+#include "chains/tron/node.hpp"
+#include "chains/tron/receipts.hpp"
+
+namespace depositd::tron {
+namespace {
+
+constexpr BlockCount blocks_a_day = 28'800;
+
+}  // namespace
+
+Task<std::vector<std::string>> TronReader::verify() {
+  const Header genesis = co_await fetch_block(rpc_, View::latest, BlockHeight(), false);
+  const std::string identity = to_hex(genesis.id.hash.bytes());
+  if (identity != network_.identity) {
+    throw ProviderError(ProviderError::Kind::mismatch,
+                        "it serves the wrong network: genesis {}, not {}", identity,
+                        network_.identity);
+  }
+
+  std::vector<std::string> unchecked;
+  for (const Asset& asset : network_.assets) {
+    if (asset.is_native()) continue;
+    const std::string body = fmt::format(
+        R"json({{"owner_address":"41{0}","contract_address":"41{0}","function_selector":"decimals()"}})json",
+        to_hex(asset.contract.bytes()));
+    try {
+      token::check_decimals(
+          network_, asset,
+          decode_call_result(co_await call(rpc_, View::latest, "triggerconstantcontract", body)));
+    } catch (const ProviderError& error) {
+      if (error.kind() != ProviderError::Kind::unsupported) throw;
+      unchecked.push_back(fmt::format("the decimals of {}: {}", asset.symbol, error.what()));
+    }
+  }
+  co_return unchecked;
+}
+
+Task<Header> TronReader::head() {
+  return fetch_newest(rpc_, View::latest);
+}
+
+Task<Header> TronReader::finalized() {
+  return fetch_newest(rpc_, View::solid);
+}
+
+Task<Header> TronReader::header(BlockHeight height, ScanBy way) {
+  return fetch_block(rpc_, View::latest, height, way == ScanBy::blocks);
+}
+
+Task<Transfers> TronReader::read_blocks(const Stretch& stretch) {
+  const auto read_one = [&](const Header& header) { return read_block(header); };
+  co_return join(co_await gather(stretch.headers, read_one));
+}
+
+Task<Transfers> TronReader::read_block(const Header& header) {
+  const TronDetail& detail = detail_of(header);
+  const std::int64_t number = header.id.height.value;
+  if (detail.offers.empty()) {
+    if (!detail.is_empty) throw unavailable("block {} came without its transactions", number);
+    co_return {};
+  }
+  const std::vector<Receipt> receipts =
+      decode_block_receipts(co_await call(rpc_, View::latest, "gettransactioninfobyblocknum",
+                                          fmt::format(R"({{"num":{}}})", number)),
+                            network_);
+  const auto belong = [&](const Receipt& receipt, const Transfer& offer) {
+    return receipt.tx_hash == offer.tx_hash && receipt.is_in(header);
+  };
+  if (!std::ranges::equal(receipts, detail.offers, belong)) {
+    throw unavailable("the receipts of block {} do not match its transactions ({} for {})", number,
+                      receipts.size(), detail.offers.size());
+  }
+
+  Transfers transfers;
+  const bool watches_trx = network_.watches_native();
+  for (std::size_t i = 0; i < receipts.size(); ++i) {
+    if (watches_trx && !receipts[i].failed && !detail.offers[i].amount.is_zero()) {
+      Transfer& paid = transfers.emplace_back(detail.offers[i]);
+      paid.block = header.id;
+      paid.block_time = header.time;
+    }
+    append_transfers(receipts[i], header, transfers);
+  }
+  co_return transfers;
+}
+
+Task<Transfers> TronReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
+  co_return co_await history_.read(stretch, addresses);
+}
+
+BlockCount TronReader::reach(ScanBy way) const {
+  return way == ScanBy::addresses ? blocks_a_day : 1;
+}
+
+/// The index is trusted only for blocks that are older than its overlap, as nothing asks it again.
+BlockCount TronReader::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
+  const BlockCount indexed = blocks - History::overlap / network_.block_time;
+  const auto calls = static_cast<BlockCount>(addresses * network_.assets.size());
+  const bool is_cheaper = calls < std::min(indexed, blocks_a_day) * calls_per_block() / 2;
+  return is_cheaper && !network_.watches_native() ? indexed : 0;
+}
+
+}  // namespace depositd::tron

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "chains/family.hpp"
+#include "chains/tron/history.hpp"
+
+namespace depositd::tron {
+
+/// A node answers `[]` for receipts that it lacks, and may give only some. So receipts count only
+/// if they match the block's transactions one for one.
+class TronReader final : public Reader {
+public:
+  TronReader(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
+
+  Task<std::vector<std::string>> verify() override;
+  Task<Header> head() override;
+  Task<Header> finalized() override;
+  Task<Header> header(BlockHeight height, ScanBy way) override;
+
+  Task<Transfers> read_blocks(const Stretch& stretch) override;
+  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+
+  BlockCount reach(ScanBy way) const override;
+  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  int calls_per_block() const override { return 2; }
+
+private:
+  Task<Transfers> read_block(const Header& header);
+
+  const Network& network_;
+  Rpc& rpc_;
+  History history_{network_, rpc_};
+};
+
+}  // namespace depositd::tron

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "chains/family.hpp"
+#include "config/setting.hpp"
+
+namespace depositd {
+
+/// The assets that a chain's table lists, with their tokens, minimums and tiers.
+std::vector<Asset> read_assets(const Setting& chain, const Setting& preset, const Family& family);
+
+Address read_address(const Setting& setting, const Family& family);
+
+}  // namespace depositd

@@ -1,0 +1,153 @@
+#include "config/chain.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "codec/base64.hpp"
+#include "codec/text.hpp"
+#include "config/assets.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t max_block_number = std::int64_t{1} << 47U;
+
+ProviderConfig read_provider(const Setting& setting) {
+  setting.allow_only({"url", "qps", "name", "priority", "headers"});
+  ProviderConfig provider{.url = setting["url"].parse(net::Url::parse)};
+  if (setting["qps"]) provider.qps = setting["qps"].number(0.1, 1'000'000);
+  if (setting["priority"]) provider.priority = setting["priority"].integer(0, 1000);
+  if (setting["name"]) {
+    provider.name = setting["name"].text();
+    if (!is_plain_name(provider.name))
+      setting["name"].fail("has up to 40 letters, digits and . - _");
+  }
+  for (const Setting& header : setting["headers"].members()) {
+    provider.headers.push_back({header.name(), header.text()});
+    if (!net::is_valid(provider.headers.back())) header.fail("is not a valid HTTP header");
+  }
+  if (!provider.url.credentials.empty()) {
+    provider.headers.push_back({"Authorization", "Basic " + to_base64(provider.url.credentials)});
+  }
+  return provider;
+}
+
+/// An unnamed provider goes by its number, since some hosts have the key in their name.
+std::vector<ProviderConfig> read_providers(const Setting& list) {
+  std::vector<ProviderConfig> providers;
+  for (const Setting& item : list.items()) {
+    providers.push_back(read_provider(item));
+    if (providers.back().name.empty()) providers.back().name = std::to_string(providers.size());
+  }
+  if (providers.empty()) list.fail(R"(must list at least one, such as [{ url = "https://…" }])");
+  std::ranges::stable_sort(providers, {}, &ProviderConfig::priority);
+  return providers;
+}
+
+const Family& read_family(const Setting& chain, const Setting& preset) {
+  if (!preset && !chain["family"]) {
+    chain.fail(fmt::format("is not a preset ({}), so it needs a family", preset_names()));
+  }
+  return *preset["family"].or_else(chain["family"]).parse([](std::string_view name) {
+    return &find_family(lower_case(name));
+  });
+}
+
+Network read_network(const Setting& chain, const Setting& preset, const Family& family) {
+  const std::string_view identity_key = family.identity_key();
+  for (const std::string_view key : {identity_key, {"family"}, {"native"}}) {
+    if (preset && chain[key] && !equal_ignoring_case(chain[key].digits(), preset[key].digits())) {
+      chain[key].fail(fmt::format("is {} on {}; give another network another name",
+                                  preset[key].digits(), preset.name()));
+    }
+  }
+  const Setting identity = chain[identity_key].or_else(preset[identity_key]);
+  const std::string digits = identity.digits();
+  const Setting block_time = chain["block_time"].or_else(preset["block_time"]);
+  const Setting native_logs = chain["native_logs"].or_else(preset["native_logs"]);
+  return {
+      .family = &family,
+      .identity = identity.blame([&] { return family.parse_identity(digits); }),
+      .assets = read_assets(chain, preset, family),
+      .block_time = block_time ? block_time.duration(10ms, 1h) : 2s,
+      .native_logs = native_logs && native_logs.flag(),
+  };
+}
+
+CreditRules read_rules(const Setting& chain, const Setting& preset, const Network& network) {
+  CreditRules rules{.assets = network.assets};
+  if (const Setting depth = chain["confirmations"].or_else(preset["confirmations"])) {
+    rules.confirmations = depth.integer(1, 1'000'000);
+  }
+  for (const Setting& sender : chain["own_senders"].items()) {
+    rules.own_senders.push_back(read_address(sender, *network.family));
+  }
+  if (const Setting first = chain["credit_from_block"]) {
+    rules.credit_from_block = {first.integer(0, max_block_number)};
+  }
+  return rules;
+}
+
+std::optional<ScanBy> read_scan(const Setting& scan, const Network& network) {
+  const std::string name = scan ? lower_case(scan.text()) : "auto";
+  if (name == "auto") return std::nullopt;
+  if (name == "blocks") return ScanBy::blocks;
+  if (name != "addresses") scan.fail(R"(must be "blocks", "addresses" or "auto")");
+  if (const Asset* coin = find_asset(network.assets, {})) {
+    scan.fail(fmt::format(R"("addresses" cannot see {}; use "auto", or drop it from assets)",
+                          coin->symbol));
+  }
+  return ScanBy::addresses;
+}
+
+}  // namespace
+
+Setting presets() {
+  static constexpr std::array files = {
+#include "presets.inc"
+  };
+  static const toml::table table = Setting::parse_file(files[0], "presets.toml");
+  return Setting(table);
+}
+
+Setting find_preset(std::string_view name) {
+  return presets()[lower_case(name)];
+}
+
+std::string preset_names() {
+  std::string names;
+  for (const Setting& preset : presets().members()) {
+    names += (names.empty() ? "" : ", ") + preset.name();
+  }
+  return names;
+}
+
+ChainConfig read_chain(const Setting& chain) {
+  if (!is_plain_name(chain.name())) chain.fail("a name has up to 40 letters, digits and . - _");
+  const Setting preset = find_preset(chain.name());
+  const Family& family = read_family(chain, preset);
+  chain.allow_only({"providers", "assets", "shards", "scan", "confirmations", "tiers", "poll_every",
+                    "safe_gap", "min_amount", "own_senders", "start_block", "credit_from_block",
+                    "family", family.identity_key(), "native", "native_logs", "tokens",
+                    "block_time"});
+
+  ChainConfig config{.name = lower_case(chain.name()),
+                     .network = read_network(chain, preset, family)};
+  config.rules = read_rules(chain, preset, config.network);
+  config.providers = read_providers(chain["providers"]);
+  config.scan = read_scan(chain["scan"], config.network);
+  config.poll_every = chain["poll_every"]
+                          ? chain["poll_every"].duration(10ms, 1h)
+                          : std::clamp<Duration>(config.network.block_time, 500ms, 3s);
+  if (chain["shards"]) config.shards = chain["shards"].integer(1, 256);
+  if (chain["safe_gap"]) config.safe_gap = chain["safe_gap"].integer(0, 100'000);
+  if (chain["start_block"]) {
+    config.start_block = {chain["start_block"].integer(0, max_block_number)};
+  }
+  return config;
+}
+
+}  // namespace depositd

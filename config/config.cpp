@@ -1,0 +1,125 @@
+#include "config/config.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "codec/text.hpp"
+#include "config/chain.hpp"
+#include "config/named.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_config_bytes = std::size_t{64} * 1024;
+constexpr int account_depth = 3;
+
+Listen parse_listen(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  std::string address(text.substr(0, colon));
+  if (address.starts_with('[') && address.ends_with(']')) {
+    address = address.substr(1, address.size() - 2);
+  }
+  if (address == "localhost") address = "127.0.0.1";
+  const auto port = parse_integer<std::uint16_t>(text.substr(colon + 1));
+  if (colon == std::string_view::npos || !port || !net::parse_ip(address)) {
+    throw InputError(R"("{}" is not an IP address and port such as "127.0.0.1:8420")",
+                     excerpt(text));
+  }
+  return {address, *port};
+}
+
+WebhookConfig read_webhooks(const Setting& table) {
+  table.allow_only({"allow_networks", "retry_after", "timeout"});
+  WebhookConfig webhooks;
+  for (const Setting& network : table["allow_networks"].items()) {
+    webhooks.allow_networks.push_back(network.parse(net::IpNetwork::parse));
+  }
+  if (!table["retry_after"]) {
+    webhooks.retry_after = {5s, 30s, 1min, 5min, 15min, 30min, 2h, 5h, 10h, 24h, 24h};
+  }
+  for (const Setting& wait : table["retry_after"].items()) {
+    webhooks.retry_after.push_back(wait.duration(10ms, 30 * 24h));
+  }
+  if (table["timeout"]) webhooks.timeout = table["timeout"].duration(10ms, 5min);
+  return webhooks;
+}
+
+WalletConfig read_wallet(const Setting& table) {
+  const Family* family = table.blame([&] { return &find_family(lower_case(table.name())); });
+  table.allow_only({"xpub", "first_index"});
+  const Xpub account = table["xpub"].parse(Xpub::parse);
+  if (account.depth() != account_depth) {
+    table["xpub"].fail(fmt::format(
+        "must be an account's key, such as m/44'/60'/0'. This one is at depth {}, not 3, so its "
+        "addresses would not show in your wallet",
+        account.depth()));
+  }
+  const Setting first = table["first_index"];
+  return {family, account.child(0),
+          static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0)};
+}
+
+std::vector<ChainConfig> read_chains(const Setting& table) {
+  std::vector<ChainConfig> chains;
+  for (const Setting& setting : table.members()) {
+    ChainConfig chain = read_chain(setting);
+    for (const ChainConfig& other : chains) {
+      if (other.name == chain.name || other.network.key() == chain.network.key()) {
+        setting.fail(fmt::format("is the same chain as chains.{}", other.name));
+      }
+    }
+    chains.push_back(std::move(chain));
+  }
+  if (chains.empty()) table.fail("needs at least one chain, such as [chains.tron]");
+  return chains;
+}
+
+}  // namespace
+
+Config Config::load(const os::Path& file) {
+  return parse(os::read_file(file, max_config_bytes), file);
+}
+
+Config Config::parse(std::string_view text, const os::Path& file) {
+  const toml::table document = Setting::parse_file(text, file.string());
+  const Setting root(document);
+  root.allow_only({"data_dir", "server", "store", "webhooks", "wallets", "chains"});
+  root["server"].allow_only({"listen"});
+  root["store"].allow_only({"url"});
+
+  Config config;
+  const std::string data_dir = root["data_dir"] ? root["data_dir"].text() : "data";
+  if (data_dir.empty()) root["data_dir"].fail("is empty");
+  config.data_dir = (std::filesystem::absolute(file).parent_path() / data_dir).lexically_normal();
+  if (const Setting listen = root["server"]["listen"]) config.listen = listen.parse(parse_listen);
+  if (const Setting url = root["store"]["url"]) {
+    config.store_url = url.text();
+    if (config.store_url->empty()) url.fail("is empty; leave it out for the private server");
+  }
+  config.webhooks = read_webhooks(root["webhooks"]);
+  for (const Setting& setting : root["wallets"].members()) {
+    WalletConfig wallet = read_wallet(setting);
+    if (config.find_wallet(*wallet.family) != nullptr) setting.fail("is set twice");
+    config.wallets.push_back(std::move(wallet));
+  }
+  config.chains = read_chains(root["chains"]);
+  return config;
+}
+
+const Asset& ChainConfig::asset(std::string_view symbol) const {
+  return find_named(network.assets, &Asset::symbol, symbol, "an asset of " + name);
+}
+
+const ChainConfig& Config::chain(std::string_view name) const {
+  return find_named(chains, &ChainConfig::name, name, "a configured chain");
+}
+
+const WalletConfig* Config::find_wallet(const Family& family) const {
+  const auto found = std::ranges::find(wallets, &family, &WalletConfig::family);
+  return found == wallets.end() ? nullptr : &*found;
+}
+
+}  // namespace depositd

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chains/family.hpp"
+#include "keys/xpub.hpp"
+#include "net/http.hpp"
+#include "net/target_guard.hpp"
+#include "net/url.hpp"
+#include "os/files.hpp"
+
+// The checked settings. docs/configuration.md explains each.
+namespace depositd {
+
+struct ProviderConfig {
+  /// Safe to show, unlike the URL and the headers.
+  std::string name;
+  net::Url url;
+  net::Headers headers;
+  double qps = 10;
+  std::int64_t priority = 0;
+};
+
+struct ChainConfig {
+  std::string name;
+  Network network;
+  CreditRules rules;
+  /// The preferred one first.
+  std::vector<ProviderConfig> providers;
+  std::size_t shards = 1;
+  /// None for `auto`.
+  std::optional<ScanBy> scan;
+  Duration poll_every{};
+  BlockCount safe_gap = 0;
+  std::optional<BlockHeight> start_block;
+
+  const Family& family() const { return *network.family; }
+
+  /// Takes any letter case. Throws InputError for an asset that is not configured.
+  const Asset& asset(std::string_view symbol) const;
+};
+
+struct WalletConfig {
+  const Family* family = nullptr;
+  /// The account's child 0, whose children are the addresses.
+  Xpub receiving;
+  std::uint32_t first_index = 0;
+};
+
+struct WebhookConfig {
+  std::vector<net::IpNetwork> allow_networks;
+  std::vector<Duration> retry_after;
+  Duration timeout = std::chrono::seconds(15);
+};
+
+struct Listen {
+  std::string address = "127.0.0.1";
+  std::uint16_t port = 8420;
+};
+
+struct Config {
+  os::Path data_dir;
+  Listen listen;
+  /// None for the private server.
+  std::optional<std::string> store_url;
+  WebhookConfig webhooks;
+  std::vector<WalletConfig> wallets;
+  std::vector<ChainConfig> chains;
+
+  /// Both throw an InputError that names the key and its line. Paths are relative to the file.
+  static Config load(const os::Path& file);
+  static Config parse(std::string_view text, const os::Path& file);
+
+  /// Takes any letter case. Throws InputError for a chain that is not configured.
+  const ChainConfig& chain(std::string_view name) const;
+
+  const WalletConfig* find_wallet(const Family& family) const;
+};
+
+}  // namespace depositd

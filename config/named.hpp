@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
+namespace depositd {
+
+/// The item whose `field` is `name`, in any letter case. Otherwise it throws an InputError, which
+/// says that the name is not `what`, and lists those that are.
+template <class Items, class Field>
+auto& find_named(Items& items, Field field, std::string_view name, std::string_view what) {
+  std::vector<std::string_view> known;
+  for (auto& item : items) {
+    if (equal_ignoring_case(item.*field, name)) return item;
+    known.emplace_back(item.*field);
+  }
+  throw InputError(R"("{}" is not {} ({}))", excerpt(name), what, fmt::join(known, ", "));
+}
+
+}  // namespace depositd

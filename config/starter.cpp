@@ -1,0 +1,68 @@
+#include "config/starter.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "codec/text.hpp"
+#include "config/chain.hpp"
+
+namespace depositd {
+namespace {
+
+constexpr std::string_view starter_head =
+    R"(# Settings for depositd. docs/configuration.md lists them all.
+# "${NAME}" reads the environment, which keeps keys out of this file.
+
+data_dir = "data"  # the private PostgreSQL and the generated keys
+
+[server]
+listen = "127.0.0.1:8420"
+
+[webhooks]
+allow_networks = []  # a receiver on a private network or plain HTTP, such as ["127.0.0.0/8"]
+)";
+
+std::string provider_for(const Setting& preset) {
+  if (preset["provider"]) return preset["provider"].verbatim();
+  std::string variable = preset.name();
+  std::ranges::transform(variable, variable.begin(), [](unsigned char letter) {
+    return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  });
+  return fmt::format(R"({{ url = "${{{}_RPC_URL}}", qps = 25 }})", variable);
+}
+
+std::string table_for(const Setting& preset) {
+  std::vector<std::string> symbols;
+  for (const Setting& token : preset["tokens"].members()) {
+    symbols.push_back(token.name());
+  }
+  symbols.push_back(preset["native"].text());
+  return fmt::format(
+      "\n[chains.{}]\nproviders = [{}]\nassets = [\"{}\"]  # keep only what you credit\n",
+      preset.name(), provider_for(preset), fmt::join(symbols, R"(", ")"));
+}
+
+}  // namespace
+
+std::string starter_config(const std::vector<std::string>& chains) {
+  std::set<std::string> seen;
+  std::set<std::string> wallets;
+  std::string tables;
+  for (const std::string& name : chains) {
+    const Setting preset = find_preset(trim(name));
+    if (!preset) throw InputError(R"("{}" is not one of {})", excerpt(name), preset_names());
+    wallets.insert(preset["family"].text());
+    if (seen.insert(preset.name()).second) tables += table_for(preset);
+  }
+  std::string text(starter_head);
+  text += "\n# To give each user an address, add your wallet's account key. Or import addresses.\n";
+  for (const std::string& family : wallets) {
+    text += fmt::format("# [wallets.{}]\n# xpub = \"xpub...\"\n", family);
+  }
+  return text + tables;
+}
+
+}  // namespace depositd

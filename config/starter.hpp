@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace depositd {
+
+/// A short, commented config file for these presets. Throws InputError for an unknown name.
+std::string starter_config(const std::vector<std::string>& chains);
+
+}  // namespace depositd

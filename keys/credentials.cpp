@@ -1,0 +1,47 @@
+#include "keys/credentials.hpp"
+
+#include "codec/base64.hpp"
+#include "codec/hash.hpp"
+#include "codec/hex.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+#include "keys/secret_box.hpp"
+#include "os/environment.hpp"
+
+namespace depositd {
+namespace {
+
+constexpr std::size_t min_admin_key_size = 16;
+
+struct FoundKey {
+  std::string text;
+  std::string source;
+};
+
+FoundKey find_key(const std::string& variable, const os::Path& file, const std::string& fresh) {
+  if (const auto value = os::environment_variable(variable)) {
+    return {std::string(trim(*value)), variable};
+  }
+  if (!exists(file)) os::create_private_file(file, fresh + "\n");
+  return {std::string(trim(os::read_file(file, 4096))), file};
+}
+
+}  // namespace
+
+Credentials Credentials::load(const os::Path& data_dir) {
+  const FoundKey admin =
+      find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key", "dk_" + to_hex(random_bytes(24)));
+  if (admin.text.size() < min_admin_key_size) {
+    throw InputError("{} must hold at least {} characters", admin.source, min_admin_key_size);
+  }
+  const FoundKey master = find_key("DEPOSITD_MASTER_KEY", data_dir / "master.key",
+                                   to_base64(random_bytes(SecretBox::key_size)));
+  const auto bytes = from_base64(master.text);
+  if (!bytes || bytes->size() != SecretBox::key_size) {
+    throw InputError("{} must hold 32 bytes in base64, as from `openssl rand -base64 32`",
+                     master.source);
+  }
+  return {admin.text, *bytes};
+}
+
+}  // namespace depositd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "os/files.hpp"
+
+namespace depositd {
+
+struct Credentials {
+  std::string admin_key;
+  /// 32 bytes.
+  std::string master_key;
+
+  /// Takes each from the environment, or else from a file in `data_dir` that is made if need be.
+  /// Throws InputError.
+  static Credentials load(const os::Path& data_dir);
+};
+
+}  // namespace depositd

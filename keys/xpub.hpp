@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace depositd {
+
+/// A BIP-32 extended public key.
+class Xpub {
+public:
+  /// Children from here on are hardened, and need the private key.
+  static constexpr std::uint32_t index_limit = 1U << 31U;
+
+  /// Throws InputError, which never quotes the text: it may be a private key.
+  static Xpub parse(std::string_view text);
+
+  /// The number of steps from the master key.
+  int depth() const { return depth_; }
+
+  Xpub child(std::uint32_t index) const;
+
+  /// 65 bytes.
+  std::string uncompressed_key() const;
+
+  /// Names the key without revealing it.
+  std::string fingerprint() const;
+
+private:
+  Xpub(int depth, std::string chain_code, std::string key);
+
+  int depth_;
+  std::string chain_code_;
+  /// Compressed.
+  std::string key_;
+};
+
+}  // namespace depositd
