@@ -1,0 +1,1 @@
+depositd_module(events PUBLIC Boost::json chains net)

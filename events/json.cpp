@@ -1,0 +1,13 @@
+#include "events/json.hpp"
+
+#include <boost/json/serialize.hpp>
+
+namespace depositd {
+
+Event make_event(const EventId& id, std::string type, Time time, JsonObject data) {
+  Fields body(4);
+  body.add("id", id).add("type", type).add("timestamp", time).put("data", std::move(data));
+  return {id, std::move(type), boost::json::serialize(body.take())};
+}
+
+}  // namespace depositd

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <boost/json/object.hpp>
+#include <boost/json/value.hpp>
+
+#include "core/block.hpp"
+#include "core/enum_names.hpp"
+#include "core/event.hpp"
+
+// Our values as users see them, in the API and in events alike.
+namespace depositd {
+
+using Json = boost::json::value;
+using JsonObject = boost::json::object;
+using JsonArray = boost::json::array;
+
+inline Json to_json(std::string_view text) {
+  return Json(text);
+}
+inline Json to_json(std::int64_t number) {
+  return number;
+}
+inline Json to_json(BlockHeight height) {
+  return height.value;
+}
+inline Json to_json(Time time) {
+  return to_json(format_time(time));
+}
+
+template <NamedEnum Enum>
+Json to_json(Enum value) {
+  return to_json(to_string(value));
+}
+
+template <class Prefix>
+Json to_json(const RecordId<Prefix>& id) {
+  return to_json(to_string(id));
+}
+
+template <class T>
+Json to_json(const std::optional<T>& value) {
+  return value ? to_json(*value) : Json();
+}
+
+/// Adds fields in turn. Unlike a braced list, it copies none of them.
+class Fields {
+public:
+  explicit Fields(std::size_t expected = 8) : object_(expected) {}
+
+  template <class T>
+  Fields& add(std::string_view key, const T& value) {
+    return put(key, to_json(value));
+  }
+
+  Fields& put(std::string_view key, Json value) {
+    object_.insert_or_assign(key, std::move(value));
+    return *this;
+  }
+
+  JsonObject take() { return std::move(object_); }
+
+private:
+  JsonObject object_;
+};
+
+/// Wraps `data` in the envelope that every event has.
+Event make_event(const EventId& id, std::string type, Time time, JsonObject data);
+
+}  // namespace depositd

@@ -1,0 +1,66 @@
+#include "store/chains.hpp"
+
+namespace depositd::store {
+
+void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
+                    std::string_view family, Time now) {
+  transaction.query(R"(
+    INSERT INTO chains (network, name, family, created_at) VALUES ($1, $2, $3, $4)
+    ON CONFLICT (network) DO UPDATE SET name = excluded.name)",
+                    network, name, family, now);
+}
+
+Cursor claim_chain(Transaction& transaction, std::string_view network) {
+  Cursor cursor;
+  Position& position = cursor.position;
+  Rows claimed = transaction.query(R"(
+    UPDATE chains SET epoch = epoch + 1 WHERE network = $1
+    RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0))",
+                                   network);
+  claimed.at(0).take_into(cursor.epoch, cursor.created_at, position.head, position.scanned,
+                          position.finalized);
+  cursor.trail = read_rows(
+      transaction.query("SELECT height, hash FROM blocks WHERE network = $1 ORDER BY 1", network),
+      [](Row& row) {
+        return BlockId{row.take<BlockHeight>(), row.take<BlockHash>()};
+      });
+  return cursor;
+}
+
+BlockHeight move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
+                        const Progress& progress) {
+  const Position& position = progress.position;
+  std::optional<BlockHeight> ancestor;
+  if (progress.reorg) ancestor = progress.reorg->ancestor;
+  // The very first step has just the block beneath the first that counts. A reorg can bring later
+  // transactions into earlier blocks.
+  const BlockHeight base = progress.blocks.empty() ? position.scanned : progress.blocks[0].height;
+  Rows moved = transaction.query(R"(
+    UPDATE chains
+    SET head = $3, scanned = $4, finalized = $5,
+        first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
+    WHERE network = $1 AND epoch = $2 RETURNING first_block)",
+                                 network, epoch, position.head, position.scanned,
+                                 position.finalized, base, ancestor);
+  if (moved.empty()) throw std::runtime_error("another scan has taken over this chain");
+
+  transaction.query("DELETE FROM blocks WHERE network = $1 AND (height < $2 OR height > $3)",
+                    network, position.finalized, ancestor);
+  if (!progress.blocks.empty()) {
+    transaction.query(R"(
+      INSERT INTO blocks
+      SELECT $1, * FROM unnest($2::text[]::bigint[], $3::bytea[]) AS added (height, hash)
+      WHERE height >= $4)",
+                      network, column(progress.blocks, &BlockId::height),
+                      column(progress.blocks, &BlockId::hash), position.finalized);
+  }
+  return moved[0].take<BlockHeight>();
+}
+
+std::optional<BlockHeight> hold_cursor(Transaction& transaction, std::string_view network) {
+  return transaction.query("SELECT scanned FROM chains WHERE network = $1 FOR SHARE", network)
+      .at(0)
+      .take<std::optional<BlockHeight>>();
+}
+
+}  // namespace depositd::store

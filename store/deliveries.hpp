@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/delivery.hpp"
+#include "core/event.hpp"
+#include "store/listing.hpp"
+
+// Deliveries as users see them. The notifier's side is in queue.hpp.
+namespace depositd::store {
+
+/// Where a delivery stands, and what came of its latest attempt.
+struct DeliveryState {
+  DeliveryStatus status = DeliveryStatus::pending;
+  int attempts = 0;
+  int retries = 0;
+  std::optional<int> response_status;
+  std::optional<int> duration_ms;
+  std::optional<std::string> error;
+  std::optional<Time> last_attempt_at;
+  std::optional<Time> next_attempt_at;
+};
+
+struct DeliveryRecord {
+  DeliveryId id;
+  DeliveryState state;
+  EndpointId endpoint;
+  Event event;
+  Time created_at;
+};
+
+struct DeliveryFilter {
+  std::optional<DeliveryStatus> status;
+  std::optional<EndpointId> endpoint;
+  std::optional<EventId> event;
+};
+
+std::optional<DeliveryRecord> find_delivery(Transaction& transaction, const DeliveryId& id);
+
+Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFilter& filter,
+                                     const Paging& paging);
+
+/// Makes the deliveries due now, with a fresh schedule of retries.
+void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now);
+
+/// The oldest, of endpoints that still exist.
+std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
+                                          const std::optional<EndpointId>& endpoint,
+                                          std::int64_t limit);
+
+}  // namespace depositd::store

@@ -1,0 +1,113 @@
+#include "store/deposits.hpp"
+
+namespace depositd::store {
+namespace {
+
+constexpr std::string_view deposit_columns = R"(
+  id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
+  contract, amount, from_address, to_address, tx_hash, transfer_index,
+  block_number, block_hash, block_time)";
+constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
+
+Deposit read_deposit(Row& row) {
+  Deposit deposit;
+  Transfer& transfer = deposit.transfer;
+  row.take_into(deposit.id, deposit.status, deposit.sequence, deposit.ignored, deposit.user_id,
+                deposit.asset, deposit.decimals, deposit.orphaned_until, deposit.credited_at);
+  row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
+                transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
+  return deposit;
+}
+
+std::string deposit_record_columns() {
+  return fmt::format("{}, name, family, head", deposit_columns);
+}
+
+DepositRecord read_deposit_record(Row& row) {
+  DepositRecord record{read_deposit(row)};
+  row.take_into(record.chain, record.family, record.head);
+  return record;
+}
+
+}  // namespace
+
+void save_deposits(Transaction& transaction, std::string_view network,
+                   const std::vector<Deposit>& deposits) {
+  if (deposits.empty()) return;
+  static const std::string sql = fmt::format(R"(
+    INSERT INTO deposits (network, {})
+    SELECT $1, * FROM unnest(
+      $2::bytea[], $3::text[], $4::text[]::bigint[], $5::text[], $6::text[], $7::text[],
+      $8::text[]::integer[], $9::text[]::bigint[], $10::text[]::timestamptz[],
+      $11::bytea[], $12::text[]::numeric[], $13::bytea[], $14::bytea[], $15::bytea[],
+      $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[])
+    ON CONFLICT (id) DO UPDATE SET
+      status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
+      orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
+      amount = excluded.amount, from_address = excluded.from_address,
+      block_number = excluded.block_number, block_hash = excluded.block_hash,
+      block_time = excluded.block_time)",
+                                             deposit_columns);
+  const auto own = [&](auto field) { return column(deposits, field); };
+  const auto of_transfer = [&](auto field) {
+    return own([&](const Deposit& deposit) { return deposit.transfer.*field; });
+  };
+  const auto of_block = [&](auto field) {
+    return own([&](const Deposit& deposit) { return deposit.transfer.block.*field; });
+  };
+  transaction.query(
+      sql, network, own(&Deposit::id), own(&Deposit::status), own(&Deposit::sequence),
+      own(&Deposit::ignored), own(&Deposit::user_id), own(&Deposit::asset), own(&Deposit::decimals),
+      own(&Deposit::orphaned_until), own(&Deposit::credited_at), of_transfer(&Transfer::contract),
+      of_transfer(&Transfer::amount), of_transfer(&Transfer::from), of_transfer(&Transfer::to),
+      of_transfer(&Transfer::tx_hash), of_transfer(&Transfer::index), of_block(&BlockId::height),
+      of_block(&BlockId::hash), of_transfer(&Transfer::block_time));
+}
+
+std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
+                                   const std::vector<DepositId>& ids, const Position& position,
+                                   BlockCount confirmations) {
+  static const std::string sql = fmt::format(R"(
+    SELECT {} FROM deposits WHERE id IN (
+      SELECT unnest($2::bytea[])
+      UNION ALL
+      SELECT id FROM deposits
+      WHERE network = $1 AND status IN ('detected', 'confirmed') AND (
+        orphaned_until <= $3 OR block_number <= $4 OR (status = 'detected' AND block_number <= $5)))
+    ORDER BY seq)",
+                                             deposit_columns);
+  return read_rows(transaction.query(sql, network, column(ids), position.scanned,
+                                     position.finalized, position.head - confirmations + 1),
+                   read_deposit);
+}
+
+void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg) {
+  transaction.query(R"(
+    UPDATE deposits SET orphaned_until = $3
+    WHERE network = $1 AND status IN ('detected', 'confirmed') AND block_number > $2)",
+                    network, reorg.ancestor, reorg.new_tip);
+}
+
+std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id) {
+  const std::string sql = fmt::format("SELECT {} FROM {} WHERE id = $1", deposit_record_columns(),
+                                      deposits_with_chains);
+  return read_first(transaction.query(sql, id), read_deposit_record);
+}
+
+Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
+                                  const Paging& paging) {
+  Listing listing(std::string(deposits_with_chains), {"seq"});
+  listing.where("network = ?", filter.network);
+  listing.where("status = ?", filter.status);
+  listing.where("user_id = ?", filter.user_id);
+  listing.where("to_address = ?", filter.address);
+  listing.where("tx_hash = ?", filter.tx_hash);
+  listing.where("block_time >= ?", filter.block_time_from);
+  listing.where("block_time < ?", filter.block_time_to);
+  listing.where("credited_at >= ?", filter.credited_at_from);
+  listing.where("credited_at < ?", filter.credited_at_to);
+  listing.seek<DepositPrefix>(transaction, "deposits", paging);
+  return listing.page(transaction, deposit_record_columns(), paging, read_deposit_record);
+}
+
+}  // namespace depositd::store

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/deposit.hpp"
+#include "core/progress.hpp"
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+/// A deposit, with what it takes to show it. Its chain may no longer be configured.
+struct DepositRecord {
+  Deposit deposit;
+  std::string chain;
+  std::string family;
+  BlockHeight head;
+};
+
+struct DepositFilter {
+  std::optional<std::string> network;
+  std::optional<DepositStatus> status;
+  std::optional<std::string> user_id;
+  std::optional<Address> address;
+  std::optional<TxHash> tx_hash;
+  /// A range includes its start, and not its end.
+  std::optional<Time> block_time_from, block_time_to, credited_at_from, credited_at_to;
+};
+
+/// Inserts the deposits, or updates those that are there.
+void save_deposits(Transaction& transaction, std::string_view network,
+                   const std::vector<Deposit>& deposits);
+
+/// Those with these ids, and the open ones that could take a step at this position.
+std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
+                                   const std::vector<DepositId>& ids, const Position& position,
+                                   BlockCount confirmations);
+
+/// Marks the open deposits whose blocks were lost.
+void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);
+
+std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id);
+
+Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
+                                  const Paging& paging);
+
+}  // namespace depositd::store

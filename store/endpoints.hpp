@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+/// Where webhooks go.
+struct Endpoint {
+  EndpointId id;
+  std::string url;
+  std::optional<std::string> description;
+  /// Empty means all.
+  std::vector<std::string> enabled_events;
+  bool redact_metadata = false;
+  /// Sealed. After a rotation the old one signs too, for a time.
+  Bytes secret;
+  std::optional<Bytes> old_secret;
+  std::optional<Time> old_secret_until;
+  Time created_at;
+  std::optional<Time> disabled_at;
+
+  /// Set when read.
+  std::int64_t number = 0;
+  std::int64_t tried_up_to = 0;
+};
+
+/// Inserts or updates. A new endpoint gets the events from now on.
+void save_endpoint(Transaction& transaction, const Endpoint& endpoint);
+
+/// Its past deliveries are kept, and no more are made.
+void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time now);
+
+/// Locks the endpoint until the transaction ends. Deleted ones are not found.
+std::optional<Endpoint> lock_endpoint(Transaction& transaction, const EndpointId& id);
+
+std::vector<EndpointId> endpoint_ids(Transaction& transaction);
+
+Page<Endpoint> list_endpoints(Transaction& transaction, const Paging& paging);
+
+}  // namespace depositd::store

@@ -1,0 +1,181 @@
+#include "store/private_server.hpp"
+
+#include <array>
+#include <fstream>
+
+#include <fcntl.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <spdlog/spdlog.h>
+
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+#include "store/connection.hpp"
+
+namespace depositd::store {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view installations = "/usr/lib/postgresql";
+
+os::Path made_folder(const os::Path& data_dir) {
+  os::create_private_folder(data_dir);
+  os::create_private_folder(data_dir / "postgres");
+  return data_dir / "postgres";
+}
+
+/// PostgreSQL refuses to run as root.
+std::optional<os::Account> server_account() {
+  if (geteuid() != 0) return std::nullopt;
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> strings{};
+  getpwnam_r("postgres", &entry, strings.data(), strings.size(), &found);
+  if (found == nullptr) {
+    throw InputError("there is no user postgres; install the package postgresql, or set store.url");
+  }
+  return os::Account{entry.pw_uid, entry.pw_gid};
+}
+
+/// The version that made the cluster, or for a new one the newest.
+os::Path find_program(const os::Path& cluster, std::string_view name) {
+  std::int64_t version = 0;
+  if (exists(cluster)) {
+    version = parse_integer(trim(os::read_file(cluster / "PG_VERSION", 64))).value_or(0);
+  } else {
+    std::error_code none_installed;
+    for (const auto& entry : std::filesystem::directory_iterator(installations, none_installed)) {
+      if (!exists(entry.path() / "bin/postgres")) continue;
+      version = std::max(version, parse_integer(entry.path().filename().string()).value_or(0));
+    }
+  }
+  os::Path program = os::Path(installations) / std::to_string(version) / "bin" / name;
+  if (!exists(program)) {
+    throw InputError(
+        "the private store needs the package postgresql{}; install it, or set store.url",
+        version == 0 ? "" : fmt::format("-{}", version));
+  }
+  return program;
+}
+
+}  // namespace
+
+PrivateServer::PrivateServer(const os::Path& data_dir)
+    : log_(data_dir / "postgres.log"),
+      folder_(made_folder(data_dir), O_RDONLY | O_DIRECTORY),
+      home_(fmt::format("/proc/self/fd/{}", folder_.descriptor())),
+      account_(server_account()) {
+  claim_folder();
+  if (!exists(home_ / "cluster")) create_cluster();
+  find_program(home_ / "cluster", "postgres");
+  const std::future<void> exited = exited_.get_future();
+  keeper_ = std::thread([this, stopping = stop_.get_future()] { keep_running(stopping, exited_); });
+  try {
+    wait_until_ready(exited);
+  } catch (...) {
+    stop();
+    throw;
+  }
+}
+
+PrivateServer::~PrivateServer() {
+  stop();
+}
+
+std::string PrivateServer::url() const {
+  return fmt::format("host={} port=5432 user=depositd dbname=postgres", home_.string());
+}
+
+/// Every process of an earlier server shares that server's lock on the folder. Once we have it they
+/// are all gone, and their pid files, which may now name strangers, can go too.
+void PrivateServer::claim_folder() {
+  for (auto waited = 0ms; !folder_.try_lock(); waited += 20ms) {
+    if (waited > 30s) throw InputError("{}", failure("is still in use by an earlier server"));
+    std::this_thread::sleep_for(20ms);
+  }
+  remove(home_ / "cluster/postmaster.pid");
+  remove(home_ / ".s.PGSQL.5432.lock");
+  if (account_ && fchown(folder_.descriptor(), account_->user, account_->group) != 0) {
+    throw InputError("{}", failure("cannot be given to the user postgres"));
+  }
+}
+
+/// Under another name at first, so that a crash cannot leave half a cluster.
+void PrivateServer::create_cluster() const {
+  const os::Path draft = home_ / "cluster.new";
+  remove_all(draft);
+  os::Process initdb(command(
+      "initdb", {"-D", draft, "-U", "depositd", "-A", "trust", "-E", "UTF8", "--locale=C"}));
+  if (initdb.wait(5min) != 0) throw InputError("{}", failure("could not be created"));
+  rename(draft, home_ / "cluster");
+  fsync(folder_.descriptor());
+}
+
+os::Command PrivateServer::command(std::string_view program,
+                                   std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), find_program(home_ / "cluster", program));
+  return {.arguments = std::move(arguments),
+          .log = log_,
+          .account = account_,
+          .descriptor = folder_.descriptor(),
+          .stop_signal = SIGINT};
+}
+
+void PrivateServer::keep_running(const std::future<void>& stopping,
+                                 std::promise<void>& exited) const {
+  const auto is_stopping = [&](Duration patience) {
+    return stopping.wait_for(patience) == std::future_status::ready;
+  };
+  bool has_exited = false;
+  do {
+    try {
+      os::Process server(command(
+          "postgres", {"-D", home_ / "cluster", "-k", home_, "--listen_addresses=", "--port=5432",
+                       "--unix_socket_permissions=0700", "--shared_buffers=256MB",
+                       "--max_wal_size=2GB", "--max_parallel_workers_per_gather=0",
+                       "--log_checkpoints=off", "--log_error_verbosity=terse"}));
+      while (!server.wait(0ms)) {
+        if (!is_stopping(200ms)) continue;
+        // A last checkpoint can take long. Without one, the next start replays the log.
+        server.signal(SIGINT);
+        if (!server.wait(2500ms)) server.signal(SIGQUIT);
+        return;
+      }
+      spdlog::error("{}", failure("has stopped"));
+    } catch (const std::exception& error) {
+      spdlog::error("the private store cannot start: {}", error.what());
+    }
+    if (!std::exchange(has_exited, true)) exited.set_value();
+  } while (!is_stopping(1s));
+}
+
+/// There is no time limit, since recovery after a crash takes as long as it takes.
+void PrivateServer::wait_until_ready(const std::future<void>& exited) const {
+  Connection connection(url());
+  while (exited.wait_for(5ms) != std::future_status::ready) {
+    try {
+      return connection.transact([](Transaction&) {});
+    } catch (const StoreError& error) {
+      if (!contains_any(error.what(), {"No such file", "refused", "database system is"})) throw;
+    }
+  }
+  throw InputError("{}", failure("did not start"));
+}
+
+void PrivateServer::stop() {
+  stop_.set_value();
+  keeper_.join();
+}
+
+std::string PrivateServer::failure(std::string_view what) const {
+  std::ifstream log(log_);
+  std::string cause;
+  for (std::string line; std::getline(log, line);) {
+    if (contains_any(line, {"FATAL", "PANIC", "error", "cannot run"})) cause = line;
+  }
+  return fmt::format("the private store {}. From {}: {}", what, log_.string(), excerpt(cause, 300));
+}
+
+}  // namespace depositd::store

@@ -1,0 +1,93 @@
+#include "store/queue.hpp"
+
+#include <algorithm>
+
+namespace depositd::store {
+namespace {
+
+/// Bounds the work of one query, however few of the events an endpoint wants.
+constexpr std::int64_t max_events_searched = 20'000;
+
+Parcel read_parcel(Row& row) {
+  Parcel parcel;
+  row.take_into(parcel.number, parcel.event.id, parcel.event.type, parcel.event.body,
+                parcel.state.attempts, parcel.state.retries);
+  return parcel;
+}
+
+}  // namespace
+
+FreshParcels load_fresh(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
+                        std::size_t limit) {
+  const auto newest =
+      transaction.query("SELECT coalesce(max(seq), 0) FROM events")[0].take<std::int64_t>();
+  if (newest <= after || limit == 0) return {.read_up_to = after, .has_more = newest > after};
+  const bool wants_all = endpoint.enabled_events.empty();
+  FreshParcels fresh;
+  fresh.read_up_to = std::min(
+      newest, after + (wants_all ? static_cast<std::int64_t>(limit) : max_events_searched));
+  fresh.parcels =
+      read_rows(transaction.query(R"(
+        SELECT seq, id, type, body, 0, 0 FROM events
+        WHERE seq > $2 AND seq <= $3 AND ($4::text[] = '{}' OR type = ANY ($4))
+          AND seq NOT IN (
+            SELECT event FROM deliveries WHERE event > $2 AND event <= $3 AND endpoint = $1)
+        ORDER BY seq LIMIT $5)",
+                                  endpoint.number, after, fresh.read_up_to,
+                                  column(expand_event_filter(endpoint.enabled_events)), limit),
+                read_parcel);
+  if (fresh.parcels.size() == limit) fresh.read_up_to = fresh.parcels.back().number;
+  fresh.has_more = fresh.read_up_to < newest;
+  return fresh;
+}
+
+std::vector<Parcel> load_due(Transaction& transaction, const Endpoint& endpoint, Time now,
+                             const std::vector<std::int64_t>& under_way, std::size_t limit) {
+  Rows rows = transaction.query(R"(
+    SELECT event, id, type, body, attempts, retries
+    FROM (SELECT * FROM deliveries
+          WHERE endpoint = $1 AND next_attempt_at <= $2 AND event <> ALL ($3::text[]::bigint[])
+          ORDER BY next_attempt_at LIMIT $4) AS due
+    JOIN events ON seq = event)",
+                                endpoint.number, now, column(under_way), limit);
+  return read_rows(std::move(rows), read_parcel);
+}
+
+std::optional<Time> next_due(Transaction& transaction, const Endpoint& endpoint, Time now) {
+  Rows rows = transaction.query(
+      "SELECT min(next_attempt_at) FROM deliveries WHERE endpoint = $1 AND next_attempt_at > $2",
+      endpoint.number, now);
+  return rows[0].take<std::optional<Time>>();
+}
+
+void save_results(Transaction& transaction, const Endpoint& endpoint,
+                  const std::vector<Parcel>& results, std::int64_t tried_up_to) {
+  if (tried_up_to > endpoint.tried_up_to) {
+    transaction.query("UPDATE endpoints SET tried_up_to = $2 WHERE seq = $1", endpoint.number,
+                      tried_up_to);
+  }
+  if (results.empty()) return;
+  using State = DeliveryState;
+  const auto of_state = [&](auto field) {
+    return column(results, [&](const Parcel& parcel) { return parcel.state.*field; });
+  };
+  transaction.query(R"(
+    INSERT INTO deliveries (endpoint, event, status, attempts, retries, response_status,
+                            duration_ms, error, last_attempt_at, next_attempt_at)
+    SELECT $1, * FROM unnest(
+      $2::text[]::bigint[], $3::text[], $4::text[]::integer[], $5::text[]::integer[],
+      $6::text[]::integer[], $7::text[]::integer[], $8::text[], $9::text[]::timestamptz[],
+      $10::text[]::timestamptz[])
+    ON CONFLICT (event, endpoint) DO UPDATE SET
+      status = excluded.status, attempts = excluded.attempts, retries = excluded.retries,
+      response_status = excluded.response_status, duration_ms = excluded.duration_ms,
+      error = excluded.error, last_attempt_at = excluded.last_attempt_at,
+      next_attempt_at = excluded.next_attempt_at)",
+                    endpoint.number, column(results, &Parcel::number), of_state(&State::status),
+                    of_state(&State::attempts), of_state(&State::retries),
+                    of_state(&State::response_status), of_state(&State::duration_ms),
+                    of_state(&State::error), of_state(&State::last_attempt_at),
+                    of_state(&State::next_attempt_at));
+}
+
+}  // namespace depositd::store

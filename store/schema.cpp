@@ -1,0 +1,45 @@
+#include "store/schema.hpp"
+
+#include <array>
+
+#include "codec/input_error.hpp"
+
+namespace depositd::store {
+namespace {
+
+constexpr std::array migrations = {
+#include "migrations.inc"
+};
+
+}  // namespace
+
+void migrate(Transaction& transaction) {
+  transaction.lock(Lock::schema);
+  const auto encoding = transaction.query("SHOW server_encoding").at(0).take<std::string>();
+  if (encoding != "UTF8") throw InputError("the database is in {}, and must be in UTF8", encoding);
+
+  transaction.query(R"(
+    CREATE TABLE IF NOT EXISTS migrations (
+      version integer PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now()))");
+  int version =
+      transaction.query("SELECT coalesce(max(version), 0) FROM migrations")[0].take<int>();
+  if (version > std::ssize(migrations)) {
+    throw InputError(
+        "the store has schema {}, and this release knows only {}; use a newer depositd", version,
+        migrations.size());
+  }
+  while (version < std::ssize(migrations)) {
+    transaction.run_script(migrations.at(version));
+    transaction.query("INSERT INTO migrations (version) VALUES ($1)", ++version);
+  }
+}
+
+std::string settle_setting(Transaction& transaction, std::string_view name, std::string initial) {
+  transaction.query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT DO NOTHING", name,
+                    Bytes{std::move(initial)});
+  return transaction.query("SELECT value FROM settings WHERE name = $1", name)[0]
+      .take<Bytes>()
+      .value;
+}
+
+}  // namespace depositd::store

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/amount.hpp"
+#include "core/block.hpp"
+#include "core/enum_names.hpp"
+
+// Our types as SQL parameters and fields. Values never become part of a statement's text.
+namespace depositd::store {
+
+struct Parameter {
+  /// None for NULL.
+  std::optional<std::string> value;
+  /// Bytes and arrays travel in PostgreSQL's binary form, and all else as text.
+  bool is_binary = false;
+};
+
+/// A string that is stored as bytea.
+struct Bytes {
+  std::string value;
+};
+
+inline Parameter to_sql(Parameter parameter) {
+  return parameter;
+}
+inline Parameter to_sql(std::string_view text) {
+  return {std::string(text)};
+}
+inline Parameter to_sql(Bytes bytes) {
+  return {std::move(bytes.value), true};
+}
+inline Parameter to_sql(const Amount& amount) {
+  return {amount.to_string()};
+}
+inline Parameter to_sql(BlockHeight height) {
+  return {std::to_string(height.value)};
+}
+inline Parameter to_sql(Time time) {
+  return {format_time(time)};
+}
+
+template <std::integral Number>
+Parameter to_sql(Number number) {
+  return {std::to_string(number)};
+}
+
+template <NamedEnum Enum>
+Parameter to_sql(Enum value) {
+  return to_sql(to_string(value));
+}
+
+template <class Tag, std::size_t Capacity>
+Parameter to_sql(const Id<Tag, Capacity>& id) {
+  return {std::string(id.bytes()), true};
+}
+
+template <class T>
+Parameter to_sql(const std::optional<T>& value) {
+  return value ? to_sql(*value) : Parameter{std::nullopt, to_sql(T{}).is_binary};
+}
+
+/// Builds a bytea[] or a text[].
+class ArrayWriter {
+public:
+  ArrayWriter(std::size_t size, bool of_bytes);
+  void add(const Parameter& element);
+  Parameter finish() { return {std::move(wire_), true}; }
+
+private:
+  std::string wire_;
+};
+
+/// One field of each item, as an array. SQL takes it as bytea[] or text[], and casts on from there.
+template <class Items, class Field = std::identity>
+Parameter column(const Items& items, Field field = {}) {
+  using Value = std::remove_cvref_t<std::invoke_result_t<Field, decltype(*std::begin(items))>>;
+  ArrayWriter array(std::size(items), to_sql(Value{}).is_binary);
+  for (const auto& item : items) {
+    array.add(to_sql(std::invoke(field, item)));
+  }
+  return array.finish();
+}
+
+void from_sql(std::string_view text, std::string& value);
+void from_sql(std::string_view text, Bytes& value);
+void from_sql(std::string_view text, bool& value);
+void from_sql(std::string_view text, std::int64_t& value);
+void from_sql(std::string_view text, int& value);
+void from_sql(std::string_view text, std::uint32_t& value);
+void from_sql(std::string_view text, Amount& value);
+void from_sql(std::string_view text, BlockHeight& value);
+void from_sql(std::string_view text, Time& value);
+/// An array of plain names or numbers.
+void from_sql(std::string_view text, std::vector<std::string>& value);
+
+template <class Tag, std::size_t Capacity>
+void from_sql(std::string_view text, Id<Tag, Capacity>& value) {
+  Bytes bytes;
+  from_sql(text, bytes);
+  value = Id<Tag, Capacity>(bytes.value);
+}
+
+template <NamedEnum Enum>
+void from_sql(std::string_view text, Enum& value) {
+  value = parse_enum<Enum>(text);
+}
+
+}  // namespace depositd::store

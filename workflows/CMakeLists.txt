@@ -1,0 +1,1 @@
+depositd_module(workflows PUBLIC config events store)
