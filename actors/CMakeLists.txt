@@ -1,0 +1,1 @@
+depositd_module(actors PUBLIC workflows PRIVATE ${CAF_CORE} spdlog::spdlog)

@@ -1,0 +1,228 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include <caf/actor_system.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_event_based_actor.hpp>
+#include <caf/typed_response_promise.hpp>
+
+#include "actors/messages.hpp"
+#include "actors/services.hpp"
+#include "async/signal.hpp"
+
+namespace depositd {
+
+/// The base of our actors. It lets them await timers, other actors, HTTP and the store as tasks,
+/// which always go on within the actor, so no scheduler thread waits and no state is shared.
+template <class Interface>
+class Actor {
+public:
+  using Handle = Interface;
+  using Self = typename Handle::pointer;
+  using Behavior = typename Handle::behavior_type;
+  using Instant = std::chrono::steady_clock::time_point;
+
+  Actor(Self self, Services& services) : self_(self), services_(services) {
+    self_->set_down_handler([this](caf::down_msg& news) { on_down(news); });
+    self_->set_exception_handler([](std::exception_ptr& error) { return to_error(error); });
+  }
+
+  /// Called before the derived class is destroyed, since its tasks refer to it.
+  void shut_down() {
+    tasks_.clear();
+    stop_children();
+  }
+
+  /// Throws what the other actor threw, or if it is gone.
+  template <class Other, class Request, class Result = typename Request::Result>
+  Task<Result> ask(const Other& other, Request request) {
+    const Promise<Result> promise;
+    self_->request(other, caf::infinite, std::move(request))
+        .then(
+            [promise](const Answer<Result>& answer) {
+              answer.error ? promise.fail(answer.error) : promise.deliver(std::move(*answer.value));
+            },
+            [promise](const caf::error& /*gone*/) {
+              promise.fail(std::make_exception_ptr(std::runtime_error("an actor has stopped")));
+            });
+    return promise.task();
+  }
+
+  Instant instant() const { return self_->clock().now(); }
+
+protected:
+  Handle handle() const { return Handle(self_); }
+  Services& services() const { return services_; }
+
+  /// Every behaviour starts with this handler.
+  static auto resumption() {
+    return [](const Resume& resume) { resume.step(); };
+  }
+
+  template <class Other, class Message>
+  void tell(const Other& other, Message message) {
+    caf::anon_send(other, std::move(message));
+  }
+
+  /// Keeps a task going. If it throws, the actor ends and its supervisor hears why.
+  void run(Task<> task) {
+    tasks_.remove_if([](const Task<>& one) { return one.done(); });
+    tasks_.push_back(guard(std::move(task)));
+  }
+
+  void quit() { self_->quit(); }
+
+  /// For a handler to return: answers the current request with the task's result.
+  template <class Result>
+  auto answer(Task<Result> task) {
+    auto promise = self_->template make_response_promise<Answer<Result>>();
+    run(deliver(std::move(task), promise));
+    return promise;
+  }
+
+  template <class Result>
+  static Answer<Result> answer_now(Result result) {
+    return {std::make_shared<Result>(std::move(result))};
+  }
+
+  Task<Done> sleep(Instant::duration time) {
+    const Promise<Done> promise;
+    self_->delayed_anon_send(handle(), time, Resume{[promise] { promise.deliver({}); }});
+    return promise.task();
+  }
+
+  /// Calls `done` within this actor.
+  void fetch(net::Call call, std::function<void(net::Outcome)> done) {
+    services_.transport.send(
+        std::move(call), [owner = handle(), done = std::move(done)](net::Outcome outcome) mutable {
+          caf::anon_send(owner,
+                         Resume{[done = std::move(done), outcome = std::move(outcome)]() mutable {
+                           done(std::move(outcome));
+                         }});
+        });
+  }
+
+  /// Runs `work` as one transaction on another thread, so it must not refer to the actor.
+  template <class Work, class Result = std::invoke_result_t<Work, store::Transaction&>>
+  Task<Result> transact(Work work) {
+    const Promise<Result> promise;
+    services_.database.post(
+        [owner = handle(), promise, work = std::move(work)](store::Connection& connection) {
+          Resume resume;
+          try {
+            resume.step = [promise, result = connection.transact(std::cref(work))]() mutable {
+              promise.deliver(std::move(result));
+            };
+          } catch (const std::exception&) {
+            resume.step = [promise, error = std::current_exception()] { promise.fail(error); };
+          }
+          caf::anon_send(owner, std::move(resume));
+        });
+    return promise.task();
+  }
+
+  caf::actor_system& system() const { return self_->system(); }
+
+  /// Makes `child` end with this actor. If it ends first, `ended` gets the reason, which is empty
+  /// for an end without failure.
+  template <class Child>
+  Child adopt(Child child, Promise<std::string> ended) {
+    self_->monitor(child);
+    children_.emplace(child.address(),
+                      Adopted{caf::actor_cast<caf::actor>(child), std::move(ended)});
+    return child;
+  }
+
+  void stop_children() {
+    for (const auto& [address, child] : std::exchange(children_, {})) {
+      caf::anon_send_exit(child.handle, caf::exit_reason::user_shutdown);
+    }
+  }
+
+private:
+  struct Adopted {
+    caf::actor handle;
+    Promise<std::string> ended;
+  };
+
+  static caf::error to_error(const std::exception_ptr& error) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const std::exception& failure) {
+      return caf::make_error(caf::sec::runtime_error, std::string(failure.what()));
+    }
+  }
+
+  Task<> guard(Task<> task) {
+    try {
+      co_await task;
+    } catch (const std::exception&) {
+      self_->quit(to_error(std::current_exception()));
+    }
+  }
+
+  template <class Result>
+  static Task<> deliver(Task<Result> task, caf::typed_response_promise<Answer<Result>> promise) {
+    Answer<Result> answer;
+    try {
+      answer.value = std::make_shared<Result>(co_await task);
+    } catch (const std::exception&) {
+      answer.error = std::current_exception();
+    }
+    promise.deliver(std::move(answer));
+  }
+
+  void on_down(const caf::down_msg& news) {
+    const auto child = children_.extract(news.source);
+    if (!child) return;
+    std::string reason;
+    if (news.reason) {
+      const caf::message& context = news.reason.context();
+      reason = context.match_elements<std::string>() ? context.get_as<std::string>(0)
+                                                     : system().render(news.reason);
+    }
+    child.mapped().ended.deliver(reason);
+  }
+
+  Self self_;
+  Services& services_;
+  std::list<Task<>> tasks_;
+  std::map<caf::actor_addr, Adopted> children_;
+};
+
+/// The CAF actor that holds a `Logic`. It lets go of it on exit, which frees the handles in it.
+template <class Logic>
+class Host final : public Logic::Handle::base {
+public:
+  using Make = std::function<std::unique_ptr<Logic>(typename Logic::Self)>;
+
+  Host(caf::actor_config& config, Make make)
+      : Logic::Handle::base(config), make_(std::move(make)) {}
+
+  typename Logic::Behavior make_behavior() override {
+    logic_ = std::exchange(make_, nullptr)(this);
+    return logic_->make_behavior();
+  }
+
+  void on_exit() override {
+    if (logic_) logic_->shut_down();
+    logic_.reset();
+  }
+
+private:
+  Make make_;
+  std::unique_ptr<Logic> logic_;
+};
+
+/// Starts an actor as `Logic(self, arguments...)`. Use std::ref for what it is to refer to.
+template <class Logic, class... Arguments>
+typename Logic::Handle spawn(caf::actor_system& system, Arguments... arguments) {
+  return system.spawn<Host<Logic>>(typename Host<Logic>::Make(
+      [=](typename Logic::Self self) { return std::make_unique<Logic>(self, arguments...); }));
+}
+
+}  // namespace depositd

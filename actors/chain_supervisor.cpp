@@ -1,0 +1,142 @@
+#include "actors/actor.hpp"
+#include "actors/health.hpp"
+#include "actors/restarts.hpp"
+#include "actors/spawn.hpp"
+#include "store/addresses.hpp"
+
+namespace depositd {
+namespace {
+
+class ChainSupervisor final : public Actor<ChainActor> {
+public:
+  ChainSupervisor(Self self, Services& services, const ChainConfig& config, SupervisorActor parent)
+      : Actor(self, services), config_(config), parent_(std::move(parent)) {}
+
+  Behavior make_behavior() {
+    run(supervise());
+    return {
+        resumption(),
+        [this](const Watch& request) { return answer(watch(request.addresses)); },
+        [this](const AskHead& request) { return answer(fresh_head(request)); },
+        [this](const AskChainStatus& /*request*/) { return answer_now(health_.status()); },
+        [this](const Heights& heights) { on_heights(heights); },
+        [this](const Committed& news) { on_committed(news); },
+        [this](const Trouble& trouble) { health_.see(trouble); },
+    };
+  }
+
+private:
+  struct Team {
+    HeightActor height;
+    std::vector<PollerActor> pollers;
+    FeedActor feed;
+    std::optional<Heights> heights;
+  };
+
+  Task<> supervise() {
+    Restarts restarts;
+    while (true) {
+      const Instant start = instant();
+      const Promise<std::string> failure;
+      std::string reason;
+      try {
+        co_await start_team(failure);
+        reason = co_await failure.task();
+      } catch (const std::exception& error) {
+        reason = error.what();
+      }
+      stop_children();
+      team_ = Team();
+      health_.forget_troubles();
+      health_.see(Trouble{Trouble::Part::pipeline, "the scan stopped: " + reason});
+      co_await sleep(restarts.wait_after(instant() - start));
+    }
+  }
+
+  /// The pollers take new addresses before the stored ones are loaded, so that none falls between.
+  /// The feed starts only after that.
+  Task<> start_team(Promise<std::string> failure) {
+    ChainContext chain{system(), services(), config_, handle()};
+    for (std::size_t number = 0; number < config_.providers.size(); ++number) {
+      chain.providers.push_back(adopt(spawn_provider(chain, number), failure));
+    }
+    team_.height = adopt(spawn_height(chain), failure);
+    for (std::size_t shard = 0; shard < config_.shards; ++shard) {
+      team_.pollers.push_back(adopt(spawn_poller(chain), failure));
+    }
+
+    const store::Cursor cursor = co_await claim();
+    if (!cursor.trail.empty()) health_.see_position(cursor.position);
+    store::AddressBatch batch;
+    do {
+      batch = co_await load_addresses(batch.last_number);
+      co_await watch(batch.addresses);
+    } while (!batch.addresses.empty());
+
+    const ConfirmerActor confirmer = adopt(spawn_confirmer(chain, cursor.epoch), failure);
+    team_.feed = adopt(spawn_feed(chain, cursor, team_.pollers, confirmer), failure);
+    if (team_.heights) tell(team_.feed, *team_.heights);
+    health_.see(Trouble{Trouble::Part::pipeline, ""});
+  }
+
+  Task<store::Cursor> claim() {
+    return transact([&network = config_.network](store::Transaction& transaction) {
+      return store::claim_chain(transaction, network.key());
+    });
+  }
+
+  Task<store::AddressBatch> load_addresses(std::int64_t after) {
+    return transact([&network = config_.network, after](store::Transaction& transaction) {
+      return store::load_watched(transaction, network.family->name(), network.key(), after);
+    });
+  }
+
+  /// With no pollers there is nothing to do: the next ones will load the addresses from the store.
+  /// `addresses` is used only until the first wait.
+  Task<Done> watch(const std::vector<Address>& addresses) {
+    std::vector<Watch> shards(team_.pollers.size());
+    if (shards.empty()) co_return {};
+    for (const Address& address : addresses) {
+      shards[shard_of(fingerprint(address), shards.size())].addresses.push_back(address);
+    }
+    std::vector<Task<Done>> answers;
+    for (std::size_t i = 0; i < shards.size(); ++i) {
+      if (!shards[i].addresses.empty())
+        answers.push_back(ask(team_.pollers[i], std::move(shards[i])));
+    }
+    for (const Task<Done>& shard : answers) {
+      co_await shard;
+    }
+    co_return {};
+  }
+
+  Task<BlockHeight> fresh_head(AskHead request) {
+    if (!team_.height) throw std::runtime_error(health_.status().reason);
+    co_return co_await ask(team_.height, request);
+  }
+
+  void on_heights(const Heights& heights) {
+    health_.see_head(heights.head.id.height);
+    team_.heights = heights;
+    if (team_.feed) tell(team_.feed, heights);
+  }
+
+  void on_committed(const Committed& news) {
+    health_.see_position(news.position);
+    if (news.made_events) tell(parent_, Wake{});
+  }
+
+  const ChainConfig& config_;
+  SupervisorActor parent_;
+  Health health_{config_};
+  Team team_;
+};
+
+}  // namespace
+
+ChainActor spawn_chain_supervisor(caf::actor_system& system, Services& services,
+                                  const ChainConfig& config, const SupervisorActor& supervisor) {
+  return spawn<ChainSupervisor>(system, std::ref(services), std::cref(config), supervisor);
+}
+
+}  // namespace depositd

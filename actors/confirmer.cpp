@@ -1,0 +1,76 @@
+#include <deque>
+
+#include "actors/actor.hpp"
+#include "actors/spawn.hpp"
+#include "workflows/progress.hpp"
+
+namespace depositd {
+namespace {
+
+class Confirmer final : public Actor<ConfirmerActor> {
+public:
+  Confirmer(Self self, ChainContext chain, std::int64_t epoch)
+      : Actor(self, chain.services), chain_(std::move(chain)), epoch_(epoch) {}
+
+  Behavior make_behavior() {
+    run(commit_in_order());
+    return {resumption(), [this](const Commit& request) { return answer(enqueue(request)); }};
+  }
+
+private:
+  /// Steps are joined up to this size, which keeps each transaction short.
+  static constexpr std::size_t max_joined_transfers = 2000;
+
+  struct Queued {
+    std::shared_ptr<const Progress> progress;
+    Promise<Done> committed;
+  };
+
+  Task<Done> enqueue(const Commit& request) {
+    Task<Done> committed = queue_.emplace_back(Queued{request.progress}).committed.task();
+    arrived_.raise();
+    return committed;
+  }
+
+  /// A failure ends the actor, so no later step can be committed over a missing one.
+  Task<> commit_in_order() {
+    while (true) {
+      while (queue_.empty()) {
+        co_await arrived_.wait();
+      }
+      Progress joined = *queue_.front().progress;
+      std::size_t count = 1;
+      while (count < queue_.size() && joined.transfers.size() < max_joined_transfers &&
+             joined.absorb(*queue_[count].progress)) {
+        ++count;
+      }
+      const Position position = joined.position;
+      const std::size_t events = co_await record(std::move(joined));
+      tell(chain_.supervisor, Committed{position, events > 0});
+      for (; count > 0; --count) {
+        queue_.front().committed.deliver({});
+        queue_.pop_front();
+      }
+    }
+  }
+
+  Task<std::size_t> record(Progress progress) {
+    return transact([&config = chain_.config, epoch = epoch_, progress = std::move(progress),
+                     now = services().now()](store::Transaction& transaction) {
+      return record_progress(transaction, config, epoch, progress, now);
+    });
+  }
+
+  ChainContext chain_;
+  std::int64_t epoch_;
+  std::deque<Queued> queue_;
+  Signal arrived_;
+};
+
+}  // namespace
+
+ConfirmerActor spawn_confirmer(const ChainContext& chain, std::int64_t epoch) {
+  return spawn<Confirmer>(chain.system, chain, epoch);
+}
+
+}  // namespace depositd

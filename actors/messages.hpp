@@ -1,0 +1,160 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/typed_actor.hpp>
+
+#include "actors/status.hpp"
+#include "config/config.hpp"
+#include "core/progress.hpp"
+#include "core/watch_list.hpp"
+
+// Every message, and every actor's interface.
+//
+//     supervisor ─┬─ chain supervisor ─┬─ provider × n
+//                 │                    ├─ height ──► feed ◄──► poller × shards
+//                 │                    └─ confirmer ◄──┘
+//                 └─ notifier × endpoints
+//
+// Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
+// bounded number unanswered: the answer is the credit to send another.
+namespace depositd {
+
+/// The result of a request, or the exception that it ended in.
+template <class T>
+struct Answer {
+  std::shared_ptr<T> value;
+  std::exception_ptr error;
+};
+
+struct Done {};
+
+/// Carries the end of a timer or of I/O back to the actor that waits for it.
+struct Resume {
+  std::function<void()> step;
+};
+
+/// Call the provider when its rate limit allows. An urgent call goes first.
+struct CallProvider {
+  using Result = Reply;
+  Query query;
+  bool is_urgent = false;
+};
+
+/// The latest news of the chain.
+struct Heights {
+  Header head;
+  std::optional<Header> finalized;
+};
+
+/// Ask a provider for the head, now.
+struct AskHead {
+  using Result = BlockHeight;
+  const ChainConfig* chain = nullptr;
+};
+
+/// Watch these addresses from now on.
+struct Watch {
+  using Result = Done;
+  const ChainConfig* chain = nullptr;
+  std::vector<Address> addresses;
+};
+
+/// Which of these transfers may be to the shard's addresses?
+struct Match {
+  using Result = Transfers;
+  struct Candidate {
+    Fingerprint recipient = 0;
+    std::size_t place = 0;
+  };
+  std::shared_ptr<const Transfers> transfers;
+  std::vector<Candidate> candidates;
+};
+
+/// Ask the provider for the transfers to the shard's addresses.
+struct Poll {
+  using Result = Transfers;
+  Stretch stretch;
+};
+
+struct CountAddresses {
+  using Result = std::size_t;
+};
+
+/// Store this step of the scan. Answered when it is durable.
+struct Commit {
+  using Result = Done;
+  std::shared_ptr<const Progress> progress;
+};
+
+struct Committed {
+  Position position;
+  bool made_events = false;
+};
+
+/// What is wrong with one part of a chain; no text if nothing is any more.
+struct Trouble {
+  enum class Part { pipeline, head, finality, scan, coverage, provider };
+  Part part = Part::pipeline;
+  std::string text;
+  bool halts = false;
+  /// Which provider.
+  std::size_t number = 0;
+};
+
+struct AskChainStatus {
+  using Result = ChainStatus;
+  const ChainConfig* chain = nullptr;
+};
+
+/// There may be new deliveries to make.
+struct Wake {};
+
+/// Endpoints were added, changed or deleted.
+struct EndpointsChanged {};
+
+template <class Request>
+using Answers = typename caf::replies_to<Request>::template with<Answer<typename Request::Result>>;
+
+template <class... Handlers>
+using Interface = caf::typed_actor<caf::reacts_to<Resume>, Handlers...>;
+
+using caf::reacts_to;
+
+using ProviderActor = Interface<Answers<CallProvider>>;
+using HeightActor = Interface<Answers<AskHead>>;
+using FeedActor = Interface<reacts_to<Heights>>;
+using PollerActor =
+    Interface<Answers<Watch>, Answers<Match>, Answers<Poll>, Answers<CountAddresses>>;
+using ConfirmerActor = Interface<Answers<Commit>>;
+using NotifierActor = Interface<reacts_to<Wake>>;
+using ChainActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
+                             reacts_to<Heights>, reacts_to<Committed>, reacts_to<Trouble>>;
+using SupervisorActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
+                                  reacts_to<Wake>, reacts_to<EndpointsChanged>>;
+
+}  // namespace depositd
+
+// Messages never leave the process, so they need no serialization.
+template <class T>
+struct caf::allowed_unsafe_message_type<depositd::Answer<T>> : std::true_type {};
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Resume)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CallProvider)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Heights)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskHead)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Watch)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Match)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Poll)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CountAddresses)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Commit)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Committed)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trouble)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskChainStatus)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::EndpointsChanged)

@@ -1,0 +1,209 @@
+#include <deque>
+#include <random>
+#include <set>
+
+#include <spdlog/spdlog.h>
+
+#include "actors/actor.hpp"
+#include "actors/spawn.hpp"
+#include "events/signer.hpp"
+#include "workflows/exchange.hpp"
+#include "workflows/secrets.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+using store::Parcel;
+
+/// Sends many deliveries at once, so that a slow one holds up no other. Retries have slots of their
+/// own, so that old failures and new events cannot crowd each other out. Whatever does not fit in
+/// its window waits in the store.
+class Notifier final : public Actor<NotifierActor> {
+public:
+  Notifier(Self self, Services& services, const EndpointId& id, SupervisorActor supervisor)
+      : Actor(self, services), id_(id), supervisor_(std::move(supervisor)) {}
+
+  Behavior make_behavior() {
+    run(work());
+    return {resumption(), [this](const Wake& /*news*/) { woken_.raise(); }};
+  }
+
+private:
+  static constexpr std::size_t max_first_attempts = 128;
+  static constexpr std::size_t max_retries = 64;
+  static constexpr std::size_t max_queued = 2048;
+  /// While busy, results gather for this long, to share a commit.
+  static constexpr Duration linger = 10ms;
+  /// A look at the store even if nobody has said that there is work.
+  static constexpr Duration max_idle = 5s;
+
+  struct Destination {
+    std::int64_t number = 0;
+    net::Url url;
+    Signer signer;
+  };
+
+  Task<> work() {
+    while (true) {
+      std::optional<Consignment> next = co_await exchange();
+      if (!next) co_return quit();
+      take(*next);
+      const Duration idle = next->next_due ? *next->next_due - services().now() : max_idle;
+      const Task<> alarm = wake_after(std::min(idle, max_idle));
+      if (!untried_.empty() || !retrying_.empty()) co_await sleep(linger);
+      if (!next->fresh.has_more || queued_.size() == max_queued) co_await woken_.wait();
+    }
+  }
+
+  Task<> wake_after(Duration time) {
+    co_await sleep(time);
+    // By message, since the task that this wakes destroys this one.
+    tell(handle(), Wake{});
+  }
+
+  Task<std::optional<Consignment>> exchange() {
+    for (const Parcel& parcel : results_) {
+      untried_.erase(parcel.number);
+      retrying_.erase(parcel.number);
+    }
+    Handover handover{
+        .endpoint = id_,
+        .results = std::exchange(results_, {}),
+        .disable = std::exchange(is_gone_, false),
+        .tried_up_to = untried_.empty() ? read_up_to_ : *untried_.begin() - 1,
+        .read_up_to = read_up_to_,
+        .retrying = {retrying_.begin(), retrying_.end()},
+        .fresh_wanted = max_queued - queued_.size(),
+        .retries_wanted = max_retries - retrying_.size(),
+    };
+    return transact(
+        [handover = std::move(handover), now = services().now()](store::Transaction& transaction) {
+          return exchange_parcels(transaction, handover, now);
+        });
+  }
+
+  void take(Consignment& next) {
+    if (next.made_events) tell(supervisor_, Wake{});
+    read_up_to_ = next.fresh.read_up_to;
+    for (Parcel& parcel : next.fresh.parcels) {
+      untried_.insert(parcel.number);
+      queued_.push_back(std::move(parcel));
+    }
+    const store::Endpoint& endpoint = next.endpoint;
+    if (endpoint.disabled_at || is_gone_) return put_back_queued();
+
+    const auto secrets = signing_secrets(endpoint, services().secrets, services().now());
+    destination_ = {endpoint.number, net::Url::parse(endpoint.url), Signer(secrets)};
+    for (Parcel& parcel : next.due) {
+      // A replay of an event that is about to be sent anyway.
+      if (untried_.contains(parcel.number)) continue;
+      retrying_.insert(parcel.number);
+      send(std::move(parcel));
+    }
+    send_queued();
+  }
+
+  void put_back_queued() {
+    destination_.reset();
+    for (; !queued_.empty(); queued_.pop_back()) {
+      untried_.erase(queued_.back().number);
+      read_up_to_ = queued_.back().number - 1;
+    }
+  }
+
+  void send_queued() {
+    if (!destination_) return;
+    for (; !queued_.empty() && first_attempts_ < max_first_attempts; queued_.pop_front()) {
+      ++first_attempts_;
+      send(std::move(queued_.front()));
+    }
+  }
+
+  void send(Parcel parcel) {
+    Destination& to = destination_.value();
+    const Time now = services().now();
+    net::Call call{.origin = to.url.origin,
+                   .timeout = settings_.timeout,
+                   .max_reply_bytes = std::size_t{64} * 1024,
+                   .status_only = true,
+                   .guard = guard_};
+    net::Headers headers =
+        to.signer.headers(to_string(parcel.event.id),
+                          to_string(DeliveryId{to.number, parcel.number}), parcel.event.body, now);
+    call.request = {"POST", to.url.target(), std::move(headers), std::move(parcel.event.body)};
+    parcel.state.last_attempt_at = now;
+    fetch(std::move(call), [this, parcel = std::move(parcel)](const net::Outcome& outcome) mutable {
+      conclude(std::move(parcel), outcome);
+    });
+  }
+
+  void conclude(Parcel parcel, const net::Outcome& outcome) {
+    const Time now = services().now();
+    store::DeliveryState& state = parcel.state;
+    Attempt attempt;
+    if (outcome.failure.empty()) {
+      attempt = {outcome.response.status, net::retry_after(outcome.response, now)};
+    }
+    const Verdict verdict =
+        judge(attempt, state.retries, settings_.retry_after, now, chance_(random_));
+    state.status = verdict.status;
+    ++state.attempts;
+    state.retries = verdict.retries;
+    state.response_status = attempt.http_status;
+    state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
+    state.next_attempt_at = verdict.next_attempt_at;
+    if (verdict.status != DeliveryStatus::succeeded) {
+      state.error =
+          attempt.http_status ? fmt::format("HTTP {}", *attempt.http_status) : outcome.failure;
+    }
+    log(parcel, verdict);
+
+    if (!retrying_.contains(parcel.number)) --first_attempts_;
+    results_.push_back(std::move(parcel));
+    if (verdict.disable_endpoint) {
+      is_gone_ = true;
+      destination_.reset();
+    }
+    send_queued();
+    woken_.raise();
+  }
+
+  /// Once for each spell of failures, and not for each event.
+  void log(const Parcel& parcel, const Verdict& verdict) {
+    if (!parcel.state.error || instant() < quiet_until_) return;
+    quiet_until_ = instant() + 1min;
+    spdlog::warn("{}: {} got {}{}", to_string(id_), to_string(parcel.event.id), *parcel.state.error,
+                 verdict.disable_endpoint ? ", so the endpoint is now disabled" : "");
+  }
+
+  EndpointId id_;
+  SupervisorActor supervisor_;
+  const WebhookConfig& settings_ = services().config.webhooks;
+  std::shared_ptr<const net::TargetGuard> guard_ =
+      std::make_shared<net::TargetGuard>(settings_.allow_networks);
+  std::optional<Destination> destination_;
+  Signal woken_;
+
+  std::int64_t read_up_to_ = 0;
+  std::deque<Parcel> queued_;
+  std::size_t first_attempts_ = 0;
+  /// Events that are queued, under way or in `results_`: for their first attempt, and for a retry.
+  std::set<std::int64_t> untried_;
+  std::set<std::int64_t> retrying_;
+  std::vector<Parcel> results_;
+  bool is_gone_ = false;
+
+  std::minstd_rand random_{std::random_device{}()};
+  std::uniform_real_distribution<double> chance_;
+  Instant quiet_until_;
+};
+
+}  // namespace
+
+NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
+                             const SupervisorActor& supervisor) {
+  return spawn<Notifier>(system, std::ref(services), id, supervisor);
+}
+
+}  // namespace depositd

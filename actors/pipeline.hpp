@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "actors/services.hpp"
+#include "actors/status.hpp"
+
+namespace depositd {
+
+/// The running actors, for threads outside them. Methods that give something wait for the actors,
+/// and throw Refusal if they cannot answer.
+class Pipeline {
+public:
+  explicit Pipeline(Services& services);
+  /// Comes after `stop`, and after the transport and the database have dropped their callbacks.
+  ~Pipeline();
+
+  /// Ends every actor.
+  void stop();
+
+  /// From the return on, no block is matched without these addresses.
+  void watch(const ChainConfig& chain, std::vector<Address> addresses);
+
+  /// Asks a provider.
+  BlockHeight fresh_head(const ChainConfig& chain);
+
+  ChainStatus status(const ChainConfig& chain);
+
+  /// Call these after the commit.
+  void endpoints_changed();
+  void wake_notifiers();
+
+private:
+  struct System;
+  std::unique_ptr<System> system_;
+};
+
+}  // namespace depositd

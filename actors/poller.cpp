@@ -1,0 +1,70 @@
+#include <limits>
+
+#include "actors/actor.hpp"
+#include "actors/route.hpp"
+
+namespace depositd {
+namespace {
+
+/// With more addresses than this, `auto` never finds it cheaper to ask about each.
+std::size_t max_listed(const ChainConfig& config) {
+  if (!config.scan) return 30'000;
+  return config.scan == ScanBy::addresses ? std::numeric_limits<std::size_t>::max() : 0;
+}
+
+class Poller final : public Actor<PollerActor> {
+public:
+  Poller(Self self, ChainContext chain) : Actor(self, chain.services), chain_(std::move(chain)) {}
+
+  Behavior make_behavior() {
+    return {
+        resumption(),
+        [this](const Watch& request) { return answer_now(watch(request)); },
+        [this](const Match& request) { return answer_now(match(request)); },
+        [this](const Poll& request) { return answer(poll(request.stretch)); },
+        [this](const CountAddresses& /*request*/) { return answer_now(addresses_.size()); },
+    };
+  }
+
+private:
+  Done watch(const Watch& request) {
+    for (const Address& address : request.addresses) {
+      addresses_.add(address);
+    }
+    return {};
+  }
+
+  Transfers match(const Match& request) const {
+    Transfers matches;
+    for (const auto& [recipient, place] : request.candidates) {
+      if (addresses_.may_hold(recipient)) matches.push_back((*request.transfers)[place]);
+    }
+    return matches;
+  }
+
+  Task<Transfers> poll(Stretch stretch) {
+    if (!addresses_.is_listed()) throw unavailable("there are too many addresses to ask about");
+    try {
+      Transfers transfers = co_await route_.reader().read_addresses(stretch, addresses_.listed());
+      std::erase_if(transfers, [this](const Transfer& transfer) {
+        return !addresses_.may_hold(fingerprint(transfer.to));
+      });
+      co_return transfers;
+    } catch (const ProviderError& error) {
+      route_.fail_over(error.what());
+      throw;
+    }
+  }
+
+  ChainContext chain_;
+  Route<Poller> route_{*this, chain_};
+  WatchList addresses_{max_listed(chain_.config)};
+};
+
+}  // namespace
+
+PollerActor spawn_poller(const ChainContext& chain) {
+  return spawn<Poller>(chain.system, chain);
+}
+
+}  // namespace depositd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "chains/rpc.hpp"
+#include "config/config.hpp"
+#include "net/transport.hpp"
+
+// Between a chain's queries and HTTP. The provider's URL and keys go no further than here.
+namespace depositd {
+
+net::Call to_call(const ProviderConfig& provider, Query query);
+
+/// Throws ProviderError if no response came. Providers quote keys in errors, so those are blanked.
+Reply to_reply(const ProviderConfig& provider, net::Outcome outcome);
+
+}  // namespace depositd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "actors/spawn.hpp"
+
+namespace depositd {
+
+/// An actor's way to read its chain: through the preferred provider, after a failure through the
+/// next, and a minute later through the preferred one again.
+template <class Owner>
+class Route final : private Rpc {
+public:
+  Route(Owner& owner, const ChainContext& chain, bool is_urgent = false)
+      : owner_(owner),
+        chain_(chain),
+        is_urgent_(is_urgent),
+        reader_(chain.config.family().open(chain.config.network, *this)) {}
+
+  Reader& reader() const { return *reader_; }
+  const ProviderConfig& provider() const { return chain_.config.providers[current_]; }
+
+  /// Moves on to the next provider, and says which one had what trouble.
+  std::string fail_over(std::string_view trouble) {
+    std::string text = fmt::format("provider {}: {}", provider().name, trouble);
+    current_ = (current_ + 1) % chain_.providers.size();
+    return_at_ = owner_.instant() + std::chrono::minutes(1);
+    return text;
+  }
+
+private:
+  Task<Reply> call(Query query) override {
+    if (owner_.instant() >= return_at_) current_ = 0;
+    return owner_.ask(chain_.providers[current_], CallProvider{std::move(query), is_urgent_});
+  }
+
+  Owner& owner_;
+  const ChainContext& chain_;
+  bool is_urgent_;
+  std::unique_ptr<Reader> reader_;
+  std::size_t current_ = 0;
+  std::chrono::steady_clock::time_point return_at_;
+};
+
+}  // namespace depositd

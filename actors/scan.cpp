@@ -1,0 +1,234 @@
+#include "actors/scan.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "async/gather.hpp"
+#include "chains/search.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_readings_ahead = 4;
+
+bool is_linked(const Stretch& stretch) {
+  const auto breaks = [](const Header& parent, const Header& child) {
+    return child.parent != parent.id.hash;
+  };
+  return stretch.is_leap ||
+         std::ranges::adjacent_find(stretch.headers, breaks) == stretch.headers.end();
+}
+
+/// An index may answer from another fork than the headers did.
+bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& stretch) {
+  const auto differs = [&](const Header& header) {
+    return header.id.height == transfer.block.height && header.id != transfer.block;
+  };
+  return !trail.contradicts(transfer.block) && std::ranges::none_of(stretch.headers, differs);
+}
+
+}  // namespace
+
+Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader, Outlet& outlet)
+    : config_(config),
+      reader_(reader),
+      outlet_(outlet),
+      created_at_(cursor.created_at),
+      emitted_(cursor.position) {
+  if (!cursor.trail.empty())
+    tracker_.emplace(Trail(cursor.trail), cursor.position, config.safe_gap);
+}
+
+void Scan::see(const Header& head, const std::optional<Header>& finalized, Time now) {
+  head_ = head;
+  finalized_ = finalized;
+  age_ = now - created_at_;
+  if (!tracker_) return;
+  tracker_->see_head(head.id);
+  if (finalized) tracker_->see_final(finalized->id);
+}
+
+Task<> Scan::catch_up() {
+  if (!head_) co_return;
+  if (!tracker_) co_await start();
+  while (true) {
+    if (const auto doubted = tracker_->take_doubt()) {
+      co_await resolve_fork(*doubted);
+    } else if (tracker_->trail().tip().height < target()) {
+      co_await read_ahead();
+    } else if (tracker_->position() != emitted_) {
+      co_await emit(Progress());
+    } else {
+      co_return;
+    }
+  }
+}
+
+/// Behind a load balancer, nodes are up to about this far apart.
+BlockCount Scan::margin() const {
+  return std::clamp<BlockCount>(90s / config_.network.block_time, 16, 400);
+}
+
+BlockHeight Scan::settled() const {
+  return finalized_ ? std::min(finalized_->id.height, head_->id.height - margin())
+                    : BlockHeight{-1};
+}
+
+Scan::Plan Scan::plan_from(BlockHeight first) const {
+  const BlockCount settled_blocks = std::min(settled(), target()) - first + 1;
+  const ScanBy way = config_.scan.value_or(ScanBy::blocks);
+  if (!config_.scan && address_count_) {
+    const BlockCount size = std::min(reader_.cheaper_by_address(settled_blocks, *address_count_),
+                                     reader_.reach(ScanBy::addresses));
+    if (size > 1) return {first, first + size - 1, ScanBy::addresses, true, settled()};
+  }
+  if (const BlockCount size = std::min(settled_blocks, reader_.reach(way)); size > 1) {
+    return {first, first + size - 1, way, true, settled()};
+  }
+  return {first, std::min(first + stride_.size() - 1, target()), way, false, settled()};
+}
+
+/// Addresses are given out from the moment that the chain is configured. So if its providers were
+/// out of reach at first, the scan starts that much earlier.
+Task<> Scan::start() {
+  const std::optional<Header> finalized = finalized_;
+  BlockHeight first = config_.start_block.value_or(head_->id.height);
+  if (!config_.start_block && age_ >= std::max<Duration>(1s, config_.network.block_time)) {
+    first = co_await find_older(reader_, *head_, age_, config_.network.block_time);
+  }
+  const Header base =
+      co_await reader_.header(std::max(first - 1, BlockHeight()), ScanBy::addresses);
+  const BlockHeight beneath = std::max(base.id.height - 1, BlockHeight());
+  const Position position{head_->id.height, base.id.height,
+                          finalized ? std::min(finalized->id.height, beneath) : BlockHeight()};
+  tracker_.emplace(Trail({base.id}), position, config_.safe_gap);
+  Progress progress;
+  progress.blocks = {base.id};
+  co_await emit(std::move(progress));
+}
+
+/// Keeps several readings under way, and accepts them in order until one does not fit.
+Task<> Scan::read_ahead() {
+  BlockHeight next = tracker_->trail().tip().height + 1;
+  if (!config_.scan && address_count_ && next < settled()) {
+    address_count_ = co_await outlet_.count_addresses();
+  }
+  std::deque<Task<Reading>> readings;
+  while (true) {
+    while (next <= target() && readings.size() < (is_wary_ ? 1 : max_readings_ahead)) {
+      const Plan plan = plan_from(next);
+      // Each reading by address costs calls for every address, however few its blocks.
+      if (plan.way == ScanBy::addresses && !readings.empty()) break;
+      readings.push_back(read(plan));
+      next = plan.last + 1;
+    }
+    if (readings.empty()) co_return;
+    is_wary_ = true;
+    Reading reading = co_await readings.front();
+    readings.pop_front();
+    const BlockId tip = tracker_->trail().tip();
+    if (reading.stretch.first().parent != tip.hash) {
+      readings.clear();
+      co_return co_await resolve_fork(tip.height);
+    }
+    co_await accept(std::move(reading));
+    is_wary_ = false;
+    if (tracker_->has_doubt()) co_return;
+  }
+}
+
+Task<Scan::Reading> Scan::read(Plan plan) {
+  std::vector<BlockHeight> heights;
+  for (BlockHeight height = plan.first; height <= plan.last;) {
+    heights.push_back(height);
+    height = plan.is_leap && height < plan.last ? plan.last : height + 1;
+  }
+  Reading reading;
+  reading.plan = plan;
+  Stretch& stretch = reading.stretch;
+  stretch.is_leap = plan.is_leap;
+  if (finalized_) stretch.final_time = finalized_->time;
+  const auto fetch = [&](BlockHeight height) { return reader_.header(height, plan.way); };
+  try {
+    stretch.headers = co_await gather(heights, fetch);
+    if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
+    reading.matches = co_await find_matches(stretch, plan.way);
+  } catch (const ProviderError&) {
+    if (!plan.is_leap) stride_.failed_at(std::ssize(heights));
+    if (plan.way == ScanBy::addresses) address_count_.reset();
+    throw;
+  }
+  if (!plan.is_leap) stride_.succeeded_at(std::ssize(heights));
+  co_return reading;
+}
+
+Task<Transfers> Scan::find_matches(const Stretch& stretch, ScanBy way) {
+  Transfers matches;
+  if (way == ScanBy::addresses) {
+    matches = co_await outlet_.poll(stretch);
+  } else {
+    Transfers all = co_await reader_.read_blocks(stretch);
+    matches = co_await outlet_.match(std::move(all));
+  }
+  // Forged transfers are dropped before they cost a call, and again if a receipt brought them back.
+  std::erase_if(matches, std::not_fn(moves_money));
+  matches = co_await reader_.complete(std::move(matches));
+  std::erase_if(matches, std::not_fn(moves_money));
+  number_transfers(matches);
+  co_return matches;
+}
+
+Task<> Scan::accept(Reading reading) {
+  const Stretch& stretch = reading.stretch;
+  for (const Transfer& transfer : reading.matches) {
+    if (!is_on_branch(transfer, tracker_->trail(), stretch)) {
+      throw unavailable("a transfer is on another fork at block {}", transfer.block.height.value);
+    }
+  }
+  Progress progress;
+  progress.transfers = std::move(reading.matches);
+  if (stretch.is_leap) {
+    tracker_->leap(stretch.last().id);
+    progress.blocks = {stretch.last().id};
+  } else {
+    for (const Header& header : stretch.headers) {
+      if (!tracker_->follow(header.id, header.parent)) throw std::logic_error("a broken trail");
+      progress.blocks.push_back(header.id);
+    }
+    // Only headers that were asked for when already settled prove anything.
+    if (reading.plan.settled >= reading.plan.first) tracker_->prove(reading.plan.settled);
+  }
+  co_await emit(std::move(progress));
+}
+
+Task<> Scan::resolve_fork(BlockHeight doubted) {
+  // A copy, since news of finality may shorten the trail during the search.
+  const Trail trail = tracker_->trail();
+  std::optional<BlockId> ancestor = co_await find_ancestor(reader_, trail, doubted);
+  if (ancestor && ancestor->height == doubted) {
+    throw unavailable("its answers about block {} disagree", doubted.value);
+  }
+  if (!ancestor && !tracker_->is_anchored()) {
+    const BlockHeight lower = std::max(trail.base().height - margin(), emitted_.finalized);
+    const Header header = co_await reader_.header(lower, ScanBy::addresses);
+    ancestor = header.id;
+  }
+  const BlockHeight finalized = tracker_->position().finalized;
+  if (!ancestor || ancestor->height < finalized) {
+    tracker_->doubt(finalized);
+    throw Halt(fmt::format("final block {} is no longer on the chain", finalized.value));
+  }
+  Progress progress;
+  if (!trail.holds(*ancestor)) progress.blocks = {*ancestor};
+  progress.reorg = tracker_->rewind(*ancestor);
+  co_await emit(std::move(progress));
+}
+
+Task<> Scan::emit(Progress progress) {
+  progress.position = emitted_ = tracker_->position();
+  return outlet_.emit(std::move(progress));
+}
+
+}  // namespace depositd

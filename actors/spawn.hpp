@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "actors/messages.hpp"
+#include "actors/services.hpp"
+#include "store/chains.hpp"
+
+// How each actor is started. Each is defined in the file of its name.
+namespace depositd {
+
+/// What the actors of one chain have in common.
+struct ChainContext {
+  caf::actor_system& system;
+  Services& services;
+  const ChainConfig& config;
+  ChainActor supervisor;
+  std::vector<ProviderActor> providers;
+};
+
+/// Starts every chain and a notifier for every endpoint, and starts them again when they fail.
+SupervisorActor spawn_supervisor(caf::actor_system& system, Services& services);
+
+/// Starts one chain's actors. If one fails it starts them all again, from what the store holds.
+ChainActor spawn_chain_supervisor(caf::actor_system& system, Services& services,
+                                  const ChainConfig& config, const SupervisorActor& supervisor);
+
+/// Owns one provider's rate limit, and lets no call through until it has verified the network.
+ProviderActor spawn_provider(const ChainContext& chain, std::size_t number);
+
+/// Polls the head and the newest final block.
+HeightActor spawn_height(const ChainContext& chain);
+
+/// Owns one shard of the addresses.
+PollerActor spawn_poller(const ChainContext& chain);
+
+/// Commits the scan's steps in order, several at a time when it is behind.
+ConfirmerActor spawn_confirmer(const ChainContext& chain, std::int64_t epoch);
+
+/// Follows the chain, reads each block once, and finds forks.
+FeedActor spawn_feed(const ChainContext& chain, const store::Cursor& cursor,
+                     const std::vector<PollerActor>& pollers, const ConfirmerActor& confirmer);
+
+/// Owns one endpoint's queue. It ends when the endpoint is deleted.
+NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
+                             const SupervisorActor& supervisor);
+
+}  // namespace depositd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/block.hpp"
+#include "core/enum_names.hpp"
+
+namespace depositd {
+
+enum class ChainState { syncing, live, degraded, halted };
+
+constexpr auto names_of(ChainState /*tag*/) {
+  return names("syncing", "live", "degraded", "halted");
+}
+
+struct ProviderStatus {
+  std::string name;
+  /// Empty if its latest call went well.
+  std::string trouble;
+};
+
+struct ChainStatus {
+  std::string chain;
+  ChainState state = ChainState::syncing;
+  std::string reason;
+  /// The head is the providers', and the rest is what has been committed.
+  Position position;
+  std::vector<ProviderStatus> providers;
+};
+
+}  // namespace depositd

@@ -1,0 +1,1 @@
+depositd_module(api PUBLIC actors PRIVATE spdlog::spdlog)

@@ -1,0 +1,75 @@
+#include "api/call.hpp"
+
+#include <boost/json/serialize.hpp>
+
+namespace depositd::api {
+namespace {
+
+auto number_from(std::int64_t min, std::int64_t max) {
+  return [=](std::string_view text) {
+    const auto number = parse_integer(text);
+    if (!number || *number < min || *number > max) {
+      throw InputError("must be a whole number from {} to {}", min, max);
+    }
+    return *number;
+  };
+}
+
+}  // namespace
+
+Input Call::body(std::initializer_list<std::string_view> fields) {
+  body_value = parse_json(request.body);
+  return Input(body_value).allow_only(fields);
+}
+
+std::optional<std::string> Call::parameter(std::string_view name) const {
+  std::optional<std::string> value;
+  for (const auto& [key, text] : target.parameters) {
+    if (key != name) continue;
+    if (value) throw InputError("{}: is given twice", name);
+    value = text;
+  }
+  return value;
+}
+
+const ChainConfig* Call::chain_parameter() const {
+  return parameter("chain", [&](std::string_view name) { return &config.chain(name); })
+      .value_or(nullptr);
+}
+
+store::Paging Call::paging() const {
+  store::Paging paging;
+  paging.limit = parameter("limit", number_from(1, 1000)).value_or(paging.limit);
+  paging.offset = parameter("offset", number_from(0, 1'000'000'000)).value_or(0);
+  // A reader that has seen nothing yet often sends an empty cursor.
+  if (const auto after = parameter("after"); after != "") paging.after = after;
+  return paging;
+}
+
+Time read_time(std::string_view text) {
+  if (const auto time = parse_time(text)) return *time;
+  throw InputError(R"("{}" is not a time such as 2027-01-02T10:00:00Z)", excerpt(text));
+}
+
+const ChainConfig& read_chain(const Input& name, const Config& config) {
+  return name.parse([&](std::string_view text) -> auto& { return config.chain(trim(text)); });
+}
+
+Address read_any_address(std::string_view text, const ChainConfig* chain) {
+  if (chain != nullptr) return chain->family().parse_address(text);
+  std::string causes;
+  for (const Family* family : families()) {
+    try {
+      return family->parse_address(text);
+    } catch (const InputError& error) {
+      causes += fmt::format("{}{}", causes.empty() ? "" : "; ", error.what());
+    }
+  }
+  throw InputError("{}", causes);
+}
+
+net::Response json_reply(const Json& body, int status) {
+  return {status, {{"Content-Type", "application/json"}}, boost::json::serialize(body)};
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "actors/pipeline.hpp"
+#include "api/input.hpp"
+#include "core/refusal.hpp"
+#include "store/listing.hpp"
+
+namespace depositd::api {
+
+/// What the routes work with.
+struct Backend {
+  const Config& config;
+  const SecretBox& secrets;
+  Pipeline& pipeline;
+};
+
+/// One authorized request. Its handler runs in one transaction, which any exception undoes.
+struct Call : Backend {
+  const net::Request& request;
+  net::Target target;
+  /// What stands for `{}` in the route's path.
+  std::string id_text;
+  Time now;
+  /// Null for a route that does not use the store.
+  store::Transaction* transaction = nullptr;
+  /// Steps for after the commit and before the reply.
+  std::vector<std::function<void()>> follow_ups;
+  Json body_value;
+
+  store::Transaction& store() const { return *transaction; }
+
+  /// The JSON body, which may have only these fields.
+  Input body(std::initializer_list<std::string_view> fields);
+
+  /// Throws Refusal if the path has no id of this kind.
+  template <class Prefix>
+  RecordId<Prefix> id(std::string_view what) const {
+    if (const auto parsed = parse_id<Prefix>(id_text)) return *parsed;
+    throw not_found(what);
+  }
+
+  std::optional<std::string> parameter(std::string_view name) const;
+
+  /// Gives a query parameter to `read`, and adds its name to any InputError.
+  template <class Read>
+  auto parameter(std::string_view name, Read read) const {
+    const std::optional<std::string> text = parameter(name);
+    try {
+      return text ? std::optional(read(*text)) : std::nullopt;
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", name, error.what());
+    }
+  }
+
+  /// Null if no chain is named.
+  const ChainConfig* chain_parameter() const;
+
+  store::Paging paging() const;
+};
+
+/// These throw InputError.
+Time read_time(std::string_view text);
+const ChainConfig& read_chain(const Input& name, const Config& config);
+
+/// An address of `chain`, or with none, of whichever family takes it.
+Address read_any_address(std::string_view text, const ChainConfig* chain);
+
+template <class Prefix>
+RecordId<Prefix> read_id(std::string_view text) {
+  if (const auto id = parse_id<Prefix>(text)) return *id;
+  throw InputError(R"("{}" is not an id that starts with {})", excerpt(text), Prefix::text);
+}
+
+/// A value, or Refusal.
+template <class T>
+T found(std::optional<T> value, std::string_view what) {
+  if (!value) throw not_found(what);
+  return std::move(*value);
+}
+
+net::Response json_reply(const Json& body, int status = 200);
+
+template <class Item, class Show>
+net::Response list_reply(const store::Page<Item>& page, Show show) {
+  JsonArray items;
+  for (const Item& item : page.items) {
+    items.emplace_back(show(item));
+  }
+  return json_reply(Fields()
+                        .put("items", std::move(items))
+                        .put("has_more", page.has_more)
+                        .add("total", page.total)
+                        .take());
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,47 @@
+#include "store/deposits.hpp"
+
+#include "api/routes.hpp"
+#include "events/deposit.hpp"
+
+namespace depositd::api {
+namespace {
+
+JsonObject deposit_record_json(const store::DepositRecord& record) {
+  return deposit_json(record.deposit, {record.chain, find_family(record.family), record.head});
+}
+
+net::Response list_deposits(Call& call) {
+  const ChainConfig* chain = call.chain_parameter();
+  const Family& family = (chain != nullptr ? *chain : call.config.chains.front()).family();
+  const store::DepositFilter filter{
+      .network = chain != nullptr ? std::optional(chain->network.key()) : std::nullopt,
+      .status = call.parameter("status", parse_enum<DepositStatus>),
+      .user_id = call.parameter("user_id"),
+      .address =
+          call.parameter("address", [&](auto& text) { return read_any_address(text, chain); }),
+      .tx_hash = call.parameter("tx_hash", [&](auto& text) { return family.parse_tx_hash(text); }),
+      .block_time_from = call.parameter("block_time_from", read_time),
+      .block_time_to = call.parameter("block_time_to", read_time),
+      .credited_at_from = call.parameter("credited_at_from", read_time),
+      .credited_at_to = call.parameter("credited_at_to", read_time),
+  };
+  return list_reply(store::list_deposits(call.store(), filter, call.paging()), deposit_record_json);
+}
+
+net::Response get_deposit(Call& call) {
+  const DepositId id = call.id<DepositPrefix>("deposit");
+  return json_reply(deposit_record_json(found(store::find_deposit(call.store(), id), "deposit")));
+}
+
+}  // namespace
+
+Routes deposit_routes() {
+  return {
+      {"GET", "/v1/deposits", list_deposits,
+       list_parameters({"chain", "status", "user_id", "address", "tx_hash", "block_time_from",
+                        "block_time_to", "credited_at_from", "credited_at_to"})},
+      {"GET", "/v1/deposits/{}", get_deposit},
+  };
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,136 @@
+#include "store/endpoints.hpp"
+
+#include "api/routes.hpp"
+#include "codec/hash.hpp"
+#include "store/deliveries.hpp"
+#include "store/events.hpp"
+#include "workflows/secrets.hpp"
+
+namespace depositd::api {
+namespace {
+
+JsonObject endpoint_json(const store::Endpoint& endpoint) {
+  return Fields()
+      .add("id", endpoint.id)
+      .add("url", endpoint.url)
+      .add("description", endpoint.description)
+      .put("enabled_events",
+           JsonArray(endpoint.enabled_events.begin(), endpoint.enabled_events.end()))
+      .put("redact_metadata", endpoint.redact_metadata)
+      .add("disabled_at", endpoint.disabled_at)
+      .add("created_at", endpoint.created_at)
+      .take();
+}
+
+/// This only spares the user a surprise. The guard itself acts at each connect.
+std::string read_url(const Input& input, const WebhookConfig& settings) {
+  const net::Url url = input.parse(net::Url::parse);
+  if (!url.credentials.empty())
+    input.fail("must not hold a password; the signature proves the sender");
+  if (!net::TargetGuard(settings.allow_networks).may_allow(url.origin.host, url.origin.tls)) {
+    input.fail("a private or plain-HTTP target must be in webhooks.allow_networks in the config");
+  }
+  return input.text(2048);
+}
+
+std::vector<std::string> read_event_filter(const Input& list) {
+  std::vector<std::string> names;
+  if (!list) return names;
+  for (const Input& item : list.items(100)) {
+    names.push_back(item.text());
+  }
+  list.blame([&] { return expand_event_filter(names); });
+  return names;
+}
+
+/// Applies the fields that the body has.
+void edit(store::Endpoint& endpoint, Call& call) {
+  const Input body =
+      call.body({"url", "description", "enabled_events", "redact_metadata", "disabled"});
+  if (endpoint.url.empty() || body["url"])
+    endpoint.url = read_url(body["url"], call.config.webhooks);
+  if (body["description"].is_given())
+    endpoint.description = body["description"].optional_text(1000);
+  if (body["enabled_events"].is_given()) {
+    endpoint.enabled_events = read_event_filter(body["enabled_events"]);
+  }
+  if (body["redact_metadata"]) endpoint.redact_metadata = body["redact_metadata"].flag();
+  if (body["disabled"]) {
+    const Time since = endpoint.disabled_at.value_or(call.now);
+    endpoint.disabled_at = body["disabled"].flag() ? std::optional(since) : std::nullopt;
+  }
+}
+
+store::Endpoint named_endpoint(Call& call) {
+  call.follow_ups.emplace_back([&call] { call.pipeline.endpoints_changed(); });
+  return found(store::lock_endpoint(call.store(), call.id<EndpointPrefix>("endpoint")), "endpoint");
+}
+
+/// This is the only time that a secret is shown.
+net::Response save_with_new_secret(store::Endpoint& endpoint, Call& call, int status) {
+  const std::string secret = renew_secret(endpoint, call.secrets, call.now);
+  store::save_endpoint(call.store(), endpoint);
+  JsonObject reply = endpoint_json(endpoint);
+  reply.emplace("secret", secret);
+  return json_reply(reply, status);
+}
+
+net::Response create_endpoint(Call& call) {
+  store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
+                           .created_at = call.now};
+  edit(endpoint, call);
+  call.follow_ups.emplace_back([&call] { call.pipeline.endpoints_changed(); });
+  return save_with_new_secret(endpoint, call, 201);
+}
+
+net::Response list_endpoints(Call& call) {
+  return list_reply(store::list_endpoints(call.store(), call.paging()), endpoint_json);
+}
+
+net::Response get_endpoint(Call& call) {
+  const EndpointId id = call.id<EndpointPrefix>("endpoint");
+  return json_reply(endpoint_json(found(store::lock_endpoint(call.store(), id), "endpoint")));
+}
+
+net::Response update_endpoint(Call& call) {
+  store::Endpoint endpoint = named_endpoint(call);
+  edit(endpoint, call);
+  store::save_endpoint(call.store(), endpoint);
+  return json_reply(endpoint_json(endpoint));
+}
+
+net::Response delete_endpoint(Call& call) {
+  store::delete_endpoint(call.store(), named_endpoint(call), call.now);
+  return json_reply(Fields().put("success", true).take());
+}
+
+net::Response rotate_secret(Call& call) {
+  call.body({});
+  store::Endpoint endpoint = named_endpoint(call);
+  return save_with_new_secret(endpoint, call, 200);
+}
+
+/// Any event can be sent, also one from before the endpoint or outside its filter.
+net::Response replay_event(Call& call) {
+  const EventId event = call.body({"event_id"})["event_id"].parse(read_id<EventPrefix>);
+  const DeliveryId id{named_endpoint(call).number,
+                      found(store::find_event_number(call.store(), event), "event")};
+  store::replay_deliveries(call.store(), {id}, call.now);
+  return json_reply(Fields().add("delivery_id", to_string(id)).take());
+}
+
+}  // namespace
+
+Routes endpoint_routes() {
+  return {
+      {"POST", "/v1/webhook-endpoints", create_endpoint},
+      {"GET", "/v1/webhook-endpoints", list_endpoints, list_parameters()},
+      {"GET", "/v1/webhook-endpoints/{}", get_endpoint},
+      {"PATCH", "/v1/webhook-endpoints/{}", update_endpoint},
+      {"DELETE", "/v1/webhook-endpoints/{}", delete_endpoint},
+      {"POST", "/v1/webhook-endpoints/{}/rotate-secret", rotate_secret},
+      {"POST", "/v1/webhook-endpoints/{}/replay", replay_event},
+  };
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,24 @@
+#include "store/events.hpp"
+
+#include "api/routes.hpp"
+
+namespace depositd::api {
+namespace {
+
+/// The stored bodies go out as they are, byte for byte as in the webhooks.
+net::Response list_events(Call& call) {
+  const auto types = call.parameter("type", [](auto& name) { return expand_event_filter({name}); });
+  const store::Page<std::string> page = store::list_events(call.store(), types, call.paging());
+  net::Response response = json_reply({});
+  response.body = fmt::format(R"({{"items":[{}],"has_more":{},"total":{}}})",
+                              fmt::join(page.items, ","), page.has_more, page.total);
+  return response;
+}
+
+}  // namespace
+
+Routes event_routes() {
+  return {{"GET", "/v1/events", list_events, list_parameters({"type"})}};
+}
+
+}  // namespace depositd::api

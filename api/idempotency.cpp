@@ -1,0 +1,32 @@
+#include "api/idempotency.hpp"
+
+#include "codec/hash.hpp"
+#include "store/idempotency.hpp"
+
+namespace depositd::api {
+
+net::Response handle_once(const Route& route, Call& call) {
+  const auto header = net::find_header(call.request.headers, "Idempotency-Key");
+  if (!header || route.method != "POST") return route.handle(call);
+  if (header->empty() || header->size() > 255) {
+    throw InputError("Idempotency-Key: must have 1 to 255 bytes");
+  }
+
+  const store::Bytes key{sha256(*header)};
+  const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
+  if (const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now)) {
+    if (earlier->request.value != request.value) {
+      throw Refusal(Refusal::Kind::conflict, "idempotency_key_reused",
+                    "this Idempotency-Key was used for another request");
+    }
+    return {earlier->status,
+            {{"Content-Type", "application/json"}, {"Idempotent-Replayed", "true"}},
+            call.secrets.open(earlier->body.value, key.value).value()};
+  }
+  net::Response response = route.handle(call);
+  store::save_reply(call.store(), key, response.status,
+                    {call.secrets.seal(response.body, key.value)});
+  return response;
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,99 @@
+#include "api/input.hpp"
+
+#include <algorithm>
+
+#include <boost/json/parse.hpp>
+#include <fmt/format.h>
+
+#include "codec/text.hpp"
+
+namespace depositd::api {
+
+Json parse_json(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  if (trim(text).empty()) return JsonObject();
+  boost::json::error_code error;
+  Json value = boost::json::parse(text, error);
+  if (error == boost::json::error::too_deep) throw InputError("the body is nested over 32 deep");
+  if (error) throw InputError("the body is not JSON in UTF-8: {}", error.message());
+  return value;
+}
+
+Input Input::operator[](std::string_view key) const {
+  Input member = *this;
+  member.value_ = object().if_contains(key);
+  member.path_ += (path_.empty() || path_.ends_with(' ') ? "" : ".") + excerpt(key);
+  return member;
+}
+
+const Input& Input::allow_only(std::initializer_list<std::string_view> keys) const {
+  for (const auto& field : object()) {
+    const std::string_view key = field.key();
+    if (std::ranges::find(keys, key) == keys.end()) {
+      (*this)[key].fail(fmt::format("unknown field; those here are {}", fmt::join(keys, ", ")));
+    }
+  }
+  return *this;
+}
+
+const Json& Input::value() const {
+  if (!*this) fail("is required");
+  return *value_;
+}
+
+const JsonArray& Input::list(std::size_t max_size) const {
+  if (!value().is_array()) fail("must be a list");
+  if (value_->get_array().size() > max_size) fail(fmt::format("has over {} items", max_size));
+  return value_->get_array();
+}
+
+std::vector<Input> Input::items(std::size_t max_size) const {
+  std::vector<Input> items;
+  for (const Json& item : list(max_size)) {
+    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+  }
+  return items;
+}
+
+std::string Input::text(std::size_t max_bytes) const {
+  if (!value().is_string()) fail("must be a string");
+  const std::string_view text = value_->get_string();
+  if (text.empty()) fail("is empty");
+  if (text.size() > max_bytes) fail(fmt::format("is over {} bytes", max_bytes));
+  if (has_control_characters(text)) fail("holds a control character");
+  return std::string(text);
+}
+
+std::optional<std::string> Input::optional_text(std::size_t max_bytes) const {
+  if (!*this || *value_ == "") return std::nullopt;
+  return text(max_bytes);
+}
+
+std::string Input::identifier() const {
+  return value().is_int64() ? std::to_string(value_->get_int64()) : text();
+}
+
+bool Input::flag() const {
+  if (!value().is_bool()) fail("must be true or false");
+  return value_->get_bool();
+}
+
+std::int64_t Input::integer(std::int64_t min, std::int64_t max) const {
+  if (!value().is_int64() || value_->get_int64() < min || value_->get_int64() > max) {
+    fail(fmt::format("must be a whole number from {} to {}", min, max));
+  }
+  return value_->get_int64();
+}
+
+void Input::fail(std::string_view problem) const {
+  const std::string_view name = std::string_view(path_).substr(0, path_.find_last_not_of(": ") + 1);
+  throw InputError("{}: {}", name.empty() ? "the body" : name, problem);
+}
+
+const JsonObject& Input::object() const {
+  if (!value().is_object()) fail("must be an object");
+  return value_->get_object();
+}
+
+}  // namespace depositd::api

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <exception>
+#include <string_view>
+
+#include "net/http.hpp"
+
+// Errors as RFC 9457 problem documents.
+namespace depositd::api {
+
+net::Response problem(int status, std::string_view code, std::string_view detail);
+
+/// What a user may hear of an exception. Anything unforeseen goes to the log alone.
+net::Response problem(const std::exception_ptr& error);
+
+}  // namespace depositd::api

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "api/call.hpp"
+
+namespace depositd::api {
+
+struct Route {
+  static constexpr std::size_t usual_body_bytes = std::size_t{64} * 1024;
+
+  std::string_view method;
+  /// One segment may be `{}`.
+  std::string_view path;
+  net::Response (*handle)(Call&) = nullptr;
+  /// The query parameters that it takes.
+  std::vector<std::string_view> parameters;
+  std::size_t max_body_bytes = usual_body_bytes;
+  bool uses_store = true;
+};
+
+using Routes = std::vector<Route>;
+
+/// `filters`, and the parameters that every list takes.
+std::vector<std::string_view> list_parameters(std::vector<std::string_view> filters = {});
+
+// Each is defined in the file of its name.
+Routes address_routes();
+Routes chain_routes();
+Routes delivery_routes();
+Routes deposit_routes();
+Routes endpoint_routes();
+Routes event_routes();
+
+struct Destination {
+  const Route* route = nullptr;
+  std::string id_text;
+};
+
+/// The first route that fits. Throws Refusal if none does, and InputError for a parameter that it
+/// does not take: a mistyped filter would otherwise list everyone's deposits.
+Destination find_route(std::string_view method, const net::Target& target);
+
+}  // namespace depositd::api
