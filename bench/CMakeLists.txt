@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(depositd-bench ${sources})
+depositd_expose_headers(depositd-bench PRIVATE)
+target_link_libraries(depositd-bench PRIVATE sandbox CLI11::CLI11)
+add_dependencies(depositd-bench depositd)

@@ -1,0 +1,30 @@
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/measures.hpp"
+
+int main(int count, char** arguments) {
+  namespace bench = depositd::bench;
+  try {
+    bench::Options options;
+    options.program = std::filesystem::canonical("/proc/self/exe").parent_path() / "depositd";
+    std::string only;
+    CLI::App app("Measures the depositd beside this program.", "depositd-bench");
+    app.option_defaults()->always_capture_default();
+    app.add_option("measure", only, "Just one")->check(CLI::IsMember({"scan", "webhooks"}));
+    app.add_option("--shards", options.shards)->check(CLI::Range(1, 256));
+    app.add_option("--addresses", options.addresses, "Watched")->check(CLI::Range(1, 100'000'000));
+    app.add_option("--blocks", options.blocks, "For scan")->check(CLI::Range(1, 100'000));
+    app.add_option("--deposits", options.deposits, "For webhooks")
+        ->check(CLI::Range(1, 10'000'000));
+    CLI11_PARSE(app, count, arguments);
+
+    if (only != "webhooks") bench::measure_scan(options);
+    if (only != "scan") bench::measure_webhooks(options);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "depositd-bench: %s\n", error.what());
+    return 1;
+  }
+}

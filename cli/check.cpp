@@ -1,0 +1,114 @@
+#include <thread>
+
+#include "actors/provider_link.hpp"
+#include "cli/commands.hpp"
+#include "codec/input_error.hpp"
+#include "core/pacing.hpp"
+#include "net/client.hpp"
+#include "store/connection.hpp"
+
+namespace depositd::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration max_head_age = 10min;
+
+/// Waits for each reply, so every task is done when it is returned.
+class BlockingRpc final : public Rpc {
+public:
+  BlockingRpc(const ProviderConfig& provider, net::Transport& transport)
+      : provider_(provider), transport_(transport) {}
+
+  Task<Reply> call(Query query) override {
+    std::this_thread::sleep_for(pacer_.delay(std::chrono::steady_clock::now()));
+    pacer_.count_call(std::chrono::steady_clock::now());
+    co_return to_reply(provider_, transport_.send_and_wait(to_call(provider_, std::move(query))));
+  }
+
+private:
+  const ProviderConfig& provider_;
+  net::Transport& transport_;
+  Pacer pacer_{provider_.qps};
+};
+
+/// Reads a recent block in the way that the scan will.
+void try_reading(const ChainConfig& chain, Reader& reader, const Header& head) {
+  const ScanBy way = chain.scan.value_or(ScanBy::blocks);
+  Stretch stretch;
+  stretch.headers = {reader.header(std::max(head.id.height - 2, BlockHeight()), way).get()};
+  if (way == ScanBy::blocks) {
+    reader.read_blocks(stretch).get();
+  } else {
+    reader.read_addresses(stretch, {Address(std::string(Address::capacity, 'd'))}).get();
+  }
+}
+
+void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader) {
+  const auto per_second = [](Duration interval) {
+    return 1s / std::chrono::duration<double>(interval);
+  };
+  const double polls = std::min(per_second(chain.poll_every) * 4 / 3, provider.qps / 3);
+  const double needed = polls + reader.calls_per_block() * per_second(chain.network.block_time);
+  fmt::print("  about {:.0f} requests a day{}\n", needed * 86'400,
+             chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
+  if (needed > provider.qps) {
+    throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}", needed,
+                      provider.qps);
+  }
+}
+
+void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
+  BlockingRpc rpc(provider, client);
+  const std::unique_ptr<Reader> reader = chain.family().open(chain.network, rpc);
+  const std::vector<std::string> unchecked = reader->verify().get();
+  fmt::print("  the right network{}\n", unchecked.empty() ? " and decimals" : "");
+  for (const std::string& note : unchecked) {
+    fmt::print("  warning: it cannot check {}\n", note);
+  }
+
+  const Header finalized = reader->finalized().get();
+  const Header head = reader->head().get();
+  const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
+  fmt::print("  head {}, {} s old; final {} blocks behind\n", head.id.height.value, age / 1s,
+             head.id.height - finalized.id.height);
+  try_reading(chain, *reader, head);
+  if (const std::string gap = reader->blind_spot(); !gap.empty())
+    fmt::print("  warning: {}\n", gap);
+  check_rate(chain, provider, *reader);
+  if (age > max_head_age) throw unavailable("it lags: its head is {} minutes old", age / 1min);
+}
+
+}  // namespace
+
+int check(const os::Path& config_file) {
+  const Config config = Config::load(config_file);
+  int failures = 0;
+  const auto attempt = [&](const std::string& subject, const auto& step) {
+    fmt::print("{}\n", subject);
+    try {
+      step();
+      fmt::print("  ok\n");
+    } catch (const std::runtime_error& error) {
+      ++failures;
+      fmt::print("  FAILED: {}\n", error.what());
+    }
+  };
+
+  if (config.store_url) {
+    attempt("store",
+            [&] { store::Connection(*config.store_url).transact([](store::Transaction&) {}); });
+  }
+  net::Client client;
+  for (const ChainConfig& chain : config.chains) {
+    for (const ProviderConfig& provider : chain.providers) {
+      attempt(fmt::format("{}, provider {}", chain.name, provider.name),
+              [&] { check_provider(chain, provider, client); });
+    }
+  }
+  if (failures > 0) throw InputError("{} of the checks failed", failures);
+  fmt::print("{} is ready to serve.\n", config_file.string());
+  return 0;
+}
+
+}  // namespace depositd::cli

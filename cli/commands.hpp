@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "os/files.hpp"
+
+// Each is defined in the file of its name. It gives the exit code, or throws with the cause.
+namespace depositd::cli {
+
+int serve(const os::Path& config_file);
+int check(const os::Path& config_file);
+int init(const os::Path& config_file, const std::vector<std::string>& chains);
+
+/// With `once`, it ends after its own first deposit.
+int run_sandbox(std::uint16_t port, bool once);
+
+}  // namespace depositd::cli

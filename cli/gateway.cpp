@@ -1,0 +1,81 @@
+#include "cli/gateway.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include "workflows/prepare.hpp"
+
+namespace depositd::cli {
+namespace {
+
+constexpr std::size_t api_workers = 8;
+constexpr std::size_t notifier_workers = 3;
+
+const os::Path& created(const os::Path& folder) {
+  os::create_private_folder(folder);
+  return folder;
+}
+
+Credentials claim_data_dir(const os::File& folder, const os::Path& path,
+                           const std::optional<Credentials>& given) {
+  if (!folder.try_lock()) throw InputError("another depositd is using {}", path.string());
+  return given ? *given : Credentials::load(path);
+}
+
+/// The usual soft limit of 1024 is less than the API and a few endpoints may need.
+void raise_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+Gateway::Gateway(Config config, const std::optional<Credentials>& credentials)
+    : config_(std::move(config)),
+      data_dir_(created(config_.data_dir), O_RDONLY | O_DIRECTORY),
+      credentials_(claim_data_dir(data_dir_, config_.data_dir, credentials)) {
+  open_store();
+  raise_file_limit();
+  try {
+    start();
+  } catch (...) {
+    stop();
+    throw;
+  }
+}
+
+void Gateway::open_store() {
+  store_url_ =
+      config_.store_url ? *config_.store_url : private_server_.emplace(config_.data_dir).url();
+  claim_.emplace(store_url_).transact([&](store::Transaction& transaction) {
+    if (!transaction.try_lock_session(store::Lock::serving)) {
+      throw InputError("another depositd is using this database");
+    }
+    prepare_store(transaction, config_, secrets_, wall_clock());
+  });
+}
+
+void Gateway::start() {
+  store::Pool& pipeline_pool =
+      pipeline_pool_.emplace(store_url_, config_.chains.size() + notifier_workers);
+  store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
+  client_ = std::make_unique<net::Client>();
+  pipeline_ = std::make_unique<Pipeline>(
+      services_.emplace(Services{config_, secrets_, *client_, pipeline_pool}));
+  api::Service& api =
+      api_.emplace(api::Backend{config_, secrets_, *pipeline_}, api_pool, credentials_.admin_key);
+  server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api);
+}
+
+/// Each part first stops whatever calls into the parts that are destroyed before it.
+void Gateway::stop() {
+  if (server_) server_->stop();
+  if (pipeline_) pipeline_->stop();
+  api_pool_.reset();
+  pipeline_pool_.reset();
+  client_.reset();
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "api/service.hpp"
+#include "keys/credentials.hpp"
+#include "net/client.hpp"
+#include "store/private_server.hpp"
+
+namespace depositd::cli {
+
+/// The whole gateway, running from construction to destruction.
+class Gateway {
+public:
+  /// Without `credentials`, they come from the environment or from `data_dir`.
+  explicit Gateway(Config config, const std::optional<Credentials>& credentials = std::nullopt);
+  Gateway(const Gateway&) = delete;
+  Gateway& operator=(const Gateway&) = delete;
+  ~Gateway() { stop(); }
+
+  std::string url() const { return server_->url(); }
+
+private:
+  void open_store();
+  void start();
+  void stop();
+
+  Config config_;
+  os::File data_dir_;
+  Credentials credentials_;
+  SecretBox secrets_{credentials_.master_key};
+
+  std::optional<store::PrivateServer> private_server_;
+  std::string store_url_;
+  /// Holds the lock that keeps a second gateway off the store.
+  std::optional<store::Connection> claim_;
+  /// Two pools, so that requests which wait for actors can never starve those actors.
+  std::optional<store::Pool> pipeline_pool_;
+  std::optional<store::Pool> api_pool_;
+
+  std::unique_ptr<net::Client> client_;
+  std::optional<Services> services_;
+  std::unique_ptr<Pipeline> pipeline_;
+  std::optional<api::Service> api_;
+  std::unique_ptr<net::Server> server_;
+};
+
+}  // namespace depositd::cli

@@ -1,0 +1,18 @@
+#include "cli/commands.hpp"
+#include "codec/input_error.hpp"
+#include "config/starter.hpp"
+
+namespace depositd::cli {
+
+int init(const os::Path& config_file, const std::vector<std::string>& chains) {
+  const std::string text = starter_config(chains);
+  if (exists(config_file)) {
+    throw InputError("{} is there already, and is left as it is", config_file.string());
+  }
+  os::create_private_file(config_file, text);
+  fmt::print("Wrote {0}. Set its providers, and then run:\n\n  depositd check --config {0}\n",
+             config_file.string());
+  return 0;
+}
+
+}  // namespace depositd::cli

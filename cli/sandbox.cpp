@@ -1,0 +1,104 @@
+#include <atomic>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/gateway.hpp"
+#include "cli/playground.hpp"
+#include "cli/stop_signal.hpp"
+#include "sandbox/api_client.hpp"
+#include "sandbox/merchant.hpp"
+
+namespace depositd::cli {
+namespace {
+
+using sandbox::text_at;
+
+constexpr int max_demo_blocks = 60;
+
+/// Gives true for a credit.
+bool show_webhook(const net::Request& request) {
+  const Json event = boost::json::parse(request.body);
+  const std::string type = text_at(event, "/type");
+  if (!type.starts_with("deposit.")) {
+    fmt::print("  webhook {:<18} (signature verified)\n", type);
+    return false;
+  }
+  fmt::print("  webhook {:<18} {} {} on {} for {} (signature verified)\n", type,
+             text_at(event, "/data/amount"), text_at(event, "/data/asset"),
+             text_at(event, "/data/chain"), text_at(event, "/data/user_id"));
+  return event.at("data").as_object().contains("credit");
+}
+
+Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, const char* asset) {
+  const Json address = api.post("/v1/addresses", {{"chain", chain}, {"user_id", user}});
+  return {
+      {"chain", chain}, {"address", address.at("address")}, {"asset", asset}, {"amount", "250.5"}};
+}
+
+void show_commands(const std::string& api_url, const std::string& key, const std::string& controls,
+                   const Json& payment) {
+  fmt::print(R"(
+That was the credit event. Now paste these into another terminal:
+
+  # Get a user's deposit address.
+  curl {0}/v1/addresses -H 'Authorization: Bearer {1}' --json '{{"chain":"tron","user_id":"2"}}'
+
+  # Pay it.
+  curl {2}/pay --json '{3}'
+
+  # Pay it again, and lose that payment in a reorg.
+  curl {2}/reorg --json '{3}'
+
+  # List the deposits.
+  curl {0}/v1/deposits -H 'Authorization: Bearer {1}'
+
+Never send real money to these addresses. Ctrl-C ends the sandbox and removes its data.
+
+)",
+             api_url, key, controls, boost::json::serialize(payment));
+}
+
+}  // namespace
+
+int run_sandbox(std::uint16_t port, bool once) {
+  catch_stop_signals();
+  const os::TemporaryFolder folder;
+  Playground playground(folder.path(), port);
+  const net::Server controls("127.0.0.1", 0, playground);
+
+  std::atomic<bool> is_credited = false;
+  sandbox::Merchant merchant([&](const net::Request& request) {
+    if (show_webhook(request)) is_credited = true;
+    return net::Response();
+  });
+  const net::Server receiver("127.0.0.1", 0, merchant);
+
+  const Credentials credentials{"dk_" + to_hex(random_bytes(12)),
+                                random_bytes(SecretBox::key_size)};
+  const Gateway gateway(playground.config(), credentials);
+  sandbox::ApiClient api(gateway.url(), credentials.admin_key);
+  merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
+  sandbox::wait_for("the scan to start", [&] { return api.is_caught_up(); });
+
+  const Json first = payment_to(api, "1", "polygon", "USDC");
+  fmt::print("The gateway is at {}, on simulated TRON and Polygon nodes.\n\n", gateway.url());
+  fmt::print("User 1 pays 250.5 USDC to their address, {}.\n", text_at(first, "/address"));
+  playground.pay(first, /*is_doomed=*/false);
+  for (int blocks = 0; !is_credited; ++blocks) {
+    if (blocks == max_demo_blocks) throw std::runtime_error("the deposit was not credited");
+    playground.tick();
+    if (wait_for_stop(Playground::block_time)) return 0;
+  }
+  if (once) return 0;
+
+  show_commands(gateway.url(), credentials.admin_key, controls.url(),
+                payment_to(api, "2", "tron", "USDT"));
+  while (!wait_for_stop(Playground::block_time)) {
+    playground.tick();
+  }
+  return 0;
+}
+
+}  // namespace depositd::cli

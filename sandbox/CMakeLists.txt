@@ -1,0 +1,1 @@
+depositd_module(sandbox PUBLIC Boost::json chains net os)

@@ -1,0 +1,54 @@
+#include "sandbox/api_client.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <fmt/core.h>
+
+namespace depositd::sandbox {
+
+net::Response ApiClient::send(net::Request request) {
+  if (!net::find_header(request.headers, "Authorization")) {
+    request.headers.push_back({"Authorization", "Bearer " + key_});
+  }
+  net::Outcome outcome = client_.send_and_wait({url_.origin, std::move(request)});
+  if (!outcome.failure.empty()) throw std::runtime_error(outcome.failure);
+  return std::move(outcome.response);
+}
+
+boost::json::value ApiClient::call(std::string method, std::string target,
+                                   const boost::json::value& body) {
+  const std::string name = method + " " + target;
+  const net::Response response = send({std::move(method),
+                                       std::move(target),
+                                       {},
+                                       body.is_null() ? "" : boost::json::serialize(body)});
+  if (response.status >= 300) throw std::runtime_error(fmt::format("{}: {}", name, response.body));
+  return boost::json::parse(response.body);
+}
+
+bool ApiClient::is_caught_up() {
+  const boost::json::value chains = get("/v1/chains");
+  return std::ranges::all_of(chains.at("items").as_array(), [](const boost::json::value& chain) {
+    const std::int64_t head = chain.at("head").as_int64();
+    return head > 0 && chain.at("scanned").as_int64() >= head;
+  });
+}
+
+std::string text_at(const boost::json::value& value, std::string_view pointer) {
+  return std::string(value.at_pointer(pointer).as_string());
+}
+
+void wait_for(std::string_view what, const std::function<bool()>& is_met, Duration patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!is_met()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error(fmt::format("waited in vain for {}", what));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+}  // namespace depositd::sandbox

@@ -1,0 +1,107 @@
+#include "sandbox/chain.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/bytes.hpp"
+#include "codec/hash.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::sandbox {
+namespace {
+
+constexpr std::size_t height_size = 8;
+
+/// The height comes first, as on TRON.
+BlockHash make_hash(BlockHeight height, std::uint64_t serial) {
+  const std::string number = big_endian(height.value, height_size);
+  return BlockHash(number + sha256(number + big_endian(serial, 8)).substr(height_size));
+}
+
+}  // namespace
+
+Chain::Chain(const Settings& settings)
+    : settings_(settings), head_(settings.head), finalized_(head_ - settings.finality_lag) {}
+
+Payment Chain::pay(Payment payment) {
+  const std::scoped_lock lock(mutex_);
+  if (payment.tx_hash.empty()) payment.tx_hash = TxHash(sha256(big_endian(++serial_, 8)));
+  return pending_.emplace_back(payment);
+}
+
+void Chain::mine(BlockCount count) {
+  const std::scoped_lock lock(mutex_);
+  for (; count > 0; --count) {
+    const auto parent = locked_at(head_);
+    ++head_;
+    // Rival blocks differ in their times, as on TRON.
+    const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
+    const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
+    mined_[head_] = std::make_shared<Block>(Block{{head_, make_hash(head_, serial_)},
+                                                  parent->id.hash,
+                                                  slot + slip,
+                                                  std::exchange(pending_, {})});
+  }
+  finalized_ = std::max(finalized_, head_ - settings_.finality_lag);
+}
+
+std::vector<Payment> Chain::roll_back(BlockCount depth) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Payment> dropped;
+  for (; depth > 0; --depth, head_ = head_ - 1) {
+    if (const auto block = mined_.extract(head_)) {
+      const std::vector<Payment>& payments = block.mapped()->payments;
+      dropped.insert(dropped.begin(), payments.begin(), payments.end());
+    }
+  }
+  finalized_ = std::min(finalized_, head_);
+  return dropped;
+}
+
+BlockHeight Chain::head() const {
+  const std::scoped_lock lock(mutex_);
+  return head_;
+}
+
+BlockHeight Chain::finalized() const {
+  const std::scoped_lock lock(mutex_);
+  return finalized_;
+}
+
+std::shared_ptr<const Block> Chain::at(BlockHeight height) const {
+  const std::scoped_lock lock(mutex_);
+  return locked_at(height);
+}
+
+std::shared_ptr<const Block> Chain::find(const BlockHash& hash) const {
+  const auto block =
+      at({parse_integer(to_hex(hash.bytes().substr(0, height_size)), 16).value_or(-1)});
+  return block && block->id.hash == hash ? block : nullptr;
+}
+
+std::shared_ptr<const Block> Chain::block_of(const TxHash& tx_hash) const {
+  for (const auto& block : busy_blocks()) {
+    const auto& payments = block->payments;
+    if (std::ranges::find(payments, tx_hash, &Payment::tx_hash) != payments.end()) return block;
+  }
+  return nullptr;
+}
+
+std::vector<std::shared_ptr<const Block>> Chain::busy_blocks() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::shared_ptr<const Block>> blocks;
+  for (const auto& [height, block] : mined_) {
+    if (!block->payments.empty()) blocks.push_back(block);
+  }
+  return blocks;
+}
+
+std::shared_ptr<const Block> Chain::locked_at(BlockHeight height) const {
+  if (height.value < 0 || height > head_) return nullptr;
+  if (const auto found = mined_.find(height); found != mined_.end()) return found->second;
+  const Time time = settings_.head_time + (height - settings_.head) * settings_.block_time;
+  return std::make_shared<Block>(
+      Block{{height, make_hash(height, 0)}, make_hash(height - 1, 0), time});
+}
+
+}  // namespace depositd::sandbox

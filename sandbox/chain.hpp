@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/transfer.hpp"
+
+namespace depositd::sandbox {
+
+/// A transaction that makes one payment.
+struct Payment {
+  Address to;
+  Amount amount;
+  /// Empty for the native coin.
+  Address contract;
+  Address from = Address(std::string(Address::capacity, '\xab'));
+  /// The native coin is paid by a contract, so only traces show it.
+  bool is_internal = false;
+  bool fails = false;
+  /// Set by the chain, unless the payment is being mined again.
+  TxHash tx_hash;
+};
+
+struct Block {
+  BlockId id;
+  BlockHash parent;
+  Time time;
+  std::vector<Payment> payments;
+};
+
+/// A simulated chain of any family. Any thread may use it.
+class Chain {
+public:
+  struct Settings {
+    /// History up to here is empty.
+    BlockHeight head{1000};
+    Time head_time = std::chrono::floor<std::chrono::seconds>(wall_clock());
+    Duration block_time = std::chrono::seconds(1);
+    BlockCount finality_lag = 4;
+  };
+
+  explicit Chain(const Settings& settings);
+
+  /// The payment goes into the next block.
+  Payment pay(Payment payment);
+  void mine(BlockCount count = 1);
+  /// Mines until every block so far is final.
+  void finalize() { mine(settings_.finality_lag); }
+  /// Drops the newest blocks, and gives the payments that were in them.
+  std::vector<Payment> roll_back(BlockCount depth);
+
+  BlockHeight head() const;
+  BlockHeight finalized() const;
+
+  /// These give null for a block that is not on the chain.
+  std::shared_ptr<const Block> at(BlockHeight height) const;
+  std::shared_ptr<const Block> find(const BlockHash& hash) const;
+  std::shared_ptr<const Block> block_of(const TxHash& tx_hash) const;
+
+  /// The blocks that hold payments, oldest first.
+  std::vector<std::shared_ptr<const Block>> busy_blocks() const;
+
+private:
+  std::shared_ptr<const Block> locked_at(BlockHeight height) const;
+
+  const Settings settings_;
+  mutable std::mutex mutex_;
+  BlockHeight head_;
+  BlockHeight finalized_;
+  std::map<BlockHeight, std::shared_ptr<const Block>> mined_;
+  std::vector<Payment> pending_;
+  std::uint64_t serial_ = 0;
+};
+
+}  // namespace depositd::sandbox

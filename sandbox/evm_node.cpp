@@ -1,0 +1,150 @@
+#include "sandbox/evm_node.hpp"
+
+#include <set>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "chains/token.hpp"
+#include "codec/text.hpp"
+#include "sandbox/wire.hpp"
+
+namespace depositd::sandbox {
+namespace {
+
+struct RpcFailure : std::runtime_error {
+  RpcFailure(int error_code, const std::string& message)
+      : std::runtime_error(message), code(error_code) {}
+  int code;
+};
+
+std::string bytes_in(const boost::json::value& text) {
+  return from_hex(std::string_view(text.as_string()).substr(2)).value();
+}
+
+/// The values that one position of a filter allows. None allows all.
+class Choice {
+public:
+  explicit Choice(const boost::json::value* allowed) {
+    if (allowed == nullptr || allowed->is_null()) return;
+    for (const auto& one :
+         allowed->is_array() ? allowed->get_array() : boost::json::array{*allowed}) {
+      allowed_.insert(bytes_in(one));
+    }
+    if (allowed_.size() > 1000) throw RpcFailure(-32602, "exceed max topics");
+  }
+
+  bool allows(std::string_view bytes) const { return allowed_.empty() || allowed_.contains(bytes); }
+
+private:
+  std::set<std::string, std::less<>> allowed_;
+};
+
+class LogFilter {
+public:
+  explicit LogFilter(const boost::json::object& filter) : emitter_(filter.if_contains("address")) {
+    if (!filter.contains("topics")) return;
+    for (const boost::json::value& position : filter.at("topics").as_array()) {
+      topics_.emplace_back(&position);
+    }
+  }
+
+  bool allows(const evm::Log& log) const {
+    for (std::size_t i = 0; i < topics_.size(); ++i) {
+      if (i >= log.topic_count || !topics_[i].allows(bytes_of(log.topics[i]))) return false;
+    }
+    return emitter_.allows(log.emitter.bytes());
+  }
+
+private:
+  Choice emitter_;
+  std::vector<Choice> topics_;
+};
+
+BlockHeight height_in(const boost::json::value& text) {
+  return {parse_integer(std::string_view(text.as_string()).substr(2), 16).value()};
+}
+
+}  // namespace
+
+net::Response EvmNode::answer_honestly(const net::Request& request) const {
+  const boost::json::value call = boost::json::parse(request.body);
+  net::Response response{.headers = {{"Content-Type", "application/json"}}};
+  response.body = R"({"jsonrpc":"2.0","id":)" + boost::json::serialize(call.at("id"));
+  try {
+    const std::string found = result(call.at("method").as_string(), call.at("params").as_array());
+    response.body.append(R"(,"result":)").append(found).append("}");
+  } catch (const RpcFailure& failure) {
+    response.body +=
+        fmt::format(R"(,"error":{{"code":{},"message":"{}"}}}})", failure.code, failure.what());
+  }
+  return response;
+}
+
+std::string EvmNode::result(std::string_view method, const boost::json::array& params) const {
+  if (method == "eth_chainId") return fmt::format(R"("0x{:x}")", settings_.chain_id);
+  if (method == "eth_blockNumber") return fmt::format(R"("0x{:x}")", chain_.head().value);
+  if (method == "eth_call") return fmt::format(R"("0x{:064x}")", settings_.decimals);
+  if (method == "eth_getLogs") return logs(params.at(0).as_object());
+  if (method == "eth_getTransactionReceipt") {
+    const TxHash hash(bytes_in(params.at(0)));
+    const auto block = chain_.block_of(hash);
+    return block ? wire_.receipt(*block, place_of(*block, hash)) : "null";
+  }
+  if (method == "eth_getBlockByNumber" || method == "eth_getBlockByHash") {
+    const auto block = block_named(params.at(0));
+    return block ? wire_.block(*block, params.at(1).as_bool()) : "null";
+  }
+  if (method == "eth_getBlockReceipts") {
+    const auto block = block_named(params.at(0));
+    return block ? wire_.receipts(*block) : "null";
+  }
+  if (method == "debug_traceBlockByHash" && settings_.has_traces) {
+    if (const auto block = block_named(params.at(0))) return evm::Wire::call_traces(*block);
+    throw RpcFailure(-32000, "block not found");
+  }
+  throw RpcFailure(-32601, "the method does not exist/is not available");
+}
+
+std::string EvmNode::logs(const boost::json::object& filter) const {
+  std::vector<std::shared_ptr<const Block>> blocks;
+  if (filter.contains("blockHash")) {
+    blocks.push_back(block_named(filter.at("blockHash")));
+    if (!blocks.back()) throw RpcFailure(-32000, "unknown block");
+  } else {
+    // Like many nodes, it cuts a range at its own head and says nothing.
+    const BlockHeight last = height_in(filter.at("toBlock"));
+    for (BlockHeight height = height_in(filter.at("fromBlock")); height <= last; ++height) {
+      auto block = chain_.at(height);
+      if (!block) break;
+      blocks.push_back(std::move(block));
+    }
+  }
+
+  const LogFilter wanted(filter);
+  std::string json = "[";
+  std::size_t count = 0;
+  for (const auto& block : blocks) {
+    for (std::size_t place = 0; place < block->payments.size(); ++place) {
+      const auto log = wire_.log_of(block->payments[place]);
+      if (!log || !wanted.allows(*log)) continue;
+      if (++count > settings_.max_logs) {
+        throw RpcFailure(-32005,
+                         fmt::format("query returned more than {} results", settings_.max_logs));
+      }
+      if (count > 1) json += ',';
+      evm::Wire::append_log(json, *block, place, *log);
+    }
+  }
+  json += ']';
+  return json;
+}
+
+std::shared_ptr<const Block> EvmNode::block_named(const boost::json::value& name) const {
+  if (name == "latest") return chain_.at(chain_.head());
+  if (name == "finalized") return chain_.at(chain_.finalized());
+  const bool is_hash = name.as_string().size() > 2 * BlockHash::capacity;
+  return is_hash ? chain_.find(BlockHash(bytes_in(name))) : chain_.at(height_in(name));
+}
+
+}  // namespace depositd::sandbox

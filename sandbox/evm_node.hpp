@@ -1,0 +1,34 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+
+#include "sandbox/evm_wire.hpp"
+#include "sandbox/node.hpp"
+
+namespace depositd::sandbox {
+
+/// The part of Ethereum's JSON-RPC that a deposit watcher uses, with the usual limits.
+class EvmNode final : public Node {
+public:
+  struct Settings {
+    std::int64_t chain_id = 137;
+    bool native_logs = true;
+    bool has_traces = true;
+    std::uint64_t decimals = 6;
+    std::size_t max_logs = 10'000;
+  };
+
+  EvmNode(const Chain& chain, const Settings& settings) : chain_(chain), settings_(settings) {}
+
+private:
+  net::Response answer_honestly(const net::Request& request) const override;
+  std::string result(std::string_view method, const boost::json::array& params) const;
+  std::string logs(const boost::json::object& filter) const;
+  std::shared_ptr<const Block> block_named(const boost::json::value& name) const;
+
+  const Chain& chain_;
+  Settings settings_;
+  evm::Wire wire_{settings_.native_logs};
+};
+
+}  // namespace depositd::sandbox

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "sandbox/chain.hpp"
+
+// Simulated blocks as an EVM node writes them.
+namespace depositd::sandbox::evm {
+
+/// A payment's log, in bytes.
+struct Log {
+  Address emitter;
+  std::array<Word, 4> topics{};
+  std::size_t topic_count = 0;
+  /// The data is the amount, and then this many words of zeros.
+  std::size_t spare_words = 0;
+};
+
+class Wire {
+public:
+  /// With `native_logs`, payments of the native coin are logged as on Polygon.
+  explicit Wire(bool native_logs) : native_logs_(native_logs) {}
+
+  std::optional<Log> log_of(const Payment& payment) const;
+
+  /// `place` is the payment's within the block.
+  static void append_log(std::string& json, const Block& block, std::size_t place, const Log& log);
+  std::string receipt(const Block& block, std::size_t place) const;
+
+  std::string block(const Block& block, bool with_transactions) const;
+  std::string receipts(const Block& block) const;
+  static std::string call_traces(const Block& block);
+
+private:
+  bool native_logs_;
+};
+
+}  // namespace depositd::sandbox::evm

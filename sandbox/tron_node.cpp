@@ -1,0 +1,150 @@
+#include "sandbox/tron_node.hpp"
+
+#include <map>
+
+#include <boost/json/parse.hpp>
+#include <fmt/format.h>
+
+#include "chains/token.hpp"
+#include "chains/tron/family.hpp"
+#include "codec/text.hpp"
+#include "sandbox/wire.hpp"
+
+namespace depositd::sandbox {
+namespace {
+
+constexpr std::string_view mainnet_genesis =
+    "00000000000000001ebf88508a03865c71d452e25f4d51194196a1d22b6653dc";
+
+bool is_plain(const Payment& payment) {
+  return payment.contract.empty() && !payment.is_internal && !payment.fails;
+}
+
+std::string tron_transaction(const Payment& payment) {
+  const std::string value =
+      is_plain(payment)
+          ? fmt::format(R"("to_address":"41{}","amount":{})", hex(payment.to),
+                        payment.amount.to_string())
+          : fmt::format(R"("contract_address":"41{}")",
+                        hex(payment.contract.empty() ? payment.from : payment.contract));
+  return fmt::format(
+      R"({{"ret":[{{"contractRet":"{}"}}],"txID":"{}","raw_data":{{"contract":[{{"parameter":{{"value":{{"owner_address":"41{}",{}}}}},"type":"{}"}}]}}}})",
+      payment.fails ? "REVERT" : "SUCCESS", hex(payment.tx_hash), hex(payment.from), value,
+      is_plain(payment) ? "TransferContract" : "TriggerSmartContract");
+}
+
+std::string tron_block(const Block& block, bool with_transactions) {
+  const bool is_empty = block.payments.empty();
+  std::string transactions;
+  if (with_transactions && !is_empty) {
+    transactions = R"(,"transactions":)" + list_of(block, [&](std::size_t place) {
+                     return tron_transaction(block.payments[place]);
+                   });
+  }
+  return fmt::format(
+      R"({{"blockID":"{}","block_header":{{"raw_data":{{"number":{},"txTrieRoot":"{:064}","parentHash":"{}","timestamp":{}}}}}{}}})",
+      block.id.height.value == 0 ? std::string(mainnet_genesis) : hex(block.id.hash),
+      block.id.height.value, is_empty ? 0 : 1, hex(block.parent),
+      block.time.time_since_epoch().count(), transactions);
+}
+
+std::string tron_outcome(const Payment& payment) {
+  if (is_plain(payment)) return R"("receipt":{"net_usage":265})";
+  if (payment.fails) return R"("receipt":{"result":"REVERT"},"result":"FAILED")";
+  if (payment.contract.empty()) {
+    return fmt::format(
+        R"("receipt":{{"result":"SUCCESS"}},"internal_transactions":[{{"caller_address":"41{}","transferTo_address":"41{}","callValueInfo":[{{"callValue":{}}}],"note":"63616c6c"}}])",
+        hex(payment.from), hex(payment.to), payment.amount.to_string());
+  }
+  return fmt::format(
+      R"("receipt":{{"result":"SUCCESS"}},"log":[{{"address":"{}","topics":["{}","{:0>64}","{:0>64}"],"data":"{}"}}])",
+      hex(payment.contract), token::transfer_topic, hex(payment.from), hex(payment.to),
+      to_hex(bytes_of(payment.amount.word())));
+}
+
+std::string tron_receipt(const Block& block, std::size_t place) {
+  const Payment& payment = block.payments[place];
+  return fmt::format(R"({{"id":"{}","blockNumber":{},"blockTimeStamp":{},{}}})",
+                     hex(payment.tx_hash), block.id.height.value,
+                     block.time.time_since_epoch().count(), tron_outcome(payment));
+}
+
+std::string history_row(const Block& block, const Payment& payment) {
+  const Family& family = tron::family();
+  return fmt::format(
+      R"({{"transaction_id":"{}","token_info":{{"address":"{}"}},"block_timestamp":{},"from":"{}","to":"{}","type":"Transfer","value":"{}"}})",
+      hex(payment.tx_hash), family.format_address(payment.contract),
+      block.time.time_since_epoch().count(), family.format_address(payment.from),
+      family.format_address(payment.to), payment.amount.to_string());
+}
+
+}  // namespace
+
+net::Response TronNode::answer_honestly(const net::Request& request) const {
+  const net::Target target = net::Target::parse(request.target);
+  if (target.segments.at(0) == "v1") return {.body = history(target)};
+  const BlockHeight top = target.segments[0] == "wallet" ? chain_.head() : chain_.finalized();
+  const auto arguments = boost::json::parse(request.body.empty() ? "{}" : request.body);
+  if (auto body = wallet(target.segments.at(1), arguments.as_object(), top)) {
+    return {.body = std::move(*body)};
+  }
+  return {.status = 404, .body = R"({"Error":"this API is unavailable due to config"})"};
+}
+
+std::optional<std::string> TronNode::wallet(std::string_view method,
+                                            const boost::json::object& arguments,
+                                            BlockHeight top) const {
+  const auto shown = [&](std::shared_ptr<const Block> block) {
+    return block && block->id.height <= top ? block : nullptr;
+  };
+  if (method == "getblock") {
+    const boost::json::value* number = arguments.if_contains("id_or_num");
+    const auto block = shown(chain_.at(
+        number == nullptr ? top : BlockHeight{parse_integer(number->as_string()).value()}));
+    return block ? tron_block(*block, arguments.at("detail").as_bool()) : "{}";
+  }
+  if (method == "gettransactioninfobyblocknum") {
+    const auto block = shown(chain_.at({arguments.at("num").as_int64()}));
+    if (!block) return "[]";
+    return list_of(*block, [&](std::size_t place) { return tron_receipt(*block, place); });
+  }
+  if (method == "gettransactioninfobyid") {
+    const TxHash id = token::parse_tx_hash(arguments.at("value").as_string());
+    const auto block = shown(chain_.block_of(id));
+    return block ? tron_receipt(*block, place_of(*block, id)) : "{}";
+  }
+  if (method == "triggerconstantcontract") {
+    return fmt::format(R"({{"result":{{"result":true}},"constant_result":["{:064}"]}})", 6);
+  }
+  return std::nullopt;
+}
+
+std::string TronNode::history(const net::Target& target) const {
+  const std::map query(target.parameters.begin(), target.parameters.end());
+  const auto number = [&](const std::string& name, std::int64_t fallback) {
+    return query.contains(name) ? parse_integer(query.at(name)).value() : fallback;
+  };
+  const Address owner = tron::family().parse_address(target.segments.at(2));
+  const Address contract = tron::family().parse_address(query.at("contract_address"));
+  const Time from(Duration(number("min_timestamp", 0)));
+  const Time to(Duration(number("max_timestamp", Duration::max().count())));
+
+  std::vector<std::string> rows;
+  for (const auto& block : chain_.busy_blocks()) {
+    if (block->time < from || block->time > to) continue;
+    for (const Payment& payment : block->payments) {
+      if (payment.to == owner && payment.contract == contract && !payment.fails) {
+        rows.push_back(history_row(*block, payment));
+      }
+    }
+  }
+  std::ranges::reverse(rows);
+  const std::int64_t end =
+      std::min(number("fingerprint", 0) + number("limit", 20), std::ssize(rows));
+  const std::int64_t start = std::min(number("fingerprint", 0), end);
+  return fmt::format(R"({{"data":[{}],"success":true,"meta":{{{}}}}})",
+                     fmt::join(rows.begin() + start, rows.begin() + end, ","),
+                     end < std::ssize(rows) ? fmt::format(R"("fingerprint":"{}")", end) : "");
+}
+
+}  // namespace depositd::sandbox

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "sandbox/chain.hpp"
+
+// What the simulated nodes share in writing their replies.
+namespace depositd::sandbox {
+
+template <class Tag, std::size_t Capacity>
+std::string hex(const Id<Tag, Capacity>& id) {
+  return to_hex(id.bytes());
+}
+
+inline Word as_word(const Address& address) {
+  Word word{};
+  address.bytes().copy(&word[word.size() - Address::capacity], Address::capacity);
+  return word;
+}
+
+/// A JSON array of `write(place)` for each of the block's payments.
+template <class Write>
+std::string list_of(const Block& block, Write write) {
+  std::string json = "[";
+  for (std::size_t place = 0; place < block.payments.size(); ++place) {
+    json.append(place == 0 ? "" : ",").append(write(place));
+  }
+  return json + "]";
+}
+
+inline std::size_t place_of(const Block& block, const TxHash& tx_hash) {
+  return std::ranges::find(block.payments, tx_hash, &Payment::tx_hash) - block.payments.begin();
+}
+
+}  // namespace depositd::sandbox
