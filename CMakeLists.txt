@@ -11,9 +11,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include(cmake/dependencies.cmake)
 include(cmake/module.cmake)
 
-foreach(folder IN ITEMS async codec os core net chains keys config store events workflows actors api sandbox cli
-                        bench tests)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+# Each may use only those before it.
+foreach(folder IN ITEMS async codec os core net chains keys config store events workflows actors api
+                        sandbox cli bench tests)
+  add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,7 @@
 #include "api/service.hpp"
 
+#include <malloc.h>
+
 #include "api/idempotency.hpp"
 #include "api/problem.hpp"
 #include "codec/hash.hpp"
@@ -47,6 +49,8 @@ void Service::handle(net::Request request, net::Respond respond) {
     }
     response.headers.push_back({"Cache-Control", "no-store"});
     respond(std::move(response));
+    // Each worker would otherwise keep the memory of the largest import that it has seen.
+    if (request.body.size() > Route::usual_body_bytes) malloc_trim(0);
   });
 }
 

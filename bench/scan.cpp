@@ -17,7 +17,7 @@ void measure_scan(const Options& options) {
       rig.pay_usdc(is_deposit ? i * 7919 % options.addresses : -i);
       if (i % block_size == 0) rig.chain().mine();
     }
-    rig.chain().finalize();
+    rig.chain().mine(10);
   };
   const Cost cost = rig.measure(mine, [&] {
     return rig.api().get("/v1/chains").at_pointer("/items/0/finalized") ==

@@ -13,6 +13,9 @@ net::Response ApiClient::send(net::Request request) {
   if (!net::find_header(request.headers, "Authorization")) {
     request.headers.push_back({"Authorization", "Bearer " + key_});
   }
+  if (!net::find_header(request.headers, "Content-Type")) {
+    request.headers.push_back({"Content-Type", "application/json"});
+  }
   net::Outcome outcome = client_.send_and_wait({url_.origin, std::move(request)});
   if (!outcome.failure.empty()) throw std::runtime_error(outcome.failure);
   return std::move(outcome.response);

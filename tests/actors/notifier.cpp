@@ -1,0 +1,139 @@
+#include "codec/text.hpp"
+#include "store/deliveries.hpp"
+#include "tests/support/world.hpp"
+#include "workflows/secrets.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+World::Receiver answering(const int& status) {
+  return [&status](const net::Request&) { return net::Response{status}; };
+}
+
+/// A world in which each payment makes one credit event.
+struct Notifying : World {
+  void credit(int count = 1) {
+    for (int i = 0; i < count; ++i) {
+      pay(user, std::to_string(++paid));
+    }
+    finalize();
+  }
+
+  store::Endpoint subscribe(Receiver receiver) {
+    return add_endpoint(std::move(receiver), {"credits"});
+  }
+
+  store::Page<store::DeliveryRecord> deliveries(DeliveryStatus status) {
+    return store().transact(
+        [&](auto& transaction) { return store::list_deliveries(transaction, {status}, {}); });
+  }
+
+  void save(const store::Endpoint& endpoint) {
+    store().transact([&](auto& transaction) { store::save_endpoint(transaction, endpoint); });
+    endpoints_changed();
+  }
+
+  Address user = address_of("7");
+  int paid = 0;
+  int status_code = 200;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Notifying, "each endpoint gets the events that it asks for, once") {
+  const store::Endpoint all = add_endpoint(answering(status_code));
+  const store::Endpoint some = subscribe(answering(status_code));
+  credit(2);
+  stop();
+  start();
+  run(10s);
+  CHECK(webhooks(all).size() == 6);
+  CHECK(webhooks(some).size() == 2);
+  CHECK(deliveries(DeliveryStatus::succeeded).total == 8);
+}
+
+TEST_CASE_METHOD(
+    Notifying,
+    "a failing delivery is retried unchanged across a restart, dies, and can be replayed") {
+  status_code = 500;
+  const store::Endpoint endpoint = subscribe(answering(status_code));
+  credit();
+  run(2s);
+  stop();
+  start();
+  run(20s);
+  const auto& tries = webhooks(endpoint);
+  REQUIRE(tries.size() == 3);
+  CHECK(tries[0].request.body == tries[2].request.body);
+  CHECK(std::chrono::abs(tries[1].time - tries[0].time - 1s) < 150ms);
+  CHECK(std::chrono::abs(tries[2].time - tries[1].time - 10s) < 1100ms);
+  CHECK(events("webhook.delivery.failed").size() == 1);
+
+  const store::DeliveryRecord dead = deliveries(DeliveryStatus::dead_letter).items.at(0);
+  CHECK(dead.state.error == "HTTP 500");
+  status_code = 200;
+  store().transact(
+      [&](auto& transaction) { store::replay_deliveries(transaction, {dead.id}, now()); });
+  run(6s);
+  CHECK(deliveries(DeliveryStatus::succeeded).items.at(0).state.attempts == 4);
+}
+
+TEST_CASE_METHOD(Notifying, "Retry-After is obeyed") {
+  const store::Endpoint endpoint = subscribe([](const net::Request&) {
+    return net::Response{429, {{"Retry-After", "7"}}};
+  });
+  credit();
+  run(8s);
+  REQUIRE(webhooks(endpoint).size() == 2);
+  CHECK(webhooks(endpoint)[1].time - webhooks(endpoint)[0].time >= 7s);
+}
+
+TEST_CASE_METHOD(Notifying, "410 disables an endpoint, which keeps its backlog") {
+  status_code = 410;
+  store::Endpoint endpoint = subscribe(answering(status_code));
+  credit(300);
+  credit();
+  run(20s);
+  CHECK(webhooks(endpoint).size() <= 128);
+  CHECK(deliveries(DeliveryStatus::pending).total + deliveries(DeliveryStatus::failed).total ==
+        301);
+
+  status_code = 200;
+  save(endpoint);
+  run(1s);
+  CHECK(deliveries(DeliveryStatus::succeeded).total == 301);
+}
+
+TEST_CASE_METHOD(Notifying, "a slow event or endpoint holds up no other, and survives a crash") {
+  bool is_slow = true;
+  const store::Endpoint dead = subscribe([](const net::Request&) { return std::nullopt; });
+  const store::Endpoint picky = subscribe([&](const net::Request& request) {
+    return is_slow && contains_any(request.body, {R"("amount":"1")"})
+               ? std::nullopt
+               : std::optional(net::Response());
+  });
+  credit();
+  credit(300);
+  CHECK(deliveries(DeliveryStatus::succeeded).total == 300);
+  CHECK(webhooks(dead).size() == 128);
+
+  is_slow = false;
+  stop();
+  start();
+  run();
+  CHECK(deliveries(DeliveryStatus::succeeded).total == 301);
+  CHECK(webhooks(picky).size() == 302);
+}
+
+TEST_CASE("a rotated secret signs beside the new one for 24 hours") {
+  const SecretBox box(std::string(32, 'k'));
+  store::Endpoint endpoint;
+  const std::string first = renew_secret(endpoint, box, Time());
+  const std::string second = renew_secret(endpoint, box, Time());
+  CHECK(signing_secrets(endpoint, box, Time(24h - 1s)) == Texts{second, first});
+  CHECK(signing_secrets(endpoint, box, Time(24h)) == Texts{second});
+  CHECK_THAT(endpoint.secret.value, !Contains(second));
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,213 @@
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "codec/text.hpp"
+#include "tests/support/world.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+const std::string empty_list = R"({"id":1,"result":[]})";
+const std::string no_such_method = R"({"id":1,"error":{"code":-32601,"message":"no"}})";
+
+/// A fault that changes the parsed reply to each request that holds `phrase`.
+sandbox::Node::Fault edit_reply(const std::string& phrase, const std::function<void(Json&)>& edit) {
+  return [=](const net::Request& request, net::Response& response) {
+    if (!contains_any(request.target + request.body, {phrase})) return;
+    Json reply = boost::json::parse(response.body);
+    edit(reply);
+    response.body = boost::json::serialize(reply);
+  };
+}
+
+}  // namespace
+
+TEST_CASE("a node that hides a block's transfers stops the cursor until it shows them") {
+  const bool is_tron = GENERATE(false, true);
+  World world({is_tron ? "tron" : "polygon", R"(["USDT"])"});
+  world.node().set_fault([&](const net::Request& request, net::Response& response) {
+    if (contains_any(request.body, {"eth_getLogs", "eth_getBlockReceipts"}))
+      response.body = empty_list;
+    if (contains_any(request.target, {"gettransactioninfo"})) response.body = "[]";
+  });
+  world.pay(world.address_of("7"), "1");
+  world.finalize();
+  world.run(2s);
+  CHECK(world.status().position.scanned.value == 100'000);
+  CHECK(world.status().state == ChainState::degraded);
+  CHECK_THAT(world.status().reason, Contains("receipts of block 100001"));
+
+  world.node().set_fault(nullptr);
+  world.run(11s);
+  CHECK(world.credits() == Texts{"1"});
+  CHECK(world.status().state == ChainState::live);
+}
+
+TEST_CASE("receipts stand in for logs that are empty, switched off or listed twice") {
+  World world;
+  world.node().set_fault(GENERATE(
+      answer_with("eth_getLogs", empty_list),
+      answer_with("eth_getLogs", R"({"id":1,"error":{"code":-32005,"message":"limit exceeded"}})"),
+      edit_reply("eth_getLogs", [](Json& reply) {
+        JsonArray& logs = reply.at("result").as_array();
+        if (!logs.empty()) logs.push_back(Json(logs[0]));
+      })));
+  world.pay(world.address_of("7"), "1");
+  world.mine(200);
+  world.run(2s);
+  CHECK(world.credits() == Texts{"1"});
+}
+
+TEST_CASE("a plan that allows ten blocks a query still catches up") {
+  World world;
+  world.node().set_fault([](const net::Request& request, net::Response& response) {
+    if (!contains_any(request.body, {"fromBlock"})) return;
+    const Json filter = boost::json::parse(request.body).at_pointer("/params/0");
+    const auto bound = [&](const char* key) {
+      return std::stol(filter.at(key).as_string().c_str(), nullptr, 16);
+    };
+    if (bound("toBlock") - bound("fromBlock") < 10) return;
+    response = {400, {}, R"({"error":{"code":-32600,"message":"up to a 10 block range"}})"};
+  });
+  const Address user = world.address_of("7");
+  for (int i = 0; i < 10; ++i) {
+    world.pay(user, "1");
+    world.chain().mine(77);
+  }
+  world.run(3s);
+  CHECK(world.credits().size() == 10);
+}
+
+TEST_CASE("auto catches up by address when that is cheaper, and by block if the index fails") {
+  World world({"tron", R"(["USDT"])"});
+  const bool has_index = GENERATE(true, false);
+  if (!has_index) world.node().set_fault(answer_with("/v1/accounts", "{}", 404));
+  world.pay(world.address_of("7"), "1");
+  world.chain().mine(3000);
+  world.run(10s);
+  CHECK(world.credits() == Texts{"1"});
+  CHECK((world.provider_calls().size() < 2000) == has_index);
+}
+
+TEST_CASE("a hit that TronGrid indexes late is still credited, once") {
+  World world({"tron", R"(["USDT"])", R"(scan = "addresses")"});
+  world.node().set_fault(answer_with("/v1/accounts", R"({"data":[],"success":true,"meta":{}})"));
+  const Address user = world.address_of("7");
+  for (int i = 0; i < 201; ++i) {
+    world.pay(user, "1");
+  }
+  world.mine(20);
+  CHECK(world.story().empty());
+  world.node().set_fault(nullptr);
+  for (int i = 0; i < 3; ++i) {
+    world.mine();
+    world.run(1s);
+  }
+  CHECK(world.credits().size() == 201);
+}
+
+TEST_CASE("with no traces, plain payments are credited and the chain says what it cannot see") {
+  World world({"ethereum", R"(["ETH"])"});
+  world.node().set_fault(answer_with("trace", no_such_method));
+  const Address user = world.address_of("7");
+  world.pay(user, "1");
+  sandbox::Payment failed = world.payment(user, "91");
+  failed.fails = true;
+  world.chain().pay(failed);
+  world.finalize();
+  CHECK(world.credits() == Texts{"1"});
+  CHECK_THAT(world.status().reason, Contains("ETH paid by a contract is not seen"));
+}
+
+TEST_CASE("traces that go away are waited for") {
+  World world({"ethereum", R"(["ETH"])"});
+  sandbox::Payment internal = world.payment(world.address_of("7"), "1");
+  internal.is_internal = true;
+  world.chain().pay(internal);
+  world.mine();
+  world.node().set_fault(answer_with("trace", no_such_method));
+  world.chain().pay(internal);
+  world.finalize();
+  world.node().set_fault(nullptr);
+  world.run(3s);
+  CHECK(world.credits() == Texts{"1", "1"});
+}
+
+TEST_CASE("a provider on the wrong network, or with other decimals, is refused by name") {
+  const auto [method, message] = GENERATE(table<std::string, std::string>(
+      {{"eth_chainId", "provider 1: it serves the wrong network: chain id 18, not 137"},
+       {"eth_call",
+        "USDC at 0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359 has 18 decimals, but 6 are"}}));
+  World world({}, false);
+  world.node().set_fault(answer_with(method, fmt::format(R"({{"result":"0x{:064x}"}})", 18)));
+  world.start();
+  world.pay(world.address_of("7"), "1");
+  world.finalize();
+  CHECK(world.status().state == ChainState::degraded);
+  CHECK_THAT(world.status().reason, Contains(message));
+  CHECK(world.story().empty());
+}
+
+TEST_CASE("a provider that is out of reach at the first start loses nothing") {
+  World world({}, false);
+  world.node().set_fault(answer_with("", "Bad Gateway", 502));
+  world.start();
+  world.pay(world.address_of("7"), "1");
+  world.chain().mine(20);
+  world.run(20s);
+  world.node().set_fault(nullptr);
+  world.run(11s);
+  CHECK(world.credits() == Texts{"1"});
+}
+
+TEST_CASE("the second provider takes over, and the first one's key is never shown") {
+  World world({.providers = 2});
+  world.node(0).set_fault(answer_with("", "unknown key secret-key-123", 401));
+  world.pay(world.address_of("7"), "1");
+  world.finalize();
+  world.run(1s);
+  CHECK(world.credits() == Texts{"1"});
+  CHECK(world.status().providers.at(0).trouble == "HTTP 401");
+
+  world.node(1).set_fault(answer_with("", "unknown key secret-key-123", 401));
+  world.run(1s);
+  CHECK_THAT(world.status().reason, Contains("unknown key ***"));
+}
+
+TEST_CASE("calls are evenly paced across all shards, and polling takes at most a third") {
+  World world({.assets = R"(["USDC"])", .more = "shards = 8\nscan = \"addresses\"", .qps = 15});
+  for (int user = 0; user < 20; ++user) {
+    world.pay(world.address_of(std::to_string(user)), "1");
+    world.chain().mine();
+  }
+  world.finalize();
+  world.run(30s);
+  CHECK(world.credits().size() == 20);
+  const auto& calls = world.provider_calls();
+  Duration least_gap = 1s;
+  for (std::size_t i = 1; i < calls.size(); ++i) {
+    least_gap = std::min(least_gap, calls[i].time - calls[i - 1].time);
+  }
+  CHECK(least_gap >= 66ms);
+  const auto is_poll_after_the_first = [&](const World::Sent& call) {
+    return call.time > calls[0].time + 1s &&
+           contains_any(call.request.body, {R"(["latest")", R"(["finalized")"});
+  };
+  CHECK(std::ranges::count_if(calls, is_poll_after_the_first) <= 5 * 30);
+}
+
+TEST_CASE("a throttling provider is left alone for as long as it asks") {
+  World world({"tron", R"(["USDT"])"});
+  world.node().set_fault(
+      answer_with("", R"({"Error":"the query server is suspended for 5s"})", 403));
+  world.run(200ms);
+  world.node().set_fault(nullptr);
+  const std::size_t calls = world.provider_calls().size();
+  world.run(4500ms);
+  CHECK(world.provider_calls().size() == calls);
+  world.run(11s);
+  CHECK(world.status().state == ChainState::live);
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,89 @@
+#include "tests/support/site.hpp"
+#include "tests/support/world.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+Ended run_with_config(const std::string& command, const std::string& text, Texts environment = {}) {
+  const os::TemporaryFolder folder;
+  os::create_private_file(folder.path() / "depositd.toml", text);
+  return run_program({PROGRAM, command, "--config", folder.path() / "depositd.toml"},
+                     std::move(environment));
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Nodes, "check passes good providers, and names each fault of bad ones") {
+  const Ended good = run_with_config("check", tables());
+  CHECK(good.code == 0);
+  CHECK_THAT(good.output, Contains("requests a day"));
+
+  tron_node.set_fault(answer_with("walletsolidity", R"({"Error":"switched off"})", 404));
+  const Ended bad =
+      run_with_config("check", tables() + chain_table("base", polygon_server.url(), R"(["USDC"])"));
+  CHECK(bad.code == 1);
+  CHECK_THAT(bad.output, Contains("switched off") && Contains("chain id 137, not 8453"));
+}
+
+TEST_CASE_METHOD(Nodes, "init writes a file that check takes, and overwrites nothing") {
+  const os::TemporaryFolder folder;
+  const std::string file = folder.path() / "depositd.toml";
+  CHECK(run_program({PROGRAM, "init", "polygon", "--config", file}).code == 0);
+  CHECK(run_program({PROGRAM, "init", "tron", "--config", file}).code == 1);
+  CHECK(
+      run_program({PROGRAM, "check", "--config", file}, {"POLYGON_RPC_URL=" + polygon_server.url()})
+          .code == 0);
+}
+
+TEST_CASE_METHOD(Nodes, "serve ends with the cause if it cannot start") {
+  const Ended bad_file = run_with_config("serve", "\ndata_folder = 1");
+  CHECK(bad_file.code == 1);
+  CHECK_THAT(bad_file.output, Contains("line 2: data_folder: unknown key"));
+  CHECK_THAT(run_with_config("serve", tables(), {"DEPOSITD_ADMIN_KEY=short"}).output,
+             Contains("at least 16"));
+  const Ended taken = run_with_config(
+      "serve", fmt::format("server.listen = \"127.0.0.1:{}\"{}", tron_server.port(), tables()));
+  CHECK(taken.code == 1);
+  CHECK_THAT(taken.output, Contains("cannot listen"));
+}
+
+TEST_CASE_METHOD(Site, "serve survives kill -9, refuses a twin, and stops cleanly") {
+  Inbox inbox;
+  inbox.subscribe(api());
+  const std::string address = address_of("7");
+  pay_usdc(address, "1");
+  polygon.mine();
+  inbox.await("deposit.detected");
+  gateway.stop(SIGKILL);
+  pay_usdc(address, "2");
+  polygon.mine(500);
+  gateway.start();
+  CHECK(inbox.await("deposit.finalized", 2).size() == 2);
+
+  const Ended twin =
+      run_program({PROGRAM, "serve", "--config", gateway.folder() / "depositd.toml"});
+  CHECK_THAT(twin.output, Contains("another depositd is using"));
+  CHECK(gateway.stop(SIGTERM) == 0);
+  CHECK_FALSE(exists(gateway.folder() / "data/postgres/cluster/postmaster.pid"));
+}
+
+TEST_CASE("the sandbox credits a deposit, and its printed commands work") {
+  const os::TemporaryFolder folder;
+  const os::Path log = folder.path() / "log";
+  const os::Process process({{PROGRAM, "sandbox", "--port", "0"}, log});
+  CHECK_THAT(sandbox::await_log_line(log, "deposit.finalized"),
+             Contains("250.5 USDC on polygon for 1 (signature verified)"));
+  sandbox::await_log_line(log, "Ctrl-C");
+
+  const std::string output = os::read_file(log, 100'000);
+  const std::size_t start = output.find("  # Get");
+  const Ended pasted =
+      run_program({"/bin/sh", "-ec", output.substr(start, output.find("Never send") - start)});
+  CHECK(pasted.code == 0);
+  CHECK_THAT(pasted.output, Contains("derivation_index") && Contains("has_more"));
+  CHECK_THAT(sandbox::await_log_line(log, "deposit.reverted"), Contains("USDT on tron for 2"));
+  CHECK_NOTHROW(sandbox::await_log_line(log, "deposit.finalized  250.5 USDT on tron"));
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,105 @@
+#include "config/starter.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+std::string polygon_with(std::string_view more) {
+  return chain_table("polygon", "https://node.example/key", R"(["USDC", "POL"])", more);
+}
+
+}  // namespace
+
+TEST_CASE("a preset brings its network, tokens and minimums") {
+  const Config config = config_of(chain_table("BSC", "https://node.example", R"(["usdt", "BNB"])"));
+  const ChainConfig& chain = config.chain("bsc");
+  CHECK(chain.network.key() == "evm:56");
+  CHECK(chain.asset("USDT").decimals == 18);
+  CHECK(chain.asset("USDT").min_amount == units("0.01", 18));
+  CHECK(chain.asset("BNB").min_amount == units("0.000001", 18));
+  CHECK(config.data_dir == "/etc/data");
+  CHECK(config.listen.address == "127.0.0.1");
+  CHECK(config.webhooks.allow_networks.empty());
+  CHECK(network_of("tron", R"(["TRX"])").key() == "tron:51194196a1d22b6653dc");
+}
+
+TEST_CASE("any other network can be described") {
+  const Config config =
+      config_of(chain_table("devnet", "http://user:p%40ss@127.0.0.1:8545", R"(["GOLD", "ETH"])", R"(
+family = "evm"
+chain_id = 31337
+native = "ETH"
+tokens.GOLD = { contract = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", decimals = 2 }
+tiers = [{ asset = "GOLD", from_amount = "1000", confirmations = 30 }])"));
+  const ChainConfig& chain = config.chains.at(0);
+  CHECK(chain.network.key() == "evm:31337");
+  CHECK(chain.asset("GOLD").tiers.at(0).amount == Amount(100'000));
+  CHECK(net::find_header(chain.providers[0].headers, "Authorization") == "Basic dXNlcjpwQHNz");
+}
+
+TEST_CASE("a wrong setting is refused with its key and line") {
+  const auto [more, message] = GENERATE(table<std::string, std::string>({
+      {"shard = 2", "line 7: chains.polygon.shard: unknown key"},
+      {"shards = 0", "line 7: chains.polygon.shards: must be a whole number from 1 to 256"},
+      {"shards = ", "line 7: not valid TOML"},
+      {"min_amount = { USDC = 0.5 }", "min_amount.USDC: must be text"},
+      {R"(min_amount = { USDC.e = "1" })", "a key with a dot needs quotes"},
+      {R"(min_amount = { USDC = "0.0000001" })", "more than 6 decimals"},
+      {R"(min_amount = { DAI = "1" })", R"("DAI" is not)"},
+      {R"(own_senders = ["0x12"])", "own_senders[0]"},
+      {R"(scan = "addresses")", "cannot see POL"},
+      {"chain_id = 1", "is 137 on polygon"},
+      {R"(block_time = "${DEPOSITD_NOT_SET}")", "DEPOSITD_NOT_SET is not set"},
+      {R"(tokens.WPOL = { contract = "0x0000000000000000000000000000000000001010", decimals = 18 })",
+       "system contract"},
+      {R"(tokens.USD = { contract = "0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359", decimals = 6 })",
+       "already named USDC"},
+      {"[chains.polygn]", "is not a preset"},
+      {"[server]\nlisten = \"8420\"", "line 8: server.listen"},
+  }));
+  CHECK_THROWS_WITH(config_of(polygon_with(more)), Contains(message));
+}
+
+TEST_CASE("assets must be listed, and a network can be configured once") {
+  CHECK_THROWS_WITH(config_of(chain_table("tron", "https://node.example", "[]")),
+                    Contains("assets: must list"));
+  const std::string twin = chain_table("matic", "https://node.example", R"(["POL"])",
+                                       "family = \"evm\"\nchain_id = 137\nnative = \"POL\"");
+  CHECK_THROWS_WITH(config_of(polygon_with("") + twin),
+                    Contains("the same chain as chains.polygon"));
+}
+
+TEST_CASE("a testnet's token cannot pass for the real one") {
+  const std::string table = chain_table(
+      "tron", "https://node.example", R"(["USDT"])",
+      R"(tokens.USDT = { contract = "TXYZopYRdj2D9XRtbG411XZZ3kM5VkAeBf", decimals = 6 })");
+  CHECK_THROWS_WITH(config_of(table), Contains("(it is USDT on tron-nile) is not USDT on tron"));
+}
+
+TEST_CASE("a private key is refused without being shown, and so is a key of the wrong depth") {
+  const auto with_key = [](const std::string& key) {
+    return config_of(fmt::format("wallets.evm.xpub = \"{}\"\n{}", key, polygon_with("")));
+  };
+  CHECK_THROWS_WITH(with_key("xprv9z4pot5VBttmtdRTWfWQmoH1taj2axGVzFqSb8C9xaxKymcFzXBDptWmT7FwuEzG3"
+                             "ryjH4ktypQSAewRiNMjANTtpgP4mLTj34bhnZX7UiM"),
+                    Contains("private key") && !Contains("9z4pot"));
+  CHECK_THROWS_WITH(with_key("xpub661MyMwAqRbcFtXgS5sYJABqqG9YLmC4Q1Rdap9gSE8NqtwybGhePY2gZ29ESFjqJ"
+                             "oCu1Rupje8YtGqsefD265TMg7usUDFdp6W1EGMcet8"),
+                    Contains("depth 0"));
+}
+
+TEST_CASE("the starter file of every preset is a valid config") {
+  const std::string name =
+      GENERATE("tron", "tron-nile", "tron-shasta", "polygon", "ethereum", "bsc", "arbitrum", "base",
+               "optimism", "polygon-amoy", "ethereum-sepolia", "bsc-testnet", "arbitrum-sepolia",
+               "base-sepolia", "optimism-sepolia");
+  std::string text = starter_config({name});
+  if (const std::size_t start = text.rfind("${");
+      start > text.find("[chains") && start != std::string::npos) {
+    text.replace(start, text.find('}', start) + 1 - start, "https://node.example");
+  }
+  CHECK(config_of(text).chain(name).network.watches_native());
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,128 @@
+#include "net/client.hpp"
+
+#include <zlib.h>
+
+#include "tests/support/site.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+std::string gzipped(std::string plain) {
+  z_stream stream{};
+  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, plain.size()), '\0');
+  stream.next_in = byte_buffer(plain);
+  stream.avail_in = plain.size();
+  stream.next_out = byte_buffer(packed);
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+struct Loopback : net::Service {
+  void handle(net::Request request, net::Respond respond) override {
+    if (request.target == "/silent") return held.push_back(std::move(respond));
+    if (request.target == "/moved") return respond({302, {{"Location", "/"}}});
+    if (request.target == "/gzip")
+      return respond({200, {{"Content-Encoding", "gzip"}}, gzipped(request.body)});
+    respond({200, {}, request.body});
+  }
+
+  ~Loopback() override {
+    server->stop();
+    held.clear();
+  }
+
+  net::Call call(std::string target, std::string body = "") const {
+    return {{false, "127.0.0.1", server->port()}, {"POST", std::move(target), {}, std::move(body)}};
+  }
+
+  std::vector<net::Respond> held;
+  std::unique_ptr<net::Server> server = std::make_unique<net::Server>("127.0.0.1", 0, *this);
+  net::Client client;
+};
+
+/// OpenSSL's own server. It shows a good certificate only to a client that names the host.
+struct TlsServer {
+  TlsServer() {
+    for (const std::string name : {"localhost", "other"}) {
+      REQUIRE(run_program({"/usr/bin/openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                           "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=" + name, "-addext",
+                           "subjectAltName=DNS:" + name, "-keyout", file(name + ".key"), "-out",
+                           file(name + ".pem")})
+                  .code == 0);
+    }
+    process = std::make_unique<os::Process>(
+        os::Command{{"/usr/bin/openssl", "s_server", "-www", "-accept", "127.0.0.1:0", "-cert",
+                     file("other.pem"), "-key", file("other.key"), "-servername", "localhost",
+                     "-cert2", file("localhost.pem"), "-key2", file("localhost.key")},
+                    file("log")});
+    port = std::stoi(sandbox::await_log_line(file("log"), "ACCEPT 127.0.0.1:"));
+  }
+
+  std::string file(const std::string& name) const { return folder.path() / name; }
+
+  net::Outcome get(const std::string& host, const std::string& authority) const {
+    return net::Client(authority).send_and_wait({{true, host, port}, {"GET", "/"}});
+  }
+
+  os::TemporaryFolder folder;
+  std::unique_ptr<os::Process> process;
+  std::uint16_t port = 0;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Loopback, "large and gzipped bodies arrive whole, up to the limit") {
+  const std::string body(900'000, 'x');
+  net::Call large = call(GENERATE("/", "/gzip"), body);
+  CHECK((client.send_and_wait(large).response.body == body));
+  large.max_reply_bytes = body.size() - 1;
+  CHECK_THAT(client.send_and_wait(large).failure, Contains("larger than"));
+}
+
+TEST_CASE_METHOD(Loopback, "a silent server times out, and a redirect is not followed") {
+  net::Call silent = call("/silent");
+  silent.timeout = 50ms;
+  CHECK(client.send_and_wait(silent).failure == "no reply within 50 ms");
+  CHECK(client.send_and_wait(call("/moved")).response.status == 302);
+}
+
+TEST_CASE_METHOD(Loopback, "a pooled connection that the server has closed is replaced") {
+  CHECK(client.send_and_wait(call("/", "one")).response.body == "one");
+  const std::uint16_t port = server->port();
+  server.reset();
+  server = std::make_unique<net::Server>("127.0.0.1", port, *this);
+  CHECK(client.send_and_wait(call("/", "two")).response.body == "two");
+}
+
+TEST_CASE_METHOD(Loopback, "the guard judges what a name resolves to") {
+  net::Call named = call("/");
+  named.origin.host = "localhost";
+  CHECK(client.send_and_wait(named).failure.empty());
+  named.guard = std::make_shared<net::TargetGuard>(std::vector<net::IpNetwork>());
+  CHECK_THAT(client.send_and_wait(named).failure, Contains("allow_networks"));
+}
+
+TEST_CASE_METHOD(Loopback,
+                 "the server refuses what is past its limits, and a header cannot be split") {
+  CHECK(client.send_and_wait(call("/", std::string(1'100'000, 'x'))).response.status == 413);
+  net::Call odd = call("/");
+  odd.request.headers = {{"X-Long", std::string(20'000, 'x')}};
+  CHECK(client.send_and_wait(odd).response.status == 431);
+  odd.request.headers = {{"X-Note", "a\r\nX-Admin: 1"}};
+  CHECK_THAT(client.send_and_wait(odd).failure, Contains("not valid"));
+}
+
+TEST_CASE_METHOD(TlsServer, "TLS sends the host's name, and checks the authority and the name") {
+  const net::Outcome good = get("localhost", file("localhost.pem"));
+  CHECK(good.failure.empty());
+  CHECK_THAT(good.response.body, Contains("s_server"));
+  CHECK_THAT(get("localhost", "").failure, Contains("self-signed"));
+  CHECK_THAT(get("127.0.0.1", file("other.pem")).failure, Contains("mismatch"));
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "chains/evm/family.hpp"
+#include "chains/tron/family.hpp"
+#include "codec/bytes.hpp"
+#include "config/config.hpp"
+
+namespace depositd::test {
+
+using Catch::Contains;
+using namespace std::chrono_literals;
+using Texts = std::vector<std::string>;
+
+/// The accounts of BIP-39's test phrase, "abandon" eleven times and "about".
+inline const std::string wallets = R"(
+wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt"
+wallets.tron.xpub = "xpub6D1AabNHCupeiLM65ZR9UStMhJ1vCpyV4XbZdyhMZBiJXALQtmn9p42VTQckoHVn8WNqS7dqnJokZHAHcHGoaQgmv8D45oNUKx6DZMNZBCd"
+)";
+
+/// A `[chains.NAME]` table with quick timers.
+inline std::string chain_table(std::string_view name, std::string_view url, std::string_view assets,
+                               std::string_view more = "") {
+  return fmt::format(R"(
+[chains.{}]
+providers = [{{ url = "{}", qps = 1000 }}]
+assets = {}
+confirmations = 3
+poll_every = "50ms"
+{}
+)",
+                     name, url, assets, more);
+}
+
+inline Config config_of(const std::string& text) {
+  return Config::parse(text, "/etc/depositd.toml");
+}
+
+inline Network network_of(std::string_view name, std::string_view assets) {
+  return config_of(chain_table(name, "http://127.0.0.1:1", assets)).chains[0].network;
+}
+
+inline Address address(int number) {
+  return Address(big_endian(0xd0d0'0000U + number, Address::capacity));
+}
+
+/// `branch` tells rival blocks apart.
+inline BlockId block(std::int64_t height, int branch = 0) {
+  return {{height}, BlockHash(big_endian(branch, 16) + big_endian(height, 16))};
+}
+
+inline Amount units(std::string_view text, int decimals = 6) {
+  return Amount::parse(text, decimals);
+}
+
+}  // namespace depositd::test

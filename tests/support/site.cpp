@@ -1,0 +1,82 @@
+#include "tests/support/site.hpp"
+
+#include <boost/json/parse.hpp>
+
+namespace depositd::test {
+
+Json Inbox::subscribe(sandbox::ApiClient& api, JsonObject fields) {
+  fields["url"] = server_.url();
+  Json endpoint = api.post("/v1/webhook-endpoints", fields);
+  merchant_.trust(text_at(endpoint, "/secret"));
+  return endpoint;
+}
+
+void Inbox::answer_with(int status) {
+  const std::scoped_lock lock(mutex_);
+  status_ = status;
+}
+
+std::vector<Json> Inbox::await(std::string_view type, std::size_t count) {
+  wait_for(type, [&] { return events(type).size() >= count; });
+  return events(type);
+}
+
+std::vector<Json> Inbox::events(std::string_view type) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Json> found;
+  for (const auto& [id, event] : events_) {
+    if (text_at(event, "/type") == type) found.push_back(event.at("data"));
+  }
+  return found;
+}
+
+net::Response Inbox::receive(const net::Request& request) {
+  const Json event = boost::json::parse(request.body);
+  const std::scoped_lock lock(mutex_);
+  if (status_ == 200) events_[text_at(event, "/id")] = event;
+  return {status_};
+}
+
+std::string Nodes::tables() const {
+  return chain_table("polygon", polygon_server.url(), R"(["USDC", "POL"])", "shards = 2") +
+         chain_table("tron", tron_server.url(), R"(["USDT", "TRX"])");
+}
+
+Site::Site(const std::string& settings) : gateway(PROGRAM, settings + "\n" + tables()) {}
+
+std::string Site::address_of(const char* user, const char* chain) const {
+  return text_at(api().post("/v1/addresses", {{"chain", chain}, {"user_id", user}}), "/address");
+}
+
+void Site::pay_usdc(std::string_view to, std::string_view amount) {
+  polygon.pay({evm::family().parse_address(to), units(amount),
+               network_of("polygon", R"(["USDC"])").assets[0].contract});
+}
+
+void Site::settle() {
+  polygon.mine();
+  polygon.finalize();
+  wait_for("finality", [&] {
+    return api().get("/v1/chains").at_pointer("/items/0/finalized") == polygon.finalized().value;
+  });
+}
+
+std::string Site::refusal(std::string method, std::string target, std::string body,
+                          net::Headers headers) const {
+  const net::Response response =
+      api().send({std::move(method), std::move(target), std::move(headers), std::move(body)});
+  INFO(response.body);
+  REQUIRE(net::find_header(response.headers, "Content-Type") == "application/problem+json");
+  const Json problem = boost::json::parse(response.body);
+  return fmt::format("{} {}: {}", response.status, text_at(problem, "/code"),
+                     text_at(problem, "/detail"));
+}
+
+Ended run_program(Texts arguments, Texts environment) {
+  const os::TemporaryFolder folder;
+  os::Process process({std::move(arguments), folder.path() / "log", std::move(environment)});
+  const int code = process.wait(120s).value_or(-1);
+  return {code, os::read_file(folder.path() / "log", 1'000'000)};
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <mutex>
+
+#include "events/json.hpp"
+#include "sandbox/evm_node.hpp"
+#include "sandbox/launch.hpp"
+#include "sandbox/merchant.hpp"
+#include "sandbox/tron_node.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+
+using sandbox::text_at;
+using sandbox::wait_for;
+
+/// A merchant on loopback who keeps the events that they have accepted.
+class Inbox {
+public:
+  /// Gives the new endpoint.
+  Json subscribe(sandbox::ApiClient& api, JsonObject fields = {});
+
+  sandbox::Merchant& merchant() { return merchant_; }
+  void answer_with(int status);
+
+  /// Waits for that many distinct events of the type, and gives their data.
+  std::vector<Json> await(std::string_view type, std::size_t count = 1);
+  std::vector<Json> events(std::string_view type);
+
+private:
+  net::Response receive(const net::Request& request);
+
+  std::mutex mutex_;
+  int status_ = 200;
+  std::map<std::string, Json> events_;
+  sandbox::Merchant merchant_{[this](const net::Request& request) { return receive(request); }};
+  net::Server server_{"127.0.0.1", 0, merchant_};
+};
+
+/// Simulated Polygon and TRON nodes on loopback.
+struct Nodes {
+  std::string tables() const;
+
+  sandbox::Chain polygon{{}};
+  sandbox::Chain tron{{}};
+  sandbox::EvmNode polygon_node{polygon, {}};
+  sandbox::TronNode tron_node{tron};
+  net::Server polygon_server{"127.0.0.1", 0, polygon_node};
+  net::Server tron_server{"127.0.0.1", 0, tron_node};
+};
+
+/// The real program on those nodes.
+struct Site : Nodes {
+  /// `settings` is TOML with dotted keys.
+  explicit Site(const std::string& settings = wallets);
+
+  sandbox::ApiClient& api() const { return gateway.api(); }
+  std::string address_of(const char* user, const char* chain = "polygon") const;
+  void pay_usdc(std::string_view to, std::string_view amount);
+  /// Mines the payments, and makes them final.
+  void settle();
+
+  /// The status, code and detail of a request that must fail.
+  std::string refusal(std::string method, std::string target, std::string body = "",
+                      net::Headers headers = {}) const;
+
+  sandbox::Launch gateway;
+};
+
+struct Ended {
+  int code = 0;
+  std::string output;
+};
+
+/// Runs a program to its end.
+Ended run_program(Texts arguments, Texts environment = {});
+
+}  // namespace depositd::test

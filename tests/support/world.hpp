@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "actors/status.hpp"
+#include "events/json.hpp"
+#include "sandbox/chain.hpp"
+#include "sandbox/node.hpp"
+#include "store/endpoints.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+
+/// The real actors on CAF's test scheduler, with a real store, a simulated chain and a virtual
+/// clock. Nothing happens except within `run`.
+class World {
+public:
+  struct Setup {
+    std::string chain = "polygon";
+    std::string assets = R"(["USDC", "POL"])";
+    /// More of the chain's table.
+    std::string more;
+    int providers = 1;
+    int qps = 1000;
+  };
+
+  struct Sent {
+    Time time;
+    net::Request request;
+  };
+
+  /// Gives none to leave a request unanswered until it times out.
+  using Receiver = std::function<std::optional<net::Response>(const net::Request&)>;
+
+  /// With `is_started`, it has reached the head.
+  explicit World(const Setup& setup, bool is_started = true);
+  World() : World(Setup()) {}
+  ~World();
+
+  void start();
+  /// Ends the actors wherever they are, as a crash does.
+  void stop();
+  void run(Duration time = 500ms);
+
+  const Config& config() const;
+  sandbox::Chain& chain();
+  sandbox::Node& node(int provider = 0);
+  store::Connection& store();
+  Time now() const;
+  ChainStatus status();
+  void set_store_down(bool is_down);
+  /// While it is stalled, transactions wait.
+  void set_store_stalled(bool is_stalled);
+
+  /// Derives the user's address, and watches it.
+  Address address_of(const std::string& user);
+  void watch(const std::vector<Address>& addresses);
+  /// Of the first asset, unless another is named.
+  sandbox::Payment payment(const Address& to, std::string_view amount,
+                           std::string_view asset = "") const;
+  sandbox::Payment pay(const Address& to, std::string_view amount, std::string_view asset = "");
+  void mine(BlockCount count = 1);
+  void finalize();
+
+  /// Each stored event, as its type and amount.
+  Texts story();
+  /// The data of the stored events of one type.
+  std::vector<Json> events(std::string_view type);
+  /// The amounts of the credit events, sorted.
+  Texts credits();
+
+  store::Endpoint add_endpoint(Receiver receiver, Texts enabled_events = {});
+  void endpoints_changed();
+  const std::vector<Sent>& provider_calls(int provider = 0) const;
+  const std::vector<Sent>& webhooks(const store::Endpoint& endpoint) const;
+
+private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// A fault that replaces the response to each request that holds `phrase`.
+sandbox::Node::Fault answer_with(std::string phrase, std::string body, int status = 200);
+
+}  // namespace depositd::test
