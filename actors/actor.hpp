@@ -96,7 +96,7 @@ protected:
   }
 
   /// Calls `done` within this actor.
-  void fetch(net::Call call, std::function<void(net::Outcome)> done) {
+  void fetch(net::Call&& call, std::function<void(net::Outcome)> done) {
     services_.transport.send(
         std::move(call), [owner = handle(), done = std::move(done)](net::Outcome outcome) mutable {
           caf::anon_send(owner,

@@ -13,7 +13,10 @@ using BlockCount = std::int64_t;
 struct BlockHeight {
   std::int64_t value = 0;
 
-  friend auto operator<=>(BlockHeight, BlockHeight) = default;
+  friend bool operator==(BlockHeight, BlockHeight) = default;
+  friend auto operator<=>(BlockHeight left, BlockHeight right) {
+    return left.value <=> right.value;
+  }
   friend BlockHeight operator+(BlockHeight from, BlockCount count) { return {from.value + count}; }
   friend BlockHeight operator-(BlockHeight from, BlockCount count) { return {from.value - count}; }
   friend BlockCount operator-(BlockHeight high, BlockHeight low) { return high.value - low.value; }

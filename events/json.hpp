@@ -18,7 +18,7 @@ using JsonObject = boost::json::object;
 using JsonArray = boost::json::array;
 
 inline Json to_json(std::string_view text) {
-  return Json(text);
+  return boost::json::string(text);
 }
 inline Json to_json(std::int64_t number) {
   return number;

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
@@ -99,9 +100,11 @@ public:
 
 private:
   /// A guarded call must not inherit a connection that its guard never saw.
-  using Key = std::pair<Origin, std::shared_ptr<const TargetGuard>>;
+  using Key = std::tuple<bool, std::string, std::uint16_t, std::shared_ptr<const TargetGuard>>;
 
-  static Key key_of(const Call& call) { return {call.origin, call.guard}; }
+  static Key key_of(const Call& call) {
+    return {call.origin.tls, call.origin.host, call.origin.port, call.guard};
+  }
 
   void close_idle_links() {
     const auto oldest = std::chrono::steady_clock::now() - max_idle_time;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,8 +16,6 @@ struct Origin {
 
   /// As in a Host header.
   std::string authority() const;
-
-  friend auto operator<=>(const Origin&, const Origin&) = default;
 };
 
 struct Url {

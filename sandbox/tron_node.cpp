@@ -94,7 +94,7 @@ net::Response TronNode::answer_honestly(const net::Request& request) const {
 std::optional<std::string> TronNode::wallet(std::string_view method,
                                             const boost::json::object& arguments,
                                             BlockHeight top) const {
-  const auto shown = [&](std::shared_ptr<const Block> block) {
+  const auto shown = [&](const std::shared_ptr<const Block>& block) {
     return block && block->id.height <= top ? block : nullptr;
   };
   if (method == "getblock") {

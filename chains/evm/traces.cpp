@@ -64,25 +64,27 @@ void read_frame(json::Object object, int depth, Transfer& next, Transfers& trans
 /// One entry of trace_block.
 struct FlatFrame {
   Frame frame;
-  std::string_view block_hash, tx_hash;
+  std::string_view call_type, block_hash, tx_hash;
   std::size_t depth = 0;
 };
+
+void read_action(json::Object action, FlatFrame& flat) {
+  json::for_each_field(action, [&](auto key, json::Value value) {
+    if (key == "callType") flat.call_type = json::raw_text(value);
+    if (key == "from" || key == "address") flat.frame.from = digits_of(value);
+    if (key == "to" || key == "refundAddress") flat.frame.to = digits_of(value);
+    if (key == "value" || key == "balance") flat.frame.value = digits_of(value);
+  });
+}
 
 FlatFrame read_flat_frame(json::Object object) {
   FlatFrame flat;
   Frame& frame = flat.frame;
-  std::string_view call_type;
-  const auto read_action = [&](auto key, json::Value value) {
-    if (key == "callType") call_type = json::raw_text(value);
-    if (key == "from" || key == "address") frame.from = digits_of(value);
-    if (key == "to" || key == "refundAddress") frame.to = digits_of(value);
-    if (key == "value" || key == "balance") frame.value = digits_of(value);
-  };
   const auto read_created = [&](auto key, json::Value value) {
     if (key == "address") frame.to = digits_of(value);
   };
   json::for_each_field(object, [&](auto key, json::Value value) {
-    if (key == "action") json::for_each_field(value.get_object(), read_action);
+    if (key == "action") read_action(value.get_object(), flat);
     if (key == "result" && !json::is_null(value)) {
       json::for_each_field(value.get_object(), read_created);
     }
@@ -96,7 +98,7 @@ FlatFrame read_flat_frame(json::Object object) {
       }
     }
   });
-  if (frame.type == "call") frame.type = call_type;
+  if (frame.type == "call") frame.type = flat.call_type;
   return flat;
 }
 

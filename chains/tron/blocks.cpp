@@ -43,6 +43,19 @@ Transfer read_transaction(json::Object transaction) {
   return offer;
 }
 
+void read_header(json::Object fields, Header& header, TronDetail& detail) {
+  std::string_view parent;
+  json::for_each_field(fields, [&](auto key, json::Value value) {
+    if (key == "number") header.id.height = height_of(value);
+    if (key == "timestamp") header.time = time_of(value);
+    if (key == "parentHash") parent = json::raw_text(value);
+    if (key == "txTrieRoot") {
+      detail.is_empty = json::raw_text(value).find_first_not_of('0') == std::string_view::npos;
+    }
+  });
+  if (header.id.height.value > 0) header.parent = BlockHash(bytes_of(token::word_of(parent)));
+}
+
 }  // namespace
 
 const TronDetail& detail_of(const Header& header) {
@@ -53,18 +66,9 @@ Header decode_block(Reply reply) {
   return decode_reply(reply, "getblock", [](json::Document& document) {
     auto detail = std::make_shared<TronDetail>();
     Header header{.detail = detail};
-    std::string_view parent;
-    const auto read_header = [&](auto key, json::Value value) {
-      if (key == "number") header.id.height = height_of(value);
-      if (key == "timestamp") header.time = time_of(value);
-      if (key == "parentHash") parent = json::raw_text(value);
-      if (key == "txTrieRoot") {
-        detail->is_empty = json::raw_text(value).find_first_not_of('0') == std::string_view::npos;
-      }
-    };
     json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
       if (key == "blockID") header.id.hash = block_hash_of(value);
-      if (key == "block_header") json::for_each_field(value["raw_data"].get_object(), read_header);
+      if (key == "block_header") read_header(value["raw_data"].get_object(), header, *detail);
       if (key == "transactions") {
         for (json::Object transaction : value.get_array()) {
           detail->offers.push_back(read_transaction(transaction));
@@ -72,7 +76,6 @@ Header decode_block(Reply reply) {
       }
     });
     if (header.id.hash.empty()) throw unavailable("getblock found nothing");
-    if (header.id.height.value > 0) header.parent = BlockHash(bytes_of(token::word_of(parent)));
     return header;
   });
 }

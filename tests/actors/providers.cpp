@@ -194,7 +194,7 @@ TEST_CASE("calls are evenly paced across all shards, and polling takes at most a
     return call.time > calls[0].time + 1s &&
            contains_any(call.request.body, {R"(["latest")", R"(["finalized")"});
   };
-  CHECK(std::ranges::count_if(calls, is_poll_after_the_first) <= 5 * 30);
+  CHECK(std::ranges::count_if(calls, is_poll_after_the_first) <= 150);
 }
 
 TEST_CASE("a throttling provider is left alone for as long as it asks") {

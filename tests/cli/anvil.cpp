@@ -42,8 +42,8 @@ struct Anvil {
   }
 
   os::TemporaryFolder folder;
-  os::Process process{{{SOURCE_DIR "/build/tools/anvil", "--host", "127.0.0.1", "--port", "0",
-                        "--chain-id", "1", "--slots-in-an-epoch", "4", "--no-mining"},
+  os::Process process{{{os::Path(SOURCE_DIR) / "build/tools/anvil", "--host", "127.0.0.1", "--port",
+                        "0", "--chain-id", "1", "--slots-in-an-epoch", "4", "--no-mining"},
                        folder.path() / "log"}};
   std::string url = "http://" + sandbox::await_log_line(folder.path() / "log", "Listening on ");
   sandbox::ApiClient node{url, ""};
