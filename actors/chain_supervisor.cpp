@@ -87,7 +87,7 @@ private:
 
   Task<store::AddressBatch> load_addresses(std::int64_t after) {
     return transact([&network = config_.network, after](store::Transaction& transaction) {
-      return store::load_watched(transaction, network.family->name(), network.key(), after);
+      return store::load_watched(transaction, network.family->name(), after);
     });
   }
 

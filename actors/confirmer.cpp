@@ -2,6 +2,7 @@
 
 #include "actors/actor.hpp"
 #include "actors/spawn.hpp"
+#include "workflows/orders.hpp"
 #include "workflows/progress.hpp"
 
 namespace depositd {
@@ -45,8 +46,14 @@ private:
         ++count;
       }
       const Position position = joined.position;
-      const std::size_t events = co_await record(std::move(joined));
-      tell(chain_.supervisor, Committed{position, events > 0});
+      const Recorded recorded = co_await record(std::move(joined));
+      tell(chain_.supervisor, Committed{position, recorded.made_events});
+      // After the commit, so that of two chains which pass an expiry together, one sees both.
+      for (bool is_due = recorded.may_have_overdue; is_due;) {
+        const std::size_t expired = co_await expire();
+        is_due = expired > 0;
+        if (is_due) tell(chain_.supervisor, Committed{position, true});
+      }
       for (; count > 0; --count) {
         queue_.front().committed.deliver({});
         queue_.pop_front();
@@ -54,11 +61,19 @@ private:
     }
   }
 
-  Task<std::size_t> record(Progress progress) {
-    return transact([&config = chain_.config, epoch = epoch_, progress = std::move(progress),
+  Task<Recorded> record(Progress progress) {
+    return transact([&config = services().config, &chain = chain_.config, epoch = epoch_,
+                     progress = std::move(progress),
                      now = services().now()](store::Transaction& transaction) {
-      return record_progress(transaction, config, epoch, progress, now);
+      return record_progress(transaction, config, chain, epoch, progress, now);
     });
+  }
+
+  Task<std::size_t> expire() {
+    return transact(
+        [&config = services().config, now = services().now()](store::Transaction& transaction) {
+          return expire_orders(transaction, config, now);
+        });
   }
 
   ChainContext chain_;

@@ -5,10 +5,9 @@
 #include <spdlog/spdlog.h>
 
 #include "actors/actor.hpp"
+#include "actors/courier.hpp"
 #include "actors/spawn.hpp"
-#include "events/signer.hpp"
 #include "workflows/exchange.hpp"
-#include "workflows/secrets.hpp"
 
 namespace depositd {
 namespace {
@@ -37,12 +36,6 @@ private:
   static constexpr Duration linger = 10ms;
   /// A look at the store even if nobody has said that there is work.
   static constexpr Duration max_idle = 5s;
-
-  struct Destination {
-    std::int64_t number = 0;
-    net::Url url;
-    Signer signer;
-  };
 
   Task<> work() {
     while (true) {
@@ -77,10 +70,10 @@ private:
         .fresh_wanted = max_queued - queued_.size(),
         .retries_wanted = max_retries - retrying_.size(),
     };
-    return transact(
-        [handover = std::move(handover), now = services().now()](store::Transaction& transaction) {
-          return exchange_parcels(transaction, handover, now);
-        });
+    return transact([&config = services().config, handover = std::move(handover),
+                     now = services().now()](store::Transaction& transaction) {
+      return exchange_parcels(transaction, config, handover, now);
+    });
   }
 
   void take(Consignment& next) {
@@ -93,8 +86,7 @@ private:
     const store::Endpoint& endpoint = next.endpoint;
     if (endpoint.disabled_at || is_gone_) return put_back_queued();
 
-    const auto secrets = signing_secrets(endpoint, services().secrets, services().now());
-    destination_ = {endpoint.number, net::Url::parse(endpoint.url), Signer(secrets)};
+    courier_ = std::make_shared<Courier>(endpoint, services(), guard_);
     for (Parcel& parcel : next.due) {
       // A replay of an event that is about to be sent anyway.
       if (untried_.contains(parcel.number)) continue;
@@ -105,7 +97,7 @@ private:
   }
 
   void put_back_queued() {
-    destination_.reset();
+    courier_.reset();
     for (; !queued_.empty(); queued_.pop_back()) {
       untried_.erase(queued_.back().number);
       read_up_to_ = queued_.back().number - 1;
@@ -113,7 +105,7 @@ private:
   }
 
   void send_queued() {
-    if (!destination_) return;
+    if (!courier_) return;
     for (; !queued_.empty() && first_attempts_ < max_first_attempts; queued_.pop_front()) {
       ++first_attempts_;
       send(std::move(queued_.front()));
@@ -121,49 +113,23 @@ private:
   }
 
   void send(Parcel parcel) {
-    Destination& to = destination_.value();
-    const Time now = services().now();
-    net::Call call{.origin = to.url.origin,
-                   .timeout = settings_.timeout,
-                   .max_reply_bytes = std::size_t{64} * 1024,
-                   .status_only = true,
-                   .guard = guard_};
-    net::Headers headers =
-        to.signer.headers(to_string(parcel.event.id),
-                          to_string(DeliveryId{to.number, parcel.number}), parcel.event.body, now);
-    call.request = {"POST", to.url.target(), std::move(headers), std::move(parcel.event.body)};
-    parcel.state.last_attempt_at = now;
-    fetch(std::move(call), [this, parcel = std::move(parcel)](const net::Outcome& outcome) mutable {
-      conclude(std::move(parcel), outcome);
+    net::Call call = courier_->call_for(parcel, services().now());
+    fetch(std::move(call), [this, courier = courier_,
+                            parcel = std::move(parcel)](const net::Outcome& outcome) mutable {
+      const Verdict verdict =
+          courier->conclude(parcel, outcome, services().now(), chance_(random_));
+      finish(std::move(parcel), verdict);
     });
   }
 
-  void conclude(Parcel parcel, const net::Outcome& outcome) {
-    const Time now = services().now();
-    store::DeliveryState& state = parcel.state;
-    Attempt attempt;
-    if (outcome.failure.empty()) {
-      attempt = {outcome.response.status, net::retry_after(outcome.response, now)};
-    }
-    const Verdict verdict =
-        judge(attempt, state.retries, settings_.retry_after, now, chance_(random_));
-    state.status = verdict.status;
-    ++state.attempts;
-    state.retries = verdict.retries;
-    state.response_status = attempt.http_status;
-    state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
-    state.next_attempt_at = verdict.next_attempt_at;
-    if (verdict.status != DeliveryStatus::succeeded) {
-      state.error =
-          attempt.http_status ? fmt::format("HTTP {}", *attempt.http_status) : outcome.failure;
-    }
+  void finish(Parcel parcel, const Verdict& verdict) {
     log(parcel, verdict);
 
     if (!retrying_.contains(parcel.number)) --first_attempts_;
     results_.push_back(std::move(parcel));
     if (verdict.disable_endpoint) {
       is_gone_ = true;
-      destination_.reset();
+      courier_.reset();
     }
     send_queued();
     woken_.raise();
@@ -179,10 +145,11 @@ private:
 
   EndpointId id_;
   SupervisorActor supervisor_;
-  const WebhookConfig& settings_ = services().config.webhooks;
+
   std::shared_ptr<const net::TargetGuard> guard_ =
-      std::make_shared<net::TargetGuard>(settings_.allow_networks);
-  std::optional<Destination> destination_;
+      std::make_shared<net::TargetGuard>(services().config.webhooks.allow_networks);
+  /// Null while the endpoint is disabled. An attempt ends under the settings that it began with.
+  std::shared_ptr<Courier> courier_;
   Signal woken_;
 
   std::int64_t read_up_to_ = 0;

@@ -189,6 +189,9 @@ Task<> Scan::accept(Reading reading) {
   }
   Progress progress;
   progress.transfers = std::move(reading.matches);
+  for (const Header& header : stretch.headers) {
+    times_[header.id.height] = header.time;
+  }
   if (stretch.is_leap) {
     tracker_->leap(stretch.last().id);
     progress.blocks = {stretch.last().id};
@@ -222,12 +225,25 @@ Task<> Scan::resolve_fork(BlockHeight doubted) {
   }
   Progress progress;
   if (!trail.holds(*ancestor)) progress.blocks = {*ancestor};
+  times_.erase(times_.upper_bound(ancestor->height), times_.end());
   progress.reorg = tracker_->rewind(*ancestor);
   co_await emit(std::move(progress));
 }
 
+std::optional<Time> Scan::take_final_time() {
+  const BlockHeight finalized = tracker_->position().finalized;
+  std::optional<Time> time;
+  if (finalized_ && finalized_->id.height <= finalized) time = finalized_->time;
+  for (; !times_.empty() && times_.begin()->first <= finalized; times_.erase(times_.begin())) {
+    time = std::max(time, std::optional(times_.begin()->second));
+  }
+  if (time && config_.scan == ScanBy::addresses) *time -= reader_.index_delay();
+  return time;
+}
+
 Task<> Scan::emit(Progress progress) {
   progress.position = emitted_ = tracker_->position();
+  progress.final_time = take_final_time();
   return outlet_.emit(std::move(progress));
 }
 

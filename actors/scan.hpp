@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <stdexcept>
 
@@ -70,6 +71,7 @@ private:
   Task<Transfers> find_matches(const Stretch& stretch, ScanBy way);
   Task<> accept(Reading reading);
   Task<> resolve_fork(BlockHeight doubted);
+  std::optional<Time> take_final_time();
   Task<> emit(Progress progress);
 
   const ChainConfig& config_;
@@ -83,6 +85,8 @@ private:
   std::optional<Header> finalized_;
   std::optional<Tracker> tracker_;
   Position emitted_;
+  /// The times of blocks that were read and are not yet final.
+  std::map<BlockHeight, Time> times_;
 
   Stride stride_{1, 8};
   bool is_wary_ = false;

@@ -1,6 +1,9 @@
 #include "workflows/addresses.hpp"
 
+#include "api/addresses.hpp"
+#include "api/import.hpp"
 #include "api/routes.hpp"
+#include "store/allocations.hpp"
 
 namespace depositd::api {
 namespace {
@@ -11,12 +14,13 @@ constexpr std::size_t max_import_bytes = std::size_t{32} << 20U;
 /// A derived address is on every chain of its family, and is shown with the one that was asked for.
 JsonObject address_json(const store::AddressRecord& record, const ChainConfig* asked) {
   const bool is_imported = !record.network.empty();
-  return Fields(12)
+  return Fields(16)
       .add("id", record.id)
       .add("chain", asked != nullptr ? asked->name : record.chain)
       .add("family", record.family)
       .add("address", find_family(record.family).format_address(record.address))
-      .add("mode", "permanent")
+      .add("mode", record.mode)
+      .add("status", record.status)
       .add("user_id", record.user_id)
       .add("label", record.label)
       .add("derivation_index", record.derivation_index)
@@ -31,55 +35,109 @@ net::Response get_or_create_address(Call& call) {
   const store::AddressRecord record =
       address_for_user(call.store(), call.config, chain, body["user_id"].identifier(), call.now);
   // Also for one that was found, since the request that made it may not have got this far yet.
-  call.follow_ups.emplace_back([&call, record] {
-    for (const ChainConfig& each : call.config.chains) {
-      if (each.family().name() == record.family && record.serves(each.network.key())) {
-        call.pipeline.watch(each, {record.address});
-      }
-    }
-  });
+  call.watch_after_commit(record.family, {record.address});
   return json_reply(address_json(record, &chain));
 }
 
-std::vector<ImportRow> read_import_rows(const Input& list, const Config& config) {
-  std::vector<ImportRow> rows;
-  for (const Json& item : list.list(max_import_rows)) {
-    const std::size_t number = rows.size() + 1;
-    const Input row(item, fmt::format("row {}: ", number));
-    row.allow_only({"chain", "address", "user_id", "label"});
-    const ChainConfig& chain = read_chain(row["chain"], config);
-    const auto parse = [&](std::string_view text) {
-      return chain.family().parse_address(trim(text));
-    };
-    rows.push_back({number, &chain, row["address"].parse(parse), row["user_id"].identifier(),
-                    row["label"].optional_text()});
-  }
+std::vector<ImportRow> read_import(const Call& call) {
+  const ImportDefaults defaults{call.parameter("mode", parse_enum<AddressMode>),
+                                call.chain_parameter()};
+  const std::string type =
+      lower_case(net::find_header(call.request.headers, "Content-Type").value_or(""));
+  std::vector<ImportRow> rows =
+      type.starts_with("text/csv") || type.starts_with("text/tab-separated-values")
+          ? read_csv_import(call.request.body, defaults, call.config)
+          : read_json_import(call.request.body, defaults, call.config);
+  if (rows.size() > max_import_rows)
+    throw InputError("a call takes {} rows; `depositd addresses import` takes more",
+                     max_import_rows);
   return rows;
 }
 
-net::Response import_list(Call& call) {
-  const Input body = call.body({"mode", "addresses"});
-  if (lower_case(body["mode"].text()) != "permanent") body["mode"].fail(R"(must be "permanent")");
-  const std::vector<ImportRow> rows = read_import_rows(body["addresses"], call.config);
-
+std::size_t watch_and_import(Call& call, const std::vector<ImportRow>& rows) {
   std::map<const ChainConfig*, std::vector<Address>> by_chain;
   for (const ImportRow& row : rows) {
     by_chain[row.chain].push_back(row.address);
   }
   Heads heads;
   for (auto& [chain, addresses] : by_chain) {
-    const auto watch = [&call, chain = chain, addresses = std::move(addresses)] {
-      call.pipeline.watch(*chain, addresses);
-    };
-    watch();
+    call.pipeline.watch(*chain, addresses);
     heads[chain] = call.pipeline.fresh_head(*chain);
-    // The pollers may be replaced before the commit, by ones that load only what is stored.
-    call.follow_ups.emplace_back(watch);
+    // Again, as the pollers may be replaced before the commit by ones that load only what is
+    // stored.
+    call.watch_after_commit(chain->family().name(), std::move(addresses));
   }
-  const auto added =
-      static_cast<std::int64_t>(import_addresses(call.store(), rows, heads, call.now));
+  return import_addresses(call.store(), rows, heads, call.now);
+}
+
+net::Response import_list(Call& call) {
+  const std::string dry_run = call.parameter("dry_run").value_or("false");
+  if (dry_run != "true" && dry_run != "false") throw InputError("dry_run: must be true or false");
+  const std::vector<ImportRow> rows = read_import(call);
+  const auto added = static_cast<std::int64_t>(dry_run == "true" ? try_import(call.store(), rows)
+                                                                 : watch_and_import(call, rows));
   return json_reply(
       Fields().add("imported", added).add("unchanged", std::ssize(rows) - added).take());
+}
+
+/// "disabled" is StableOps' word for it.
+store::AddressStatus read_address_status(std::string_view name) {
+  return parse_enum<store::AddressStatus>(name == "disabled" ? "retired" : name);
+}
+
+net::Response get_address(Call& call) {
+  const auto record =
+      found(store::lock_address(call.store(), call.id<AddressPrefix>("address")), "address");
+  JsonObject json = address_json(record, nullptr);
+  json.emplace("allocations", allocations_json(call, record, call.now));
+  return json_reply(json);
+}
+
+net::Response patch_address(Call& call) {
+  using enum store::AddressStatus;
+  const Input body = call.body({"label", "mode", "status"});
+  AddressChange change;
+  if (body["label"].is_given()) change.label.emplace(body["label"].optional_text());
+  if (body["mode"]) change.mode = body["mode"].parse(parse_enum<AddressMode>);
+  if (body["status"]) {
+    const auto status = body["status"].parse(read_address_status);
+    if (status == allocated || status == resting) body["status"].fail("is for orders to set");
+    change.is_retired = status == retired;
+  }
+  return json_reply(address_json(
+      change_address(call.store(), call.id<AddressPrefix>("address"), change, call.now), nullptr));
+}
+
+net::Response delete_address(Call& call) {
+  const bool is_retired = remove_address(call.store(), call.id<AddressPrefix>("address"), call.now);
+  return json_reply(Fields().put("success", true).put("retired", is_retired).take());
+}
+
+JsonObject pool_json(const Config& config, const ChainConfig& chain, AddressMode mode,
+                     const std::vector<store::PoolLevel>& levels) {
+  JsonObject pool = Fields().add("chain", chain.name).add("mode", mode).take();
+  for (const char* const count : {"total", "available", "allocated", "resting", "retired"}) {
+    pool.emplace(count, 0);
+  }
+  for (const store::PoolLevel& level : levels) {
+    if (level.network != chain.network.key() || level.mode != mode) continue;
+    pool[to_string(level.status)] = level.count;
+    pool["total"].as_int64() += level.count;
+  }
+  pool["low"] = mode == AddressMode::single && pool["total"] != 0 &&
+                pool["available"].as_int64() <= config.orders.pool_low;
+  return pool;
+}
+
+net::Response list_pools(Call& call) {
+  const std::vector<store::PoolLevel> levels = store::count_pools(call.store());
+  JsonArray pools;
+  for (const ChainConfig& chain : call.config.chains) {
+    for (const AddressMode mode : {AddressMode::single, AddressMode::shared}) {
+      pools.emplace_back(pool_json(call.config, chain, mode, levels));
+    }
+  }
+  return json_reply(Fields().put("pools", std::move(pools)).take());
 }
 
 net::Response list_addresses(Call& call) {
@@ -88,6 +146,8 @@ net::Response list_addresses(Call& call) {
       .user_id = call.parameter("user_id"),
       .address =
           call.parameter("address", [&](auto& text) { return read_any_address(text, chain); }),
+      .mode = call.parameter("mode", parse_enum<AddressMode>),
+      .status = call.parameter("status", read_address_status),
   };
   if (chain != nullptr) {
     filter.family = chain->family().name();
@@ -100,11 +160,31 @@ net::Response list_addresses(Call& call) {
 
 }  // namespace
 
+JsonArray allocations_json(Call& call, const store::AddressRecord& record, Time until) {
+  JsonArray history;
+  for (const auto& one :
+       store::find_allocations(call.store(), record.family, record.address, until)) {
+    history.emplace_back(Fields()
+                             .add("payment_order_id", one.order)
+                             .add("amount", one.amount)
+                             .add("from", one.started_at)
+                             .add("until", one.ended_at)
+                             .add("free_at", one.free_at)
+                             .take());
+  }
+  return history;
+}
+
 Routes address_routes() {
   return {
       {"POST", "/v1/addresses", get_or_create_address},
-      {"POST", "/v1/addresses/import", import_list, {}, max_import_bytes},
-      {"GET", "/v1/addresses", list_addresses, list_parameters({"chain", "user_id", "address"})},
+      {"POST", "/v1/addresses/import", import_list, {"mode", "chain", "dry_run"}, max_import_bytes},
+      {"GET", "/v1/addresses", list_addresses,
+       list_parameters({"chain", "user_id", "address", "mode", "status"})},
+      {"GET", "/v1/addresses/pools", list_pools},
+      {"GET", "/v1/addresses/{}", get_address},
+      {"PATCH", "/v1/addresses/{}", patch_address},
+      {"DELETE", "/v1/addresses/{}", delete_address},
   };
 }
 

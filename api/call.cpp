@@ -17,6 +17,18 @@ auto number_from(std::int64_t min, std::int64_t max) {
 
 }  // namespace
 
+void Call::watch_after_commit(std::string_view family, std::vector<Address> addresses) {
+  follow_ups.emplace_back([this, family = std::string(family), addresses = std::move(addresses)] {
+    for (const ChainConfig& chain : config.chains) {
+      if (chain.family().name() == family) pipeline.watch(chain, addresses);
+    }
+  });
+}
+
+void Call::notify_after_commit() {
+  follow_ups.emplace_back([this] { pipeline.wake_notifiers(); });
+}
+
 Input Call::body(std::initializer_list<std::string_view> fields) {
   body_value = parse_json(request.body);
   return Input(body_value).allow_only(fields);

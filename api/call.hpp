@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <string>
 #include <vector>
 
 #include "actors/pipeline.hpp"
 #include "api/input.hpp"
+#include "api/keyring.hpp"
 #include "core/refusal.hpp"
 #include "store/listing.hpp"
 
@@ -16,12 +18,17 @@ struct Backend {
   const Config& config;
   const SecretBox& secrets;
   Pipeline& pipeline;
+  Keyring& keyring;
+  /// Where payers reach the checkout page. It is known once the listeners are open.
+  std::shared_future<std::string> checkout_base;
 };
 
 /// One authorized request. Its handler runs in one transaction, which any exception undoes.
 struct Call : Backend {
   const net::Request& request;
   net::Target target;
+  /// The name of its API key.
+  std::string actor;
   /// What stands for `{}` in the route's path.
   std::string id_text;
   Time now;
@@ -32,6 +39,10 @@ struct Call : Backend {
   Json body_value;
 
   store::Transaction& store() const { return *transaction; }
+
+  /// On every chain of the family, so that money on the wrong one is found too.
+  void watch_after_commit(std::string_view family, std::vector<Address> addresses);
+  void notify_after_commit();
 
   /// The JSON body, which may have only these fields.
   Input body(std::initializer_list<std::string_view> fields);

@@ -1,7 +1,5 @@
 #include "store/deliveries.hpp"
 
-#include <boost/json/parse.hpp>
-
 #include "api/routes.hpp"
 #include "store/endpoints.hpp"
 
@@ -18,7 +16,7 @@ JsonObject delivery_json(const store::DeliveryRecord& record) {
       .add("webhook_endpoint_id", record.endpoint)
       .add("event_id", record.event.id)
       .add("event_type", record.event.type)
-      .put("payment_order_id", nullptr)
+      .add("payment_order_id", record.event.order)
       .add("status", state.status)
       .add("attempts", state.attempts)
       .add("response_status", state.response_status)
@@ -29,7 +27,7 @@ JsonObject delivery_json(const store::DeliveryRecord& record) {
       .add("succeeded_at", time_if(DeliveryStatus::succeeded))
       .add("dead_lettered_at", time_if(DeliveryStatus::dead_letter))
       .add("created_at", record.created_at)
-      .put("payload", boost::json::parse(record.event.body))
+      .put("payload", parse_stored(record.event.body))
       .take();
 }
 
@@ -40,7 +38,7 @@ store::DeliveryRecord named_delivery(Call& call) {
 
 void replay(Call& call, const std::vector<DeliveryId>& ids) {
   store::replay_deliveries(call.store(), ids, call.now);
-  call.follow_ups.emplace_back([&call] { call.pipeline.wake_notifiers(); });
+  call.notify_after_commit();
 }
 
 net::Response list_deliveries(Call& call) {
@@ -48,6 +46,7 @@ net::Response list_deliveries(Call& call) {
       .status = call.parameter("status", parse_enum<DeliveryStatus>),
       .endpoint = call.parameter("endpoint_id", read_id<EndpointPrefix>),
       .event = call.parameter("event_id", read_id<EventPrefix>),
+      .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
   };
   return list_reply(store::list_deliveries(call.store(), filter, call.paging()), delivery_json);
 }
@@ -94,7 +93,7 @@ net::Response replay_dead_letters(Call& call) {
 Routes delivery_routes() {
   return {
       {"GET", "/v1/webhook-deliveries", list_deliveries,
-       list_parameters({"status", "endpoint_id", "event_id"})},
+       list_parameters({"status", "endpoint_id", "event_id", "payment_order_id"})},
       {"POST", "/v1/webhook-deliveries/replay-dead-letters", replay_dead_letters},
       {"GET", "/v1/webhook-deliveries/{}", get_delivery},
       {"POST", "/v1/webhook-deliveries/{}/replay", replay_delivery},

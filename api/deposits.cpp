@@ -1,14 +1,10 @@
 #include "store/deposits.hpp"
 
 #include "api/routes.hpp"
-#include "events/deposit.hpp"
+#include "workflows/journal.hpp"
 
 namespace depositd::api {
 namespace {
-
-JsonObject deposit_record_json(const store::DepositRecord& record) {
-  return deposit_json(record.deposit, {record.chain, find_family(record.family), record.head});
-}
 
 net::Response list_deposits(Call& call) {
   const ChainConfig* chain = call.chain_parameter();
@@ -20,17 +16,21 @@ net::Response list_deposits(Call& call) {
       .address =
           call.parameter("address", [&](auto& text) { return read_any_address(text, chain); }),
       .tx_hash = call.parameter("tx_hash", [&](auto& text) { return family.parse_tx_hash(text); }),
+      .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
+      .ledger_reference = call.parameter("ledger_reference"),
       .block_time_from = call.parameter("block_time_from", read_time),
       .block_time_to = call.parameter("block_time_to", read_time),
       .credited_at_from = call.parameter("credited_at_from", read_time),
       .credited_at_to = call.parameter("credited_at_to", read_time),
   };
-  return list_reply(store::list_deposits(call.store(), filter, call.paging()), deposit_record_json);
+  return list_reply(store::list_deposits(call.store(), filter, call.paging()),
+                    [&](const auto& record) { return deposit_json(view_of(record, call.config)); });
 }
 
 net::Response get_deposit(Call& call) {
   const DepositId id = call.id<DepositPrefix>("deposit");
-  return json_reply(deposit_record_json(found(store::find_deposit(call.store(), id), "deposit")));
+  const store::DepositRecord record = found(store::find_deposit(call.store(), id), "deposit");
+  return json_reply(deposit_json(view_of(record, call.config)));
 }
 
 }  // namespace
@@ -38,8 +38,9 @@ net::Response get_deposit(Call& call) {
 Routes deposit_routes() {
   return {
       {"GET", "/v1/deposits", list_deposits,
-       list_parameters({"chain", "status", "user_id", "address", "tx_hash", "block_time_from",
-                        "block_time_to", "credited_at_from", "credited_at_to"})},
+       list_parameters({"chain", "status", "user_id", "address", "tx_hash", "payment_order_id",
+                        "ledger_reference", "block_time_from", "block_time_to", "credited_at_from",
+                        "credited_at_to"})},
       {"GET", "/v1/deposits/{}", get_deposit},
   };
 }

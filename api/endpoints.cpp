@@ -9,14 +9,21 @@
 namespace depositd::api {
 namespace {
 
+JsonArray texts_json(const std::vector<std::string>& texts) {
+  JsonArray list(texts.begin(), texts.end());
+  return list;
+}
+
 JsonObject endpoint_json(const store::Endpoint& endpoint) {
   return Fields()
       .add("id", endpoint.id)
       .add("url", endpoint.url)
       .add("description", endpoint.description)
-      .put("enabled_events",
-           JsonArray(endpoint.enabled_events.begin(), endpoint.enabled_events.end()))
+      .put("enabled_events", texts_json(endpoint.enabled_events))
       .put("redact_metadata", endpoint.redact_metadata)
+      .add("reply_mode", endpoint.reads_reply ? "body" : "status")
+      .add("reference_path", endpoint.reference_path)
+      .put("retry_after", endpoint.retry_after ? texts_json(*endpoint.retry_after) : Json())
       .add("disabled_at", endpoint.disabled_at)
       .add("created_at", endpoint.created_at)
       .take();
@@ -43,10 +50,26 @@ std::vector<std::string> read_event_filter(const Input& list) {
   return names;
 }
 
+std::optional<std::vector<std::string>> read_schedule(const Input& list) {
+  if (!list) return std::nullopt;
+  std::vector<std::string> waits;
+  for (const Input& item : list.items(100)) {
+    const Duration wait = parse_duration(waits.emplace_back(item.text())).value_or(Duration());
+    if (wait < Duration(10) || wait > std::chrono::days(30))
+      item.fail(R"(must be a time from "10ms" to "30d", such as "30s" or "5m")");
+  }
+  return waits;
+}
+
+bool read_reply_mode(std::string_view mode) {
+  if (mode != "status" && mode != "body") throw InputError(R"(must be "status" or "body")");
+  return mode == "body";
+}
+
 /// Applies the fields that the body has.
 void edit(store::Endpoint& endpoint, Call& call) {
-  const Input body =
-      call.body({"url", "description", "enabled_events", "redact_metadata", "disabled"});
+  const Input body = call.body({"url", "description", "enabled_events", "redact_metadata",
+                                "disabled", "reply_mode", "reference_path", "retry_after"});
   if (endpoint.url.empty() || body["url"])
     endpoint.url = read_url(body["url"], call.config.webhooks);
   if (body["description"].is_given())
@@ -55,6 +78,10 @@ void edit(store::Endpoint& endpoint, Call& call) {
     endpoint.enabled_events = read_event_filter(body["enabled_events"]);
   }
   if (body["redact_metadata"]) endpoint.redact_metadata = body["redact_metadata"].flag();
+  if (body["reply_mode"]) endpoint.reads_reply = body["reply_mode"].parse(read_reply_mode);
+  if (body["reference_path"].is_given())
+    endpoint.reference_path = body["reference_path"].optional_text();
+  if (body["retry_after"].is_given()) endpoint.retry_after = read_schedule(body["retry_after"]);
   if (body["disabled"]) {
     const Time since = endpoint.disabled_at.value_or(call.now);
     endpoint.disabled_at = body["disabled"].flag() ? std::optional(since) : std::nullopt;

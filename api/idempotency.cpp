@@ -12,7 +12,8 @@ net::Response handle_once(const Route& route, Call& call) {
     throw InputError("Idempotency-Key: must have 1 to 255 bytes");
   }
 
-  const store::Bytes key{sha256(*header)};
+  // Each API key has keys of its own, so that none can fetch another's reply.
+  const store::Bytes key{sha256(call.actor + '\n' + std::string(*header))};
   const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
   if (const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now)) {
     if (earlier->request.value != request.value) {

@@ -10,8 +10,7 @@
 namespace depositd::api {
 
 Json parse_json(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   if (trim(text).empty()) return JsonObject();
   boost::json::error_code error;
   Json value = boost::json::parse(text, error);
@@ -72,6 +71,17 @@ std::optional<std::string> Input::optional_text(std::size_t max_bytes) const {
 
 std::string Input::identifier() const {
   return value().is_int64() ? std::to_string(value_->get_int64()) : text();
+}
+
+std::optional<std::string> Input::optional_identifier() const {
+  return *this ? std::optional(identifier()) : std::nullopt;
+}
+
+std::string Input::paragraphs() const {
+  if (!value().is_string()) fail("must be a string");
+  const std::string_view text = trim(value_->get_string());
+  if (text.empty() || text.size() > 2000) fail("must have 1 to 2000 bytes");
+  return std::string(text);
 }
 
 bool Input::flag() const {

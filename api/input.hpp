@@ -39,6 +39,9 @@ public:
   std::optional<std::string> optional_text(std::size_t max_bytes = 255) const;
   /// Text, or the digits of a whole number: many systems number their users.
   std::string identifier() const;
+  std::optional<std::string> optional_identifier() const;
+  /// Up to 2,000 bytes, which may be several lines.
+  std::string paragraphs() const;
   bool flag() const;
   std::int64_t integer(std::int64_t min, std::int64_t max) const;
 

@@ -13,4 +13,13 @@ net::Response problem(int status, std::string_view code, std::string_view detail
 /// What a user may hear of an exception. Anything unforeseen goes to the log alone.
 net::Response problem(const std::exception_ptr& error);
 
+template <class Answer>
+net::Response or_problem(Answer answer) {
+  try {
+    return answer();
+  } catch (const std::exception&) {
+    return problem(std::current_exception());
+  }
+}
+
 }  // namespace depositd::api

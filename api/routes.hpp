@@ -32,6 +32,9 @@ Routes delivery_routes();
 Routes deposit_routes();
 Routes endpoint_routes();
 Routes event_routes();
+Routes exception_routes();
+Routes key_routes();
+Routes order_routes();
 
 struct Destination {
   const Route* route = nullptr;

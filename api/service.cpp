@@ -4,7 +4,6 @@
 
 #include "api/idempotency.hpp"
 #include "api/problem.hpp"
-#include "codec/hash.hpp"
 
 namespace depositd::api {
 namespace {
@@ -31,22 +30,22 @@ net::Response check_store(store::Connection& connection) {
 
 }  // namespace
 
-Service::Service(Backend backend, store::Database& database, std::string_view admin_key)
-    : backend_(backend), database_(database), admin_key_hash_(sha256(admin_key)) {}
+Service::Service(Backend backend, store::Database& database, Checkout* checkout)
+    : backend_(std::move(backend)), database_(database), checkout_(checkout) {}
 
 void Service::handle(net::Request request, net::Respond respond) {
+  if (checkout_ != nullptr && Checkout::serves(request))
+    return checkout_->handle(std::move(request), std::move(respond));
   if (is_probe(request, "/healthz")) return respond(all_well());
   const bool asks_readiness = is_probe(request, "/readyz");
-  if (!asks_readiness && !is_authorized(request)) return respond(unauthorized());
+  const std::optional<std::string> actor = authorize(request);
+  if (!asks_readiness && !actor) return respond(unauthorized());
 
-  database_.post([this, asks_readiness, request = std::move(request),
+  database_.post([this, asks_readiness, actor, request = std::move(request),
                   respond = std::move(respond)](store::Connection& connection) {
-    net::Response response;
-    try {
-      response = asks_readiness ? check_store(connection) : run(request, connection);
-    } catch (const std::exception&) {
-      response = problem(std::current_exception());
-    }
+    net::Response response = or_problem([&] {
+      return asks_readiness ? check_store(connection) : run(request, *actor, connection);
+    });
     response.headers.push_back({"Cache-Control", "no-store"});
     respond(std::move(response));
     // Each worker would otherwise keep the memory of the largest import that it has seen.
@@ -55,7 +54,7 @@ void Service::handle(net::Request request, net::Respond respond) {
 }
 
 std::size_t Service::max_body_bytes(const net::Request& head) const {
-  if (!is_authorized(head)) return Route::usual_body_bytes;
+  if (!authorize(head)) return Route::usual_body_bytes;
   try {
     return find_route(head.method, net::Target::parse(head.target)).route->max_body_bytes;
   } catch (const std::runtime_error&) {
@@ -66,20 +65,21 @@ std::size_t Service::max_body_bytes(const net::Request& head) const {
 
 net::Response Service::refusal(const net::Request& head, int status,
                                std::string_view reason) const {
-  if (status == 413 && !is_authorized(head)) return unauthorized();
+  if (status == 413 && !authorize(head)) return unauthorized();
   if (status == 503) return problem(status, "overloaded", reason);
   return problem(status, status == 400 ? "invalid_request" : "too_large", reason);
 }
 
-bool Service::is_authorized(const net::Request& request) const {
+std::optional<std::string> Service::authorize(const net::Request& request) const {
   constexpr std::string_view scheme = "Bearer ";
   const std::string_view header = net::find_header(request.headers, "Authorization").value_or("");
-  return equal_ignoring_case(header.substr(0, scheme.size()), scheme) &&
-         equal_secrets(sha256(trim(header.substr(scheme.size()))), admin_key_hash_);
+  if (!equal_ignoring_case(header.substr(0, scheme.size()), scheme)) return std::nullopt;
+  return backend_.keyring.identify(trim(header.substr(scheme.size())));
 }
 
-net::Response Service::run(const net::Request& request, store::Connection& connection) const {
-  Call call{backend_, request, net::Target::parse(request.target)};
+net::Response Service::run(const net::Request& request, const std::string& actor,
+                           store::Connection& connection) const {
+  Call call{backend_, request, net::Target::parse(request.target), actor};
   const Destination destination = find_route(request.method, call.target);
   const Route& route = *destination.route;
   call.id_text = destination.id_text;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "api/checkout.hpp"
 #include "api/routes.hpp"
 #include "net/server.hpp"
 #include "store/database.hpp"
@@ -11,7 +12,8 @@ namespace depositd::api {
 /// The HTTP API. It checks the key on the server's thread, and runs routes on the database's.
 class Service final : public net::Service {
 public:
-  Service(Backend backend, store::Database& database, std::string_view admin_key);
+  /// `checkout` is null if the page has a listener of its own.
+  Service(Backend backend, store::Database& database, Checkout* checkout);
 
   void handle(net::Request request, net::Respond respond) override;
   std::size_t max_body_bytes(const net::Request& head) const override;
@@ -19,12 +21,14 @@ public:
                         std::string_view reason) const override;
 
 private:
-  bool is_authorized(const net::Request& request) const;
-  net::Response run(const net::Request& request, store::Connection& connection) const;
+  /// The name of the request's key, if it is valid.
+  std::optional<std::string> authorize(const net::Request& request) const;
+  net::Response run(const net::Request& request, const std::string& actor,
+                    store::Connection& connection) const;
 
   Backend backend_;
   store::Database& database_;
-  std::string admin_key_hash_;
+  Checkout* checkout_;
 };
 
 }  // namespace depositd::api

@@ -69,6 +69,9 @@ public:
   /// How many of `blocks` settled blocks are cheaper, and safe, to read by address; perhaps none.
   virtual BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const = 0;
 
+  /// How long after its block a transfer may first show when reading by address.
+  virtual Duration index_delay() const { return {}; }
+
   /// What the latest read could not see, because of what the provider lacks; usually nothing.
   virtual std::string blind_spot() const { return {}; }
 

@@ -9,6 +9,7 @@ namespace depositd::cli {
 namespace {
 
 constexpr std::size_t api_workers = 8;
+constexpr std::size_t checkout_workers = 2;
 constexpr std::size_t notifier_workers = 3;
 
 const os::Path& created(const os::Path& folder) {
@@ -54,6 +55,9 @@ void Gateway::open_store() {
       throw InputError("another depositd is using this database");
     }
     prepare_store(transaction, config_, secrets_, wall_clock());
+    for (const store::ApiKey& key : store::list_api_keys(transaction, {.limit = 1'000'000}).items) {
+      keyring_.update(key);
+    }
   });
 }
 
@@ -64,16 +68,27 @@ void Gateway::start() {
   client_ = std::make_unique<net::Client>();
   pipeline_ = std::make_unique<Pipeline>(
       services_.emplace(Services{config_, secrets_, *client_, pipeline_pool}));
-  api::Service& api =
-      api_.emplace(api::Backend{config_, secrets_, *pipeline_}, api_pool, credentials_.admin_key);
+
+  api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));
+  const std::optional<Listen>& own = config_.checkout.listen;
+  if (own) checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout);
+
+  std::promise<std::string> checkout_base;
+  const api::Backend backend{config_, secrets_, *pipeline_, keyring_,
+                             checkout_base.get_future().share()};
+  api::Service& api = api_.emplace(backend, api_pool, own ? nullptr : &checkout);
   server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api);
+  checkout_base.set_value(
+      config_.checkout.public_url.value_or((own ? checkout_server_ : server_)->url()));
 }
 
 /// Each part first stops whatever calls into the parts that are destroyed before it.
 void Gateway::stop() {
   if (server_) server_->stop();
+  if (checkout_server_) checkout_server_->stop();
   if (pipeline_) pipeline_->stop();
   api_pool_.reset();
+  checkout_pool_.reset();
   pipeline_pool_.reset();
   client_.reset();
 }

@@ -29,19 +29,23 @@ private:
   os::File data_dir_;
   Credentials credentials_;
   SecretBox secrets_{credentials_.master_key};
+  api::Keyring keyring_{credentials_.admin_key};
 
   std::optional<store::PrivateServer> private_server_;
   std::string store_url_;
   /// Holds the lock that keeps a second gateway off the store.
   std::optional<store::Connection> claim_;
-  /// Two pools, so that requests which wait for actors can never starve those actors.
+  /// Apart, so that the public cannot starve the API, nor requests the actors that they wait for.
   std::optional<store::Pool> pipeline_pool_;
   std::optional<store::Pool> api_pool_;
+  std::optional<store::Pool> checkout_pool_;
 
   std::unique_ptr<net::Client> client_;
   std::optional<Services> services_;
   std::unique_ptr<Pipeline> pipeline_;
   std::optional<api::Service> api_;
+  std::optional<api::Checkout> checkout_;
+  std::unique_ptr<net::Server> checkout_server_;
   std::unique_ptr<net::Server> server_;
 };
 

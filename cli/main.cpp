@@ -41,6 +41,19 @@ int run(int count, char** arguments) {
       command("check", "Check the config and each provider", [&] { return cli::check(config); }));
   with_config(command("serve", "Run the gateway", [&] { return cli::serve(config); }));
 
+  cli::ImportOptions list;
+  CLI::App* addresses =
+      app.add_subcommand("addresses", "Work with addresses")->require_subcommand(1);
+  CLI::App* load =
+      with_config(addresses->add_subcommand("import", "Send a list to the running gateway"));
+  load->callback([&] { code = cli::import_file(config, list); });
+  load->add_option("file", list.file, "CSV, one address a line, or .json")->required();
+  load->add_option("--mode", list.mode, "permanent, single or shared");
+  load->add_option("--chain", list.chain, "For rows that name none");
+  load->add_option("--url", list.url, "The API, if not at server.listen");
+  load->add_flag("--dry-run", list.is_dry_run, "Check it, and change nothing");
+  load->add_flag("--json", list.as_json, "Print JSON");
+
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

@@ -89,15 +89,12 @@ std::string Playground::pay(const boost::json::value& order, bool is_doomed) {
 }
 
 void Playground::handle(net::Request request, net::Respond respond) {
-  try {
-    if (request.method != "POST" || (request.target != "/pay" && request.target != "/reorg")) {
+  respond(api::or_problem([&] {
+    if (request.method != "POST" || (request.target != "/pay" && request.target != "/reorg"))
       throw not_found("route");
-    }
     const std::string hash = pay(api::parse_json(request.body), request.target == "/reorg");
-    respond(api::json_reply(Fields().add("tx_hash", hash).take()));
-  } catch (const std::exception&) {
-    respond(api::problem(std::current_exception()));
-  }
+    return api::json_reply(Fields().add("tx_hash", hash).take());
+  }));
 }
 
 }  // namespace depositd::cli

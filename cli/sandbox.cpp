@@ -37,8 +37,22 @@ Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, co
       {"chain", chain}, {"address", address.at("address")}, {"asset", asset}, {"amount", "250.5"}};
 }
 
+Json sample_order(sandbox::ApiClient& api) {
+  const JsonArray assets = {{{"chain", "tron"}, {"asset", "USDT"}},
+                            {{"chain", "polygon"}, {"asset", "USDC"}}};
+  return api.post("/v1/payment-orders",
+                  {{"merchant_order_id", "sample"},
+                   {"amount", "49.9"},
+                   {"accepted_assets", assets},
+                   {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
+}
+
 void show_commands(const std::string& api_url, const std::string& key, const std::string& controls,
-                   const Json& payment) {
+                   const Json& payment, const Json& order) {
+  const Json order_payment = {{"chain", "tron"},
+                              {"address", order.at_pointer("/payment_instructions/0/address")},
+                              {"asset", "USDT"},
+                              {"amount", order.at("amount")}};
   fmt::print(R"(
 That was the credit event. Now paste these into another terminal:
 
@@ -51,13 +65,18 @@ That was the credit event. Now paste these into another terminal:
   # Pay it again, and lose that payment in a reorg.
   curl {2}/reorg --json '{3}'
 
+  # Open a checkout page, and pay its order.
+  #   {4}
+  curl {2}/pay --json '{5}'
+
   # List the deposits.
   curl {0}/v1/deposits -H 'Authorization: Bearer {1}'
 
 Never send real money to these addresses. Ctrl-C ends the sandbox and removes its data.
 
 )",
-             api_url, key, controls, boost::json::serialize(payment));
+             api_url, key, controls, boost::json::serialize(payment),
+             text_at(order, "/checkout_url"), boost::json::serialize(order_payment));
 }
 
 }  // namespace
@@ -94,7 +113,7 @@ int run_sandbox(std::uint16_t port, bool once) {
   if (once) return 0;
 
   show_commands(gateway.url(), credentials.admin_key, controls.url(),
-                payment_to(api, "2", "tron", "USDT"));
+                payment_to(api, "2", "tron", "USDT"), sample_order(api));
   while (!wait_for_stop(Playground::block_time)) {
     playground.tick();
   }

@@ -31,6 +31,11 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(
       phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });

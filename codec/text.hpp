@@ -25,6 +25,8 @@ bool equal_ignoring_case(std::string_view left, std::string_view right);
 
 std::string_view trim(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view text);
+
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases);
 
 bool has_control_characters(std::string_view text);

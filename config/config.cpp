@@ -47,6 +47,34 @@ WebhookConfig read_webhooks(const Setting& table) {
   return webhooks;
 }
 
+OrderConfig read_order_settings(const Setting& table) {
+  table.allow_only({"rest", "pool_low"});
+  OrderConfig orders;
+  if (table["rest"]) orders.rest = table["rest"].duration(0s, 365 * 24h);
+  if (table["pool_low"]) orders.pool_low = table["pool_low"].integer(0, 100'000);
+  return orders;
+}
+
+ExceptionConfig read_exception_settings(const Setting& table) {
+  table.allow_only({"second_key", "review_permanent"});
+  return {table["second_key"] && table["second_key"].flag(),
+          table["review_permanent"] && table["review_permanent"].flag()};
+}
+
+CheckoutConfig read_checkout(const Setting& table) {
+  table.allow_only({"listen", "public_url"});
+  CheckoutConfig checkout;
+  if (table["listen"]) checkout.listen = table["listen"].parse(parse_listen);
+  if (const Setting setting = table["public_url"]) {
+    const net::Url url = setting.parse(net::Url::parse);
+    if (!url.query.empty() || !url.credentials.empty())
+      setting.fail("takes no query and no password");
+    const std::string text = setting.text();
+    checkout.public_url = text.substr(0, text.find_last_not_of('/') + 1);
+  }
+  return checkout;
+}
+
 WalletConfig read_wallet(const Setting& table) {
   const Family* family = table.blame([&] { return &find_family(lower_case(table.name())); });
   table.allow_only({"xpub", "first_index"});
@@ -86,7 +114,8 @@ Config Config::load(const os::Path& file) {
 Config Config::parse(std::string_view text, const os::Path& file) {
   const toml::table document = Setting::parse_file(text, file.string());
   const Setting root(document);
-  root.allow_only({"data_dir", "server", "store", "webhooks", "wallets", "chains"});
+  root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders",
+                   "exceptions", "checkout", "wallets", "chains"});
   root["server"].allow_only({"listen"});
   root["store"].allow_only({"url"});
 
@@ -100,6 +129,11 @@ Config Config::parse(std::string_view text, const os::Path& file) {
     if (config.store_url->empty()) url.fail("is empty; leave it out for the private server");
   }
   config.webhooks = read_webhooks(root["webhooks"]);
+  config.orders = read_order_settings(root["orders"]);
+  config.exceptions = read_exception_settings(root["exceptions"]);
+  config.checkout = read_checkout(root["checkout"]);
+  if (const Setting decimals = root["ledger_decimals"])
+    config.ledger_decimals = decimals.integer(0, 18);
   for (const Setting& setting : root["wallets"].members()) {
     WalletConfig wallet = read_wallet(setting);
     if (config.find_wallet(*wallet.family) != nullptr) setting.fail("is set twice");

@@ -62,12 +62,34 @@ struct Listen {
   std::uint16_t port = 8420;
 };
 
+struct OrderConfig {
+  /// How long an address or an amount rests after its order ends.
+  Duration rest = std::chrono::hours(24);
+  std::int64_t pool_low = 10;
+};
+
+struct ExceptionConfig {
+  bool second_key = false;
+  bool review_permanent = false;
+};
+
+struct CheckoutConfig {
+  /// None to serve the page on the API's listener.
+  std::optional<Listen> listen;
+  /// With no slash at the end. None for the listener's own.
+  std::optional<std::string> public_url;
+};
+
 struct Config {
   os::Path data_dir;
   Listen listen;
   /// None for the private server.
   std::optional<std::string> store_url;
   WebhookConfig webhooks;
+  OrderConfig orders;
+  ExceptionConfig exceptions;
+  CheckoutConfig checkout;
+  std::optional<int> ledger_decimals;
   std::vector<WalletConfig> wallets;
   std::vector<ChainConfig> chains;
 

@@ -25,6 +25,13 @@ Word to_word(const Wide& number) {
   return word;
 }
 
+Wide from_word(const Word& word) {
+  Wide number;
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(word.data());
+  import_bits(number, bytes, bytes + word.size());
+  return number;
+}
+
 }  // namespace
 
 Amount::Amount(std::uint64_t units) {
@@ -56,10 +63,7 @@ Amount Amount::parse(std::string_view text, int decimals) {
 }
 
 std::string Amount::to_string(int decimals) const {
-  Wide units;
-  const auto* const bytes = reinterpret_cast<const unsigned char*>(word_.data());
-  import_bits(units, bytes, bytes + word_.size());
-  std::string text = units.str();
+  std::string text = from_word(word_).str();
   if (decimals == 0) return text;
 
   const auto places = static_cast<std::size_t>(decimals);
@@ -68,6 +72,22 @@ std::string Amount::to_string(int decimals) const {
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text;
+}
+
+std::string Amount::in_units_of(int coarser, int decimals) const {
+  std::string digits = to_string();
+  const auto size = std::ssize(digits) + coarser - decimals;
+  if (is_zero() || size <= 0) return "0";
+  digits.resize(size, '0');
+  return digits;
+}
+
+Amount operator+(const Amount& left, const Amount& right) {
+  try {
+    return Amount(to_word(from_word(left.word_) + from_word(right.word_)));
+  } catch (const std::overflow_error&) {
+    throw InputError("the amount is too large");
+  }
 }
 
 }  // namespace depositd

@@ -24,6 +24,12 @@ public:
   /// Decimal text with no trailing zeros.
   std::string to_string(int decimals = 0) const;
 
+  /// The count of a unit with `coarser` decimals, rounded down, as text. Here there are `decimals`.
+  std::string in_units_of(int coarser, int decimals) const;
+
+  /// Throws InputError if the sum is too large.
+  friend Amount operator+(const Amount& left, const Amount& right);
+
   const Word& word() const { return word_; }
   bool is_zero() const { return word_ == Word{}; }
 

@@ -27,7 +27,10 @@ std::optional<DeliveryId> parse_delivery_id(std::string_view text) {
 Verdict judge(const Attempt& attempt, int retries, const std::vector<Duration>& schedule, Time now,
               double chance) {
   if (attempt.http_status >= 200 && attempt.http_status < 300) {
-    return {DeliveryStatus::succeeded, retries};
+    if (!attempt.needs_code || attempt.code == 0) return {DeliveryStatus::succeeded, retries};
+    if (attempt.code >= 1001 && attempt.code <= 1004) {
+      return {.status = DeliveryStatus::dead_letter, .retries = retries, .is_rejected = true};
+    }
   }
   if (attempt.http_status == 410) {
     return {DeliveryStatus::failed, retries, now, /*disable_endpoint=*/true};

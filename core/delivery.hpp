@@ -33,6 +33,9 @@ struct Attempt {
   std::optional<int> http_status;
   /// The wait that the receiver asked for.
   Duration retry_after{};
+  /// Set for an endpoint that answers in the body.
+  bool needs_code = false;
+  std::optional<std::int64_t> code;
 };
 
 struct Verdict {
@@ -41,6 +44,7 @@ struct Verdict {
   int retries = 0;
   std::optional<Time> next_attempt_at;
   bool disable_endpoint = false;
+  bool is_rejected = false;
 };
 
 /// 1. Only a 2xx succeeds. A redirect is a failure, as it is never followed.
@@ -49,6 +53,8 @@ struct Verdict {
 ///    `chance` (0 to 1), so that the retries after an outage do not come all at once.
 /// 4. Retry-After can lengthen that wait, to a day at most.
 /// 5. After the last step the delivery is a dead letter.
+/// 6. Where a code is needed, a 2xx succeeds only with code 0. With 1001 to 1004 the ledger has
+///    understood and refused, so that is a dead letter at once. Any other code is a failure.
 Verdict judge(const Attempt& attempt, int retries, const std::vector<Duration>& schedule, Time now,
               double chance);
 

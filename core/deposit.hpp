@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/credit_rules.hpp"
+#include "core/claim.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -21,14 +21,17 @@ struct Deposit {
   Transfer transfer;
   std::string asset;
   int decimals = 0;
-  std::string user_id;
+  Claim claim;
   DepositStatus status = DepositStatus::detected;
-  std::optional<Ignored> ignored;
+
   /// Rises with each change, so that a receiver can drop stale events.
   std::int64_t sequence = 0;
   /// Set while its block is lost to a reorg: how far to look for it on the new branch.
   std::optional<BlockHeight> orphaned_until;
   std::optional<Time> credited_at;
+  Time recorded_at;
+  /// What the ledger calls it, if it has told us.
+  std::optional<std::string> ledger_reference;
 };
 
 /// The identity leaves out the block and the log index, which a reorg changes, and names from the

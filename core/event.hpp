@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@ struct Event {
   EventId id;
   std::string type;
   std::string body;
+  std::optional<OrderId> order;
 };
 
 /// The types that an endpoint's `enabled_events` stand for. Throws InputError for an unknown name.

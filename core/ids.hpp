@@ -59,6 +59,15 @@ struct EndpointPrefix {
 struct EventPrefix {
   static constexpr std::string_view text = "evt_";
 };
+struct ExceptionPrefix {
+  static constexpr std::string_view text = "exc_";
+};
+struct KeyPrefix {
+  static constexpr std::string_view text = "key_";
+};
+struct OrderPrefix {
+  static constexpr std::string_view text = "po_";
+};
 
 template <class Prefix>
 using RecordId = Id<Prefix, 16>;
@@ -66,6 +75,9 @@ using AddressId = RecordId<AddressPrefix>;
 using DepositId = RecordId<DepositPrefix>;
 using EndpointId = RecordId<EndpointPrefix>;
 using EventId = RecordId<EventPrefix>;
+using ExceptionId = RecordId<ExceptionPrefix>;
+using KeyId = RecordId<KeyPrefix>;
+using OrderId = RecordId<OrderPrefix>;
 
 template <class Prefix>
 std::string to_string(const RecordId<Prefix>& id) {

@@ -8,7 +8,7 @@ namespace depositd {
 Lifecycle::Lifecycle(const CreditRules& rules, Position position, Time now, Report report)
     : rules_(rules), position_(position), now_(now), report_(std::move(report)) {}
 
-Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, std::string user_id) const {
+Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim) const {
   const Asset* asset = find_asset(rules_.assets, transfer.contract);
   if (asset == nullptr) throw std::logic_error("a transfer of an asset that is not configured");
   Deposit deposit{
@@ -16,27 +16,28 @@ Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, std::string us
       .transfer = transfer,
       .asset = asset->symbol,
       .decimals = asset->decimals,
-      .user_id = std::move(user_id),
-      .ignored = rules_.reason_to_ignore(transfer),
+      .claim = unless_ignored(std::move(claim), transfer),
+      .recorded_at = now_,
   };
   enter(deposit, DepositStatus::detected);
   return deposit;
 }
 
-void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer) const {
-  if (deposit.status == DepositStatus::finalized) return;
-  const bool was_reverted = deposit.status == DepositStatus::reverted;
-  if (!was_reverted && !deposit.orphaned_until && deposit.transfer.block == transfer.block) return;
-
-  const std::optional<Ignored> ignored = rules_.reason_to_ignore(transfer);
-  const bool same_money = deposit.transfer.amount == transfer.amount && deposit.ignored == ignored;
+void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer, Claim claim) const {
+  const bool is_lost = deposit.status == DepositStatus::reverted || deposit.orphaned_until;
+  if (deposit.status == DepositStatus::finalized ||
+      (!is_lost && deposit.transfer.block == transfer.block))
+    return;
+  claim = unless_ignored(std::move(claim), transfer);
   deposit.orphaned_until.reset();
-  // The receiver will hear no more of it, and so must not be left waiting.
-  if (ignored && !deposit.ignored && !was_reverted) enter(deposit, DepositStatus::reverted);
+  if (claim != deposit.claim && deposit.status != DepositStatus::reverted)
+    enter(deposit, DepositStatus::reverted);
 
+  const bool has_just_moved =
+      deposit.status != DepositStatus::reverted && deposit.transfer.amount == transfer.amount;
   deposit.transfer = transfer;
-  deposit.ignored = ignored;
-  if (same_money && !was_reverted) {
+  deposit.claim = std::move(claim);
+  if (has_just_moved) {
     ++deposit.sequence;
   } else {
     enter(deposit, DepositStatus::detected);
@@ -55,15 +56,21 @@ void Lifecycle::advance(Deposit& deposit) const {
 
   const bool is_final = deposit.transfer.block.height <= position_.finalized;
   if (deposit.status == DepositStatus::confirmed && is_final) {
-    if (!deposit.ignored) deposit.credited_at = now_;
+    if (deposit.claim.is_automatic()) deposit.credited_at = now_;
     enter(deposit, DepositStatus::finalized);
   }
+}
+
+Claim Lifecycle::unless_ignored(Claim claim, const Transfer& transfer) const {
+  const std::optional<Ignored> reason = rules_.reason_to_ignore(transfer);
+  if (!reason) return claim;
+  return {.purpose = Purpose::ignored, .user_id = std::move(claim.user_id), .ignored = reason};
 }
 
 void Lifecycle::enter(Deposit& deposit, DepositStatus status) const {
   deposit.status = status;
   ++deposit.sequence;
-  if (!deposit.ignored) report_(deposit);
+  report_(deposit);
 }
 
 }  // namespace depositd

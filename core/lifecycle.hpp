@@ -20,24 +20,26 @@ namespace depositd {
 /// 4. A deposit whose block is lost stands still while the new branch is read. If the transfer is
 ///    there it just moves, and if not it is reverted. It can return later, under the same id.
 /// 5. A transaction that is mined again may do something else, so each sighting is judged afresh.
-/// 6. An ignored deposit goes through the same states, and reports none of them.
+///    If it is now another's, it is reverted for the old claim and detected for the new.
+/// 6. Every deposit goes through these states, but finality credits only a user's or an order's.
 class Lifecycle {
 public:
-  /// Told of each state that a receiver must hear of.
+  /// Told of each state that a deposit enters.
   using Report = std::function<void(const Deposit&)>;
 
   Lifecycle(const CreditRules& rules, Position position, Time now, Report report);
 
   /// The first sighting of a transfer.
-  Deposit detect(DepositId id, const Transfer& transfer, std::string user_id) const;
+  Deposit detect(DepositId id, const Transfer& transfer, Claim claim) const;
 
   /// A later sighting, in the same block or another.
-  void see_again(Deposit& deposit, const Transfer& transfer) const;
+  void see_again(Deposit& deposit, const Transfer& transfer, Claim claim) const;
 
   /// Takes every step that the chain's position allows.
   void advance(Deposit& deposit) const;
 
 private:
+  Claim unless_ignored(Claim claim, const Transfer& transfer) const;
   void enter(Deposit& deposit, DepositStatus status) const;
 
   const CreditRules& rules_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Progress {
   /// Numbered transfers that may be to a watched address.
   Transfers transfers;
   Position position;
+  /// Every transfer in a block timed before this is final, and is in this step or an earlier one.
+  std::optional<Time> final_time;
 
   /// Joins the next step to this one, unless a reorg lies between them.
   [[nodiscard]] bool absorb(const Progress& next) {
@@ -32,6 +35,7 @@ struct Progress {
     blocks.insert(blocks.end(), next.blocks.begin(), next.blocks.end());
     append(transfers, next.transfers);
     position = next.position;
+    final_time = std::max(final_time, next.final_time);
     return true;
   }
 };

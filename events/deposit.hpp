@@ -11,11 +11,20 @@ struct ChainView {
   std::string_view name;
   const Family& family;
   BlockHeight head;
+  std::optional<int> ledger_decimals;
 };
 
-JsonObject deposit_json(const Deposit& deposit, const ChainView& chain);
+struct DepositView {
+  const Deposit& deposit;
+  ChainView chain;
+};
 
-/// The event for the deposit's present state.
-Event deposit_event(const Deposit& deposit, const ChainView& chain, Time now);
+JsonObject deposit_json(const DepositView& view);
+
+/// What every credit event has, so that one handler serves them all.
+JsonObject credit_json(const DepositView& view);
+
+/// The event for the present state of a deposit that is a user's.
+Event deposit_event(const DepositView& view, Time now);
 
 }  // namespace depositd

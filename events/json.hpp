@@ -66,6 +66,9 @@ private:
   JsonObject object_;
 };
 
+/// Reads JSON that we wrote, which may wrap a user's at the deepest that we take.
+Json parse_stored(std::string_view text);
+
 /// Wraps `data` in the envelope that every event has.
 Event make_event(const EventId& id, std::string type, Time time, JsonObject data);
 

@@ -22,7 +22,7 @@ FoundKey find_key(const std::string& variable, const os::Path& file, const std::
   if (const auto value = os::environment_variable(variable)) {
     return {std::string(trim(*value)), variable};
   }
-  if (!exists(file)) os::create_private_file(file, fresh + "\n");
+  if (!fresh.empty() && !exists(file)) os::create_private_file(file, fresh + "\n");
   return {std::string(trim(os::read_file(file, 4096))), file};
 }
 
@@ -42,6 +42,10 @@ Credentials Credentials::load(const os::Path& data_dir) {
                      master.source);
   }
   return {admin.text, *bytes};
+}
+
+std::string Credentials::existing_admin_key(const os::Path& data_dir) {
+  return find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key", "").text;
 }
 
 }  // namespace depositd

@@ -14,6 +14,9 @@ struct Credentials {
   /// Takes each from the environment, or else from a file in `data_dir` that is made if need be.
   /// Throws InputError.
   static Credentials load(const os::Path& data_dir);
+
+  /// For commands that call a running gateway.
+  static std::string existing_admin_key(const os::Path& data_dir);
 };
 
 }  // namespace depositd

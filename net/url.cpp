@@ -29,7 +29,7 @@ Url Url::parse(std::string_view text) {
   const auto port = url->has_port() ? parse_integer<std::uint16_t>(url->port()) : usual_port;
   if (!port || *port == 0) throw InputError("the URL's port is not from 1 to 65535");
   return {
-      .origin = {tls, host, *port},
+      .origin = Origin{tls, host, *port},
       .credentials = url->has_userinfo() ? url->user() + ":" + url->password() : "",
       .path = std::string(url->encoded_path()),
       .query = std::string(url->encoded_query()),

@@ -17,19 +17,25 @@ net::Response ApiClient::send(net::Request request) {
     request.headers.push_back({"Content-Type", "application/json"});
   }
   net::Outcome outcome = client_.send_and_wait({url_.origin, std::move(request)});
-  if (!outcome.failure.empty()) throw std::runtime_error(outcome.failure);
+  if (!outcome.failure.empty())
+    throw std::runtime_error(
+        fmt::format("the gateway at {}: {}", url_.origin.authority(), outcome.failure));
   return std::move(outcome.response);
 }
 
 boost::json::value ApiClient::call(std::string method, std::string target,
                                    const boost::json::value& body) {
-  const std::string name = method + " " + target;
   const net::Response response = send({std::move(method),
                                        std::move(target),
                                        {},
                                        body.is_null() ? "" : boost::json::serialize(body)});
-  if (response.status >= 300) throw std::runtime_error(fmt::format("{}: {}", name, response.body));
-  return boost::json::parse(response.body);
+  boost::json::error_code not_json;
+  boost::json::value reply = boost::json::parse(response.body, not_json);
+  if (response.status < 300 && !not_json) return reply;
+  const boost::json::value* const detail = reply.find_pointer("/detail", not_json);
+  throw std::runtime_error(detail != nullptr
+                               ? text_at(reply, "/detail")
+                               : fmt::format("HTTP {}, and not from depositd", response.status));
 }
 
 bool ApiClient::is_caught_up() {

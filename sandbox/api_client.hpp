@@ -17,7 +17,7 @@ public:
   /// Adds the key, unless the request has an Authorization header. Throws if no response comes.
   net::Response send(net::Request request);
 
-  /// These throw unless the status is 2xx.
+  /// These throw the problem's detail unless the status is 2xx.
   boost::json::value call(std::string method, std::string target, const boost::json::value& body);
   boost::json::value get(std::string target) { return call("GET", std::move(target), nullptr); }
   boost::json::value post(std::string target, const boost::json::object& body = {}) {

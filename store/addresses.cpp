@@ -3,20 +3,30 @@
 namespace depositd::store {
 namespace {
 
-constexpr std::string_view address_columns = R"(
-  id, family, network, address, user_id, label, derivation_index, counts_from, created_at, seq,
-  (SELECT name FROM chains WHERE chains.network = addresses.network))";
+constexpr std::string_view address_status = R"(
+  CASE WHEN retired_at IS NOT NULL THEN 'retired' WHEN mode = 'permanent' THEN 'active'
+       WHEN mode = 'shared' OR free_at <= now() THEN 'available'
+       WHEN free_at IS NULL THEN 'allocated' ELSE 'resting' END)";
+
+std::string address_columns() {
+  return fmt::format(R"(
+    id, family, network, address, mode, user_id, label, derivation_index, counts_from, created_at,
+    retired_at, allocated_at, free_at,
+    (SELECT name FROM chains WHERE chains.network = addresses.network), {})",
+                     address_status);
+}
 
 AddressRecord read_address(Row& row) {
   AddressRecord record;
-  row.take_into(record.id, record.family, record.network, record.address, record.user_id,
-                record.label, record.derivation_index, record.counts_from, record.created_at,
-                record.number, record.chain);
+  row.take_into(record.id, record.family, record.network, record.address, record.mode,
+                record.user_id, record.label, record.derivation_index, record.counts_from,
+                record.created_at, record.retired_at, record.allocated_at, record.free_at,
+                record.chain, record.status);
   return record;
 }
 
 std::string select_addresses(std::string_view condition) {
-  return fmt::format("SELECT {} FROM addresses WHERE {}", address_columns, condition);
+  return fmt::format("SELECT {} FROM addresses WHERE {}", address_columns(), condition);
 }
 
 }  // namespace
@@ -25,14 +35,19 @@ void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>
   using Record = AddressRecord;
   transaction.query(R"(
     INSERT INTO addresses
-      (id, family, network, address, user_id, label, derivation_index, counts_from, created_at)
+      (id, family, network, address, user_id, label, derivation_index, counts_from, created_at,
+       mode, allocated_at, free_at, retired_at)
     SELECT * FROM unnest($1::bytea[], $2::text[], $3::text[], $4::bytea[], $5::text[], $6::text[],
-                         $7::text[]::bigint[], $8::text[]::bigint[], $9::text[]::timestamptz[]))",
+                         $7::text[]::bigint[], $8::text[]::bigint[], $9::text[]::timestamptz[],
+                         $10::text[], $11::text[]::timestamptz[], $12::text[]::timestamptz[],
+                         $13::text[]::timestamptz[]))",
                     column(records, &Record::id), column(records, &Record::family),
                     column(records, &Record::network), column(records, &Record::address),
                     column(records, &Record::user_id), column(records, &Record::label),
                     column(records, &Record::derivation_index),
-                    column(records, &Record::counts_from), column(records, &Record::created_at));
+                    column(records, &Record::counts_from), column(records, &Record::created_at),
+                    column(records, &Record::mode), column(records, &Record::allocated_at),
+                    column(records, &Record::free_at), column(records, &Record::retired_at));
 }
 
 std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_view family,
@@ -47,8 +62,45 @@ std::optional<AddressRecord> find_user_address(Transaction& transaction, std::st
                                                std::string_view network, std::string_view user_id) {
   // Ordering by `seq + 0` keeps the planner from walking the whole table in that order.
   const std::string sql = select_addresses(
-      "user_id = $1 AND family = $2 AND network IN ('', $3) ORDER BY seq + 0 LIMIT 1");
+      "user_id = $1 AND family = $2 AND network IN ('', $3) AND retired_at IS NULL "
+      "ORDER BY seq + 0 LIMIT 1");
   return read_first(transaction.query(sql, user_id, family, network), read_address);
+}
+
+std::optional<AddressRecord> lock_address(Transaction& transaction, const AddressId& id) {
+  return read_first(transaction.query(select_addresses("id = $1 FOR UPDATE"), id), read_address);
+}
+
+void update_address(Transaction& transaction, const AddressRecord& record) {
+  transaction.query(R"(
+    UPDATE addresses SET mode = $4, retired_at = $5, label = CASE WHEN id = $1 THEN $6 ELSE label END
+    WHERE address = $2 AND family = $3)",
+                    record.id, record.address, record.family, record.mode, record.retired_at,
+                    record.label);
+}
+
+void delete_address(Transaction& transaction, const AddressId& id) {
+  transaction.query("DELETE FROM addresses WHERE id = $1", id);
+}
+
+std::vector<AddressRecord> find_free(Transaction& transaction, std::string_view network,
+                                     AddressMode mode, Time now, std::int64_t limit) {
+  const std::string sql = select_addresses(R"(
+    network = $1 AND mode = $2 AND free_at <= $3 AND retired_at IS NULL
+    AND mode <> 'permanent' AND network <> '' ORDER BY free_at LIMIT $4)");
+  return read_rows(transaction.query(sql, network, mode, now, limit), read_address);
+}
+
+std::vector<PoolLevel> count_pools(Transaction& transaction) {
+  const std::string sql = fmt::format(R"(
+    SELECT network, mode, {}, count(*) FROM addresses
+    WHERE mode <> 'permanent' AND network <> '' GROUP BY 1, 2, 3)",
+                                      address_status);
+  return read_rows(transaction.query(sql), [](Row& row) {
+    PoolLevel level;
+    row.take_into(level.network, level.mode, level.status, level.count);
+    return level;
+  });
 }
 
 Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter& filter,
@@ -58,17 +110,19 @@ Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter
   listing.where("network IN ('', ?)", filter.network);
   listing.where("user_id = ?", filter.user_id);
   listing.where("address = ?", filter.address);
+  listing.where("mode = ?", filter.mode);
+  listing.where(fmt::format("{} = ?", address_status), filter.status);
   listing.seek<AddressPrefix>(transaction, "addresses", paging);
-  return listing.page(transaction, address_columns, paging, read_address);
+  return listing.page(transaction, address_columns(), paging, read_address);
 }
 
 AddressBatch load_watched(Transaction& transaction, std::string_view family,
-                          std::string_view network, std::int64_t after_number) {
+                          std::int64_t after_number) {
   AddressBatch batch;
   for (Row& row : transaction.query(R"(
          SELECT seq, address FROM addresses
-         WHERE seq > $1 AND family = $2 AND network IN ('', $3) ORDER BY seq LIMIT 50000)",
-                                    after_number, family, network)) {
+         WHERE seq > $1 AND family = $2 ORDER BY seq LIMIT 50000)",
+                                    after_number, family)) {
     row.take_into(batch.last_number, batch.addresses.emplace_back());
   }
   return batch;

@@ -5,10 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "core/matching.hpp"
 #include "core/progress.hpp"
 #include "store/listing.hpp"
 
 namespace depositd::store {
+
+/// Only a single address is ever `allocated` or `resting`. A derived one stays `allocated`.
+enum class AddressStatus { available, allocated, resting, active, retired };
+
+constexpr auto names_of(AddressStatus /*tag*/) {
+  return names("available", "allocated", "resting", "active", "retired");
+}
 
 /// An address that we watch.
 struct AddressRecord {
@@ -17,15 +25,21 @@ struct AddressRecord {
   /// Empty for a derived address, which is ours on every network of its family.
   std::string network;
   Address address;
-  std::string user_id;
+  AddressMode mode = AddressMode::permanent;
+  std::optional<std::string> user_id;
   std::optional<std::string> label;
   std::optional<std::uint32_t> derivation_index;
   BlockHeight counts_from;
   Time created_at;
+  std::optional<Time> retired_at;
+  /// When an order last took it.
+  std::optional<Time> allocated_at;
+  /// When a single address is next free. None while an order has it, and for ever if derived.
+  std::optional<Time> free_at;
 
-  /// The order of creation, and the name of its network's chain. Set when read.
-  std::int64_t number = 0;
+  /// Set when read. `chain` is the name of its network.
   std::optional<std::string> chain;
+  AddressStatus status = AddressStatus::active;
 
   bool serves(std::string_view other) const { return network.empty() || network == other; }
 };
@@ -35,6 +49,8 @@ struct AddressFilter {
   std::optional<std::string> family, network;
   std::optional<std::string> user_id;
   std::optional<Address> address;
+  std::optional<AddressMode> mode;
+  std::optional<AddressStatus> status;
 };
 
 /// A run of addresses, for loading them all.
@@ -49,16 +65,37 @@ void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>
 std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_view family,
                                           const std::vector<Address>& addresses);
 
-/// The user's oldest address that serves the network.
+/// The user's oldest active address that serves the network.
 std::optional<AddressRecord> find_user_address(Transaction& transaction, std::string_view family,
                                                std::string_view network, std::string_view user_id);
+
+std::optional<AddressRecord> lock_address(Transaction& transaction, const AddressId& id);
+
+/// Stores its label, and its mode and retirement on every network that it was imported for.
+void update_address(Transaction& transaction, const AddressRecord& record);
+
+void delete_address(Transaction& transaction, const AddressId& id);
+
+/// The pool's addresses that are free at `now`: those that have been free the longest.
+std::vector<AddressRecord> find_free(Transaction& transaction, std::string_view network,
+                                     AddressMode mode, Time now, std::int64_t limit);
+
+struct PoolLevel {
+  std::string network;
+  AddressMode mode = AddressMode::single;
+  AddressStatus status = AddressStatus::available;
+  std::int64_t count = 0;
+};
+
+std::vector<PoolLevel> count_pools(Transaction& transaction);
 
 Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter& filter,
                                    const Paging& paging);
 
-/// The next addresses that a network's scan must watch; none at the end.
+/// The next of a family's addresses; none at the end. Each of its chains watches them all, so that
+/// money on the wrong one is found.
 AddressBatch load_watched(Transaction& transaction, std::string_view family,
-                          std::string_view network, std::int64_t after_number);
+                          std::int64_t after_number);
 
 /// An address that was imported at a block that is now lost counts from the fork.
 void rewind_imports(Transaction& transaction, std::string_view network, const Reorg& reorg);

@@ -37,11 +37,11 @@ BlockHeight move_cursor(Transaction& transaction, std::string_view network, std:
   const BlockHeight base = progress.blocks.empty() ? position.scanned : progress.blocks[0].height;
   Rows moved = transaction.query(R"(
     UPDATE chains
-    SET head = $3, scanned = $4, finalized = $5,
+    SET head = $3, scanned = $4, finalized = $5, final_time = greatest(final_time, $8),
         first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
     WHERE network = $1 AND epoch = $2 RETURNING first_block)",
                                  network, epoch, position.head, position.scanned,
-                                 position.finalized, base, ancestor);
+                                 position.finalized, base, ancestor, progress.final_time);
   if (moved.empty()) throw std::runtime_error("another scan has taken over this chain");
 
   transaction.query("DELETE FROM blocks WHERE network = $1 AND (height < $2 OR height > $3)",
@@ -58,7 +58,7 @@ BlockHeight move_cursor(Transaction& transaction, std::string_view network, std:
 }
 
 std::optional<BlockHeight> hold_cursor(Transaction& transaction, std::string_view network) {
-  return transaction.query("SELECT scanned FROM chains WHERE network = $1 FOR SHARE", network)
+  return transaction.query("SELECT scanned FROM chains WHERE network = $1 FOR UPDATE", network)
       .at(0)
       .take<std::optional<BlockHeight>>();
 }

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::string_view delivery_columns = R"(
   endpoint, event, status, attempts, retries, response_status, duration_ms, error, last_attempt_at,
-  next_attempt_at, endpoints.id, events.id, type, body, events.created_at)";
+  next_attempt_at, endpoints.id, events.id, type, body, order_id, events.created_at)";
 constexpr std::string_view delivery_tables = R"(
   all_deliveries LEFT JOIN endpoints ON endpoints.seq = endpoint
                  LEFT JOIN events ON events.seq = event)";
@@ -16,7 +16,7 @@ DeliveryRecord read_delivery(Row& row) {
   row.take_into(record.id.endpoint, record.id.event, state.status, state.attempts, state.retries,
                 state.response_status, state.duration_ms, state.error, state.last_attempt_at,
                 state.next_attempt_at, record.endpoint, record.event.id, record.event.type,
-                record.event.body, record.created_at);
+                record.event.body, record.event.order, record.created_at);
   return record;
 }
 
@@ -35,6 +35,7 @@ Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFil
   listing.where("status = ?", filter.status);
   listing.where("endpoint = (SELECT seq FROM endpoints WHERE id = ?)", filter.endpoint);
   listing.where("event = (SELECT seq FROM events WHERE id = ?)", filter.event);
+  listing.where("event = ANY (ARRAY(SELECT seq FROM events WHERE order_id = ?))", filter.order);
   if (paging.after) {
     const auto after = parse_delivery_id(*paging.after);
     if (!after) Listing::refuse_cursor();
@@ -58,6 +59,7 @@ std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
   Rows rows = transaction.query(R"(
     SELECT endpoint, event FROM deliveries JOIN endpoints ON endpoints.seq = endpoint
     WHERE status = 'dead_letter' AND deleted_at IS NULL AND ($1::bytea IS NULL OR id = $1)
+      AND (endpoint, event) NOT IN (SELECT endpoint, event FROM exceptions WHERE event IS NOT NULL)
     ORDER BY event LIMIT $2)",
                                 endpoint, limit);
   return read_rows(std::move(rows), [](Row& row) {

@@ -36,6 +36,7 @@ struct DeliveryFilter {
   std::optional<DeliveryStatus> status;
   std::optional<EndpointId> endpoint;
   std::optional<EventId> event;
+  std::optional<OrderId> order;
 };
 
 std::optional<DeliveryRecord> find_delivery(Transaction& transaction, const DeliveryId& id);
@@ -46,7 +47,8 @@ Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFil
 /// Makes the deliveries due now, with a fresh schedule of retries.
 void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now);
 
-/// The oldest, of endpoints that still exist.
+/// The oldest, of endpoints that still exist. Those that a ledger has rejected are left out: each
+/// has an exception, and may have been refunded since.
 std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
                                           const std::optional<EndpointId>& endpoint,
                                           std::int64_t limit);

@@ -6,26 +6,29 @@ namespace {
 constexpr std::string_view deposit_columns = R"(
   id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
   contract, amount, from_address, to_address, tx_hash, transfer_index,
-  block_number, block_hash, block_time)";
+  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference)";
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
 Deposit read_deposit(Row& row) {
   Deposit deposit;
   Transfer& transfer = deposit.transfer;
-  row.take_into(deposit.id, deposit.status, deposit.sequence, deposit.ignored, deposit.user_id,
+  Claim& claim = deposit.claim;
+  row.take_into(deposit.id, deposit.status, deposit.sequence, claim.ignored, claim.user_id,
                 deposit.asset, deposit.decimals, deposit.orphaned_until, deposit.credited_at);
   row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
                 transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
+  row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
+                deposit.ledger_reference);
   return deposit;
 }
 
 std::string deposit_record_columns() {
-  return fmt::format("{}, name, family, head", deposit_columns);
+  return fmt::format("{}, network, name, family, head", deposit_columns);
 }
 
 DepositRecord read_deposit_record(Row& row) {
   DepositRecord record{read_deposit(row)};
-  row.take_into(record.chain, record.family, record.head);
+  row.take_into(record.network, record.chain, record.family, record.head);
   return record;
 }
 
@@ -40,28 +43,35 @@ void save_deposits(Transaction& transaction, std::string_view network,
       $2::bytea[], $3::text[], $4::text[]::bigint[], $5::text[], $6::text[], $7::text[],
       $8::text[]::integer[], $9::text[]::bigint[], $10::text[]::timestamptz[],
       $11::bytea[], $12::text[]::numeric[], $13::bytea[], $14::bytea[], $15::bytea[],
-      $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[])
+      $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[],
+      $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[])
     ON CONFLICT (id) DO UPDATE SET
       status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
       orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
       amount = excluded.amount, from_address = excluded.from_address,
       block_number = excluded.block_number, block_hash = excluded.block_hash,
-      block_time = excluded.block_time)",
+      block_time = excluded.block_time, purpose = excluded.purpose, problem = excluded.problem,
+      order_id = excluded.order_id, user_id = excluded.user_id)",
                                              deposit_columns);
   const auto own = [&](auto field) { return column(deposits, field); };
   const auto of_transfer = [&](auto field) {
     return own([&](const Deposit& deposit) { return deposit.transfer.*field; });
+  };
+  const auto of_claim = [&](auto field) {
+    return own([&](const Deposit& deposit) { return deposit.claim.*field; });
   };
   const auto of_block = [&](auto field) {
     return own([&](const Deposit& deposit) { return deposit.transfer.block.*field; });
   };
   transaction.query(
       sql, network, own(&Deposit::id), own(&Deposit::status), own(&Deposit::sequence),
-      own(&Deposit::ignored), own(&Deposit::user_id), own(&Deposit::asset), own(&Deposit::decimals),
-      own(&Deposit::orphaned_until), own(&Deposit::credited_at), of_transfer(&Transfer::contract),
-      of_transfer(&Transfer::amount), of_transfer(&Transfer::from), of_transfer(&Transfer::to),
-      of_transfer(&Transfer::tx_hash), of_transfer(&Transfer::index), of_block(&BlockId::height),
-      of_block(&BlockId::hash), of_transfer(&Transfer::block_time));
+      of_claim(&Claim::ignored), of_claim(&Claim::user_id), own(&Deposit::asset),
+      own(&Deposit::decimals), own(&Deposit::orphaned_until), own(&Deposit::credited_at),
+      of_transfer(&Transfer::contract), of_transfer(&Transfer::amount),
+      of_transfer(&Transfer::from), of_transfer(&Transfer::to), of_transfer(&Transfer::tx_hash),
+      of_transfer(&Transfer::index), of_block(&BlockId::height), of_block(&BlockId::hash),
+      of_transfer(&Transfer::block_time), of_claim(&Claim::purpose), of_claim(&Claim::problem),
+      of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference));
 }
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
@@ -94,6 +104,15 @@ std::optional<DepositRecord> find_deposit(Transaction& transaction, const Deposi
   return read_first(transaction.query(sql, id), read_deposit_record);
 }
 
+void set_ledger_references(Transaction& transaction, const std::vector<DepositId>& ids,
+                           const std::vector<std::string>& references) {
+  if (ids.empty()) return;
+  transaction.query(R"(
+    UPDATE deposits SET reference = given.reference
+    FROM unnest($1::bytea[], $2::text[]) AS given (id, reference) WHERE deposits.id = given.id)",
+                    column(ids), column(references));
+}
+
 Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
                                   const Paging& paging) {
   Listing listing(std::string(deposits_with_chains), {"seq"});
@@ -102,6 +121,8 @@ Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter&
   listing.where("user_id = ?", filter.user_id);
   listing.where("to_address = ?", filter.address);
   listing.where("tx_hash = ?", filter.tx_hash);
+  listing.where("purpose = 'order' AND order_id = ?", filter.order);
+  listing.where("reference = ?", filter.ledger_reference);
   listing.where("block_time >= ?", filter.block_time_from);
   listing.where("block_time < ?", filter.block_time_to);
   listing.where("credited_at >= ?", filter.credited_at_from);

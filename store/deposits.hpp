@@ -13,6 +13,7 @@ namespace depositd::store {
 /// A deposit, with what it takes to show it. Its chain may no longer be configured.
 struct DepositRecord {
   Deposit deposit;
+  std::string network;
   std::string chain;
   std::string family;
   BlockHeight head;
@@ -24,6 +25,8 @@ struct DepositFilter {
   std::optional<std::string> user_id;
   std::optional<Address> address;
   std::optional<TxHash> tx_hash;
+  std::optional<OrderId> order;
+  std::optional<std::string> ledger_reference;
   /// A range includes its start, and not its end.
   std::optional<Time> block_time_from, block_time_to, credited_at_from, credited_at_to;
 };
@@ -41,6 +44,9 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);
 
 std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id);
+
+void set_ledger_references(Transaction& transaction, const std::vector<DepositId>& ids,
+                           const std::vector<std::string>& references);
 
 Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
                                   const Paging& paging);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view endpoint_columns = R"(
   id, url, description, enabled_events, redact_metadata, secret, old_secret, old_secret_until,
-  created_at, disabled_at)";
+  created_at, disabled_at, reads_reply, reference_path, retry_after)";
 
 std::string endpoint_record_columns() {
   return fmt::format("{}, seq, tried_up_to", endpoint_columns);
@@ -18,6 +18,7 @@ Endpoint read_endpoint(Row& row) {
   row.take_into(endpoint.id, endpoint.url, endpoint.description, endpoint.enabled_events,
                 endpoint.redact_metadata, endpoint.secret, endpoint.old_secret,
                 endpoint.old_secret_until, endpoint.created_at, endpoint.disabled_at,
+                endpoint.reads_reply, endpoint.reference_path, endpoint.retry_after,
                 endpoint.number, endpoint.tried_up_to);
   return endpoint;
 }
@@ -27,16 +28,19 @@ Endpoint read_endpoint(Row& row) {
 void save_endpoint(Transaction& transaction, const Endpoint& endpoint) {
   static const std::string sql = fmt::format(R"(
     INSERT INTO endpoints ({}, event_types, tried_up_to)
-    VALUES ($1, $2, $3, $4::text[], $5, $6, $7, $8, $9, $10, $11::text[],
+    VALUES ($1, $2, $3, $4::text[], $5, $6, $7, $8, $9, $10, $11, $12, $13::text[], $14::text[],
             (SELECT coalesce(max(seq), 0) FROM events))
     ON CONFLICT (id) DO UPDATE SET
       url = $2, description = $3, enabled_events = $4, redact_metadata = $5, secret = $6,
-      old_secret = $7, old_secret_until = $8, disabled_at = $10, event_types = $11)",
+      old_secret = $7, old_secret_until = $8, disabled_at = $10, reads_reply = $11,
+      reference_path = $12, retry_after = $13, event_types = $14)",
                                              endpoint_columns);
   transaction.query(sql, endpoint.id, endpoint.url, endpoint.description,
                     column(endpoint.enabled_events), endpoint.redact_metadata, endpoint.secret,
                     endpoint.old_secret, endpoint.old_secret_until, endpoint.created_at,
-                    endpoint.disabled_at, column(expand_event_filter(endpoint.enabled_events)));
+                    endpoint.disabled_at, endpoint.reads_reply, endpoint.reference_path,
+                    endpoint.retry_after ? column(*endpoint.retry_after) : Parameter(),
+                    column(expand_event_filter(endpoint.enabled_events)));
 }
 
 void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time now) {

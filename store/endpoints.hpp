@@ -17,6 +17,12 @@ struct Endpoint {
   /// Empty means all.
   std::vector<std::string> enabled_events;
   bool redact_metadata = false;
+  /// The verdict is the `code` in a reply's body, and the ledger's reference is at this dotted
+  /// path.
+  bool reads_reply = false;
+  std::optional<std::string> reference_path;
+  /// Such as "30s". None for the configured schedule.
+  std::optional<std::vector<std::string>> retry_after;
   /// Sealed. After a rotation the old one signs too, for a time.
   Bytes secret;
   std::optional<Bytes> old_secret;

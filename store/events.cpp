@@ -7,10 +7,10 @@ void append_events(Transaction& transaction, const std::vector<Event>& events, T
   Parameter bodies = column(events, &Event::body);
   transaction.lock(Lock::events);
   transaction.query(R"(
-    INSERT INTO events (created_at, id, type, body)
-    SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[]))",
+    INSERT INTO events (created_at, id, type, body, order_id)
+    SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[]), unnest($5::bytea[]))",
                     now, column(events, &Event::id), column(events, &Event::type),
-                    std::move(bodies));
+                    std::move(bodies), column(events, &Event::order));
 }
 
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id) {

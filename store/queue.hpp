@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/exception.hpp"
 #include "store/deliveries.hpp"
 #include "store/endpoints.hpp"
 
@@ -15,6 +16,9 @@ struct Parcel {
   std::int64_t number = 0;
   Event event;
   DeliveryState state;
+  /// From the reply of an endpoint that answers in the body.
+  std::optional<Rejection> rejection;
+  std::optional<std::string> reference;
 };
 
 struct FreshParcels {

@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include "core/refusal.hpp"
+#include "store/allocations.hpp"
 #include "store/chains.hpp"
+#include "store/deposits.hpp"
 
 namespace depositd {
 namespace {
@@ -30,36 +32,118 @@ store::AddressRecord derive_unused(store::Transaction& transaction, const Wallet
   }
 }
 
-/// The records of one family's addresses, stored or about to be.
+/// The records of a list's addresses, stored or about to be.
 using Holders = std::unordered_multimap<Address, store::AddressRecord>;
 
-Holders find_holders(store::Transaction& transaction, const Family& family,
-                     const std::vector<ImportRow>& rows) {
-  std::vector<Address> addresses;
+Holders find_holders(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
+  std::map<std::string_view, std::vector<Address>> by_family;
   for (const ImportRow& row : rows) {
-    if (&row.chain->family() == &family) addresses.push_back(row.address);
+    by_family[row.chain->family().name()].push_back(row.address);
   }
   Holders holders;
-  for (auto& record : store::find_addresses(transaction, family.name(), addresses)) {
-    holders.emplace(record.address, std::move(record));
+  for (const auto& [family, addresses] : by_family) {
+    for (auto& record : store::find_addresses(transaction, family, addresses)) {
+      holders.emplace(record.address, std::move(record));
+    }
   }
   return holders;
 }
 
-bool is_new(const ImportRow& row, const std::string& network, const Holders& holders) {
+/// The record to add, if the address is new to the row's network.
+std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holders& holders,
+                                               Time now) {
+  const Family& family = row.chain->family();
+  const std::string network = row.chain->network.key();
+  store::AddressRecord record{.id = address_id(family.name(), network, row.address),
+                              .family = std::string(family.name()),
+                              .network = network,
+                              .address = row.address,
+                              .mode = row.mode,
+                              .user_id = row.user_id,
+                              .label = row.label,
+                              .created_at = now};
+  if (row.mode != AddressMode::permanent) record.free_at = Time();
   bool is_served = false;
   for (auto [entry, end] = holders.equal_range(row.address); entry != end; ++entry) {
-    if (entry->second.user_id != row.user_id) {
-      throw Refusal(Refusal::Kind::conflict, "address_conflict",
-                    R"(row {}: {} already belongs to user "{}")", row.number,
-                    row.chain->family().format_address(row.address), entry->second.user_id);
+    const store::AddressRecord& held = entry->second;
+    if (held.family != record.family) continue;
+    if (held.user_id != row.user_id || held.mode != row.mode) {
+      throw Refusal(Refusal::Kind::conflict, "address_conflict", "row {}: {} already belongs to {}",
+                    row.number, family.format_address(row.address),
+                    held.user_id ? fmt::format(R"(user "{}")", *held.user_id)
+                                 : fmt::format("the {} pool", to_string(held.mode)));
     }
-    is_served = is_served || entry->second.serves(network);
+    is_served = is_served || held.serves(network);
+    // It is one address on all of its networks: in use, resting or retired on all of them at once.
+    record.retired_at = held.retired_at;
+    record.allocated_at = held.allocated_at;
+    record.free_at = held.free_at;
   }
-  return !is_served;
+  return is_served ? std::nullopt : std::optional(std::move(record));
+}
+
+std::vector<store::AddressRecord> new_records(const std::vector<ImportRow>& rows, Holders holders,
+                                              Time now) {
+  std::vector<store::AddressRecord> added;
+  for (const ImportRow& row : rows) {
+    if (auto record = record_for(row, holders, now))
+      holders.emplace(row.address, added.emplace_back(std::move(*record)));
+  }
+  return added;
+}
+
+store::AddressRecord locked_address(store::Transaction& transaction, const AddressId& id) {
+  transaction.lock(store::Lock::addresses);
+  auto record = store::lock_address(transaction, id);
+  if (!record) throw not_found("address");
+  return std::move(*record);
 }
 
 }  // namespace
+
+store::AddressRecord derive_address(store::Transaction& transaction, const WalletConfig& wallet,
+                                    const std::optional<std::string>& user_id, Time now) {
+  store::AddressRecord record = derive_unused(transaction, wallet);
+  record.mode = user_id ? AddressMode::permanent : AddressMode::single;
+  record.user_id = user_id;
+  record.created_at = now;
+  store::insert_addresses(transaction, {record});
+  return record;
+}
+
+store::AddressRecord change_address(store::Transaction& transaction, const AddressId& id,
+                                    const AddressChange& change, Time now) {
+  store::AddressRecord record = locked_address(transaction, id);
+  if (change.mode && change.mode != record.mode) {
+    if (record.mode == AddressMode::permanent || change.mode == AddressMode::permanent ||
+        record.derivation_index ||
+        store::is_held(transaction, record.family, record.address, now)) {
+      throw Refusal(
+          Refusal::Kind::conflict, "address_in_use",
+          "only an imported address with no open or resting order can move between pools");
+    }
+    record.mode = *change.mode;
+  }
+  if (change.label) record.label = *change.label;
+  if (change.is_retired)
+    record.retired_at =
+        *change.is_retired ? std::optional(record.retired_at.value_or(now)) : std::nullopt;
+  store::update_address(transaction, record);
+  return store::lock_address(transaction, id).value();
+}
+
+bool remove_address(store::Transaction& transaction, const AddressId& id, Time now) {
+  const store::AddressRecord record = locked_address(transaction, id);
+  const bool was_used =
+      record.mode == AddressMode::permanent || record.allocated_at ||
+      store::list_deposits(transaction, {.address = record.address}, {.limit = 1}).total > 0;
+  if (was_used) {
+    change_address(transaction, id, {.is_retired = true}, now);
+  } else {
+    store::delete_address(transaction, id);
+  }
+  return was_used;
+}
 
 store::AddressRecord address_for_user(store::Transaction& transaction, const Config& config,
                                       const ChainConfig& chain, const std::string& user_id,
@@ -78,38 +162,29 @@ store::AddressRecord address_for_user(store::Transaction& transaction, const Con
   transaction.lock(store::Lock::addresses);
   if (auto made_meanwhile = find()) return *made_meanwhile;
 
-  store::AddressRecord record = derive_unused(transaction, *wallet);
-  record.user_id = user_id;
-  record.created_at = now;
-  store::insert_addresses(transaction, {record});
-  return record;
+  return derive_address(transaction, *wallet, user_id, now);
+}
+
+void check_import_alone(const std::vector<ImportRow>& rows) {
+  new_records(rows, {}, Time());
+}
+
+std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
+  return new_records(rows, find_holders(transaction, rows), Time()).size();
 }
 
 std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
-                             Heads heads, Time now) {
+                             const Heads& heads, Time now) {
   transaction.lock(store::Lock::addresses);
-  std::map<const Family*, Holders> holders;
-  for (auto& [chain, head] : heads) {
-    head = std::max(head, store::hold_cursor(transaction, chain->network.key()).value_or(head));
-    if (!holders.contains(&chain->family())) {
-      holders[&chain->family()] = find_holders(transaction, chain->family(), rows);
-    }
+  std::map<std::string, BlockHeight> first_blocks;
+  for (const auto& [chain, head] : heads) {
+    const std::string network = chain->network.key();
+    first_blocks[network] =
+        std::max(head, store::hold_cursor(transaction, network).value_or(head)) + 1;
   }
-
-  std::vector<store::AddressRecord> added;
-  for (const ImportRow& row : rows) {
-    const Family& family = row.chain->family();
-    const std::string network = row.chain->network.key();
-    if (!is_new(row, network, holders[&family])) continue;
-    added.push_back({.id = address_id(family.name(), network, row.address),
-                     .family = std::string(family.name()),
-                     .network = network,
-                     .address = row.address,
-                     .user_id = row.user_id,
-                     .label = row.label,
-                     .counts_from = heads.at(row.chain) + 1,
-                     .created_at = now});
-    holders[&family].emplace(row.address, added.back());
+  std::vector<store::AddressRecord> added = new_records(rows, find_holders(transaction, rows), now);
+  for (store::AddressRecord& record : added) {
+    record.counts_from = first_blocks.at(record.network);
   }
   store::insert_addresses(transaction, added);
   return added.size();

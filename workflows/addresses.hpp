@@ -10,6 +10,26 @@
 
 namespace depositd {
 
+/// Stores the wallet's next unused address: the user's permanent one, or with no user a single one.
+/// Needs the lock on addresses.
+store::AddressRecord derive_address(store::Transaction& transaction, const WalletConfig& wallet,
+                                    const std::optional<std::string>& user_id, Time now);
+
+/// What an operator may change. A field that is not set stays as it is.
+struct AddressChange {
+  std::optional<std::optional<std::string>> label;
+  std::optional<AddressMode> mode;
+  std::optional<bool> is_retired;
+};
+
+/// Throws Refusal for a change of mode that could confuse whose money is whose.
+store::AddressRecord change_address(store::Transaction& transaction, const AddressId& id,
+                                    const AddressChange& change, Time now);
+
+/// Deletes a pool address that was never used. Any other is retired and still watched, since
+/// someone may yet pay it. Gives true if it was retired.
+bool remove_address(store::Transaction& transaction, const AddressId& id, Time now);
+
 /// The user's permanent address on the chain. If they have none, the wallet's next becomes theirs.
 /// Throws Refusal if there is no wallet.
 store::AddressRecord address_for_user(store::Transaction& transaction, const Config& config,
@@ -21,19 +41,26 @@ struct ImportRow {
   std::size_t number = 0;
   const ChainConfig* chain = nullptr;
   Address address;
-  std::string user_id;
+  std::optional<std::string> user_id;
   std::optional<std::string> label;
+  AddressMode mode = AddressMode::permanent;
 };
+
+/// Throws Refusal if the rows contradict one another.
+void check_import_alone(const std::vector<ImportRow>& rows);
+
+/// How many of the rows are new. Throws as the import would.
+std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows);
 
 /// By chain.
 using Heads = std::map<const ChainConfig*, BlockHeight>;
 
 /// Adds the rows that are new, which count from the block after each chain's head, and gives their
-/// number. Throws Refusal, naming the row, if an address would have two users.
+/// number. Throws Refusal, naming the row, if an address would have two users or two modes.
 ///
 /// The addresses must have been watched since before `heads` were asked for. Then no block after
 /// those heads is scanned without them.
 std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
-                             Heads heads, Time now);
+                             const Heads& heads, Time now);
 
 }  // namespace depositd

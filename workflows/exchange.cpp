@@ -4,18 +4,21 @@
 
 #include "codec/hash.hpp"
 #include "events/json.hpp"
-#include "store/events.hpp"
+#include "workflows/exceptions.hpp"
 
 namespace depositd {
 namespace {
 
-/// A report that is itself a dead letter is not reported, or there would be no end to them.
-std::vector<Event> report_dead_letters(const store::Endpoint& endpoint,
-                                       const std::vector<store::Parcel>& results, Time now) {
+/// A report that is itself a dead letter is not reported, or there would be no end to them. Nor is
+/// a rejection, which the receiver knows of.
+void report_dead_letters(Journal& journal, const store::Endpoint& endpoint,
+                         const std::vector<store::Parcel>& results, Time now) {
   const std::string type = "webhook.delivery.failed";
-  std::vector<Event> events;
+
   for (const store::Parcel& parcel : results) {
-    if (parcel.state.status != DeliveryStatus::dead_letter || parcel.event.type == type) continue;
+    if (parcel.state.status != DeliveryStatus::dead_letter || parcel.event.type == type ||
+        parcel.rejection)
+      continue;
     Fields data;
     data.add("delivery_id", to_string(DeliveryId{endpoint.number, parcel.number}))
         .add("webhook_endpoint_id", endpoint.id)
@@ -24,14 +27,13 @@ std::vector<Event> report_dead_letters(const store::Endpoint& endpoint,
         .add("attempts", parcel.state.attempts)
         .add("response_status", parcel.state.response_status)
         .add("error_message", parcel.state.error);
-    events.push_back(make_event(EventId(random_bytes(EventId::capacity)), type, now, data.take()));
+    journal.add(make_event(EventId(random_bytes(EventId::capacity)), type, now, data.take()));
   }
-  return events;
 }
 
 }  // namespace
 
-std::optional<Consignment> exchange_parcels(store::Transaction& transaction,
+std::optional<Consignment> exchange_parcels(store::Transaction& transaction, const Config& config,
                                             const Handover& handover, Time now) {
   auto found = store::lock_endpoint(transaction, handover.endpoint);
   if (!found) return std::nullopt;
@@ -49,9 +51,10 @@ std::optional<Consignment> exchange_parcels(store::Transaction& transaction,
     next.due = load_due(transaction, endpoint, now, handover.retrying, handover.retries_wanted);
     next.next_due = store::next_due(transaction, endpoint, now);
   }
-  const std::vector<Event> reports = report_dead_letters(endpoint, handover.results, now);
-  store::append_events(transaction, reports, now);
-  next.made_events = !reports.empty();
+  Journal journal(transaction, config, now);
+  heed_ledger(transaction, config, journal, endpoint, handover.results);
+  report_dead_letters(journal, endpoint, handover.results, now);
+  next.made_events = journal.save() > 0;
   return next;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "config/config.hpp"
 #include "store/queue.hpp"
 
 namespace depositd {
@@ -25,12 +26,12 @@ struct Consignment {
   store::FreshParcels fresh;
   std::vector<store::Parcel> due;
   std::optional<Time> next_due;
-  /// Dead letters were reported, which other endpoints may want to hear of.
+  /// Dead letters or rejections were reported, which other endpoints may want to hear of.
   bool made_events = false;
 };
 
 /// Stores a notifier's results and gives it more work. None if its endpoint is deleted.
-std::optional<Consignment> exchange_parcels(store::Transaction& transaction,
+std::optional<Consignment> exchange_parcels(store::Transaction& transaction, const Config& config,
                                             const Handover& handover, Time now);
 
 }  // namespace depositd

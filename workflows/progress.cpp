@@ -3,32 +3,15 @@
 #include <unordered_map>
 
 #include "core/lifecycle.hpp"
-#include "events/deposit.hpp"
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
-#include "store/events.hpp"
+#include "store/orders.hpp"
+#include "workflows/journal.hpp"
+#include "workflows/recipients.hpp"
 
 namespace depositd {
 namespace {
-
-using Owners = std::unordered_map<Address, store::AddressRecord>;
-
-Owners find_owners(store::Transaction& transaction, const ChainConfig& chain,
-                   const Transfers& transfers) {
-  Owners owners;
-  if (transfers.empty()) return owners;
-  std::vector<Address> recipients;
-  recipients.reserve(transfers.size());
-  for (const Transfer& transfer : transfers) {
-    recipients.push_back(transfer.to);
-  }
-  const std::string network = chain.network.key();
-  for (auto& record : store::find_addresses(transaction, chain.family().name(), recipients)) {
-    if (record.serves(network)) owners.emplace(record.address, std::move(record));
-  }
-  return owners;
-}
 
 /// The deposits that a step touches, in the order in which they were first seen.
 class Touched {
@@ -66,10 +49,28 @@ private:
   std::unordered_map<DepositId, std::size_t> places_;
 };
 
+/// Locks all that the stored deposits and the new transfers could change.
+void lock_concerned(Journal& journal, Recipients& recipients, const std::vector<Deposit>& stored) {
+  std::vector<OrderId> orders = recipients.recent_orders();
+  std::vector<ExceptionId> exceptions;
+  for (const Deposit& deposit : stored) {
+    if (deposit.claim.order) orders.push_back(*deposit.claim.order);
+    // A user's or an order's deposit can have had an exception only before a reorg.
+    const bool has_moved = deposit.sequence > 2;
+    if (has_moved || !deposit.claim.is_automatic()) exceptions.push_back(exception_id(deposit.id));
+  }
+  journal.lock_orders(orders);
+  journal.lock_exceptions(exceptions);
+  for (const auto& [id, order] : journal.orders()) {
+    recipients.add(order);
+  }
+}
+
 }  // namespace
 
-std::size_t record_progress(store::Transaction& transaction, const ChainConfig& chain,
-                            std::int64_t epoch, const Progress& progress, Time now) {
+Recorded record_progress(store::Transaction& transaction, const Config& config,
+                         const ChainConfig& chain, std::int64_t epoch, const Progress& progress,
+                         Time now) {
   const std::string network = chain.network.key();
   const BlockHeight first_block = store::move_cursor(transaction, network, epoch, progress);
   if (progress.reorg) {
@@ -82,23 +83,33 @@ std::size_t record_progress(store::Transaction& transaction, const ChainConfig& 
   for (const Transfer& transfer : progress.transfers) {
     ids.push_back(deposit_id(network, transfer));
   }
-  const Owners owners = find_owners(transaction, chain, progress.transfers);
+  Recipients recipients(transaction, chain, progress.transfers);
   Touched deposits(store::load_deposits(transaction, network, ids, progress.position,
                                         chain.rules.confirmations));
 
-  std::vector<Event> events;
-  const ChainView view{chain.name, chain.family(), progress.position.head};
+  Journal journal(transaction, config, now);
+  lock_concerned(journal, recipients, deposits.all());
+
+  const ChainView view{chain.name, chain.family(), progress.position.head, config.ledger_decimals};
   const Lifecycle lifecycle(chain.rules, progress.position, now, [&](const Deposit& deposit) {
-    events.push_back(deposit_event(deposit, view, now));
+    journal.report({deposit, view}, network);
   });
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Transfer& transfer = progress.transfers[i];
-    const auto owner = owners.find(transfer.to);
-    if (Deposit* known = deposits.find(ids[i])) {
-      lifecycle.see_again(*known, transfer);
-    } else if (owner != owners.end() &&
-               transfer.block.height >= std::max(first_block, owner->second.counts_from)) {
-      deposits.add(lifecycle.detect(ids[i], transfer, owner->second.user_id));
+    const Recipient* const recipient = recipients.find(transfer.to);
+    Deposit* const known = deposits.find(ids[i]);
+    const bool is_new =
+        known == nullptr && transfer.block.height >= first_block && recipients.counts(transfer);
+    if (recipient == nullptr || (known == nullptr && !is_new)) continue;
+
+    Sighting sighting{network, ids[i], transfer,
+                      find_asset(chain.rules.assets, transfer.contract)->decimals};
+    if (known != nullptr) sighting.recorded_at = known->recorded_at;
+    Claim claim = match(sighting, *recipient, config.exceptions.review_permanent);
+    if (is_new) {
+      deposits.add(lifecycle.detect(ids[i], transfer, std::move(claim)));
+    } else {
+      lifecycle.see_again(*known, transfer, std::move(claim));
     }
   }
   for (Deposit& deposit : deposits.all()) {
@@ -106,8 +117,9 @@ std::size_t record_progress(store::Transaction& transaction, const ChainConfig& 
   }
 
   store::save_deposits(transaction, network, deposits.changed());
-  store::append_events(transaction, events, now);
-  return events.size();
+  const bool may_have_overdue =
+      progress.final_time && store::may_have_overdue(transaction, network);
+  return {journal.save() > 0, may_have_overdue};
 }
 
 }  // namespace depositd

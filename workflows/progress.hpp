@@ -6,9 +6,16 @@
 
 namespace depositd {
 
-/// Stores one step of a scan: the cursor, each deposit's new state, and the events that report
-/// them. Gives the number of events.
-std::size_t record_progress(store::Transaction& transaction, const ChainConfig& chain,
-                            std::int64_t epoch, const Progress& progress, Time now);
+struct Recorded {
+  bool made_events = false;
+  /// Orders may be due to expire, once this is committed.
+  bool may_have_overdue = false;
+};
+
+/// Stores one step of a scan: the cursor, the new state of each deposit and of what it is for, and
+/// the events that report them.
+Recorded record_progress(store::Transaction& transaction, const Config& config,
+                         const ChainConfig& chain, std::int64_t epoch, const Progress& progress,
+                         Time now);
 
 }  // namespace depositd

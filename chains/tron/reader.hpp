@@ -21,6 +21,7 @@ public:
 
   BlockCount reach(ScanBy way) const override;
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  Duration index_delay() const override { return History::overlap; }
   int calls_per_block() const override { return 2; }
 
 private:

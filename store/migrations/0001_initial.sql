@@ -17,7 +17,9 @@ CREATE TABLE chains (
   first_block bigint,
   head        bigint,
   scanned     bigint,
-  finalized   bigint CHECK (finalized <= scanned)
+  finalized   bigint CHECK (finalized <= scanned),
+  -- The chain's clock: every transfer timed before this is final and recorded.
+  final_time  timestamptz
 );
 
 -- The branch that we follow, from the newest final block up.
@@ -42,15 +44,23 @@ CREATE TABLE addresses (
   -- Empty for a derived address, which is ours on every network of its family.
   network          text NOT NULL,
   address          bytea NOT NULL,
-  user_id          text NOT NULL,
+  mode             text NOT NULL,
+  user_id          text CHECK ((user_id IS NOT NULL) = (mode = 'permanent')),
   label            text,
   derivation_index bigint,
   -- Earlier blocks were the business of the system that we replace.
   counts_from      bigint NOT NULL,
   created_at       timestamptz NOT NULL,
+  retired_at       timestamptz,
+  -- Null until an order has used it.
+  allocated_at     timestamptz,
+  -- When a single address is next free. Null while an order has it, and for ever if derived.
+  free_at          timestamptz,
   UNIQUE (address, family, network)
 );
 CREATE INDEX addresses_by_user ON addresses (user_id);
+CREATE INDEX addresses_in_pools ON addresses (network, mode, free_at)
+  WHERE mode <> 'permanent' AND network <> '';
 CREATE INDEX addresses_by_start ON addresses (network, counts_from) WHERE counts_from > 0;
 
 CREATE TABLE deposits (
@@ -60,8 +70,11 @@ CREATE TABLE deposits (
   network        text NOT NULL,
   status         text NOT NULL,
   sequence       bigint NOT NULL,
+  purpose        text NOT NULL,
   ignored        text,
-  user_id        text NOT NULL,
+  problem        text,
+  user_id        text,
+  order_id       bytea,
   asset          text NOT NULL,
   decimals       integer NOT NULL,
   -- Empty for the native coin.
@@ -75,21 +88,133 @@ CREATE TABLE deposits (
   block_hash     bytea NOT NULL,
   block_time     timestamptz NOT NULL,
   orphaned_until bigint,
-  credited_at    timestamptz CHECK (credited_at IS NULL OR status = 'finalized')
+  recorded_at    timestamptz NOT NULL,
+  credited_at    timestamptz CHECK (credited_at IS NULL OR status = 'finalized'),
+  reference      text
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
 CREATE INDEX deposits_by_user ON deposits (user_id);
 CREATE INDEX deposits_by_address ON deposits (to_address);
 CREATE INDEX deposits_by_tx ON deposits (tx_hash);
+CREATE INDEX deposits_by_reference ON deposits (reference) WHERE reference IS NOT NULL;
+-- So an order has one payment.finalized at most.
+CREATE UNIQUE INDEX deposits_by_order ON deposits (order_id) WHERE purpose = 'order';
 CREATE INDEX deposits_by_time ON deposits USING brin (block_time, credited_at);
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  RAISE 'a finalized deposit cannot change' USING ERRCODE = 'integrity_constraint_violation';
+  RAISE 'a final record in % cannot change', TG_TABLE_NAME
+    USING ERRCODE = 'integrity_constraint_violation';
 END $$;
-CREATE TRIGGER deposits_stay_final BEFORE UPDATE OR DELETE ON deposits
+CREATE TRIGGER deposits_stay BEFORE DELETE ON deposits
   FOR EACH ROW WHEN (OLD.status = 'finalized') EXECUTE FUNCTION refuse_change();
+-- A person may still credit one that is uncredited, and the ledger may give its reference.
+CREATE TRIGGER deposits_stay_final BEFORE UPDATE ON deposits FOR EACH ROW
+  WHEN (OLD.status = 'finalized' AND (
+    (OLD.status, OLD.purpose, OLD.amount, OLD.to_address, OLD.block_hash)
+      <> (NEW.status, NEW.purpose, NEW.amount, NEW.to_address, NEW.block_hash)
+    OR OLD.credited_at IS NOT NULL
+      AND (OLD.credited_at, OLD.user_id) IS DISTINCT FROM (NEW.credited_at, NEW.user_id)))
+  EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE orders (
+  seq               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id                bytea NOT NULL UNIQUE,
+  merchant_order_id text NOT NULL UNIQUE,
+  -- A hash of what was asked for, to know a repeat.
+  request           bytea NOT NULL,
+  amount            numeric NOT NULL CHECK (amount > 0),
+  requested_amount  numeric NOT NULL,
+  user_id           text,
+  metadata          text,
+  expires_at        timestamptz NOT NULL,
+  checkout_secret   text NOT NULL,
+  title             text,
+  description       text,
+  success_url       text,
+  cancel_url        text,
+  status            text NOT NULL,
+  sequence          bigint NOT NULL,
+  deposit_id        bytea,
+  -- Each status so far, and its time in Unix milliseconds.
+  timeline          text[] NOT NULL,
+  timeline_at       bigint[] NOT NULL
+);
+CREATE INDEX orders_unpaid ON orders (expires_at) WHERE status IN ('created', 'reverted');
+CREATE INDEX orders_by_user ON orders (user_id) WHERE user_id IS NOT NULL;
+
+CREATE TABLE instructions (
+  order_id   bytea,
+  position   integer,
+  network    text NOT NULL,
+  asset      text NOT NULL,
+  contract   bytea NOT NULL,
+  address    bytea NOT NULL,
+  amount     numeric(78) NOT NULL,
+  not_before timestamptz,
+  PRIMARY KEY (order_id, position)
+);
+
+-- Which order had which address, and when.
+CREATE TABLE allocations (
+  seq        bigint GENERATED ALWAYS AS IDENTITY,
+  order_id   bytea,
+  family     text,
+  address    bytea,
+  amount     numeric NOT NULL,
+  started_at timestamptz NOT NULL,
+  -- These are null while the order is open. It rests between them.
+  ended_at   timestamptz,
+  free_at    timestamptz,
+  PRIMARY KEY (order_id, family, address)
+);
+CREATE INDEX allocations_by_address ON allocations (address, seq);
+CREATE INDEX allocations_by_amount ON allocations (address, amount, seq);
+CREATE UNIQUE INDEX allocations_open ON allocations (address, family, amount) WHERE free_at IS NULL;
+
+CREATE TABLE exceptions (
+  seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id         bytea NOT NULL UNIQUE,
+  kind       text NOT NULL,
+  is_open    boolean NOT NULL,
+  network    text NOT NULL,
+  tx_hash    bytea NOT NULL,
+  deposit_id bytea,
+  order_id   bytea,
+  -- Of a rejection: its delivery, and the ledger's reply.
+  endpoint   integer,
+  event      bigint,
+  code       bigint,
+  message    text
+);
+CREATE INDEX exceptions_open ON exceptions (seq) WHERE is_open;
+CREATE INDEX exceptions_by_order ON exceptions (order_id) WHERE order_id IS NOT NULL;
+
+CREATE TABLE exception_steps (
+  exception_id bytea,
+  position     integer,
+  action       text NOT NULL,
+  at           timestamptz NOT NULL,
+  actor        text,
+  note         text,
+  user_id      text,
+  reference    text,
+  is_proposal  boolean NOT NULL,
+  PRIMARY KEY (exception_id, position)
+);
+CREATE TRIGGER exception_steps_stay BEFORE UPDATE OR DELETE ON exception_steps
+  FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE api_keys (
+  seq        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id         bytea NOT NULL UNIQUE,
+  -- Never used again, as it signs what the key has done.
+  name       text NOT NULL UNIQUE,
+  hash       bytea NOT NULL,
+  created_at timestamptz NOT NULL,
+  revoked_at timestamptz
+);
 
 CREATE TABLE events (
   -- Writers hold a lock until they commit, so a reader that follows seq misses nothing.
@@ -98,8 +223,10 @@ CREATE TABLE events (
   id         bytea NOT NULL UNIQUE,
   type       text NOT NULL,
   body       text NOT NULL,
+  order_id   bytea,
   created_at timestamptz NOT NULL
 );
+CREATE INDEX events_by_order ON events (order_id) WHERE order_id IS NOT NULL;
 
 CREATE TABLE endpoints (
   seq              integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -110,6 +237,11 @@ CREATE TABLE endpoints (
   enabled_events   text[] NOT NULL,
   event_types      text[] NOT NULL,
   redact_metadata  boolean NOT NULL,
+  -- Whether a reply's body holds the verdict, and where in it the ledger's reference is.
+  reads_reply      boolean NOT NULL,
+  reference_path   text,
+  -- Its own schedule, such as {30s,1m}; null for the configured one.
+  retry_after      text[],
   -- Sealed under the master key.
   secret           bytea NOT NULL,
   old_secret       bytea,

@@ -96,8 +96,8 @@ TEST_CASE("dust and our own money are recorded, with no event") {
   world.finalize();
   const auto page = world.store().transact(
       [](auto& transaction) { return store::list_deposits(transaction, {}, {}); });
-  CHECK(page.items.at(0).deposit.ignored == Ignored::internal);
-  CHECK(page.items.at(1).deposit.ignored == Ignored::dust);
+  CHECK(page.items.at(0).deposit.claim.ignored == Ignored::internal);
+  CHECK(page.items.at(1).deposit.claim.ignored == Ignored::dust);
   CHECK(world.story().empty());
 }
 
@@ -131,7 +131,7 @@ TEST_CASE("start_block looks back, and credit_from_block says from where to cred
   const auto page = world.store().transact(
       [](auto& transaction) { return store::list_deposits(transaction, {}, {}); });
   CHECK(page.total == 2);
-  CHECK(page.items.at(1).deposit.ignored == Ignored::historical);
+  CHECK(page.items.at(1).deposit.claim.ignored == Ignored::historical);
 }
 
 TEST_CASE("safe_gap keeps the scan behind the head") {

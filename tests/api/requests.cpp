@@ -1,8 +1,28 @@
 #include <future>
 
+#include <boost/json/serialize.hpp>
+
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
+
+namespace {
+
+std::vector<Json*> parts_of(Json& value) {
+  std::vector<Json*> parts;
+  if (value.is_array()) {
+    for (Json& item : value.get_array()) {
+      parts.push_back(&item);
+    }
+  } else if (value.is_object()) {
+    for (auto& field : value.get_object()) {
+      parts.push_back(&field.value());
+    }
+  }
+  return parts;
+}
+
+}  // namespace
 
 TEST_CASE_METHOD(Site, "a bad request gets a problem that names the cause") {
   const auto create = [&](const std::string& body) {
@@ -28,10 +48,69 @@ TEST_CASE_METHOD(Site, "a bad request gets a problem that names the cause") {
   CHECK_THAT(create(R"({"chain":"tron"})"), Contains("user_id: is required"));
   CHECK_THAT(create(R"({"chain":"tron","user_id":"a\nb"})"), Contains("control character"));
   CHECK_THAT(create(R"({"chain":"tron","userId":"7"})"), Contains("userId: unknown field"));
-  CHECK_THAT(create(R"({"chain":"bsc","user_id":"7"})"),
-             Contains("not a configured chain (polygon, tron)"));
+  CHECK_THAT(create(R"({"chain":"base","user_id":"7"})"),
+             Contains("not a configured chain (polygon, tron, bsc)"));
   CHECK(api().get("/v1/addresses").at("total") == 0);
   CHECK(api().send({"GET", "/readyz", {{"Authorization", ""}}}).status == 200);
+}
+
+TEST_CASE_METHOD(Site, "no value in any field ends the process or gives a server error") {
+  const Json complaint = {{"chain", "tron"}, {"tx_hash", std::string(64, '1')}, {"note", "n"}};
+  const std::string exception = text_at(api().post("/v1/exceptions", complaint.as_object()), "/id");
+  const std::string long_text(40, 'x');
+  const JsonObject more = {{"user_id", long_text},
+                           {"amount_mode", "auto"},
+                           {"metadata", JsonObject{{"a", long_text}}},
+                           {"title", long_text},
+                           {"success_url", "https://shop.example"},
+                           {"cancel_url", "https://shop.example"}};
+  const JsonObject row = {{"chain", "tron"},
+                          {"address", "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t"},
+                          {"user_id", long_text},
+                          {"label", long_text}};
+  const std::map<std::string, Json> bodies = {
+      {"/v1/checkout-sessions", order_body("1", more)},
+      {"/v1/addresses/import", {{"mode", "permanent"}, {"addresses", JsonArray{row}}}},
+      {"/v1/exceptions", complaint},
+      {"/v1/exceptions/" + exception + "/resolve",
+       {{"action", "notify"},
+        {"note", long_text},
+        {"user_id", long_text},
+        {"reference", long_text}}},
+      {"/v1/webhook-endpoints",
+       {{"url", "http://127.0.0.1:1"},
+        {"disabled", true},
+        {"description", long_text},
+        {"enabled_events", JsonArray{"credits"}},
+        {"retry_after", JsonArray{"1s"}},
+        {"reply_mode", "body"},
+        {"reference_path", "a.b"}}},
+  };
+  const JsonArray values = {nullptr,
+                            true,
+                            -1,
+                            1.5,
+                            "",
+                            std::string_view("a\0b", 3),
+                            std::string(5000, '9'),
+                            "9999-12-31T23:59:59Z",
+                            JsonArray(),
+                            JsonObject()};
+
+  for (auto [path, body] : bodies) {
+    for (std::vector<Json*> places = {&body}; !places.empty();) {
+      Json& place = *places.back();
+      places.pop_back();
+      for (Json value : values) {
+        place.swap(value);
+        const std::string text = boost::json::serialize(body);
+        place.swap(value);
+        INFO(path << " " << excerpt(text, 400));
+        REQUIRE(api().send({"POST", path, {}, text}).status < 500);
+      }
+      std::ranges::copy(parts_of(place), std::back_inserter(places));
+    }
+  }
 }
 
 TEST_CASE_METHOD(Site, "an Idempotency-Key makes concurrent repeats one request") {

@@ -84,6 +84,7 @@ TEST_CASE("the sandbox credits a deposit, and its printed commands work") {
   CHECK_THAT(pasted.output, Contains("derivation_index") && Contains("has_more"));
   CHECK_THAT(sandbox::await_log_line(log, "deposit.reverted"), Contains("USDT on tron for 2"));
   CHECK_NOTHROW(sandbox::await_log_line(log, "deposit.finalized  250.5 USDT on tron"));
+  CHECK_NOTHROW(sandbox::await_log_line(log, "payment.finalized"));
 }
 
 }  // namespace depositd::test

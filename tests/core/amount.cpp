@@ -28,6 +28,13 @@ TEST_CASE("what is not plainly an amount is refused") {
   CHECK_THROWS_WITH(units("1.0000001"), Contains("more than 6 decimals"));
 }
 
+TEST_CASE("a ledger with fewer decimals gets whole units, rounded down") {
+  CHECK(units("1.0005").in_units_of(3, 6) == "1000");
+  CHECK(units("0.000999").in_units_of(3, 6) == "0");
+  CHECK(units("12.9", 18).in_units_of(0, 18) == "12");
+  CHECK(units("1.5").in_units_of(8, 6) == "150000000");
+}
+
 TEST_CASE("random amounts keep their value and their order") {
   std::mt19937_64 random(2);
   for (int round = 0; round < 1000; ++round) {

@@ -10,17 +10,19 @@ namespace {
 struct Life {
   Lifecycle at(std::int64_t head, std::int64_t finalized = 0) {
     return {rules, {{head}, {head}, {finalized}}, Time(), [this](const Deposit& changed) {
-              reports.emplace_back(to_string(changed.status));
+              if (changed.claim.purpose != Purpose::ignored)
+                reports.emplace_back(to_string(changed.status));
             }};
   }
 
-  void detect() { deposit = at(100).detect({}, transfer, "7"); }
+  void detect() { deposit = at(100).detect({}, transfer, claim); }
 
   CreditRules rules{.assets = {{"USDC", address(9), 6, units("0.01"), {{units("1000"), 20}}}},
                     .confirmations = 3,
                     .own_senders = {address(3)}};
   Transfer transfer{
       .block = block(100), .contract = address(9), .from = address(2), .amount = units("5")};
+  Claim claim{Purpose::user, "7"};
   Deposit deposit;
   Texts reports;
 };
@@ -53,7 +55,7 @@ TEST_CASE_METHOD(Life, "nothing changes a finalized deposit") {
   detect();
   at(110, 100).advance(deposit);
   transfer.block = block(105, 1);
-  at(120, 110).see_again(deposit, transfer);
+  at(120, 110).see_again(deposit, transfer, claim);
   at(120, 110).advance(deposit);
   CHECK(reports.size() == 3);
   CHECK(deposit.transfer.block == block(100));
@@ -67,40 +69,47 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
   transfer.block = block(104, 1);
 
   SECTION("it moves without a word if it is there") {
-    at(104).see_again(deposit, transfer);
+    at(104).see_again(deposit, transfer, claim);
     at(105).advance(deposit);
     CHECK(reports == Texts{"detected"});
     CHECK(deposit.transfer.block == block(104, 1));
   }
   SECTION("it is detected again if its amount has changed") {
     transfer.amount = units("6");
-    at(104).see_again(deposit, transfer);
+    at(104).see_again(deposit, transfer, claim);
     CHECK(reports == Texts{"detected", "detected"});
     CHECK(deposit.transfer.amount == units("6"));
   }
   SECTION("it is reverted if it has become dust") {
     transfer.amount = units("0.001");
-    at(104).see_again(deposit, transfer);
+    at(104).see_again(deposit, transfer, claim);
     at(200, 200).advance(deposit);
     CHECK(reports == Texts{"detected", "reverted"});
+  }
+  SECTION("it is reverted and detected if it is now another's") {
+    at(104).see_again(deposit, transfer, {Purpose::exception});
+    at(200, 200).advance(deposit);
+    CHECK(reports == Texts{"detected", "reverted", "detected", "confirmed", "finalized"});
+    CHECK_FALSE(deposit.credited_at);
   }
   SECTION("it is reverted if it is gone, and can return") {
     at(105, 105).advance(deposit);
     at(200, 200).advance(deposit);
     transfer.block = block(201);
-    at(201).see_again(deposit, transfer);
+    at(201).see_again(deposit, transfer, claim);
     CHECK(reports == Texts{"detected", "reverted", "detected"});
   }
 }
 
-TEST_CASE_METHOD(Life, "dust, our own money and old blocks are recorded and never reported") {
+TEST_CASE_METHOD(
+    Life, "dust, our own money and old blocks are recorded as nobody's, and never credited") {
   const Ignored reason = GENERATE(Ignored::dust, Ignored::internal, Ignored::historical);
   if (reason == Ignored::dust) transfer.amount = units("0.009999");
   if (reason == Ignored::internal) transfer.from = address(3);
   if (reason == Ignored::historical) rules.credit_from_block = {101};
   detect();
   at(200, 200).advance(deposit);
-  CHECK(deposit.ignored == reason);
+  CHECK(deposit.claim.ignored == reason);
   CHECK(deposit.status == DepositStatus::finalized);
   CHECK_FALSE(deposit.credited_at);
   CHECK(reports.empty());

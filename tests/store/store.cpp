@@ -64,7 +64,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
                    3},
       .asset = "POL",
       .decimals = 18,
-      .user_id = R"(用户 '"{NULL}\); --)",
+      .claim = {.user_id = R"(用户 '"{NULL}\); --)"},
       .status = DepositStatus::finalized,
   };
   save(deposit);
@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
     return store::load_deposits(transaction, "evm:137", {deposit.id}, {}, 1);
   });
   CHECK(loaded.at(0).transfer == deposit.transfer);
-  CHECK(loaded.at(0).user_id == deposit.user_id);
+  CHECK(loaded.at(0).claim == deposit.claim);
 
   deposit.status = DepositStatus::reverted;
   CHECK_THROWS_WITH(save(deposit), Contains("cannot change"));

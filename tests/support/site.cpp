@@ -1,5 +1,7 @@
 #include "tests/support/site.hpp"
 
+#include <array>
+
 #include <boost/json/parse.hpp>
 
 namespace depositd::test {
@@ -13,7 +15,12 @@ Json Inbox::subscribe(sandbox::ApiClient& api, JsonObject fields) {
 
 void Inbox::answer_with(int status) {
   const std::scoped_lock lock(mutex_);
-  status_ = status;
+  reply_.status = status;
+}
+
+void Inbox::answer_with(const char* body) {
+  const std::scoped_lock lock(mutex_);
+  reply_.body = body;
 }
 
 std::vector<Json> Inbox::await(std::string_view type, std::size_t count) {
@@ -31,15 +38,16 @@ std::vector<Json> Inbox::events(std::string_view type) {
 }
 
 net::Response Inbox::receive(const net::Request& request) {
-  const Json event = boost::json::parse(request.body);
+  const Json event = parse_stored(request.body);
   const std::scoped_lock lock(mutex_);
-  if (status_ == 200) events_[text_at(event, "/id")] = event;
-  return {status_};
+  if (reply_.status == 200) events_[text_at(event, "/id")] = event;
+  return reply_;
 }
 
 std::string Nodes::tables() const {
   return chain_table("polygon", polygon_server.url(), R"(["USDC", "POL"])", "shards = 2") +
-         chain_table("tron", tron_server.url(), R"(["USDT", "TRX"])");
+         chain_table("tron", tron_server.url(), R"(["USDT", "TRX"])") +
+         chain_table("bsc", bsc_server.url(), R"(["USDT"])");
 }
 
 Site::Site(const std::string& settings) : gateway(PROGRAM, settings + "\n" + tables()) {}
@@ -53,12 +61,41 @@ void Site::pay_usdc(std::string_view to, std::string_view amount) {
                network_of("polygon", R"(["USDC"])").assets[0].contract});
 }
 
+void Site::pay_usdt(const std::string& chain, std::string_view to, std::string_view amount) {
+  const Network network = network_of(chain, R"(["USDT"])");
+  const Asset& usdt = network.assets[0];
+  (chain == "tron" ? tron : bsc)
+      .pay({network.family->parse_address(to), units(amount, usdt.decimals), usdt.contract});
+}
+
+JsonObject Site::order_body(const char* amount, const JsonObject& fields) {
+  JsonObject body = {
+      {"merchant_order_id", to_hex(random_bytes(8))},
+      {"amount", amount},
+      {"accepted_assets", JsonArray{JsonObject{{"chain", "polygon"}, {"asset", "USDC"}}}},
+      {"expires_at", format_time(wall_clock() + 1h)}};
+  for (const auto& field : fields) {
+    body[field.key()] = field.value();
+  }
+  return body;
+}
+
+Json Site::order(const char* amount, const JsonObject& fields) const {
+  return api().post("/v1/payment-orders", order_body(amount, fields));
+}
+
 void Site::settle() {
-  polygon.mine();
-  polygon.finalize();
-  wait_for("finality", [&] {
-    return api().get("/v1/chains").at_pointer("/items/0/finalized") == polygon.finalized().value;
-  });
+  const std::array chains = {&polygon, &tron, &bsc};
+  for (sandbox::Chain* chain : chains) {
+    chain->mine();
+    chain->finalize();
+  }
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    wait_for("finality", [&] {
+      return api().get("/v1/chains").at("items").at(i).at("finalized") ==
+             chains.at(i)->finalized().value;
+    });
+  }
 }
 
 std::string Site::refusal(std::string method, std::string target, std::string body,

@@ -22,6 +22,7 @@ public:
 
   sandbox::Merchant& merchant() { return merchant_; }
   void answer_with(int status);
+  void answer_with(const char* body);
 
   /// Waits for that many distinct events of the type, and gives their data.
   std::vector<Json> await(std::string_view type, std::size_t count = 1);
@@ -31,22 +32,25 @@ private:
   net::Response receive(const net::Request& request);
 
   std::mutex mutex_;
-  int status_ = 200;
+  net::Response reply_;
   std::map<std::string, Json> events_;
   sandbox::Merchant merchant_{[this](const net::Request& request) { return receive(request); }};
   net::Server server_{"127.0.0.1", 0, merchant_};
 };
 
-/// Simulated Polygon and TRON nodes on loopback.
+/// Simulated Polygon, TRON and BNB Chain nodes on loopback.
 struct Nodes {
   std::string tables() const;
 
   sandbox::Chain polygon{{}};
   sandbox::Chain tron{{}};
+  sandbox::Chain bsc{{}};
   sandbox::EvmNode polygon_node{polygon, {}};
   sandbox::TronNode tron_node{tron};
+  sandbox::EvmNode bsc_node{bsc, {.chain_id = 56, .native_logs = false, .decimals = 18}};
   net::Server polygon_server{"127.0.0.1", 0, polygon_node};
   net::Server tron_server{"127.0.0.1", 0, tron_node};
+  net::Server bsc_server{"127.0.0.1", 0, bsc_node};
 };
 
 /// The real program on those nodes.
@@ -57,6 +61,10 @@ struct Site : Nodes {
   sandbox::ApiClient& api() const { return gateway.api(); }
   std::string address_of(const char* user, const char* chain = "polygon") const;
   void pay_usdc(std::string_view to, std::string_view amount);
+  void pay_usdt(const std::string& chain, std::string_view to, std::string_view amount);
+  /// An order for USDC on Polygon, with these further or other fields.
+  static JsonObject order_body(const char* amount, const JsonObject& fields = {});
+  Json order(const char* amount, const JsonObject& fields = {}) const;
   /// Mines the payments, and makes them final.
   void settle();
 

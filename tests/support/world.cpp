@@ -1,6 +1,5 @@
 #include "tests/support/world.hpp"
 
-#include <boost/json/parse.hpp>
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
@@ -14,8 +13,11 @@
 #include "sandbox/evm_node.hpp"
 #include "sandbox/tron_node.hpp"
 #include "store/events.hpp"
+#include "store/exceptions.hpp"
+#include "store/orders.hpp"
 #include "tests/support/postgres.hpp"
 #include "workflows/addresses.hpp"
+#include "workflows/exceptions.hpp"
 #include "workflows/prepare.hpp"
 #include "workflows/secrets.hpp"
 
@@ -31,7 +33,7 @@ Config world_config(const World::Setup& setup) {
     providers += fmt::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} }},)",
                              port, setup.qps);
   }
-  return config_of(wallets + fmt::format(R"(
+  return config_of(setup.settings + fmt::format(R"(
 webhooks.retry_after = ["1s", "10s"]
 [chains.{}]
 providers = [{}]
@@ -39,7 +41,7 @@ assets = {}
 confirmations = 3
 poll_every = "50ms"
 {})",
-                                         setup.chain, providers, setup.assets, setup.more));
+                                                setup.chain, providers, setup.assets, setup.more));
 }
 
 struct TestScheduling : caf::actor_system_config {
@@ -110,7 +112,7 @@ public:
     });
     std::vector<Json> events;
     for (const std::string& body : page.items) {
-      events.push_back(boost::json::parse(body));
+      events.push_back(parse_stored(body));
     }
     return events;
   }
@@ -223,6 +225,66 @@ void World::finalize() {
   chain().mine();
   chain().finalize();
   run();
+}
+
+OrderRequest World::order_request(const std::string& amount, Duration life) {
+  const ChainConfig& settings = config().chains[0];
+  return {Order{.merchant_order_id = to_hex(random_bytes(8)),
+                .requested_amount = amount,
+                .expires_at = chain().at(chain().head())->time + life},
+          {{&settings, &settings.network.assets.at(0)}}};
+}
+
+Order World::place(const OrderRequest& request) {
+  Order order = store().transact(
+      [&](auto& transaction) { return create_order(transaction, config(), request, now()); });
+  watch({order.instructions[0].address});
+  run(2ms);
+  return order;
+}
+
+void World::cancel(const Order& order) {
+  store().transact(
+      [&](auto& transaction) { cancel_order(transaction, config(), order.id, now()); });
+}
+
+Order World::reloaded(const Order& order) {
+  return store().transact(
+      [&](auto& transaction) { return store::find_order(transaction, order.id).value(); });
+}
+
+void World::import_pool(AddressMode mode, const std::vector<Address>& addresses) {
+  const ChainConfig* settings = &config().chains.at(0);
+  std::vector<ImportRow> rows;
+  rows.reserve(addresses.size());
+  for (const Address& one : addresses) {
+    rows.push_back({.chain = settings, .address = one, .mode = mode});
+  }
+  store().transact([&](auto& transaction) {
+    import_addresses(transaction, rows, {{settings, chain().head()}}, now());
+  });
+  watch(addresses);
+}
+
+std::vector<Exception> World::exceptions() {
+  auto page = store().transact([](auto& transaction) {
+    return store::list_exceptions(transaction, {.is_open = true}, {.limit = 1000});
+  });
+  return {page.items.rbegin(), page.items.rend()};
+}
+
+Texts World::exception_kinds() {
+  Texts kinds;
+  for (const Exception& exception : exceptions()) {
+    kinds.emplace_back(to_string(exception.kind));
+  }
+  return kinds;
+}
+
+Exception World::resolve(const Exception& exception, const ExceptionStep& step) {
+  return store().transact([&](auto& transaction) {
+    return resolve_exception(transaction, config(), exception.id, step, now());
+  });
 }
 
 Texts World::story() {

@@ -4,11 +4,14 @@
 #include <memory>
 
 #include "actors/status.hpp"
+#include "core/exception.hpp"
+#include "core/matching.hpp"
 #include "events/json.hpp"
 #include "sandbox/chain.hpp"
 #include "sandbox/node.hpp"
 #include "store/endpoints.hpp"
 #include "tests/support/samples.hpp"
+#include "workflows/orders.hpp"
 
 namespace depositd::test {
 
@@ -23,6 +26,8 @@ public:
     std::string more;
     int providers = 1;
     int qps = 1000;
+    /// Settings with dotted keys.
+    std::string settings = wallets;
   };
 
   struct Sent {
@@ -62,6 +67,23 @@ public:
   sandbox::Payment pay(const Address& to, std::string_view amount, std::string_view asset = "");
   void mine(BlockCount count = 1);
   void finalize();
+
+  /// An order for the first asset, which expires `life` after the chain's newest block.
+  OrderRequest order_request(const std::string& amount, Duration life = 1000s);
+  Order place(const OrderRequest& request);
+  Order order(const std::string& amount, Duration life = 1000s) {
+    return place(order_request(amount, life));
+  }
+  sandbox::Payment pay(const Order& order) {
+    return pay(order.instructions[0].address, order.amount);
+  }
+  void cancel(const Order& order);
+  Order reloaded(const Order& order);
+  void import_pool(AddressMode mode, const std::vector<Address>& addresses);
+  /// The open ones, oldest first.
+  std::vector<Exception> exceptions();
+  Texts exception_kinds();
+  Exception resolve(const Exception& exception, const ExceptionStep& step);
 
   /// Each stored event, as its type and amount.
   Texts story();

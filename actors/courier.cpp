@@ -1,0 +1,76 @@
+#include "actors/courier.hpp"
+
+#include "events/ledger_reply.hpp"
+#include "events/order.hpp"
+#include "workflows/secrets.hpp"
+
+namespace depositd {
+
+Courier::Courier(const store::Endpoint& endpoint, const Services& services,
+                 std::shared_ptr<const net::TargetGuard> guard)
+    : endpoint_(endpoint),
+      url_(net::Url::parse(endpoint.url)),
+      signer_(signing_secrets(endpoint, services.secrets, services.now())),
+      timeout_(services.config.webhooks.timeout),
+      schedule_(services.config.webhooks.retry_after),
+      guard_(std::move(guard)) {
+  if (!endpoint.retry_after) return;
+  schedule_.clear();
+  for (const std::string& wait : *endpoint.retry_after) {
+    schedule_.push_back(parse_duration(wait).value());
+  }
+}
+
+net::Call Courier::call_for(store::Parcel& parcel, Time now) {
+  std::string body =
+      endpoint_.reads_reply ? parcel.event.body : std::exchange(parcel.event.body, {});
+  if (endpoint_.redact_metadata) body = without_metadata(std::move(body));
+  net::Headers headers =
+      signer_.headers(to_string(parcel.event.id),
+                      to_string(DeliveryId{endpoint_.number, parcel.number}), body, now);
+  parcel.state.last_attempt_at = now;
+  return {.origin = url_.origin,
+          .request = {"POST", url_.target(), std::move(headers), std::move(body)},
+          .timeout = timeout_,
+          .max_reply_bytes = std::size_t{64} * 1024,
+          .status_only = !endpoint_.reads_reply,
+          .guard = guard_};
+}
+
+Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Time now,
+                          double chance) const {
+  Attempt attempt;
+  LedgerReply reply;
+  std::string error = outcome.failure;
+  if (error.empty()) {
+    attempt = {outcome.response.status, net::retry_after(outcome.response, now),
+               endpoint_.reads_reply};
+    error = fmt::format("HTTP {}", outcome.response.status);
+  }
+  if (attempt.needs_code) {
+    reply = read_ledger_reply(outcome.response.body,
+                              endpoint_.reference_path.value_or("data.pay_order_no"));
+    attempt.code = reply.code;
+    error +=
+        reply.code ? fmt::format(", code {}: {}", *reply.code, reply.message) : ", with no code";
+  }
+
+  store::DeliveryState& state = parcel.state;
+  const Verdict verdict = judge(attempt, state.retries, schedule_, now, chance);
+  state.status = verdict.status;
+  ++state.attempts;
+  state.retries = verdict.retries;
+  state.response_status = attempt.http_status;
+  state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
+  state.next_attempt_at = verdict.next_attempt_at;
+  if (verdict.status == DeliveryStatus::succeeded) {
+    parcel.reference = reply.reference;
+  } else {
+    state.error = error;
+  }
+  if (verdict.is_rejected)
+    parcel.rejection = {{endpoint_.number, parcel.number}, reply.code.value(), reply.message};
+  return verdict;
+}
+
+}  // namespace depositd

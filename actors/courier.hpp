@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "actors/services.hpp"
+#include "events/signer.hpp"
+#include "net/transport.hpp"
+#include "store/queue.hpp"
+
+namespace depositd {
+
+/// Makes one endpoint's attempts into HTTP calls, and their outcomes into results.
+class Courier {
+public:
+  Courier(const store::Endpoint& endpoint, const Services& services,
+          std::shared_ptr<const net::TargetGuard> guard);
+
+  /// Takes the parcel's body, unless the result will need it.
+  net::Call call_for(store::Parcel& parcel, Time now);
+
+  /// Sets the parcel's new state. `chance` is from 0 to 1.
+  Verdict conclude(store::Parcel& parcel, const net::Outcome& outcome, Time now,
+                   double chance) const;
+
+private:
+  store::Endpoint endpoint_;
+  net::Url url_;
+  Signer signer_;
+  Duration timeout_;
+  std::vector<Duration> schedule_;
+  std::shared_ptr<const net::TargetGuard> guard_;
+};
+
+}  // namespace depositd

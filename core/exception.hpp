@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/delivery.hpp"
+#include "core/deposit.hpp"
+
+namespace depositd {
+
+/// The first three are ours, and the rest are a person's.
+enum class Action {
+  opened,
+  reverted,
+  accepted,
+  credit,
+  refunded,
+  notify,
+  settled_externally,
+  ignore
+};
+
+constexpr auto names_of(Action /*tag*/) {
+  return names("opened", "reverted", "accepted", "credit", "refunded", "notify",
+               "settled_externally", "ignore");
+}
+
+struct ExceptionStep {
+  Action action = Action::opened;
+  Time at;
+  /// The name of an API key; none for depositd itself.
+  std::optional<std::string> actor;
+  std::optional<std::string> note;
+  std::optional<std::string> user_id;
+  /// A refund's transaction hash, or the merchant's own record.
+  std::optional<std::string> reference;
+  /// It waits for a second key, and has changed nothing.
+  bool is_proposal = false;
+};
+
+/// A ledger's refusal of a credit event.
+struct Rejection {
+  DeliveryId delivery;
+  std::int64_t code = 0;
+  std::string message;
+};
+
+/// Money that fits no rule. It stays open until a person resolves it, or its deposit is reverted.
+struct Exception {
+  ExceptionId id;
+  ExceptionKind kind = ExceptionKind::unmatched;
+  std::string network;
+  TxHash tx_hash;
+  std::optional<DepositId> deposit;
+  std::optional<OrderId> order;
+  std::optional<Rejection> rejection;
+  /// Only ever added to.
+  std::vector<ExceptionStep> history;
+
+  /// The network's, for showing it.
+  std::string chain;
+  std::string family;
+
+  /// The latest step that took effect; null before the first.
+  const ExceptionStep* latest() const;
+  bool is_open() const { return latest() != nullptr && latest()->action == Action::opened; }
+
+  /// The money has been dealt with, so it must never be opened and dealt with again.
+  bool is_settled() const;
+};
+
+/// A deposit has at most one exception about whose it is.
+ExceptionId exception_id(const DepositId& deposit);
+
+/// Throws Refusal unless a person may resolve the exception in that way. `deposit` may be null.
+///
+/// 1. Money moves only for a deposit that is final: a reorg could otherwise leave us the loss.
+/// 2. A credit needs a deposit that is in no credit event, and will be in none.
+/// 3. A deposit that is the ledger's to credit is refunded or settled only once it has refused it.
+/// 4. The merchant's own money is never credited.
+void check_resolution(const Exception& exception, const Deposit* deposit, Action action);
+
+/// Whether `step` repeats the proposal that is waiting, whoever made each.
+bool repeats_proposal(const Exception& exception, const ExceptionStep& step);
+
+}  // namespace depositd

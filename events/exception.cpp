@@ -1,0 +1,66 @@
+#include "events/exception.hpp"
+
+#include "codec/bytes.hpp"
+
+namespace depositd {
+namespace {
+
+JsonObject step_json(const ExceptionStep& step) {
+  return Fields()
+      .add("action", step.action)
+      .put("proposed", step.is_proposal)
+      .add("at", step.at)
+      .add("by", step.actor)
+      .add("note", step.note)
+      .add("user_id", step.user_id)
+      .add(step.action == Action::refunded ? "tx_hash" : "reference", step.reference)
+      .take();
+}
+
+Json rejection_json(const std::optional<Rejection>& rejection) {
+  if (!rejection) return nullptr;
+  return Fields()
+      .add("code", rejection->code)
+      .add("message", rejection->message)
+      .add("delivery_id", to_string(rejection->delivery))
+      .take();
+}
+
+}  // namespace
+
+JsonObject exception_json(const Exception& exception, const DepositView* deposit) {
+  JsonArray history;
+  for (const ExceptionStep& step : exception.history) {
+    history.emplace_back(step_json(step));
+  }
+  return Fields(16)
+      .add("id", exception.id)
+      .add("kind", exception.kind)
+      .add("status", exception.is_open() ? "open" : "resolved")
+      .add("sequence", std::ssize(exception.history))
+      .add("chain", exception.chain)
+      .add("tx_hash", find_family(exception.family).format_hash(exception.tx_hash.bytes()))
+      .put("deposit", deposit != nullptr ? deposit_json(*deposit) : Json())
+      .add("payment_order_id", exception.order)
+      .put("rejection", rejection_json(exception.rejection))
+      .put("resolution", exception.is_open() ? Json() : step_json(*exception.latest()))
+      .put("history", std::move(history))
+      .add("created_at", exception.history.front().at)
+      .take();
+}
+
+Event exception_event(const Exception& exception, const DepositView* deposit, Time now) {
+  JsonObject data = exception_json(exception, deposit);
+  std::string type = exception.is_open() ? "exception.opened" : "exception.closed";
+  EventId id(derive_id({type, exception.id.bytes(), big_endian(exception.history.size(), 8)}));
+  if (deposit != nullptr && exception.latest()->action == Action::credit) {
+    type = "exception.credited";
+    id = credit_event_id(deposit->deposit.id);
+    data.emplace("credit", credit_json(*deposit));
+  }
+  Event event = make_event(id, std::move(type), now, std::move(data));
+  event.order = exception.order;
+  return event;
+}
+
+}  // namespace depositd

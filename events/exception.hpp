@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/exception.hpp"
+#include "events/deposit.hpp"
+
+namespace depositd {
+
+/// `deposit` is the exception's, or null if it has none.
+JsonObject exception_json(const Exception& exception, const DepositView* deposit);
+
+/// The event for the exception's latest step.
+Event exception_event(const Exception& exception, const DepositView* deposit, Time now);
+
+}  // namespace depositd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/exception.hpp"
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+struct ExceptionFilter {
+  std::optional<bool> is_open;
+  std::optional<ExceptionKind> kind;
+  std::optional<std::string> network;
+  std::optional<OrderId> order;
+};
+
+/// Inserts or updates them, and adds the new steps of their histories.
+void save_exceptions(Transaction& transaction, const std::vector<Exception>& exceptions);
+
+/// Those that exist, locked until the transaction ends.
+std::vector<Exception> lock_exceptions(Transaction& transaction,
+                                       const std::vector<ExceptionId>& ids);
+
+Page<Exception> list_exceptions(Transaction& transaction, const ExceptionFilter& filter,
+                                const Paging& paging);
+
+}  // namespace depositd::store

@@ -1,0 +1,159 @@
+#include "store/orders.hpp"
+
+#include <unordered_map>
+
+namespace depositd::store {
+namespace {
+
+constexpr std::string_view order_columns = R"(
+  id, merchant_order_id, amount, requested_amount, user_id, metadata, expires_at, checkout_secret,
+  title, description, success_url, cancel_url, sequence, deposit_id, timeline, timeline_at)";
+
+Order read_order(Row& row) {
+  Order order;
+  CheckoutText& text = order.checkout;
+  std::vector<std::string> statuses;
+  std::vector<std::string> times;
+  row.take_into(order.id, order.merchant_order_id, order.amount, order.requested_amount,
+                order.user_id, order.metadata, order.expires_at, order.checkout_secret, text.title,
+                text.description, text.success_url, text.cancel_url, order.sequence, order.deposit,
+                statuses, times);
+  for (std::size_t i = 0; i < statuses.size(); ++i) {
+    order.timeline.push_back(
+        {parse_enum<OrderStatus>(statuses[i]), Time(Duration(std::stoll(times.at(i))))});
+  }
+  return order;
+}
+
+/// These give array literals.
+std::string timeline_statuses(const Order& order) {
+  std::string list;
+  for (const OrderStep& step : order.timeline) {
+    list += fmt::format("{}{}", list.empty() ? '{' : ',', to_string(step.status));
+  }
+  return list + '}';
+}
+
+std::string timeline_times(const Order& order) {
+  std::string list;
+  for (const OrderStep& step : order.timeline) {
+    list += fmt::format("{}{}", list.empty() ? '{' : ',', step.at.time_since_epoch().count());
+  }
+  return list + '}';
+}
+
+void add_instructions(Transaction& transaction, std::vector<Order>& orders) {
+  if (orders.empty()) return;
+  std::unordered_map<OrderId, Order*> by_id;
+  for (Order& order : orders) {
+    by_id[order.id] = &order;
+  }
+  Rows rows = transaction.query(R"(
+    SELECT order_id, network, asset, contract, address, amount, not_before, name, family
+    FROM instructions JOIN chains USING (network)
+    WHERE order_id = ANY ($1::bytea[]) ORDER BY position)",
+                                column(orders, &Order::id));
+  for (Row& row : rows) {
+    Instruction& one = by_id.at(row.take<OrderId>())->instructions.emplace_back();
+    row.take_into(one.network, one.asset, one.contract, one.address, one.amount, one.not_before,
+                  one.chain, one.family);
+  }
+}
+
+std::vector<Order> select_orders(Transaction& transaction, const std::vector<OrderId>& ids,
+                                 std::string_view locking) {
+  if (ids.empty()) return {};
+  const std::string sql = fmt::format(
+      "SELECT {} FROM orders WHERE id = ANY ($1::bytea[]) ORDER BY id {}", order_columns, locking);
+  std::vector<Order> orders = read_rows(transaction.query(sql, column(ids)), read_order);
+  add_instructions(transaction, orders);
+  return orders;
+}
+
+}  // namespace
+
+void insert_order(Transaction& transaction, const Order& order, const Bytes& request) {
+  static const std::string sql = fmt::format(R"(
+    INSERT INTO orders ({}, status, request)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18))",
+                                             order_columns);
+  const CheckoutText& text = order.checkout;
+  transaction.query(sql, order.id, order.merchant_order_id, order.amount, order.requested_amount,
+                    order.user_id, order.metadata, order.expires_at, order.checkout_secret,
+                    text.title, text.description, text.success_url, text.cancel_url, order.sequence,
+                    order.deposit, timeline_statuses(order), timeline_times(order), order.status(),
+                    request);
+  const auto each = [&](auto field) { return column(order.instructions, field); };
+  transaction.query(R"(
+    INSERT INTO instructions
+      (order_id, network, asset, contract, address, amount, not_before, position)
+    SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bytea[], $5::bytea[],
+                             $6::text[]::numeric[], $7::text[]::timestamptz[]) WITH ORDINALITY)",
+                    order.id, each(&Instruction::network), each(&Instruction::asset),
+                    each(&Instruction::contract), each(&Instruction::address),
+                    each(&Instruction::amount), each(&Instruction::not_before));
+}
+
+void update_orders(Transaction& transaction, const std::vector<Order>& orders) {
+  if (orders.empty()) return;
+  transaction.query(R"(
+    UPDATE orders SET status = new.status, sequence = new.sequence, deposit_id = new.deposit_id,
+                      timeline = new.timeline::text[], timeline_at = new.timeline_at::bigint[]
+    FROM unnest($1::bytea[], $2::text[], $3::text[]::bigint[], $4::bytea[], $5::text[], $6::text[])
+      AS new (id, status, sequence, deposit_id, timeline, timeline_at)
+    WHERE orders.id = new.id)",
+                    column(orders, &Order::id), column(orders, &Order::status),
+                    column(orders, &Order::sequence), column(orders, &Order::deposit),
+                    column(orders, timeline_statuses), column(orders, timeline_times));
+}
+
+std::vector<Order> lock_orders(Transaction& transaction, const std::vector<OrderId>& ids) {
+  return select_orders(transaction, ids, "FOR UPDATE");
+}
+
+std::optional<Order> find_order(Transaction& transaction, const OrderId& id) {
+  std::vector<Order> orders = select_orders(transaction, {id}, "");
+  if (orders.empty()) return std::nullopt;
+  return std::move(orders.front());
+}
+
+std::optional<EarlierOrder> find_merchant_order(Transaction& transaction,
+                                                std::string_view merchant_order_id) {
+  return read_first(transaction.query("SELECT id, request FROM orders WHERE merchant_order_id = $1",
+                                      merchant_order_id),
+                    [](Row& row) {
+                      return EarlierOrder{row.take<OrderId>(), row.take<Bytes>()};
+                    });
+}
+
+Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging) {
+  Listing listing("orders", {"seq"});
+  listing.where("status = ?", filter.status);
+  listing.where("merchant_order_id = ?", filter.merchant_order_id);
+  listing.where("user_id = ?", filter.user_id);
+  listing.seek<OrderPrefix>(transaction, "orders", paging);
+  Page<Order> page = listing.page(transaction, order_columns, paging, read_order);
+  add_instructions(transaction, page.items);
+  return page;
+}
+
+bool may_have_overdue(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(R"(
+    SELECT (SELECT min(expires_at) FROM orders WHERE status IN ('created', 'reverted')) < final_time
+    FROM chains WHERE network = $1)",
+                                network);
+  return rows.at(0).take<std::optional<bool>>().value_or(false);
+}
+
+std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
+  Rows rows = transaction.query(R"(
+    SELECT id FROM orders
+    WHERE status IN ('created', 'reverted') AND expires_at < (SELECT max(final_time) FROM chains)
+      AND (SELECT bool_and(coalesce(expires_at < final_time, false))
+           FROM instructions JOIN chains USING (network) WHERE order_id = orders.id)
+    ORDER BY expires_at LIMIT $1)",
+                                limit);
+  return read_rows(std::move(rows), [](Row& row) { return row.take<OrderId>(); });
+}
+
+}  // namespace depositd::store

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/order.hpp"
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+struct OrderFilter {
+  std::optional<OrderStatus> status;
+  std::optional<std::string> merchant_order_id;
+  std::optional<std::string> user_id;
+};
+
+struct EarlierOrder {
+  OrderId id;
+  Bytes request;
+};
+
+/// `request` is a hash of what was asked for.
+void insert_order(Transaction& transaction, const Order& order, const Bytes& request);
+
+/// Stores their states.
+void update_orders(Transaction& transaction, const std::vector<Order>& orders);
+
+/// An order spans chains, so whatever may change one locks it first.
+std::vector<Order> lock_orders(Transaction& transaction, const std::vector<OrderId>& ids);
+
+std::optional<Order> find_order(Transaction& transaction, const OrderId& id);
+
+std::optional<EarlierOrder> find_merchant_order(Transaction& transaction,
+                                                std::string_view merchant_order_id);
+
+Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging);
+
+/// Whether the network's clock has passed the expiry of any unpaid order.
+bool may_have_overdue(Transaction& transaction, std::string_view network);
+
+/// Unpaid orders whose expiry the clock of each of their networks has passed.
+std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit);
+
+}  // namespace depositd::store

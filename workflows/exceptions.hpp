@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "config/config.hpp"
+#include "core/exception.hpp"
+#include "store/queue.hpp"
+#include "workflows/journal.hpp"
+
+namespace depositd {
+
+/// Takes a person's step, or with `exceptions.second_key` proposes it until another repeats it.
+/// Throws Refusal if the step is not allowed, and InputError if a credit has no user.
+Exception resolve_exception(store::Transaction& transaction, const Config& config,
+                            const ExceptionId& id, ExceptionStep step, Time now);
+
+/// Opens an exception from a complaint: one for each uncredited deposit in the transaction, or else
+/// one for the transaction itself. Gives the first. Safe to repeat.
+Exception report_transaction(store::Transaction& transaction, const Config& config,
+                             const ChainConfig& chain, const TxHash& tx_hash,
+                             const ExceptionStep& step, Time now);
+
+/// Acts on what a ledger has answered to credit events: stores its references, opens an exception
+/// for each rejection, and closes that if it accepts the event after all.
+void heed_ledger(store::Transaction& transaction, const Config& config, Journal& journal,
+                 const store::Endpoint& endpoint, const std::vector<store::Parcel>& results);
+
+}  // namespace depositd

@@ -1,0 +1,131 @@
+#include "workflows/orders.hpp"
+
+#include "codec/hash.hpp"
+#include "core/refusal.hpp"
+#include "events/order.hpp"
+#include "store/allocations.hpp"
+#include "store/orders.hpp"
+#include "workflows/allocation.hpp"
+#include "workflows/journal.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration max_order_lifetime = 30 * 24h;
+/// Block clocks run behind ours.
+constexpr Duration clock_allowance = 60s;
+
+store::Bytes request_hash(const OrderRequest& request) {
+  const Order& order = request.order;
+  std::string text = fmt::format("{} {} {}", order.requested_amount, format_time(order.expires_at),
+                                 request.may_add_tail);
+  for (const auto& [chain, asset] : request.accepted) {
+    text += fmt::format(" {}/{}", chain->network.key(), to_hex(asset->contract.bytes()));
+  }
+  for (const auto& part :
+       {order.user_id, order.metadata, order.checkout.title, order.checkout.description,
+        order.checkout.success_url, order.checkout.cancel_url}) {
+    text += '\n' + part.value_or("");
+  }
+  return {sha256(text)};
+}
+
+void check_request(const OrderRequest& request, Time now) {
+  const Order& order = request.order;
+  if (order.expires_at <= now || order.expires_at > now + max_order_lifetime) {
+    throw InputError("expires_at: must be in the future, and within 30 days");
+  }
+  for (const auto& [chain, asset] : request.accepted) {
+    try {
+      if (Amount::parse(order.requested_amount, asset->decimals) < asset->min_amount) {
+        throw InputError("less than {} is dust", asset->min_amount.to_string(asset->decimals));
+      }
+    } catch (const InputError& error) {
+      throw InputError("amount: for {} on {}, {}", asset->symbol, chain->name, error.what());
+    }
+  }
+}
+
+Instruction instruction_for(const AcceptedAsset& accepted, const Placement& placement, Time now) {
+  const auto& [chain, asset] = accepted;
+  const store::AddressRecord& record = placement.addresses.at(chain);
+  const bool is_fresh = record.mode == AddressMode::single && !record.allocated_at;
+  return {.network = chain->network.key(),
+          .asset = asset->symbol,
+          .contract = asset->contract,
+          .address = record.address,
+          .amount = Amount::parse(placement.amount, asset->decimals),
+          .not_before = is_fresh ? std::nullopt : std::optional(now - clock_allowance),
+          .chain = chain->name,
+          .family = record.family};
+}
+
+}  // namespace
+
+Order create_order(store::Transaction& transaction, const Config& config,
+                   const OrderRequest& request, Time now) {
+  transaction.lock(store::Lock::addresses);
+  const store::Bytes hash = request_hash(request);
+  if (const auto earlier =
+          store::find_merchant_order(transaction, request.order.merchant_order_id)) {
+    if (earlier->request.value == hash.value)
+      return store::find_order(transaction, earlier->id).value();
+    throw Refusal(Refusal::Kind::conflict, "merchant_order_id_taken",
+                  "{} has this merchant_order_id, and was made with other fields",
+                  to_string(earlier->id));
+  }
+  check_request(request, now);
+
+  const Placement placement = place_order(transaction, config, request, now);
+  Order order = request.order;
+  order.id = OrderId(random_bytes(OrderId::capacity));
+  order.checkout_secret = to_hex(random_bytes(16));
+  order.amount = placement.amount;
+  for (const AcceptedAsset& accepted : request.accepted) {
+    order.instructions.push_back(instruction_for(accepted, placement, now));
+  }
+  order.enter(OrderStatus::created, now);
+  store::insert_order(transaction, order, hash);
+  store::allocate(transaction, order);
+
+  Journal journal(transaction, config, now);
+  journal.add(order_event(order, nullptr, now));
+  for (const auto& [chain, record] : placement.addresses) {
+    if (record.mode != AddressMode::single || record.derivation_index) continue;
+    if (auto warning = pool_warning(transaction, config, *chain, now))
+      journal.add(std::move(*warning));
+  }
+  journal.save();
+  return order;
+}
+
+Order cancel_order(store::Transaction& transaction, const Config& config, const OrderId& id,
+                   Time now) {
+  Journal journal(transaction, config, now);
+  journal.lock_orders({id});
+  if (journal.orders().empty()) throw not_found("order");
+  Order& order = journal.orders().at(id);
+  if (order.status() == OrderStatus::canceled) return order;
+  if (!order.is_unpaid()) {
+    throw Refusal(Refusal::Kind::conflict, "order_not_cancelable", "the order is {}",
+                  to_string(order.status()));
+  }
+  journal.move(order, OrderStatus::canceled);
+  journal.save();
+  return order;
+}
+
+std::size_t expire_orders(store::Transaction& transaction, const Config& config, Time now) {
+  constexpr std::size_t batch_size = 1000;
+  Journal journal(transaction, config, now);
+  journal.lock_orders(store::find_overdue(transaction, batch_size));
+  for (auto& [id, order] : journal.orders()) {
+    // It may have changed before we had the lock.
+    if (order.is_unpaid()) journal.move(order, OrderStatus::expired);
+  }
+  return journal.save();
+}
+
+}  // namespace depositd
