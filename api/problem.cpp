@@ -16,7 +16,9 @@ net::Response problem(int status, std::string_view code, std::string_view detail
       .add("title", title)
       .add("status", status)
       .add("code", code)
-      .add("detail", detail);
+      .add("detail", detail)
+      // Where StableOps' SDKs look for it.
+      .add("message", detail);
   net::Response response = json_reply(body.take(), status);
   response.headers = {{"Content-Type", "application/problem+json"}};
   if (status == 401) response.headers.push_back({"WWW-Authenticate", "Bearer"});

@@ -29,9 +29,7 @@ struct TaskResult<void> {
 ///
 /// To run several side by side, start them all and then await each. Destroying a task cancels it.
 ///
-/// GCC 12 miscompiles two things, so give such a value a name first: a lambda or a braced aggregate
-/// as a temporary within a `co_await` expression (GCC bug 99576), and a `co_await` within the
-/// condition of an `if`, a `switch` or a loop (GCC bug 106188).
+/// GCC 12 miscompiles some uses of `co_await`; docs/architecture.md lists them.
 template <class T = void>
 class [[nodiscard]] Task {
 public:

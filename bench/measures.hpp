@@ -13,6 +13,7 @@ struct Options {
   std::int64_t addresses = 1'000'000;
   std::int64_t blocks = 10'000;
   std::int64_t deposits = 100'000;
+  std::int64_t requests = 10'000;
 };
 
 /// Catching up with blocks of 200 USDC transfers, of which one in 1,000 is a deposit.
@@ -20,5 +21,8 @@ void measure_scan(const Options& options);
 
 /// From blocks in which every transfer is a deposit to three verified, recorded webhooks for each.
 void measure_webhooks(const Options& options);
+
+/// Importing a list, and making addresses and orders from many clients at once.
+void measure_api(const Options& options);
 
 }  // namespace depositd::bench

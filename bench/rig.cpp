@@ -57,8 +57,9 @@ Seconds descendants_cpu_time(pid_t root) {
 
 }  // namespace
 
-Rig::Rig(const os::Path& program, std::size_t shards, std::int64_t addresses)
-    : gateway_(program, fmt::format(rig_tables, server_.url(), shards)) {
+Rig::Rig(const os::Path& program, std::size_t shards, std::int64_t addresses,
+         std::string_view settings)
+    : gateway_(program, std::string(settings) + fmt::format(rig_tables, server_.url(), shards)) {
   for (std::int64_t first = 0; first < addresses; first += import_size) {
     boost::json::array rows;
     for (std::int64_t number = first; number < std::min(addresses, first + import_size); ++number) {

@@ -21,7 +21,8 @@ struct Cost {
 class Rig {
 public:
   /// Imports `addresses` addresses: `address(0)` and on.
-  Rig(const os::Path& program, std::size_t shards, std::int64_t addresses);
+  Rig(const os::Path& program, std::size_t shards, std::int64_t addresses,
+      std::string_view settings = "");
 
   static Address address(std::int64_t number);
   void pay_usdc(std::int64_t to_number);

@@ -3,7 +3,11 @@
 namespace depositd::json {
 
 simdjson::ondemand::parser& thread_parser() {
+  // Room for the deepest call trace, at two levels a frame.
+  constexpr std::size_t max_depth = 2400;
   thread_local simdjson::ondemand::parser parser;
+  if (parser.max_depth() != max_depth && parser.allocate(4096, max_depth) != simdjson::SUCCESS)
+    throw std::bad_alloc();
   return parser;
 }
 
