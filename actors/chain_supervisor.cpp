@@ -1,8 +1,11 @@
+#include <algorithm>
+
 #include "actors/actor.hpp"
 #include "actors/health.hpp"
 #include "actors/restarts.hpp"
 #include "actors/spawn.hpp"
 #include "store/addresses.hpp"
+#include "workflows/alerts.hpp"
 
 namespace depositd {
 namespace {
@@ -14,6 +17,7 @@ public:
 
   Behavior make_behavior() {
     run(supervise());
+    run(keep_alerts());
     return {
         resumption(),
         [this](const Watch& request) { return answer(watch(request.addresses)); },
@@ -22,6 +26,10 @@ public:
         [this](const Heights& heights) { on_heights(heights); },
         [this](const Committed& news) { on_committed(news); },
         [this](const Trouble& trouble) { health_.see(trouble); },
+        [this](const Wake& /*findings*/) { on_findings(); },
+        [this](const RescansChanged& /*news*/) {
+          if (team_.auditor) tell(team_.auditor, Wake{});
+        },
     };
   }
 
@@ -30,6 +38,8 @@ private:
     HeightActor height;
     std::vector<PollerActor> pollers;
     FeedActor feed;
+    WitnessActor witness;
+    AuditorActor auditor;
     std::optional<Heights> heights;
   };
 
@@ -75,6 +85,8 @@ private:
 
     const ConfirmerActor confirmer = adopt(spawn_confirmer(chain, cursor.epoch), failure);
     team_.feed = adopt(spawn_feed(chain, cursor, team_.pollers, confirmer), failure);
+    team_.witness = adopt(spawn_witness(chain), failure);
+    team_.auditor = adopt(spawn_auditor(chain, cursor, team_.pollers), failure);
     if (team_.heights) tell(team_.feed, *team_.heights);
     health_.see(Trouble{Trouble::Part::pipeline, ""});
   }
@@ -124,11 +136,46 @@ private:
   void on_committed(const Committed& news) {
     health_.see_position(news.position);
     if (news.made_events) tell(parent_, Wake{});
+    if (team_.witness && news.awaits_witness) tell(team_.witness, Wake{});
+    if (team_.auditor) tell(team_.auditor, news);
+  }
+
+  void on_findings() {
+    tell(parent_, Wake{});
+    if (team_.witness) tell(team_.witness, Wake{});
+  }
+
+  Task<> keep_alerts() {
+    // An alert from before a restart is cleared only once its cause has had time to show again.
+    const Instant clearing_from = instant() + Health::patience + std::chrono::seconds(5);
+    std::vector<Alert> stored;
+    bool has_cleared = false;
+    while (true) {
+      co_await sleep(std::chrono::milliseconds(500));
+      const std::vector<Alert> wanted = health_.alerts();
+      const bool may_clear = instant() >= clearing_from;
+      if (has_cleared == may_clear && std::ranges::equal(wanted, stored, &Alert::is_same)) continue;
+      try {
+        log_alerts(co_await store_alerts(wanted, may_clear));
+        tell(parent_, Wake{});
+        stored = wanted;
+        has_cleared = may_clear;
+      } catch (const store::StoreError&) {
+        // The trouble itself is in the log. Its alert follows when the store is back.
+      }
+    }
+  }
+
+  Task<std::vector<Alert>> store_alerts(const std::vector<Alert>& wanted, bool may_clear) {
+    return transact([&name = config_.name, wanted, may_clear,
+                     now = services().now()](store::Transaction& transaction) {
+      return sync_alerts(transaction, name, wanted, may_clear, now);
+    });
   }
 
   const ChainConfig& config_;
   SupervisorActor parent_;
-  Health health_{config_};
+  Health health_{config_, [this] { return instant(); }};
   Team team_;
 };
 

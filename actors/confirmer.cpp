@@ -2,7 +2,6 @@
 
 #include "actors/actor.hpp"
 #include "actors/spawn.hpp"
-#include "workflows/orders.hpp"
 #include "workflows/progress.hpp"
 
 namespace depositd {
@@ -47,13 +46,8 @@ private:
       }
       const Position position = joined.position;
       const Recorded recorded = co_await record(std::move(joined));
-      tell(chain_.supervisor, Committed{position, recorded.made_events});
-      // After the commit, so that of two chains which pass an expiry together, one sees both.
-      for (bool is_due = recorded.may_have_overdue; is_due;) {
-        const std::size_t expired = co_await expire();
-        is_due = expired > 0;
-        if (is_due) tell(chain_.supervisor, Committed{position, true});
-      }
+      tell(chain_.supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
+                                        recorded.awaits_witness});
       for (; count > 0; --count) {
         queue_.front().committed.deliver({});
         queue_.pop_front();
@@ -67,13 +61,6 @@ private:
                      now = services().now()](store::Transaction& transaction) {
       return record_progress(transaction, config, chain, epoch, progress, now);
     });
-  }
-
-  Task<std::size_t> expire() {
-    return transact(
-        [&config = services().config, now = services().now()](store::Transaction& transaction) {
-          return expire_orders(transaction, config, now);
-        });
   }
 
   ChainContext chain_;

@@ -5,6 +5,7 @@
 #include "actors/actor.hpp"
 #include "actors/route.hpp"
 #include "actors/scan.hpp"
+#include "actors/shards.hpp"
 
 namespace depositd {
 namespace {
@@ -17,9 +18,9 @@ public:
        ConfirmerActor confirmer)
       : Actor(self, chain.services),
         chain_(std::move(chain)),
-        pollers_(std::move(pollers)),
+        shards_(*this, std::move(pollers)),
         confirmer_(std::move(confirmer)),
-        scan_(chain_.config, cursor, route_.reader(), *this) {}
+        scan_(chain_.config, cursor, route_.reader(), shards_, *this) {}
 
   Behavior make_behavior() {
     run(keep_up());
@@ -68,52 +69,6 @@ private:
     tell(chain_.supervisor, Trouble{Trouble::Part::scan, std::move(text), halts});
   }
 
-  Task<Transfers> match(Transfers transfers) override {
-    const auto all = std::make_shared<const Transfers>(std::move(transfers));
-    std::vector<Match> shards(pollers_.size(), Match{all});
-    for (std::size_t place = 0; place < all->size(); ++place) {
-      const Fingerprint recipient = fingerprint((*all)[place].to);
-      shards[shard_of(recipient, shards.size())].candidates.push_back({recipient, place});
-    }
-    std::vector<Task<Transfers>> answers;
-    for (std::size_t i = 0; i < shards.size(); ++i) {
-      if (!shards[i].candidates.empty()) answers.push_back(ask(pollers_[i], std::move(shards[i])));
-    }
-    return collect(std::move(answers));
-  }
-
-  Task<Transfers> poll(const Stretch& stretch) override {
-    std::vector<Task<Transfers>> answers;
-    for (const PollerActor& poller : pollers_) {
-      answers.push_back(ask(poller, Poll{stretch}));
-    }
-    return collect(std::move(answers));
-  }
-
-  /// Waits for all even if one fails, so that a retry does not pile onto polls that still run.
-  static Task<Transfers> collect(std::vector<Task<Transfers>> answers) {
-    Transfers transfers;
-    std::exception_ptr failure;
-    for (const Task<Transfers>& shard : answers) {
-      try {
-        append(transfers, co_await shard);
-      } catch (const ProviderError&) {
-        failure = std::current_exception();
-      }
-    }
-    if (failure) std::rethrow_exception(failure);
-    co_return transfers;
-  }
-
-  Task<std::size_t> count_addresses() override {
-    const CountAddresses request;
-    std::size_t count = 0;
-    for (const PollerActor& poller : pollers_) {
-      count += co_await ask(poller, request);
-    }
-    co_return count;
-  }
-
   Task<> emit(Progress progress) override {
     if (const auto& reorg = progress.reorg) {
       spdlog::info("{}: a reorg replaced blocks {} to {}", chain_.config.name,
@@ -128,7 +83,7 @@ private:
   }
 
   ChainContext chain_;
-  std::vector<PollerActor> pollers_;
+  Shards<Feed> shards_;
   ConfirmerActor confirmer_;
   Route<Feed> route_{*this, chain_};
   Scan scan_;

@@ -1,8 +1,83 @@
 #include "actors/health.hpp"
 
+#include <algorithm>
+
 #include <spdlog/spdlog.h>
 
 namespace depositd {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Ethereum's finality moves every 6.4 minutes, and so does that of its rollups.
+constexpr Duration finality_patience = 30min;
+constexpr Duration max_lag = 5min;
+/// A deposit that the audit has found is a single event, whose alert stays open for this long.
+constexpr Duration miss_lifetime = 1h;
+
+AlertKind alert_kind(const Trouble& trouble) {
+  using enum Trouble::Part;
+  switch (trouble.part) {
+    case finality:
+      return AlertKind::finality_stalled;
+    case coverage:
+      return AlertKind::blind_spot;
+    case dispute:
+      return AlertKind::provider_contradicted;
+    case provider:
+      return AlertKind::provider_down;
+    case waiver:
+      return AlertKind::witness_silent;
+    case audit:
+      return AlertKind::audit_stalled;
+    case miss:
+      return AlertKind::audit_found_deposit;
+    default:
+      return trouble.halts ? AlertKind::halted : AlertKind::no_progress;
+  }
+}
+
+bool is_grave(const Trouble& trouble) {
+  using enum Trouble::Part;
+  return trouble.halts || trouble.part == dispute || trouble.part == waiver || trouble.part == miss;
+}
+
+}  // namespace
+
+void Health::see_position(const Position& position) {
+  if (!committed_ || position.finalized > committed_->finalized) finality_moved_at_ = clock_();
+  committed_ = position;
+}
+
+std::vector<Alert> Health::alerts() {
+  const Instant now = clock_();
+  std::erase_if(troubles_, [&](const auto& entry) {
+    return entry.second.part == Trouble::Part::miss && now - entry.second.since > miss_lifetime;
+  });
+  std::vector<Alert> alerts;
+  const auto add = [&](const Alert& alert) {
+    if (std::ranges::none_of(alerts, [&](const Alert& other) { return other.is_same(alert); }))
+      alerts.push_back(alert);
+  };
+  for (const auto& [key, spell] : troubles_) {
+    if (!is_grave(spell) && now - spell.since < patience) continue;
+    add({alert_kind(spell),
+         spell.part == Trouble::Part::provider ? config_.providers[spell.number].name : "",
+         spell.text});
+  }
+  if (!committed_ || !head_) return alerts;
+
+  const BlockCount lag = *head_ - committed_->scanned - config_.safe_gap;
+  if (lag * config_.network.block_time <= max_lag) kept_up_at_ = now;
+  if (now - kept_up_at_ >= patience)
+    add({AlertKind::falling_behind, "", fmt::format("the scan is {} blocks behind", lag)});
+  if (now - finality_moved_at_ >= finality_patience) {
+    add({AlertKind::finality_stalled, "",
+         fmt::format("no block after {} has become final", committed_->finalized.value)});
+  }
+  return alerts;
+}
 
 void Health::see(const Trouble& trouble) {
   const std::pair key(trouble.part, trouble.number);
@@ -14,8 +89,12 @@ void Health::see(const Trouble& trouble) {
     if (const auto past = troubles_.extract(key)) {
       spdlog::info("{}: recovered from: {}", subject, past.mapped().text);
     }
-  } else if (const bool is_new = troubles_.insert_or_assign(key, trouble).second;
-             is_new || trouble.halts) {
+    return;
+  }
+  const auto [spell, is_new] = troubles_.try_emplace(key, Spell{trouble, clock_()});
+  const bool has_worsened = trouble.halts && !spell->second.halts;
+  spell->second = Spell{trouble, spell->second.since};
+  if (is_new || has_worsened) {
     spdlog::log(trouble.halts ? spdlog::level::err : spdlog::level::warn, "{}: {}", subject,
                 trouble.text);
   }
@@ -41,7 +120,7 @@ ChainStatus Health::status() const {
   for (const auto& [key, trouble] : troubles_) {
     if (trouble.part == Trouble::Part::provider) {
       status.providers[trouble.number].trouble = trouble.text;
-    } else if (status.reason.empty() || trouble.halts) {
+    } else if (trouble.part <= Trouble::Part::dispute && (status.reason.empty() || trouble.halts)) {
       status.state = trouble.halts ? ChainState::halted : ChainState::degraded;
       status.reason = trouble.text;
     }

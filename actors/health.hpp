@@ -3,28 +3,43 @@
 #include <map>
 
 #include "actors/messages.hpp"
+#include "core/alert.hpp"
 
 namespace depositd {
 
 /// Sums up what a chain's actors report, and logs when a trouble begins and ends.
 class Health {
 public:
-  explicit Health(const ChainConfig& config) : config_(config) {}
+  using Instant = std::chrono::steady_clock::time_point;
+
+  /// Most troubles pass by themselves, and raise an alert only if they last this long.
+  static constexpr Duration patience = std::chrono::seconds(30);
+
+  Health(const ChainConfig& config, std::function<Instant()> clock)
+      : config_(config), clock_(std::move(clock)) {}
 
   void see_head(BlockHeight head) { head_ = head; }
-  void see_position(const Position& position) { committed_ = position; }
+  void see_position(const Position& position);
   void see(const Trouble& trouble);
 
   /// The actors that reported them are gone.
   void forget_troubles();
 
   ChainStatus status() const;
+  std::vector<Alert> alerts();
 
 private:
+  struct Spell : Trouble {
+    Instant since;
+  };
+
   const ChainConfig& config_;
+  std::function<Instant()> clock_;
+  Instant finality_moved_at_ = clock_();
+  Instant kept_up_at_ = clock_();
   std::optional<BlockHeight> head_;
   std::optional<Position> committed_;
-  std::map<std::pair<Trouble::Part, std::size_t>, Trouble> troubles_;
+  std::map<std::pair<Trouble::Part, std::size_t>, Spell> troubles_;
 };
 
 }  // namespace depositd

@@ -86,7 +86,7 @@ private:
   }
 
   ChainContext chain_;
-  Route<Height> route_{*this, chain_, /*is_urgent=*/true};
+  Route<Height> route_{*this, chain_, Urgency::first};
   std::optional<Header> finalized_;
   std::optional<BlockHeight> highest_;
   Instant advanced_at_;

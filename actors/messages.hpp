@@ -19,7 +19,9 @@
 //
 //     supervisor ─┬─ chain supervisor ─┬─ provider × n
 //                 │                    ├─ height ──► feed ◄──► poller × shards
-//                 │                    └─ confirmer ◄──┘
+//                 │                    ├─ confirmer ◄──┘      ▲
+//                 │                    ├─ auditor ────────────┘
+//                 │                    └─ witness
 //                 └─ notifier × endpoints
 //
 // Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
@@ -40,11 +42,14 @@ struct Resume {
   std::function<void()> step;
 };
 
-/// Call the provider when its rate limit allows. An urgent call goes first.
+/// Head polls go first, and second readings take what is left.
+enum class Urgency { first, usual, spare };
+
+/// Call the provider when its rate limit allows.
 struct CallProvider {
   using Result = Reply;
   Query query;
-  bool is_urgent = false;
+  Urgency urgency = Urgency::usual;
 };
 
 /// The latest news of the chain.
@@ -96,11 +101,25 @@ struct Commit {
 struct Committed {
   Position position;
   bool made_events = false;
+  bool may_have_overdue = false;
+  bool awaits_witness = false;
 };
 
 /// What is wrong with one part of a chain; no text if nothing is any more.
 struct Trouble {
-  enum class Part { pipeline, head, finality, scan, coverage, provider };
+  /// Those up to `dispute` keep deposits from being seen or credited.
+  enum class Part {
+    pipeline,
+    head,
+    finality,
+    scan,
+    coverage,
+    dispute,
+    provider,
+    waiver,
+    audit,
+    miss
+  };
   Part part = Part::pipeline;
   std::string text;
   bool halts = false;
@@ -113,8 +132,12 @@ struct AskChainStatus {
   const ChainConfig* chain = nullptr;
 };
 
-/// There may be new deliveries to make.
+/// There may be new work in the store.
 struct Wake {};
+
+struct RescansChanged {
+  const ChainConfig* chain = nullptr;
+};
 
 /// Endpoints were added, changed or deleted.
 struct EndpointsChanged {};
@@ -134,10 +157,14 @@ using PollerActor =
     Interface<Answers<Watch>, Answers<Match>, Answers<Poll>, Answers<CountAddresses>>;
 using ConfirmerActor = Interface<Answers<Commit>>;
 using NotifierActor = Interface<reacts_to<Wake>>;
-using ChainActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
-                             reacts_to<Heights>, reacts_to<Committed>, reacts_to<Trouble>>;
-using SupervisorActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
-                                  reacts_to<Wake>, reacts_to<EndpointsChanged>>;
+using WitnessActor = Interface<reacts_to<Wake>>;
+using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
+using ChainActor =
+    Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Heights>,
+              reacts_to<Committed>, reacts_to<Trouble>, reacts_to<Wake>, reacts_to<RescansChanged>>;
+using SupervisorActor =
+    Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>,
+              reacts_to<EndpointsChanged>, reacts_to<RescansChanged>>;
 
 }  // namespace depositd
 
@@ -158,3 +185,4 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trouble)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskChainStatus)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::EndpointsChanged)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::RescansChanged)

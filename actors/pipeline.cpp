@@ -76,6 +76,10 @@ void Pipeline::endpoints_changed() {
   caf::anon_send(system_->supervisor, EndpointsChanged{});
 }
 
+void Pipeline::rescans_changed(const ChainConfig& chain) {
+  caf::anon_send(system_->supervisor, RescansChanged{&chain});
+}
+
 void Pipeline::wake_notifiers() {
   caf::anon_send(system_->supervisor, Wake{});
 }

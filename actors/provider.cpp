@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <deque>
 
 #include <spdlog/spdlog.h>
@@ -38,11 +40,11 @@ private:
       co_await verdict.task();
     }
     if (!is_verified_) std::rethrow_exception(refusal_);
-    co_return co_await send(std::move(request.query), request.is_urgent);
+    co_return co_await send(std::move(request.query), request.urgency);
   }
 
   /// The way for the verification's own calls.
-  Task<Reply> call(Query query) override { return send(std::move(query), true); }
+  Task<Reply> call(Query query) override { return send(std::move(query), Urgency::first); }
 
   Task<> verify() {
     is_verifying_ = true;
@@ -66,8 +68,8 @@ private:
     }
   }
 
-  Task<Reply> send(Query query, bool is_urgent) {
-    const Promise<Done> turn = (is_urgent ? urgent_ : waiting_).emplace_back();
+  Task<Reply> send(Query query, Urgency urgency) {
+    const Promise<Done> turn = queues_.at(static_cast<std::size_t>(urgency)).emplace_back();
     changed_.raise();
     co_await turn.task();
 
@@ -83,7 +85,8 @@ private:
   /// Gives out turns, evenly spaced. While the provider wants a pause, callers are sent elsewhere.
   Task<> dispatch() {
     while (true) {
-      auto& queue = urgent_.empty() ? waiting_ : urgent_;
+      auto& queue =
+          *std::find_if(queues_.begin(), queues_.end() - 1, [](auto& one) { return !one.empty(); });
       const bool is_paused = instant() < paused_until_;
       if (queue.empty() || under_way_ == max_under_way) {
         co_await changed_.wait();
@@ -147,8 +150,8 @@ private:
   std::vector<Promise<Done>> awaiting_verdict_;
 
   Pacer pacer_{config_.qps};
-  std::deque<Promise<Done>> urgent_;
-  std::deque<Promise<Done>> waiting_;
+  /// By urgency.
+  std::array<std::deque<Promise<Done>>, 3> queues_;
   std::size_t under_way_ = 0;
   Signal changed_;
 

@@ -12,10 +12,12 @@ namespace depositd {
 template <class Owner>
 class Route final : private Rpc {
 public:
-  Route(Owner& owner, const ChainContext& chain, bool is_urgent = false)
+  Route(Owner& owner, const ChainContext& chain, Urgency urgency = Urgency::usual,
+        std::size_t preferred = 0)
       : owner_(owner),
         chain_(chain),
-        is_urgent_(is_urgent),
+        urgency_(urgency),
+        preferred_(preferred),
         reader_(chain.config.family().open(chain.config.network, *this)) {}
 
   Reader& reader() const { return *reader_; }
@@ -31,13 +33,14 @@ public:
 
 private:
   Task<Reply> call(Query query) override {
-    if (owner_.instant() >= return_at_) current_ = 0;
-    return owner_.ask(chain_.providers[current_], CallProvider{std::move(query), is_urgent_});
+    if (owner_.instant() >= return_at_) current_ = preferred_;
+    return owner_.ask(chain_.providers[current_], CallProvider{std::move(query), urgency_});
   }
 
   Owner& owner_;
   const ChainContext& chain_;
-  bool is_urgent_;
+  Urgency urgency_;
+  std::size_t preferred_;
   std::unique_ptr<Reader> reader_;
   std::size_t current_ = 0;
   std::chrono::steady_clock::time_point return_at_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "async/gather.hpp"
 #include "chains/search.hpp"
 
 namespace depositd {
@@ -12,14 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_readings_ahead = 4;
-
-bool is_linked(const Stretch& stretch) {
-  const auto breaks = [](const Header& parent, const Header& child) {
-    return child.parent != parent.id.hash;
-  };
-  return stretch.is_leap ||
-         std::ranges::adjacent_find(stretch.headers, breaks) == stretch.headers.end();
-}
 
 /// An index may answer from another fork than the headers did.
 bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& stretch) {
@@ -31,9 +22,11 @@ bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& s
 
 }  // namespace
 
-Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader, Outlet& outlet)
+Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader,
+           Watchers& watchers, Outlet& outlet)
     : config_(config),
       reader_(reader),
+      watchers_(watchers),
       outlet_(outlet),
       created_at_(cursor.created_at),
       emitted_(cursor.position) {
@@ -66,17 +59,12 @@ Task<> Scan::catch_up() {
   }
 }
 
-/// Behind a load balancer, nodes are up to about this far apart.
-BlockCount Scan::margin() const {
-  return std::clamp<BlockCount>(90s / config_.network.block_time, 16, 400);
-}
-
 BlockHeight Scan::settled() const {
-  return finalized_ ? std::min(finalized_->id.height, head_->id.height - margin())
+  return finalized_ ? std::min(finalized_->id.height, head_->id.height - margin_of(config_.network))
                     : BlockHeight{-1};
 }
 
-Scan::Plan Scan::plan_from(BlockHeight first) const {
+Plan Scan::plan_from(BlockHeight first) const {
   const BlockCount settled_blocks = std::min(settled(), target()) - first + 1;
   const ScanBy way = config_.scan.value_or(ScanBy::blocks);
   if (!config_.scan && address_count_) {
@@ -113,7 +101,7 @@ Task<> Scan::start() {
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->trail().tip().height + 1;
   if (!config_.scan && address_count_ && next < settled()) {
-    address_count_ = co_await outlet_.count_addresses();
+    address_count_ = co_await watchers_.count_addresses();
   }
   std::deque<Task<Reading>> readings;
   while (true) {
@@ -139,45 +127,18 @@ Task<> Scan::read_ahead() {
   }
 }
 
-Task<Scan::Reading> Scan::read(Plan plan) {
-  std::vector<BlockHeight> heights;
-  for (BlockHeight height = plan.first; height <= plan.last;) {
-    heights.push_back(height);
-    height = plan.is_leap && height < plan.last ? plan.last : height + 1;
-  }
-  Reading reading;
-  reading.plan = plan;
-  Stretch& stretch = reading.stretch;
-  stretch.is_leap = plan.is_leap;
-  if (finalized_) stretch.final_time = finalized_->time;
-  const auto fetch = [&](BlockHeight height) { return reader_.header(height, plan.way); };
+Task<Reading> Scan::read(Plan plan) {
+  if (finalized_) plan.final_time = finalized_->time;
+  const BlockCount size = plan.last - plan.first + 1;
   try {
-    stretch.headers = co_await gather(heights, fetch);
-    if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
-    reading.matches = co_await find_matches(stretch, plan.way);
+    Reading reading = co_await read_plan(reader_, watchers_, plan);
+    if (!plan.is_leap) stride_.succeeded_at(size);
+    co_return reading;
   } catch (const ProviderError&) {
-    if (!plan.is_leap) stride_.failed_at(std::ssize(heights));
+    if (!plan.is_leap) stride_.failed_at(size);
     if (plan.way == ScanBy::addresses) address_count_.reset();
     throw;
   }
-  if (!plan.is_leap) stride_.succeeded_at(std::ssize(heights));
-  co_return reading;
-}
-
-Task<Transfers> Scan::find_matches(const Stretch& stretch, ScanBy way) {
-  Transfers matches;
-  if (way == ScanBy::addresses) {
-    matches = co_await outlet_.poll(stretch);
-  } else {
-    Transfers all = co_await reader_.read_blocks(stretch);
-    matches = co_await outlet_.match(std::move(all));
-  }
-  // Forged transfers are dropped before they cost a call, and again if a receipt brought them back.
-  std::erase_if(matches, std::not_fn(moves_money));
-  matches = co_await reader_.complete(std::move(matches));
-  std::erase_if(matches, std::not_fn(moves_money));
-  number_transfers(matches);
-  co_return matches;
 }
 
 Task<> Scan::accept(Reading reading) {
@@ -214,7 +175,8 @@ Task<> Scan::resolve_fork(BlockHeight doubted) {
     throw unavailable("its answers about block {} disagree", doubted.value);
   }
   if (!ancestor && !tracker_->is_anchored()) {
-    const BlockHeight lower = std::max(trail.base().height - margin(), emitted_.finalized);
+    const BlockHeight lower =
+        std::max(trail.base().height - margin_of(config_.network), emitted_.finalized);
     const Header header = co_await reader_.header(lower, ScanBy::addresses);
     ancestor = header.id;
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "config/config.hpp"
+#include "actors/reading.hpp"
 #include "core/pacing.hpp"
 #include "core/tracker.hpp"
 #include "store/chains.hpp"
@@ -28,16 +28,12 @@ public:
   public:
     virtual ~Outlet() = default;
 
-    /// Those of the transfers that may be to a watched address.
-    virtual Task<Transfers> match(Transfers transfers) = 0;
-    /// The same, found by asking about each address.
-    virtual Task<Transfers> poll(const Stretch& stretch) = 0;
-    virtual Task<std::size_t> count_addresses() = 0;
     /// Ends when there is room for another step.
     virtual Task<> emit(Progress progress) = 0;
   };
 
-  Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader, Outlet& outlet);
+  Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader, Watchers& watchers,
+       Outlet& outlet);
 
   void see(const Header& head, const std::optional<Header>& finalized, Time now);
 
@@ -45,22 +41,6 @@ public:
   Task<> catch_up();
 
 private:
-  struct Plan {
-    BlockHeight first;
-    BlockHeight last;
-    ScanBy way = ScanBy::blocks;
-    bool is_leap = false;
-    /// As known before the headers were asked for.
-    BlockHeight settled;
-  };
-
-  struct Reading {
-    Plan plan;
-    Stretch stretch;
-    Transfers matches;
-  };
-
-  BlockCount margin() const;
   BlockHeight settled() const;
   BlockHeight target() const { return head_->id.height - config_.safe_gap; }
   Plan plan_from(BlockHeight first) const;
@@ -68,7 +48,7 @@ private:
   Task<> start();
   Task<> read_ahead();
   Task<Reading> read(Plan plan);
-  Task<Transfers> find_matches(const Stretch& stretch, ScanBy way);
+
   Task<> accept(Reading reading);
   Task<> resolve_fork(BlockHeight doubted);
   std::optional<Time> take_final_time();
@@ -76,6 +56,7 @@ private:
 
   const ChainConfig& config_;
   Reader& reader_;
+  Watchers& watchers_;
   Outlet& outlet_;
 
   Time created_at_;

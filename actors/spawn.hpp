@@ -41,6 +41,14 @@ ConfirmerActor spawn_confirmer(const ChainContext& chain, std::int64_t epoch);
 FeedActor spawn_feed(const ChainContext& chain, const store::Cursor& cursor,
                      const std::vector<PollerActor>& pollers, const ConfirmerActor& confirmer);
 
+/// Has every provider testify to each deposit in a final block, before it is credited.
+WitnessActor spawn_witness(const ChainContext& chain);
+
+/// Reads every final block a second time, expires the orders that this shows unpaid, and runs
+/// rescans.
+AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor,
+                           const std::vector<PollerActor>& pollers);
+
 /// Owns one endpoint's queue. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
                              const SupervisorActor& supervisor);

@@ -4,6 +4,7 @@
 #include "actors/restarts.hpp"
 #include "actors/spawn.hpp"
 #include "store/endpoints.hpp"
+#include "workflows/alerts.hpp"
 
 namespace depositd {
 namespace {
@@ -21,12 +22,14 @@ public:
       }));
     }
     run(follow_endpoints());
+    run(watch_webhooks());
     return {
         resumption(),
         [this](const Watch& request) { return answer(pass_on(request)); },
         [this](const AskHead& request) { return answer(pass_on(request)); },
         [this](const AskChainStatus& request) { return answer(pass_on(request)); },
         [this](const Wake& /*news*/) { wake_notifiers(); },
+        [this](const RescansChanged& news) { tell(chains_.at(news.chain), news); },
         [this](const EndpointsChanged& /*news*/) { endpoints_changed_.raise(); },
     };
   }
@@ -83,6 +86,26 @@ private:
     };
     co_await keep_alive("the notifier of " + to_string(id), notifiers_[id], start);
     notifiers_.erase(id);
+  }
+
+  Task<> watch_webhooks() {
+    while (true) {
+      co_await sleep(10s);
+      try {
+        const std::vector<Alert> changed = co_await store_webhook_alerts();
+        log_alerts(changed);
+        if (!changed.empty()) wake_notifiers();
+      } catch (const store::StoreError&) {
+        // The chains report that.
+      }
+    }
+  }
+
+  Task<std::vector<Alert>> store_webhook_alerts() {
+    return transact([&config = services().config.webhooks,
+                     now = services().now()](store::Transaction& transaction) {
+      return sync_alerts(transaction, std::nullopt, webhook_alerts(transaction, config), true, now);
+    });
   }
 
   void wake_notifiers() {

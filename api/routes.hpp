@@ -11,7 +11,7 @@ struct Route {
   static constexpr std::size_t usual_body_bytes = std::size_t{64} * 1024;
 
   std::string_view method;
-  /// One segment may be `{}`.
+  /// Segments may be `{}`. The last of those is the id.
   std::string_view path;
   net::Response (*handle)(Call&) = nullptr;
   /// The query parameters that it takes.
@@ -27,6 +27,7 @@ std::vector<std::string_view> list_parameters(std::vector<std::string_view> filt
 
 // Each is defined in the file of its name.
 Routes address_routes();
+Routes alert_routes();
 Routes chain_routes();
 Routes delivery_routes();
 Routes deposit_routes();
@@ -35,6 +36,7 @@ Routes event_routes();
 Routes exception_routes();
 Routes key_routes();
 Routes order_routes();
+Routes rescan_routes();
 
 struct Destination {
   const Route* route = nullptr;

@@ -14,6 +14,7 @@ struct Options {
   std::int64_t blocks = 10'000;
   std::int64_t deposits = 100'000;
   std::int64_t requests = 10'000;
+  std::int64_t kills = 200;
 };
 
 /// Catching up with blocks of 200 USDC transfers, of which one in 1,000 is a deposit.
@@ -24,5 +25,9 @@ void measure_webhooks(const Options& options);
 
 /// Importing a list, and making addresses and orders from many clients at once.
 void measure_api(const Options& options);
+
+/// Deposits and reorgs while the gateway, and every fourth time PostgreSQL too, is killed at
+/// random.
+void run_soak(const Options& options);
 
 }  // namespace depositd::bench

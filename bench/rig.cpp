@@ -93,6 +93,14 @@ Cost Rig::measure(const std::function<void()>& mine, const std::function<bool()>
           descendants_cpu_time(process.id()) - before.postgres_cpu};
 }
 
+void Rig::crash(bool with_store) {
+  if (with_store)
+    kill(std::stoi(os::read_file(gateway_.folder() / "data/postgres/cluster/postmaster.pid", 4096)),
+         SIGKILL);
+  gateway_.stop(SIGKILL);
+  gateway_.start();
+}
+
 std::int64_t Rig::total(const std::string& list) const {
   return api().get(list).at("total").as_int64();
 }

@@ -33,6 +33,9 @@ public:
   /// Runs `mine` while the gateway is frozen, and then times it until `is_done`.
   Cost measure(const std::function<void()>& mine, const std::function<bool()>& is_done);
 
+  /// Kills the gateway with SIGKILL, and perhaps PostgreSQL first, and starts it again.
+  void crash(bool with_store);
+
   std::int64_t total(const std::string& list) const;
   double gateway_megabytes() const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct Stretch {
   bool is_leap = false;
   /// The time of the newest block that the chain calls final.
   Time final_time;
+  /// The blocks have been read before. A node may by now lack the state to trace them, and that
+  /// must not stop this reading.
+  bool is_second = false;
 
   const Header& first() const { return headers.front(); }
   const Header& last() const { return headers.back(); }
@@ -52,6 +56,9 @@ public:
   virtual Task<Header> finalized() = 0;
   /// The header, with the detail that reading its block that way will need.
   virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
+
+  /// The height of a transaction's block; none if the node does not know it.
+  virtual Task<std::optional<BlockHeight>> locate(TxHash tx_hash) = 0;
 
   /// All transfers in the blocks.
   virtual Task<Transfers> read_blocks(const Stretch& stretch) = 0;

@@ -32,6 +32,8 @@ public:
     too_large,
     /// It does not offer the method.
     unsupported,
+    /// It no longer keeps the state of that block.
+    pruned,
     /// It serves another network or token than the configured one.
     mismatch,
   };
@@ -41,6 +43,9 @@ public:
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), kind_(kind) {}
 
   Kind kind() const { return kind_; }
+
+  /// A smaller or another question may get an answer now.
+  bool may_ask_otherwise() const { return kind_ == Kind::too_large || kind_ == Kind::unsupported; }
 
 private:
   Kind kind_;

@@ -49,7 +49,10 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const 
     return 1s / std::chrono::duration<double>(interval);
   };
   const double polls = std::min(per_second(chain.poll_every) * 4 / 3, provider.qps / 3);
-  const double needed = polls + reader.calls_per_block() * per_second(chain.network.block_time);
+  const double scan = reader.calls_per_block() * per_second(chain.network.block_time);
+  // The audit reads ranges where it can, and otherwise costs as much as the scan.
+  const double needed =
+      polls + scan + (reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1 ? 0.15 : scan);
   fmt::print("  about {:.0f} requests a day{}\n", needed * 86'400,
              chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
   if (needed > provider.qps) {

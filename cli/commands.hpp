@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,16 +14,31 @@ int serve(const os::Path& config_file);
 int check(const os::Path& config_file);
 int init(const os::Path& config_file, const std::vector<std::string>& chains);
 
-struct ImportOptions {
-  os::Path file;
-  /// These may be empty.
-  std::string mode, chain, url;
-  bool is_dry_run = false;
+/// For the commands that call the running gateway.
+struct Remote {
+  os::Path config_file;
+  /// Empty for the config's listener.
+  std::string url;
   bool as_json = false;
 };
 
-/// Sends the list to the running gateway.
-int import_file(const os::Path& config_file, const ImportOptions& options);
+struct ImportOptions {
+  os::Path file;
+  /// These may be empty.
+  std::string mode, chain;
+  bool is_dry_run = false;
+};
+
+struct RescanOptions {
+  std::string chain;
+  std::optional<std::int64_t> from, to;
+  std::optional<std::string> tx_hash;
+  bool is_dry_run = false;
+};
+
+int status(const Remote& remote);
+int import_file(const Remote& remote, const ImportOptions& options);
+int rescan(const Remote& remote, const RescanOptions& options);
 
 /// With `once`, it ends after its own first deposit.
 int run_sandbox(std::uint16_t port, bool once);

@@ -63,7 +63,7 @@ void Gateway::open_store() {
 
 void Gateway::start() {
   store::Pool& pipeline_pool =
-      pipeline_pool_.emplace(store_url_, config_.chains.size() + notifier_workers);
+      pipeline_pool_.emplace(store_url_, 2 * config_.chains.size() + notifier_workers);
   store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
   client_ = std::make_unique<net::Client>();
   pipeline_ = std::make_unique<Pipeline>(

@@ -1,25 +1,15 @@
 #include "api/import.hpp"
 
-#include <unistd.h>
-
 #include <boost/json/serialize.hpp>
 
 #include "cli/commands.hpp"
-#include "keys/credentials.hpp"
-#include "sandbox/api_client.hpp"
+#include "cli/connect.hpp"
 
 namespace depositd::cli {
 namespace {
 
 constexpr std::size_t max_list_bytes = std::size_t{1} << 30U;
 constexpr std::size_t rows_per_call = 10'000;
-
-void show_progress(std::string_view stage, std::size_t done, std::size_t total) {
-  if (isatty(STDERR_FILENO) == 0) return;
-  constexpr std::size_t width = 30;
-  fmt::print(stderr, "\r{:<9} [{:<{}}] {} of {}{}", stage, std::string(done * width / total, '#'),
-             width, done, total, done == total ? "\n" : "");
-}
 
 /// Gives how many rows were new.
 std::int64_t send_rows(sandbox::ApiClient& api, std::span<const ImportRow> rows, bool is_trial) {
@@ -38,8 +28,8 @@ std::int64_t send_rows(sandbox::ApiClient& api, std::span<const ImportRow> rows,
 
 }  // namespace
 
-int import_file(const os::Path& config_file, const ImportOptions& options) {
-  const Config config = Config::load(config_file);
+int import_file(const Remote& remote, const ImportOptions& options) {
+  const Config config = Config::load(remote.config_file);
   api::ImportDefaults defaults;
   if (!options.mode.empty()) defaults.mode = parse_enum<AddressMode>(options.mode);
   if (!options.chain.empty()) defaults.chain = &config.chain(options.chain);
@@ -49,9 +39,7 @@ int import_file(const os::Path& config_file, const ImportOptions& options) {
                                           : api::read_csv_import(text, defaults, config);
   check_import_alone(rows);
 
-  const net::Origin own{false, config.listen.address, config.listen.port};
-  sandbox::ApiClient api(options.url.empty() ? "http://" + own.authority() : options.url,
-                         Credentials::existing_admin_key(config.data_dir));
+  sandbox::ApiClient api = connect_to(config, remote.url);
   // Each call is all or nothing, so a list that takes several is tried out whole first.
   std::int64_t added = 0;
   if (options.is_dry_run || rows.size() > rows_per_call)
@@ -59,7 +47,7 @@ int import_file(const os::Path& config_file, const ImportOptions& options) {
   if (!options.is_dry_run) added = send_rows(api, rows, /*is_trial=*/false);
 
   const std::int64_t unchanged = std::ssize(rows) - added;
-  if (options.as_json) {
+  if (remote.as_json) {
     fmt::print("{}\n", boost::json::serialize(
                            Fields().add("imported", added).add("unchanged", unchanged).take()));
   } else {

@@ -41,18 +41,38 @@ int run(int count, char** arguments) {
       command("check", "Check the config and each provider", [&] { return cli::check(config); }));
   with_config(command("serve", "Run the gateway", [&] { return cli::serve(config); }));
 
+  cli::Remote remote;
+  const auto remote_command = [&](CLI::App& parent, const char* name, const char* summary,
+                                  const auto& action) {
+    CLI::App* subcommand = with_config(parent.add_subcommand(name, summary));
+    subcommand->add_option("--url", remote.url, "The API, if not at server.listen");
+    subcommand->add_flag("--json", remote.as_json, "Print JSON");
+    return subcommand->callback([&, action] {
+      remote.config_file = config;
+      code = action();
+    });
+  };
+  remote_command(app, "status", "Show the chains and the open alerts",
+                 [&] { return cli::status(remote); });
+
   cli::ImportOptions list;
   CLI::App* addresses =
       app.add_subcommand("addresses", "Work with addresses")->require_subcommand(1);
-  CLI::App* load =
-      with_config(addresses->add_subcommand("import", "Send a list to the running gateway"));
-  load->callback([&] { code = cli::import_file(config, list); });
+  CLI::App* load = remote_command(*addresses, "import", "Send a list to the running gateway",
+                                  [&] { return cli::import_file(remote, list); });
   load->add_option("file", list.file, "CSV, one address a line, or .json")->required();
   load->add_option("--mode", list.mode, "permanent, single or shared");
   load->add_option("--chain", list.chain, "For rows that name none");
-  load->add_option("--url", list.url, "The API, if not at server.listen");
   load->add_flag("--dry-run", list.is_dry_run, "Check it, and change nothing");
-  load->add_flag("--json", list.as_json, "Print JSON");
+
+  cli::RescanOptions range;
+  CLI::App* rescan = remote_command(app, "rescan", "Read blocks or a transaction again",
+                                    [&] { return cli::rescan(remote, range); });
+  rescan->add_option("chain", range.chain)->required();
+  rescan->add_option("--from", range.from, "The first block");
+  rescan->add_option("--to", range.to, "The last block");
+  rescan->add_option("--tx", range.tx_hash, "A transaction's hash, in place of blocks");
+  rescan->add_flag("--dry-run", range.is_dry_run, "Show what it would record");
 
   try {
     app.parse(count, arguments);

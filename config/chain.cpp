@@ -129,10 +129,16 @@ ChainConfig read_chain(const Setting& chain) {
   if (!is_plain_name(chain.name())) chain.fail("a name has up to 40 letters, digits and . - _");
   const Setting preset = find_preset(chain.name());
   const Family& family = read_family(chain, preset);
-  chain.allow_only({"providers", "assets", "shards", "scan", "confirmations", "tiers", "poll_every",
-                    "safe_gap", "min_amount", "own_senders", "start_block", "credit_from_block",
-                    "family", family.identity_key(), "native", "native_logs", "tokens",
-                    "block_time"});
+  chain.allow_only({"providers",     "assets",
+                    "shards",        "scan",
+                    "confirmations", "tiers",
+                    "poll_every",    "safe_gap",
+                    "audit_after",   "witness_wait",
+                    "min_amount",    "own_senders",
+                    "start_block",   "credit_from_block",
+                    "family",        family.identity_key(),
+                    "native",        "native_logs",
+                    "tokens",        "block_time"});
 
   ChainConfig config{.name = lower_case(chain.name()),
                      .network = read_network(chain, preset, family)};
@@ -142,6 +148,12 @@ ChainConfig read_chain(const Setting& chain) {
   config.poll_every = chain["poll_every"]
                           ? chain["poll_every"].duration(10ms, 1h)
                           : std::clamp<Duration>(config.network.block_time, 500ms, 3s);
+  config.rules.needs_witness = config.providers.size() > 1;
+  if (chain["audit_after"]) config.audit_after = chain["audit_after"].duration(0s, 24h);
+  if (const Setting wait = chain["witness_wait"]) {
+    config.witness_wait =
+        wait.text() == "forever" ? std::nullopt : std::optional(wait.duration(0s, 24h));
+  }
   if (chain["shards"]) config.shards = chain["shards"].integer(1, 256);
   if (chain["safe_gap"]) config.safe_gap = chain["safe_gap"].integer(0, 100'000);
   if (chain["start_block"]) {

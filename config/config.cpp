@@ -32,7 +32,7 @@ Listen parse_listen(std::string_view text) {
 }
 
 WebhookConfig read_webhooks(const Setting& table) {
-  table.allow_only({"allow_networks", "retry_after", "timeout"});
+  table.allow_only({"allow_networks", "retry_after", "timeout", "polled"});
   WebhookConfig webhooks;
   for (const Setting& network : table["allow_networks"].items()) {
     webhooks.allow_networks.push_back(network.parse(net::IpNetwork::parse));
@@ -44,6 +44,7 @@ WebhookConfig read_webhooks(const Setting& table) {
     webhooks.retry_after.push_back(wait.duration(10ms, 30 * 24h));
   }
   if (table["timeout"]) webhooks.timeout = table["timeout"].duration(10ms, 5min);
+  webhooks.is_polled = table["polled"] && table["polled"].flag();
   return webhooks;
 }
 

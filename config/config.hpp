@@ -36,6 +36,9 @@ struct ChainConfig {
   std::optional<ScanBy> scan;
   Duration poll_every{};
   BlockCount safe_gap = 0;
+  Duration audit_after = std::chrono::minutes(2);
+  /// None for ever.
+  std::optional<Duration> witness_wait = std::chrono::minutes(1);
   std::optional<BlockHeight> start_block;
 
   const Family& family() const { return *network.family; }
@@ -55,6 +58,8 @@ struct WebhookConfig {
   std::vector<net::IpNetwork> allow_networks;
   std::vector<Duration> retry_after;
   Duration timeout = std::chrono::seconds(15);
+  /// The merchant reads `GET /v1/events`, so a credit needs no endpoint.
+  bool is_polled = false;
 };
 
 struct Listen {

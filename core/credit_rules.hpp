@@ -44,6 +44,8 @@ struct CreditRules {
   std::vector<Address> own_senders;
   /// Earlier blocks were credited by the system that we replace.
   BlockHeight credit_from_block;
+  /// There are two providers or more.
+  bool needs_witness = false;
 
   std::optional<Ignored> reason_to_ignore(const Transfer& transfer) const;
 

@@ -15,6 +15,13 @@ constexpr auto names_of(DepositStatus /*tag*/) {
   return names("detected", "confirmed", "finalized", "reverted");
 }
 
+/// What the providers have said of a deposit, once its block was final.
+enum class WitnessState { unheard, upheld, disputed };
+
+constexpr auto names_of(WitnessState /*tag*/) {
+  return names("unheard", "upheld", "disputed");
+}
+
 /// A transfer to one of our addresses.
 struct Deposit {
   DepositId id;
@@ -30,6 +37,7 @@ struct Deposit {
   std::optional<BlockHeight> orphaned_until;
   std::optional<Time> credited_at;
   Time recorded_at;
+  WitnessState witness = WitnessState::unheard;
   /// What the ledger calls it, if it has told us.
   std::optional<std::string> ledger_reference;
 };

@@ -50,6 +50,9 @@ using TxHash = Id<struct TxHashTag, 32>;
 struct AddressPrefix {
   static constexpr std::string_view text = "addr_";
 };
+struct AlertPrefix {
+  static constexpr std::string_view text = "alert_";
+};
 struct DepositPrefix {
   static constexpr std::string_view text = "dep_";
 };
@@ -68,16 +71,21 @@ struct KeyPrefix {
 struct OrderPrefix {
   static constexpr std::string_view text = "po_";
 };
+struct RescanPrefix {
+  static constexpr std::string_view text = "rescan_";
+};
 
 template <class Prefix>
 using RecordId = Id<Prefix, 16>;
 using AddressId = RecordId<AddressPrefix>;
+using AlertId = RecordId<AlertPrefix>;
 using DepositId = RecordId<DepositPrefix>;
 using EndpointId = RecordId<EndpointPrefix>;
 using EventId = RecordId<EventPrefix>;
 using ExceptionId = RecordId<ExceptionPrefix>;
 using KeyId = RecordId<KeyPrefix>;
 using OrderId = RecordId<OrderPrefix>;
+using RescanId = RecordId<RescanPrefix>;
 
 template <class Prefix>
 std::string to_string(const RecordId<Prefix>& id) {

@@ -36,12 +36,28 @@ void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer, Claim clai
   const bool has_just_moved =
       deposit.status != DepositStatus::reverted && deposit.transfer.amount == transfer.amount;
   deposit.transfer = transfer;
+  if (deposit.witness == WitnessState::upheld) deposit.witness = WitnessState::unheard;
   deposit.claim = std::move(claim);
   if (has_just_moved) {
     ++deposit.sequence;
   } else {
     enter(deposit, DepositStatus::detected);
   }
+}
+
+void Lifecycle::hear(Deposit& deposit, Ruling ruling) const {
+  if (!awaits_witness(deposit) || ruling == Ruling::wait) return;
+  deposit.witness = ruling == Ruling::upheld || ruling == Ruling::waived ? WitnessState::upheld
+                                                                         : WitnessState::disputed;
+  if (ruling == Ruling::refuted) enter(deposit, DepositStatus::reverted);
+}
+
+bool Lifecycle::awaits_witness(const Deposit& deposit) const {
+  const bool is_unheard =
+      rules_.needs_witness && deposit.witness == WitnessState::unheard && !deposit.claim.ignored;
+  return (is_unheard || deposit.witness == WitnessState::disputed) &&
+         deposit.status == DepositStatus::confirmed && !deposit.orphaned_until &&
+         deposit.transfer.block.height <= position_.finalized;
 }
 
 void Lifecycle::advance(Deposit& deposit) const {
@@ -55,7 +71,7 @@ void Lifecycle::advance(Deposit& deposit) const {
   if (deposit.status == DepositStatus::detected) enter(deposit, DepositStatus::confirmed);
 
   const bool is_final = deposit.transfer.block.height <= position_.finalized;
-  if (deposit.status == DepositStatus::confirmed && is_final) {
+  if (deposit.status == DepositStatus::confirmed && is_final && !awaits_witness(deposit)) {
     if (deposit.claim.is_automatic()) deposit.credited_at = now_;
     enter(deposit, DepositStatus::finalized);
   }

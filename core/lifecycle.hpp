@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "core/deposit.hpp"
+#include "core/testimony.hpp"
 
 namespace depositd {
 
@@ -22,6 +22,7 @@ namespace depositd {
 /// 5. A transaction that is mined again may do something else, so each sighting is judged afresh.
 ///    If it is now another's, it is reverted for the old claim and detected for the new.
 /// 6. Every deposit goes through these states, but finality credits only a user's or an order's.
+/// 7. With two providers, `finalized` also needs the witness. A dispute holds it even with one.
 class Lifecycle {
 public:
   /// Told of each state that a deposit enters.
@@ -34,6 +35,11 @@ public:
 
   /// A later sighting, in the same block or another.
   void see_again(Deposit& deposit, const Transfer& transfer, Claim claim) const;
+
+  void hear(Deposit& deposit, Ruling ruling) const;
+
+  /// True if the witness is all that it lacks.
+  bool awaits_witness(const Deposit& deposit) const;
 
   /// Takes every step that the chain's position allows.
   void advance(Deposit& deposit) const;

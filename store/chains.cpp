@@ -57,10 +57,32 @@ BlockHeight move_cursor(Transaction& transaction, std::string_view network, std:
   return moved[0].take<BlockHeight>();
 }
 
-std::optional<BlockHeight> hold_cursor(Transaction& transaction, std::string_view network) {
-  return transaction.query("SELECT scanned FROM chains WHERE network = $1 FOR UPDATE", network)
-      .at(0)
-      .take<std::optional<BlockHeight>>();
+std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network) {
+  Row row = transaction
+                .query(R"(
+    SELECT first_block, head, scanned, finalized FROM chains WHERE network = $1 FOR UPDATE)",
+                       network)
+                .at(0);
+  const auto first_block = row.take<std::optional<BlockHeight>>();
+  if (!first_block) return std::nullopt;
+  Standing standing{.first_block = *first_block};
+  row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized);
+  return standing;
+}
+
+Audit find_audit(Transaction& transaction, std::string_view network) {
+  Row row = transaction
+                .query(R"(
+    SELECT coalesce(audited, first_block - 1), coalesce(audit_time, 'epoch')
+    FROM chains WHERE network = $1)",
+                       network)
+                .at(0);
+  return {row.take<BlockHeight>(), row.take<Time>()};
+}
+
+void save_audit(Transaction& transaction, std::string_view network, const Audit& audit) {
+  transaction.query("UPDATE chains SET audited = $2, audit_time = $3 WHERE network = $1", network,
+                    audit.height, audit.time);
 }
 
 }  // namespace depositd::store

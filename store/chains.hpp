@@ -32,7 +32,22 @@ Cursor claim_chain(Transaction& transaction, std::string_view network);
 BlockHeight move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
                         const Progress& progress);
 
-/// Keeps the scan from committing until the transaction ends, and gives how far it has come.
-std::optional<BlockHeight> hold_cursor(Transaction& transaction, std::string_view network);
+struct Standing {
+  Position position;
+  BlockHeight first_block;
+};
+
+/// Keeps the scan from committing until the transaction ends. None before its first block.
+std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network);
+
+/// The last block that has been read a second time.
+struct Audit {
+  BlockHeight height;
+  Time time;
+};
+
+/// The scan must have begun.
+Audit find_audit(Transaction& transaction, std::string_view network);
+void save_audit(Transaction& transaction, std::string_view network, const Audit& audit);
 
 }  // namespace depositd::store

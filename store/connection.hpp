@@ -110,6 +110,10 @@ public:
   /// Several statements, with no parameters.
   void run_script(const std::string& sql);
 
+  /// What is written between these two is undone.
+  void begin_trial() { query("SAVEPOINT trial"); }
+  void undo_trial() { query("ROLLBACK TO trial"); }
+
   /// Waits for the lock, and holds it until the transaction ends.
   void lock(Lock lock);
 

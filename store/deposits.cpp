@@ -6,7 +6,8 @@ namespace {
 constexpr std::string_view deposit_columns = R"(
   id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
   contract, amount, from_address, to_address, tx_hash, transfer_index,
-  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference)";
+  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference,
+  witness)";
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
 Deposit read_deposit(Row& row) {
@@ -18,7 +19,7 @@ Deposit read_deposit(Row& row) {
   row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
                 transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
   row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
-                deposit.ledger_reference);
+                deposit.ledger_reference, deposit.witness);
   return deposit;
 }
 
@@ -44,14 +45,15 @@ void save_deposits(Transaction& transaction, std::string_view network,
       $8::text[]::integer[], $9::text[]::bigint[], $10::text[]::timestamptz[],
       $11::bytea[], $12::text[]::numeric[], $13::bytea[], $14::bytea[], $15::bytea[],
       $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[],
-      $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[])
+      $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[],
+      $25::text[])
     ON CONFLICT (id) DO UPDATE SET
       status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
       orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
       amount = excluded.amount, from_address = excluded.from_address,
       block_number = excluded.block_number, block_hash = excluded.block_hash,
       block_time = excluded.block_time, purpose = excluded.purpose, problem = excluded.problem,
-      order_id = excluded.order_id, user_id = excluded.user_id)",
+      order_id = excluded.order_id, user_id = excluded.user_id, witness = excluded.witness)",
                                              deposit_columns);
   const auto own = [&](auto field) { return column(deposits, field); };
   const auto of_transfer = [&](auto field) {
@@ -71,24 +73,39 @@ void save_deposits(Transaction& transaction, std::string_view network,
       of_transfer(&Transfer::from), of_transfer(&Transfer::to), of_transfer(&Transfer::tx_hash),
       of_transfer(&Transfer::index), of_block(&BlockId::height), of_block(&BlockId::hash),
       of_transfer(&Transfer::block_time), of_claim(&Claim::purpose), of_claim(&Claim::problem),
-      of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference));
+      of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference),
+      own(&Deposit::witness));
 }
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
                                    const std::vector<DepositId>& ids, const Position& position,
-                                   BlockCount confirmations) {
+                                   const CreditRules& rules) {
   static const std::string sql = fmt::format(R"(
     SELECT {} FROM deposits WHERE id IN (
       SELECT unnest($2::bytea[])
       UNION ALL
       SELECT id FROM deposits
       WHERE network = $1 AND status IN ('detected', 'confirmed') AND (
-        orphaned_until <= $3 OR block_number <= $4 OR (status = 'detected' AND block_number <= $5)))
+        orphaned_until <= $3 OR (status = 'detected' AND block_number <= $5)
+        OR (block_number <= $4 AND (NOT $6 OR witness = 'upheld' OR purpose = 'ignored'))))
     ORDER BY seq)",
                                              deposit_columns);
-  return read_rows(transaction.query(sql, network, column(ids), position.scanned,
-                                     position.finalized, position.head - confirmations + 1),
-                   read_deposit);
+  return read_rows(
+      transaction.query(sql, network, column(ids), position.scanned, position.finalized,
+                        position.head - rules.confirmations + 1, rules.needs_witness),
+      read_deposit);
+}
+
+std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
+                                      std::size_t limit) {
+  static const std::string sql = fmt::format(R"(
+    SELECT {} FROM deposits
+    WHERE network = $1 AND status = 'confirmed' AND orphaned_until IS NULL
+      AND block_number <= (SELECT finalized FROM chains WHERE network = $1)
+      AND (witness = 'disputed' OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
+    ORDER BY witness = 'disputed', block_number LIMIT $3)",
+                                             deposit_columns);
+  return read_rows(transaction.query(sql, network, all, limit), read_deposit);
 }
 
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg) {

@@ -38,7 +38,12 @@ void save_deposits(Transaction& transaction, std::string_view network,
 /// Those with these ids, and the open ones that could take a step at this position.
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
                                    const std::vector<DepositId>& ids, const Position& position,
-                                   BlockCount confirmations);
+                                   const CreditRules& rules);
+
+/// Those in final blocks that are disputed, or with `all`, also those not yet heard, which come
+/// first.
+std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
+                                      std::size_t limit);
 
 /// Marks the open deposits whose blocks were lost.
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);

@@ -138,18 +138,21 @@ Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, con
 }
 
 bool may_have_overdue(Transaction& transaction, std::string_view network) {
-  Rows rows = transaction.query(R"(
-    SELECT (SELECT min(expires_at) FROM orders WHERE status IN ('created', 'reverted')) < final_time
-    FROM chains WHERE network = $1)",
-                                network);
-  return rows.at(0).take<std::optional<bool>>().value_or(false);
+  const Rows rows = transaction.query(R"(
+    SELECT true FROM orders
+    WHERE status IN ('created', 'reverted')
+      AND expires_at < (SELECT final_time FROM chains WHERE network = $1)
+      AND EXISTS (SELECT FROM instructions WHERE order_id = orders.id AND network = $1)
+    ORDER BY expires_at LIMIT 1)",
+                                      network);
+  return !rows.empty();
 }
 
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
   Rows rows = transaction.query(R"(
     SELECT id FROM orders
     WHERE status IN ('created', 'reverted') AND expires_at < (SELECT max(final_time) FROM chains)
-      AND (SELECT bool_and(coalesce(expires_at < final_time, false))
+      AND (SELECT bool_and(coalesce(expires_at < final_time AND expires_at < audit_time, false))
            FROM instructions JOIN chains USING (network) WHERE order_id = orders.id)
     ORDER BY expires_at LIMIT $1)",
                                 limit);

@@ -36,10 +36,10 @@ std::optional<EarlierOrder> find_merchant_order(Transaction& transaction,
 
 Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging);
 
-/// Whether the network's clock has passed the expiry of any unpaid order.
+/// Whether the network's clock has passed the expiry of an unpaid order on it.
 bool may_have_overdue(Transaction& transaction, std::string_view network);
 
-/// Unpaid orders whose expiry the clock of each of their networks has passed.
+/// Unpaid orders whose expiry the clock and the audit of each of their networks have passed.
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit);
 
 }  // namespace depositd::store

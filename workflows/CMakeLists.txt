@@ -1,1 +1,1 @@
-depositd_module(workflows PUBLIC config events store)
+depositd_module(workflows PUBLIC config events store PRIVATE spdlog::spdlog)

@@ -179,8 +179,8 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
   std::map<std::string, BlockHeight> first_blocks;
   for (const auto& [chain, head] : heads) {
     const std::string network = chain->network.key();
-    first_blocks[network] =
-        std::max(head, store::hold_cursor(transaction, network).value_or(head)) + 1;
+    const auto standing = store::hold_cursor(transaction, network);
+    first_blocks[network] = std::max(head, standing ? standing->position.scanned : head) + 1;
   }
   std::vector<store::AddressRecord> added = new_records(rows, find_holders(transaction, rows), now);
   for (store::AddressRecord& record : added) {

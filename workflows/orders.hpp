@@ -30,8 +30,8 @@ Order create_order(store::Transaction& transaction, const Config& config,
 Order cancel_order(store::Transaction& transaction, const Config& config, const OrderId& id,
                    Time now);
 
-/// Expires some of the orders that every one of their chains is final beyond, and gives how many.
-/// So neither our downtime nor a slow provider can expire an order that was paid in time.
+/// Expires some of the orders that every one of their chains is final and audited beyond, and gives
+/// how many. So neither our downtime nor a slow provider can expire an order that was paid in time.
 std::size_t expire_orders(store::Transaction& transaction, const Config& config, Time now);
 
 }  // namespace depositd

@@ -34,10 +34,15 @@ public:
 
   std::vector<Deposit>& all() { return deposits_; }
 
+  std::vector<Deposit> added() const {
+    return {deposits_.begin() + std::ssize(stored_), deposits_.end()};
+  }
+
   std::vector<Deposit> changed() const {
     std::vector<Deposit> changed;
     for (std::size_t i = 0; i < deposits_.size(); ++i) {
-      const bool is_same = i < stored_.size() && deposits_[i].sequence == stored_[i].sequence;
+      const bool is_same = i < stored_.size() && deposits_[i].sequence == stored_[i].sequence &&
+                           deposits_[i].witness == stored_[i].witness;
       if (!is_same) changed.push_back(deposits_[i]);
     }
     return changed;
@@ -66,6 +71,91 @@ void lock_concerned(Journal& journal, Recipients& recipients, const std::vector<
   }
 }
 
+/// One transaction's work on a chain whose cursor it holds.
+class Step {
+public:
+  Step(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
+       const store::Standing& standing, const Findings& findings, Time now)
+      : transaction_(transaction),
+        config_(config),
+        chain_(chain),
+        standing_(standing),
+        findings_(findings),
+        now_(now) {
+    lock_concerned(journal_, recipients_, deposits_.all());
+  }
+
+  Recorded take() {
+    for (std::size_t i = 0; i < findings_.transfers.size(); ++i) {
+      see(ids_[i], findings_.transfers[i]);
+    }
+    Recorded recorded;
+    for (Deposit& deposit : deposits_.all()) {
+      if (const auto ruling = findings_.rulings.find(deposit.id); ruling != findings_.rulings.end())
+        lifecycle_.hear(deposit, ruling->second);
+      lifecycle_.advance(deposit);
+    }
+    store::save_deposits(transaction_, network_, deposits_.changed());
+    recorded.awaits_witness = chain_.rules.needs_witness &&
+                              !store::load_unwitnessed(transaction_, network_, true, 1).empty();
+    recorded.made_events = journal_.save() > 0;
+    return recorded;
+  }
+
+  std::vector<Deposit> added() const { return deposits_.added(); }
+
+private:
+  std::vector<DepositId> named_ids() const {
+    std::vector<DepositId> ids;
+    ids.reserve(findings_.transfers.size());
+    for (const Transfer& transfer : findings_.transfers) {
+      ids.push_back(deposit_id(network_, transfer));
+    }
+    for (const auto& [id, ruling] : findings_.rulings) {
+      ids.push_back(id);
+    }
+    return ids;
+  }
+
+  void see(const DepositId& id, const Transfer& transfer) {
+    const Recipient* const recipient = recipients_.find(transfer.to);
+    Deposit* const known = deposits_.find(id);
+    const bool counts =
+        transfer.block.height >= standing_.first_block && recipients_.counts(transfer);
+    if (recipient == nullptr || (known == nullptr && !counts && !findings_.looks_back)) return;
+
+    Sighting sighting{network_, id, transfer,
+                      find_asset(chain_.rules.assets, transfer.contract)->decimals};
+    // Money from before the address was ours must not pay an order of today.
+    if (!counts) sighting.recorded_at = transfer.block_time;
+    if (known != nullptr) sighting.recorded_at = known->recorded_at;
+    Claim claim = match(sighting, *recipient, config_.exceptions.review_permanent);
+    if (known == nullptr) {
+      deposits_.add(lifecycle_.detect(id, transfer, std::move(claim)));
+    } else {
+      lifecycle_.see_again(*known, transfer, std::move(claim));
+    }
+  }
+
+  store::Transaction& transaction_;
+  const Config& config_;
+  const ChainConfig& chain_;
+  store::Standing standing_;
+  const Findings& findings_;
+  Time now_;
+
+  std::string network_ = chain_.network.key();
+  std::vector<DepositId> ids_ = named_ids();
+  Recipients recipients_{transaction_, chain_, findings_.transfers};
+  Touched deposits_{
+      store::load_deposits(transaction_, network_, ids_, standing_.position, chain_.rules)};
+  Journal journal_{transaction_, config_, now_};
+  ChainView view_{chain_.name, chain_.family(), standing_.position.head, config_.ledger_decimals};
+  Lifecycle lifecycle_{chain_.rules, standing_.position, now_, [this](const Deposit& deposit) {
+                         journal_.report({deposit, view_}, network_);
+                       }};
+};
+
 }  // namespace
 
 Recorded record_progress(store::Transaction& transaction, const Config& config,
@@ -77,49 +167,21 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
     store::orphan_deposits(transaction, network, *progress.reorg);
     store::rewind_imports(transaction, network, *progress.reorg);
   }
+  const Findings findings{progress.transfers};
+  Recorded recorded =
+      Step(transaction, config, chain, {progress.position, first_block}, findings, now).take();
+  recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
+  return recorded;
+}
 
-  std::vector<DepositId> ids;
-  ids.reserve(progress.transfers.size());
-  for (const Transfer& transfer : progress.transfers) {
-    ids.push_back(deposit_id(network, transfer));
-  }
-  Recipients recipients(transaction, chain, progress.transfers);
-  Touched deposits(store::load_deposits(transaction, network, ids, progress.position,
-                                        chain.rules.confirmations));
-
-  Journal journal(transaction, config, now);
-  lock_concerned(journal, recipients, deposits.all());
-
-  const ChainView view{chain.name, chain.family(), progress.position.head, config.ledger_decimals};
-  const Lifecycle lifecycle(chain.rules, progress.position, now, [&](const Deposit& deposit) {
-    journal.report({deposit, view}, network);
-  });
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    const Transfer& transfer = progress.transfers[i];
-    const Recipient* const recipient = recipients.find(transfer.to);
-    Deposit* const known = deposits.find(ids[i]);
-    const bool is_new =
-        known == nullptr && transfer.block.height >= first_block && recipients.counts(transfer);
-    if (recipient == nullptr || (known == nullptr && !is_new)) continue;
-
-    Sighting sighting{network, ids[i], transfer,
-                      find_asset(chain.rules.assets, transfer.contract)->decimals};
-    if (known != nullptr) sighting.recorded_at = known->recorded_at;
-    Claim claim = match(sighting, *recipient, config.exceptions.review_permanent);
-    if (is_new) {
-      deposits.add(lifecycle.detect(ids[i], transfer, std::move(claim)));
-    } else {
-      lifecycle.see_again(*known, transfer, std::move(claim));
-    }
-  }
-  for (Deposit& deposit : deposits.all()) {
-    lifecycle.advance(deposit);
-  }
-
-  store::save_deposits(transaction, network, deposits.changed());
-  const bool may_have_overdue =
-      progress.final_time && store::may_have_overdue(transaction, network);
-  return {journal.save() > 0, may_have_overdue};
+Recorded record_findings(store::Transaction& transaction, const Config& config,
+                         const ChainConfig& chain, const Findings& findings, Time now) {
+  const store::Standing standing = store::hold_cursor(transaction, chain.network.key()).value();
+  if (findings.audited) store::save_audit(transaction, chain.network.key(), *findings.audited);
+  Step step(transaction, config, chain, standing, findings, now);
+  Recorded recorded = step.take();
+  recorded.new_deposits = step.added();
+  return recorded;
 }
 
 }  // namespace depositd

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
+
 #include "config/config.hpp"
 #include "core/progress.hpp"
-#include "store/connection.hpp"
+#include "core/testimony.hpp"
+#include "store/chains.hpp"
 
 namespace depositd {
 
@@ -10,6 +13,9 @@ struct Recorded {
   bool made_events = false;
   /// Orders may be due to expire, once this is committed.
   bool may_have_overdue = false;
+  bool awaits_witness = false;
+  /// Only of findings.
+  std::vector<Deposit> new_deposits;
 };
 
 /// Stores one step of a scan: the cursor, the new state of each deposit and of what it is for, and
@@ -17,5 +23,19 @@ struct Recorded {
 Recorded record_progress(store::Transaction& transaction, const Config& config,
                          const ChainConfig& chain, std::int64_t epoch, const Progress& progress,
                          Time now);
+
+/// What others than the scan have learnt of final blocks.
+struct Findings {
+  /// Numbered transfers that may be to a watched address.
+  Transfers transfers;
+  /// They count even from before the scan's start or their address's import.
+  bool looks_back = false;
+  std::map<DepositId, Ruling> rulings;
+  std::optional<store::Audit> audited;
+};
+
+/// Takes them through the same steps as the scan's own.
+Recorded record_findings(store::Transaction& transaction, const Config& config,
+                         const ChainConfig& chain, const Findings& findings, Time now);
 
 }  // namespace depositd

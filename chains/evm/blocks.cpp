@@ -50,6 +50,18 @@ Transfers decode_offered_values(Reply reply, const Header& header) {
   });
 }
 
+std::optional<BlockHeight> decode_receipt_height(Reply reply) {
+  constexpr std::string_view method = "eth_getTransactionReceipt";
+  const bool is_unknown = json::decode(reply, method, [](json::Document& document) {
+    json::Value result;
+    return document["result"].get(result) == simdjson::SUCCESS && json::is_null(result);
+  });
+  if (is_unknown) return std::nullopt;
+  return decode_result(reply, method, [](json::Value receipt) {
+    return BlockHeight{quantity_of(digits_of(receipt["blockNumber"]))};
+  });
+}
+
 std::string decode_digits(Reply reply, std::string_view method) {
   return decode_result(reply, method,
                        [](json::Value result) { return std::string(digits_of(result)); });

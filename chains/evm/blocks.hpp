@@ -24,6 +24,9 @@ Header decode_header(Reply reply);
 /// The value that each transaction of a full block offers, whether or not it succeeded.
 Transfers decode_offered_values(Reply reply, const Header& header);
 
+/// The block of a receipt; none if the node has no such receipt.
+std::optional<BlockHeight> decode_receipt_height(Reply reply);
+
 /// The digits of a result that is one hex string.
 std::string decode_digits(Reply reply, std::string_view method);
 

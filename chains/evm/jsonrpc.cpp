@@ -9,10 +9,10 @@ namespace {
 ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text) {
   using enum ProviderError::Kind;
   if (code == -32601) return unsupported;
-  if (contains_any(text, {"beyond current head", "invalid block range", "historical state",
-                          "missing trie node", "pruned", "archive"})) {
-    return unavailable;
-  }
+  if (contains_any(text, {"historical state", "missing trie node", "state is not available",
+                          "pruned", "archive"}))
+    return pruned;
+  if (contains_any(text, {"beyond current head", "invalid block range"})) return unavailable;
   if (contains_any(text, {"range", "results", "too large", "too big", "response size", "exceed",
                           "limit the query", "paginating", "blocks distance"})) {
     return too_large;

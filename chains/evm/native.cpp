@@ -34,6 +34,16 @@ Task<Transfers> NativeReader::read(const Header& header) {
   co_return co_await read_top_level(header);
 }
 
+Task<Transfers> NativeReader::read_again(const Header& header) {
+  try {
+    co_return co_await read(header);
+  } catch (const ProviderError& error) {
+    if (error.kind() != ProviderError::Kind::pruned) throw;
+  }
+  is_blind_ = true;
+  co_return co_await read_top_level(header);
+}
+
 Task<std::optional<Transfers>> NativeReader::trace(const Header& header, Tracer tracer) {
   try {
     if (tracer == Tracer::flat) {

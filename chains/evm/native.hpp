@@ -13,6 +13,9 @@ public:
 
   Task<Transfers> read(const Header& header);
 
+  /// Does without traces if the node has dropped the block's state.
+  Task<Transfers> read_again(const Header& header);
+
   /// True while there are no traces, so that coins paid by contracts are not seen.
   bool is_blind() const { return is_blind_; }
 

@@ -98,7 +98,7 @@ Task<std::vector<Receipt>> Node::receipts(const Header& header) {
     }
     co_return found;
   } catch (const ProviderError& error) {
-    if (error.kind() == ProviderError::Kind::unavailable) throw;
+    if (!error.may_ask_otherwise()) throw;
   }
   const auto fetch = [&](const TxHash& hash) { return receipt(hash, header.id.hash); };
   co_return co_await gather(hashes, fetch);

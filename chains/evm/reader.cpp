@@ -18,11 +18,6 @@ constexpr std::size_t max_recipients_per_filter = 1000;
 /// A range that gives this many logs is not doubled, as that would pass the usual cap.
 constexpr std::size_t ample_log_count = 4500;
 
-bool may_retry_smaller(const ProviderError& error) {
-  return error.kind() == ProviderError::Kind::too_large ||
-         error.kind() == ProviderError::Kind::unsupported;
-}
-
 }  // namespace
 
 Task<std::vector<std::string>> EvmReader::verify() {
@@ -53,6 +48,11 @@ Task<std::vector<std::string>> EvmReader::verify() {
   co_return unchecked;
 }
 
+Task<std::optional<BlockHeight>> EvmReader::locate(TxHash tx_hash) {
+  co_return decode_receipt_height(
+      co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes())));
+}
+
 Task<Transfers> EvmReader::read_blocks(const Stretch& stretch) {
   const Recipients everyone;
   co_return co_await read(stretch, everyone);
@@ -72,13 +72,16 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
 
 Task<Transfers> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
   if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
-  const auto read_one = [&](const Header& header) { return read_block(header, recipients); };
+  const auto read_one = [&](const Header& header) {
+    return read_block(header, recipients, stretch.is_second);
+  };
   co_return join(co_await gather(stretch.headers, read_one));
 }
 
-Task<Transfers> EvmReader::read_block(const Header& header, const Recipients& recipients) {
+Task<Transfers> EvmReader::read_block(const Header& header, const Recipients& recipients,
+                                      bool is_second) {
   if (!needs_traces()) co_return co_await read_logs(header, recipients);
-  const Task<Transfers> coins = native_.read(header);
+  const Task<Transfers> coins = is_second ? native_.read_again(header) : native_.read(header);
   Transfers transfers;
   if (uses_logs(network_)) transfers = co_await read_logs(header, recipients);
   append(transfers, co_await coins);
@@ -93,7 +96,7 @@ Task<Transfers> EvmReader::read_logs(const Header& header, const Recipients& rec
       co_return transfers;
     }
   } catch (const ProviderError& error) {
-    if (!may_retry_smaller(error)) throw;
+    if (!error.may_ask_otherwise()) throw;
   }
   const std::vector<Receipt> receipts = co_await node_.receipts(header);
   for (const Receipt& receipt : receipts) {
@@ -125,7 +128,7 @@ Task<Transfers> EvmReader::read_range(const Stretch& stretch, const Recipients& 
     } catch (const ProviderError& error) {
       // A time-out may be a matter of size too.
       if (size > 1) range_.failed_at(size);
-      if (size == 1 || !may_retry_smaller(error)) throw;
+      if (size == 1 || !error.may_ask_otherwise()) throw;
     }
   }
   Transfers transfers = join(std::move(parts));

@@ -18,6 +18,7 @@ public:
   Task<Header> finalized() override { return node_.header("finalized"); }
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
+  Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
   Task<Transfers> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<Transfers> complete(Transfers matches) override;
@@ -37,7 +38,7 @@ private:
   bool needs_traces() const { return network_.watches_native() && !network_.native_logs; }
 
   Task<Transfers> read(const Stretch& stretch, const Recipients& recipients);
-  Task<Transfers> read_block(const Header& header, const Recipients& recipients);
+  Task<Transfers> read_block(const Header& header, const Recipients& recipients, bool is_second);
   Task<Transfers> read_logs(const Header& header, const Recipients& recipients);
   Task<Transfers> read_range(const Stretch& stretch, const Recipients& recipients);
   Task<> check_edge(const Header& edge, const Recipients& recipients, const Transfers& found);

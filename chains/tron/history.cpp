@@ -87,9 +87,7 @@ Task<Transfers> History::confirm(const Stretch& stretch, TxHash tx_hash, Time ti
   }
   const std::string id = to_hex(tx_hash.bytes());
   const View view = time <= stretch.final_time ? View::solid : View::latest;
-  const std::optional<Receipt> receipt = decode_receipt(
-      co_await call(rpc_, view, "gettransactioninfobyid", R"({"value":")" + id + R"("})"),
-      network_);
+  const std::optional<Receipt> receipt = co_await fetch_receipt(rpc_, view, network_, tx_hash);
 
   Transfers transfers;
   if (receipt && receipt->tx_hash == tx_hash) {

@@ -23,4 +23,10 @@ Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_tran
   co_return header;
 }
 
+Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& network,
+                                           TxHash tx_hash) {
+  const std::string body = fmt::format(R"({{"value":"{}"}})", to_hex(tx_hash.bytes()));
+  co_return decode_receipt(co_await call(rpc, view, "gettransactioninfobyid", body), network);
+}
+
 }  // namespace depositd::tron

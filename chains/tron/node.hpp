@@ -4,6 +4,7 @@
 
 #include "chains/reader.hpp"
 #include "chains/rpc.hpp"
+#include "chains/tron/receipts.hpp"
 
 namespace depositd::tron {
 
@@ -14,5 +15,7 @@ Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body)
 
 Task<Header> fetch_newest(Rpc& rpc, View view);
 Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_transactions);
+Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& network,
+                                           TxHash tx_hash);
 
 }  // namespace depositd::tron

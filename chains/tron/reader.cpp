@@ -54,6 +54,12 @@ Task<Header> TronReader::header(BlockHeight height, ScanBy way) {
   return fetch_block(rpc_, View::latest, height, way == ScanBy::blocks);
 }
 
+Task<std::optional<BlockHeight>> TronReader::locate(TxHash tx_hash) {
+  const std::optional<Receipt> receipt =
+      co_await fetch_receipt(rpc_, View::latest, network_, tx_hash);
+  co_return receipt ? std::optional(receipt->height) : std::nullopt;
+}
+
 Task<Transfers> TronReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
   co_return join(co_await gather(stretch.headers, read_one));

@@ -16,6 +16,7 @@ public:
   Task<Header> finalized() override;
   Task<Header> header(BlockHeight height, ScanBy way) override;
 
+  Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
   Task<Transfers> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
 

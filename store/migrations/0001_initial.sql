@@ -19,7 +19,10 @@ CREATE TABLE chains (
   scanned     bigint,
   finalized   bigint CHECK (finalized <= scanned),
   -- The chain's clock: every transfer timed before this is final and recorded.
-  final_time  timestamptz
+  final_time  timestamptz,
+  -- The blocks up to here have been read a second time.
+  audited     bigint,
+  audit_time  timestamptz
 );
 
 -- The branch that we follow, from the newest final block up.
@@ -90,7 +93,8 @@ CREATE TABLE deposits (
   orphaned_until bigint,
   recorded_at    timestamptz NOT NULL,
   credited_at    timestamptz CHECK (credited_at IS NULL OR status = 'finalized'),
-  reference      text
+  reference      text,
+  witness        text NOT NULL
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
@@ -292,3 +296,33 @@ CREATE TABLE idempotency_keys (
   created_at timestamptz NOT NULL
 );
 CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
+
+CREATE TABLE rescans (
+  seq         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id          bytea NOT NULL UNIQUE,
+  network     text NOT NULL,
+  tx_hash     bytea,
+  from_block  bigint,
+  to_block    bigint,
+  next_block  bigint,
+  is_dry_run  boolean NOT NULL,
+  actor       text NOT NULL,
+  found_count bigint NOT NULL,
+  found       text NOT NULL,
+  error       text,
+  created_at  timestamptz NOT NULL,
+  ended_at    timestamptz
+);
+CREATE INDEX rescans_open ON rescans (seq) WHERE ended_at IS NULL;
+
+CREATE TABLE alerts (
+  seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id         bytea NOT NULL UNIQUE,
+  kind       text NOT NULL,
+  chain      text,
+  subject    text NOT NULL,
+  message    text NOT NULL,
+  raised_at  timestamptz NOT NULL,
+  cleared_at timestamptz
+);
+CREATE INDEX alerts_open ON alerts (seq) WHERE cleared_at IS NULL;

@@ -155,7 +155,9 @@ TEST_CASE("a changed final block halts the chain, and takes nothing back") {
   world.run(5s);
   CHECK(world.status().state == ChainState::halted);
   CHECK_THAT(world.status().reason, Contains("final block 100001"));
-  CHECK(world.story() == Texts{"deposit.detected 1", "deposit.confirmed 1", "deposit.finalized 1"});
+  CHECK(world.story() ==
+        Texts{"deposit.detected 1", "deposit.confirmed 1", "deposit.finalized 1", "alert.raised"});
+  CHECK(world.alerts() == Texts{"halted"});
 }
 
 TEST_CASE("a reorg beneath the very first block is no reason to halt") {

@@ -162,7 +162,7 @@ TEST_CASE("a provider that is out of reach at the first start loses nothing") {
 }
 
 TEST_CASE("the second provider takes over, and the first one's key is never shown") {
-  World world({.providers = 2});
+  World world({.more = R"(witness_wait = "200ms")", .providers = 2});
   world.node(0).set_fault(answer_with("", "unknown key secret-key-123", 401));
   world.pay(world.address_of("7"), "1");
   world.finalize();

@@ -133,7 +133,7 @@ TEST_CASE("providers' errors are told apart by their words") {
       {"Log response size exceeded", Kind::too_large},
       {"limit exceeded", Kind::too_large},
       {"block range extends beyond current head block", Kind::unavailable},
-      {"required historical state unavailable", Kind::unavailable},
+      {"required historical state unavailable", Kind::pruned},
       {"header not found", Kind::unavailable},
       {"eth_getLogs is not available on the Free tier", Kind::unsupported},
   }));

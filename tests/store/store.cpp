@@ -69,7 +69,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
   };
   save(deposit);
   const std::vector<Deposit> loaded = connection.transact([&](auto& transaction) {
-    return store::load_deposits(transaction, "evm:137", {deposit.id}, {}, 1);
+    return store::load_deposits(transaction, "evm:137", {deposit.id}, {}, {});
   });
   CHECK(loaded.at(0).transfer == deposit.transfer);
   CHECK(loaded.at(0).claim == deposit.claim);

@@ -12,6 +12,7 @@
 #include "sandbox/api_client.hpp"
 #include "sandbox/evm_node.hpp"
 #include "sandbox/tron_node.hpp"
+#include "store/alerts.hpp"
 #include "store/events.hpp"
 #include "store/exceptions.hpp"
 #include "store/orders.hpp"
@@ -303,6 +304,26 @@ std::vector<Json> World::events(std::string_view type) {
     if (sandbox::text_at(event, "/type") == type) found.push_back(event.at("data"));
   }
   return found;
+}
+
+Texts World::alerts() {
+  Texts kinds;
+  for (const Alert& alert :
+       store()
+           .transact([](auto& transaction) { return store::list_alerts(transaction, true, {}); })
+           .items) {
+    kinds.emplace_back(to_string(alert.kind));
+  }
+  std::ranges::sort(kinds);
+  return kinds;
+}
+
+void World::restart_with_provider(int provider) {
+  stop();
+  ChainConfig& settings = parts_->config.chains.at(0);
+  settings.providers = {settings.providers.at(provider)};
+  settings.rules.needs_witness = false;
+  start();
 }
 
 Texts World::credits() {

@@ -89,6 +89,10 @@ public:
   Texts story();
   /// The data of the stored events of one type.
   std::vector<Json> events(std::string_view type);
+  /// The kinds of the open alerts, sorted.
+  Texts alerts();
+  /// Stops the actors, and starts them with only this provider.
+  void restart_with_provider(int provider);
   /// The amounts of the credit events, sorted.
   Texts credits();
 

@@ -1,0 +1,212 @@
+#include <deque>
+
+#include "actors/actor.hpp"
+#include "actors/route.hpp"
+#include "actors/shards.hpp"
+#include "core/pacing.hpp"
+#include "store/orders.hpp"
+#include "workflows/orders.hpp"
+#include "workflows/rescans.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Auditor final : public Actor<AuditorActor> {
+public:
+  Auditor(Self self, ChainContext chain, const store::Cursor& cursor,
+          std::vector<PollerActor> pollers)
+      : Actor(self, chain.services), chain_(std::move(chain)), shards_(*this, std::move(pollers)) {
+    if (!cursor.trail.empty()) see(cursor.position);
+  }
+
+  Behavior make_behavior() {
+    run(work());
+    run(tick());
+    return {resumption(),
+            [this](const Committed& news) {
+              see(news.position);
+              if (news.may_have_overdue) woken_.raise();
+            },
+            [this](const Wake& /*rescan*/) { woken_.raise(); }};
+  }
+
+private:
+  static constexpr BlockCount max_followed = 8;
+
+  struct Agenda {
+    store::Audit audit;
+    /// Orders wait for the audit in order to expire.
+    bool is_urgent = false;
+    std::optional<store::Rescan> rescan;
+  };
+
+  void see(const Position& position) {
+    position_ = position;
+    if (marks_.empty() || instant() - marks_.back().first >= 100ms)
+      marks_.emplace_back(instant(), position.scanned);
+    marks_.back().second = position.scanned;
+
+    has_started_ = true;
+  }
+
+  /// Blocks gather between rounds, so that one question covers many.
+  Task<> tick() {
+    while (true) {
+      co_await sleep(std::clamp<Duration>(chain_.config.audit_after / 4, 100ms, 30s));
+      woken_.raise();
+    }
+  }
+
+  Task<> work() {
+    Backoff backoff(200ms, 30s);
+    while (true) {
+      std::string trouble;
+      bool has_more = false;
+      try {
+        if (has_started_) has_more = co_await take_step();
+        backoff.reset();
+      } catch (const ProviderError& error) {
+        trouble = "a second reading failed: " + route_.fail_over(error.what());
+      }
+      tell(chain_.supervisor, Trouble{Trouble::Part::audit, trouble});
+      if (!trouble.empty()) {
+        co_await sleep(backoff.next());
+      } else if (!has_more) {
+        co_await woken_.wait();
+      }
+    }
+  }
+
+  /// The audit and a rescan take turns, so that a range which no provider has holds up no audit.
+  Task<bool> take_step() {
+    const Agenda agenda = co_await load_agenda();
+    for (; !marks_.empty() && instant() - marks_.front().first >= chain_.config.audit_after;
+         marks_.pop_front()) {
+      due_ = marks_.front().second;
+    }
+    const BlockHeight last =
+        agenda.is_urgent ? position_.finalized : std::min(due_, position_.finalized);
+    const bool is_behind = agenda.audit.height < last;
+    if (is_behind) co_await audit(agenda.audit.height + 1, last);
+    std::size_t expired = 0;
+    if (agenda.is_urgent) expired = co_await expire();
+    if (expired > 0) tell(chain_.supervisor, Wake{});
+    if (agenda.rescan) co_await rescan(*agenda.rescan);
+    co_return is_behind || expired > 0 || agenda.rescan;
+  }
+
+  Task<> audit(BlockHeight first, BlockHeight last) {
+    Reading reading = co_await read(first, last, chain_.config.scan.value_or(ScanBy::blocks));
+    Findings findings;
+    findings.transfers = std::move(reading.matches);
+    findings.audited = store::Audit{reading.plan.last, reading.stretch.last().time};
+    const Recorded recorded = co_await record(std::move(findings));
+    announce(recorded);
+    if (recorded.new_deposits.empty()) co_return;
+    const Deposit& missed = recorded.new_deposits.front();
+    const std::string text = fmt::format("the first reading of block {} lacked {}",
+                                         missed.transfer.block.height.value, to_string(missed.id));
+    tell(chain_.supervisor, Trouble{Trouble::Part::miss, text});
+  }
+
+  Task<> rescan(const store::Rescan& job) {
+    if (!job.next_block) {
+      const std::optional<BlockHeight> height =
+          co_await route_.reader().locate(job.tx_hash.value());
+      co_await place(job.id, height);
+      co_return;
+    }
+    Reading reading = co_await read(*job.next_block, std::min(*job.to_block, position_.finalized),
+                                    ScanBy::blocks);
+    announce(co_await record(job.id, std::move(reading)));
+  }
+
+  /// Reads the first part of a range, as far as this provider itself calls it final.
+  Task<Reading> read(BlockHeight first, BlockHeight last, ScanBy way) {
+    Reader& reader = route_.reader();
+    const Header finalized = co_await reader.finalized();
+    if (finalized.id.height < first)
+      throw unavailable("it does not call block {} final", first.value);
+    last = std::min(last, finalized.id.height);
+    const BlockHeight settled = std::min(last, position_.head - margin_of(chain_.config.network));
+    const BlockCount leap = std::min(settled - first + 1, reader.reach(way));
+    const Plan plan{first,
+                    leap > 1 ? first + leap - 1 : std::min(last, first + max_followed - 1),
+                    way,
+                    leap > 1,
+                    settled,
+                    finalized.time,
+                    /*is_second=*/true};
+    co_return co_await read_plan(reader, shards_, plan);
+  }
+
+  void announce(const Recorded& recorded) {
+    if (recorded.made_events || recorded.awaits_witness) tell(chain_.supervisor, Wake{});
+  }
+
+  Task<Agenda> load_agenda() {
+    return transact([network = chain_.config.network.key(),
+                     finalized = position_.finalized](store::Transaction& transaction) {
+      Agenda agenda;
+      agenda.audit = store::find_audit(transaction, network);
+      agenda.is_urgent = store::may_have_overdue(transaction, network);
+      agenda.rescan = store::find_next_rescan(transaction, network, finalized);
+      return agenda;
+    });
+  }
+
+  Task<Recorded> record(Findings findings) {
+    return transact([&config = services().config, &chain = chain_.config,
+                     findings = std::move(findings),
+                     now = services().now()](store::Transaction& transaction) {
+      return record_findings(transaction, config, chain, findings, now);
+    });
+  }
+
+  Task<Recorded> record(const RescanId& id, Reading reading) {
+    return transact([&config = services().config, &chain = chain_.config, id,
+                     reading = std::move(reading),
+                     now = services().now()](store::Transaction& transaction) {
+      return record_rescan(transaction, config, chain, id, reading.matches, reading.plan.last, now);
+    });
+  }
+
+  Task<Done> place(const RescanId& id, std::optional<BlockHeight> height) {
+    return transact([id, height, now = services().now()](store::Transaction& transaction) {
+      place_rescan(transaction, id, height, now);
+      return Done{};
+    });
+  }
+
+  /// After the audit's commit, so that of two chains which pass an expiry together, one sees both.
+  Task<std::size_t> expire() {
+    return transact(
+        [&config = services().config, now = services().now()](store::Transaction& transaction) {
+          return expire_orders(transaction, config, now);
+        });
+  }
+
+  ChainContext chain_;
+  /// It prefers the second provider, where there is one.
+  Route<Auditor> route_{*this, chain_, Urgency::spare, 1 % chain_.providers.size()};
+  Shards<Auditor> shards_;
+  Signal woken_;
+
+  bool has_started_ = false;
+
+  Position position_;
+  /// When the scan had come how far.
+  std::deque<std::pair<Instant, BlockHeight>> marks_;
+  BlockHeight due_;
+};
+
+}  // namespace
+
+AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor,
+                           const std::vector<PollerActor>& pollers) {
+  return spawn<Auditor>(chain.system, chain, cursor, pollers);
+}
+
+}  // namespace depositd

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "config/config.hpp"
+
+namespace depositd {
+
+/// The watched addresses, which the pollers hold between them.
+class Watchers {
+public:
+  virtual ~Watchers() = default;
+
+  /// Those of the transfers that may be to a watched address.
+  virtual Task<Transfers> match(Transfers transfers) = 0;
+  /// The same, found by asking about each address.
+  virtual Task<Transfers> poll(const Stretch& stretch) = 0;
+  virtual Task<std::size_t> count_addresses() = 0;
+};
+
+/// Which blocks to read, and how.
+struct Plan {
+  BlockHeight first;
+  BlockHeight last;
+  ScanBy way = ScanBy::blocks;
+  bool is_leap = false;
+  /// As known before the headers were asked for.
+  BlockHeight settled;
+  Time final_time;
+  bool is_second = false;
+};
+
+struct Reading {
+  Plan plan;
+  Stretch stretch;
+  /// Numbered.
+  Transfers matches;
+};
+
+/// Behind a load balancer, nodes are up to about this many blocks apart.
+BlockCount margin_of(const Network& network);
+
+/// Throws ProviderError.
+Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan);
+
+/// Drops what moves no money, and makes the rest ready to be stored or compared.
+Task<Transfers> finish_matches(Reader& reader, Transfers matches);
+
+}  // namespace depositd

@@ -1,0 +1,209 @@
+#include <list>
+#include <map>
+#include <set>
+
+#include "actors/actor.hpp"
+#include "actors/reading.hpp"
+#include "actors/route.hpp"
+#include "core/pacing.hpp"
+#include "store/deposits.hpp"
+#include "workflows/progress.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Witness final : public Actor<WitnessActor> {
+public:
+  Witness(Self self, ChainContext chain) : Actor(self, chain.services), chain_(std::move(chain)) {
+    for (const ProviderActor& provider : chain_.providers) {
+      sources_.emplace_back(*this, chain_, provider);
+    }
+  }
+
+  Behavior make_behavior() {
+    run(work());
+    return {resumption(), [this](const Wake& /*news*/) { woken_.raise(); }};
+  }
+
+private:
+  static constexpr std::size_t batch_size = 500;
+
+  /// One provider, with no failover to another.
+  struct Source {
+    Source(Witness& owner, ChainContext whole, const ProviderActor& provider)
+        : chain(only(std::move(whole), provider)), route(owner, chain) {}
+
+    static ChainContext only(ChainContext chain, const ProviderActor& provider) {
+      chain.providers = {provider};
+      return chain;
+    }
+
+    ChainContext chain;
+    Route<Witness> route;
+    BlockHeight head;
+    std::optional<Instant> quiet_since;
+  };
+
+  struct Seen {
+    BlockId block;
+    Transfers transfers;
+    bool is_blind = false;
+  };
+
+  /// What a provider has of each block that it can speak to.
+  using Readings = std::map<BlockHeight, Seen>;
+
+  Task<> work() {
+    Backoff backoff(chain_.config.poll_every, std::max<Duration>(chain_.config.poll_every, 3s));
+    while (true) {
+      const std::vector<Deposit> deposits = co_await load();
+      if (deposits.empty()) {
+        report(Trouble::Part::dispute, "");
+        backoff.reset();
+        co_await woken_.wait();
+        continue;
+      }
+      const bool is_decided = co_await hear(deposits);
+      if (!is_decided) co_await sleep(backoff.next());
+    }
+  }
+
+  /// Gives true if any was decided.
+  Task<bool> hear(const std::vector<Deposit>& deposits) {
+    std::vector<Task<Readings>> asked;
+    for (Source& source : sources_) {
+      asked.push_back(question(source, deposits));
+    }
+    std::vector<Readings> readings;
+    for (const Task<Readings>& one : asked) {
+      readings.push_back(co_await one);
+    }
+
+    Findings findings;
+    std::string dispute;
+    bool is_decided = false;
+    for (const Deposit& deposit : deposits) {
+      const std::vector<Testimony> testimonies = testimonies_on(deposit, readings);
+      const Ruling ruling = rule_on(testimonies, deposit.witness == WitnessState::disputed);
+      if (ruling == Ruling::wait && deposit.witness != WitnessState::disputed) continue;
+      if (ruling == Ruling::disputed || ruling == Ruling::wait) {
+        dispute = fmt::format("the providers disagree on {} in block {}, so it is held",
+                              to_string(deposit.id), deposit.transfer.block.height.value);
+      } else {
+        is_decided = true;
+        report(Trouble::Part::waiver,
+               ruling == Ruling::waived
+                   ? "credits go ahead on one provider's word, as no other can check them"
+                   : "");
+      }
+      findings.rulings[deposit.id] = ruling;
+    }
+    report(Trouble::Part::dispute, dispute);
+    if (!findings.rulings.empty()) {
+      const Recorded recorded = co_await record(std::move(findings));
+      if (recorded.made_events) tell(chain_.supervisor, Wake{});
+    }
+    co_return is_decided;
+  }
+
+  std::vector<Testimony> testimonies_on(const Deposit& deposit,
+                                        const std::vector<Readings>& readings) const {
+    std::vector<Testimony> testimonies;
+    for (const Source& source : sources_) {
+      testimonies.push_back(testimony(source, readings[testimonies.size()], deposit.transfer));
+    }
+    return testimonies;
+  }
+
+  Testimony testimony(const Source& source, const Readings& readings,
+                      const Transfer& transfer) const {
+    const std::optional<Duration> patience = chain_.config.witness_wait;
+    const auto found = readings.find(transfer.block.height);
+    if (found == readings.end()) {
+      const bool is_silent =
+          patience && source.quiet_since && instant() - *source.quiet_since >= *patience;
+      return is_silent ? Testimony::silent : Testimony::not_yet;
+    }
+    const Seen& seen = found->second;
+    if (shows(seen.transfers, transfer)) return Testimony::confirms;
+    if (seen.block != transfer.block || !seen.is_blind || !transfer.contract.empty())
+      return Testimony::contradicts;
+    return patience ? Testimony::cannot_tell : Testimony::not_yet;
+  }
+
+  Task<Readings> question(Source& source, const std::vector<Deposit>& deposits) {
+    std::map<BlockHeight, std::set<Address>> recipients;
+    for (const Deposit& deposit : deposits) {
+      recipients[deposit.transfer.block.height].insert(deposit.transfer.to);
+    }
+    Reader& reader = source.route.reader();
+    Readings readings;
+    bool is_alive = false;
+    try {
+      const Header finalized = co_await reader.finalized();
+      for (const auto& [height, addresses] : recipients) {
+        if (height > finalized.id.height) break;
+        Seen seen = co_await read_block(reader, height, addresses);
+        readings[height] = std::move(seen);
+      }
+      is_alive = readings.size() == recipients.size();
+      if (!is_alive) {
+        const Header head = co_await reader.head();
+        is_alive = head.id.height > source.head;
+        source.head = std::max(source.head, head.id.height);
+      }
+    } catch (const ProviderError&) {
+      // It has said nothing of the remaining blocks. The provider's own actor reports why.
+    }
+    source.quiet_since =
+        is_alive ? std::nullopt : std::optional(source.quiet_since.value_or(instant()));
+    co_return readings;
+  }
+
+  static Task<Seen> read_block(Reader& reader, BlockHeight height,
+                               const std::set<Address>& recipients) {
+    Stretch stretch;
+    stretch.is_second = true;
+    stretch.headers.push_back(co_await reader.header(height, ScanBy::blocks));
+    Transfers transfers = co_await reader.read_blocks(stretch);
+    std::erase_if(transfers, [&](const Transfer& one) { return !recipients.contains(one.to); });
+    Seen seen;
+    seen.block = stretch.first().id;
+    seen.is_blind = !reader.blind_spot().empty();
+    seen.transfers = co_await finish_matches(reader, std::move(transfers));
+    co_return seen;
+  }
+
+  Task<std::vector<Deposit>> load() {
+    return transact([&chain = chain_.config](store::Transaction& transaction) {
+      return store::load_unwitnessed(transaction, chain.network.key(), chain.rules.needs_witness,
+                                     batch_size);
+    });
+  }
+
+  Task<Recorded> record(Findings findings) {
+    return transact([&config = services().config, &chain = chain_.config,
+                     findings = std::move(findings),
+                     now = services().now()](store::Transaction& transaction) {
+      return record_findings(transaction, config, chain, findings, now);
+    });
+  }
+
+  void report(Trouble::Part part, std::string text) {
+    tell(chain_.supervisor, Trouble{part, std::move(text)});
+  }
+
+  ChainContext chain_;
+  std::list<Source> sources_;
+  Signal woken_;
+};
+
+}  // namespace
+
+WitnessActor spawn_witness(const ChainContext& chain) {
+  return spawn<Witness>(chain.system, chain);
+}
+
+}  // namespace depositd

@@ -1,0 +1,98 @@
+#include <map>
+#include <mutex>
+#include <random>
+#include <set>
+#include <thread>
+
+#include <boost/json/parse.hpp>
+#include <fmt/core.h>
+
+#include "bench/measures.hpp"
+#include "bench/rig.hpp"
+#include "sandbox/merchant.hpp"
+
+namespace depositd::bench {
+namespace {
+
+/// A merchant's books: for each transaction, the ids of the credit events that named it.
+class Credits {
+public:
+  net::Response receive(const net::Request& request) {
+    const boost::json::value event = boost::json::parse(request.body);
+    const std::scoped_lock lock(mutex_);
+    ids_[sandbox::text_at(event, "/data/tx_hash")].insert(sandbox::text_at(event, "/id"));
+    return {};
+  }
+
+  std::int64_t count() {
+    const std::scoped_lock lock(mutex_);
+    return std::ssize(ids_);
+  }
+
+  /// Each payment that is on the chain has one credit, and nothing else has any.
+  void check(const sandbox::Chain& chain, std::int64_t deposits) {
+    expect_count("credited transactions", count(), deposits);
+    const std::scoped_lock lock(mutex_);
+    for (const auto& block : chain.busy_blocks()) {
+      for (const sandbox::Payment& payment : block->payments) {
+        const std::string hash = "0x" + to_hex(payment.tx_hash.bytes());
+        expect_count("credits for " + hash, std::ssize(ids_[hash]), 1);
+      }
+    }
+  }
+
+private:
+  std::mutex mutex_;
+  std::map<std::string, std::set<std::string>> ids_;
+};
+
+}  // namespace
+
+void run_soak(const Options& options) {
+  constexpr std::int64_t users = 1000;
+  Rig rig(options.program, options.shards, users);
+  Credits credits;
+  sandbox::Merchant merchant([&](const net::Request& request) { return credits.receive(request); });
+  const net::Server receiver("127.0.0.1", 0, merchant);
+  const boost::json::object endpoint = {{"url", receiver.url()},
+                                        {"enabled_events", boost::json::array{"credits"}}};
+  merchant.trust(sandbox::text_at(rig.api().post("/v1/webhook-endpoints", endpoint), "/secret"));
+
+  std::mt19937 random(1);
+  const auto dawdle = [&] { std::this_thread::sleep_for(Duration(random() % 120)); };
+  std::int64_t paid = 0;
+  std::vector<double> megabytes;
+  for (std::int64_t round = 1; round <= options.kills; ++round) {
+    for (; paid < options.deposits * round / options.kills; ++paid) {
+      rig.pay_usdc(paid % users);
+    }
+    rig.chain().mine();
+    // A payment that a reorg drops, and that must never be credited.
+    rig.pay_usdc(0);
+    rig.chain().mine();
+    dawdle();
+    rig.chain().roll_back(1);
+    rig.chain().mine(2);
+    dawdle();
+    megabytes.push_back(rig.gateway_megabytes());
+    rig.crash(/*with_store=*/round % 4 == 0);
+  }
+  rig.chain().mine(10);
+  sandbox::wait_for(
+      "the credits",
+      [&] {
+        return credits.count() >= paid &&
+               rig.total("/v1/webhook-deliveries?status=pending&limit=1") == 0;
+      },
+      std::chrono::minutes(2));
+  credits.check(rig.chain(), paid);
+
+  const auto middle = megabytes.begin() + (std::ssize(megabytes) + 1) / 2;
+  fmt::print("soak: {} deposits through {} kills; none missed, none doubled\n", paid,
+             options.kills);
+  fmt::print("  depositd held at most {:.0f} MB in the first half, and {:.0f} MB in the second\n",
+             *std::max_element(megabytes.begin(), middle),
+             *std::max_element(middle - 1, megabytes.end()));
+}
+
+}  // namespace depositd::bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "config/config.hpp"
+#include "keys/credentials.hpp"
+#include "sandbox/api_client.hpp"
+
+namespace depositd::cli {
+
+/// A client of the running gateway: at `url`, or with none, at the config's listener.
+inline sandbox::ApiClient connect_to(const Config& config, const std::string& url) {
+  const net::Origin own{false, config.listen.address, config.listen.port};
+  return {url.empty() ? "http://" + own.authority() : url,
+          Credentials::existing_admin_key(config.data_dir)};
+}
+
+/// Only on a terminal.
+inline void show_progress(std::string_view stage, std::size_t done, std::size_t total) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  constexpr std::size_t width = 30;
+  fmt::print(stderr, "\r{:<9} [{:<{}}] {} of {}{}", stage, std::string(done * width / total, '#'),
+             width, done, total, done == total ? "\n" : "");
+}
+
+}  // namespace depositd::cli

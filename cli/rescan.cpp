@@ -1,0 +1,45 @@
+#include <thread>
+
+#include <boost/json/serialize.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/connect.hpp"
+#include "codec/input_error.hpp"
+#include "events/json.hpp"
+
+namespace depositd::cli {
+
+int rescan(const Remote& remote, const RescanOptions& options) {
+  using sandbox::text_at;
+  const Config config = Config::load(remote.config_file);
+  sandbox::ApiClient api = connect_to(config, remote.url);
+  const std::string path = fmt::format("/v1/chains/{}/rescans", config.chain(options.chain).name);
+  Json job = api.post(path, Fields()
+                                .add("from_block", options.from)
+                                .add("to_block", options.to)
+                                .add("tx_hash", options.tx_hash)
+                                .put("dry_run", options.is_dry_run)
+                                .take());
+  while (job.at("status") == "running") {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    job = api.get(path + "/" + text_at(job, "/id"));
+    if (job.at("next_block").is_null()) continue;
+    const std::int64_t first = job.at("from_block").as_int64();
+    show_progress("blocks", job.at("next_block").as_int64() - first,
+                  job.at("to_block").as_int64() - first + 1);
+  }
+  if (remote.as_json) fmt::print("{}\n", boost::json::serialize(job));
+  if (job.at("status") == "failed") throw InputError("{}", text_at(job, "/error"));
+  if (remote.as_json) return 0;
+
+  for (const Json& deposit : job.at("deposits").as_array()) {
+    fmt::print("{}  {:<9}  {} {} to {}\n", text_at(deposit, "/id"), text_at(deposit, "/outcome"),
+               text_at(deposit, "/amount"), text_at(deposit, "/asset"),
+               text_at(deposit, "/to_address"));
+  }
+  fmt::print("{} {} new deposits.\n", options.is_dry_run ? "Would record" : "Recorded",
+             job.at("found").as_int64());
+  return 0;
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,33 @@
+#include <boost/json/serialize.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/connect.hpp"
+#include "events/json.hpp"
+
+namespace depositd::cli {
+
+int status(const Remote& remote) {
+  using sandbox::text_at;
+  sandbox::ApiClient api = connect_to(Config::load(remote.config_file), remote.url);
+  const Json chains = api.get("/v1/chains").at("items");
+  const Json alerts = api.get("/v1/alerts?status=open&limit=1000").at("items");
+  if (remote.as_json) {
+    fmt::print("{}\n",
+               boost::json::serialize(Fields().put("chains", chains).put("alerts", alerts).take()));
+    return 0;
+  }
+  constexpr std::string_view row = "{:<18}{:<10}{:>12}{:>12}{:>12}  {}\n";
+  fmt::print(row, "CHAIN", "STATE", "HEAD", "SCANNED", "FINALIZED", "REASON");
+  for (const Json& chain : chains.as_array()) {
+    fmt::print(row, text_at(chain, "/chain"), text_at(chain, "/state"), chain.at("head").as_int64(),
+               chain.at("scanned").as_int64(), chain.at("finalized").as_int64(),
+               chain.at("reason").is_null() ? "" : text_at(chain, "/reason"));
+  }
+  for (const Json& alert : alerts.as_array()) {
+    fmt::print("\nALERT {} since {}: {}\n", text_at(alert, "/kind"), text_at(alert, "/raised_at"),
+               text_at(alert, "/message"));
+  }
+  return 0;
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/alert.hpp"
+#include "events/json.hpp"
+
+namespace depositd {
+
+JsonObject alert_json(const Alert& alert);
+
+/// The event that it is raised, or cleared.
+Event alert_event(const Alert& alert, Time now);
+
+}  // namespace depositd

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/alert.hpp"
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+/// Those of one chain, or with none, those of no chain.
+std::vector<Alert> find_open_alerts(Transaction& transaction,
+                                    const std::optional<std::string>& chain);
+
+/// Inserts it, or stores that it is cleared.
+void save_alert(Transaction& transaction, const Alert& alert);
+
+Page<Alert> list_alerts(Transaction& transaction, std::optional<bool> is_open,
+                        const Paging& paging);
+
+/// The endpoints that have dead letters, other than rejections, which have exceptions.
+std::vector<EndpointId> find_endpoints_with_dead_letters(Transaction& transaction);
+
+/// Whether one of the latest events is of these types, and no endpoint takes its type.
+bool has_unreceived(Transaction& transaction, const std::vector<std::string>& types);
+
+}  // namespace depositd::store

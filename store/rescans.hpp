@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+/// An operator's request to read final blocks again, with no regard to when addresses were
+/// imported.
+struct Rescan {
+  RescanId id;
+  std::string network;
+  /// For just one transaction. The blocks are then set once it has been found.
+  std::optional<TxHash> tx_hash;
+  std::optional<BlockHeight> from_block, to_block, next_block;
+  bool is_dry_run = false;
+  std::string actor;
+  /// The deposits that were new: how many, and the first of them as a JSON array.
+  std::int64_t found_count = 0;
+  std::string found = "[]";
+  std::optional<std::string> error;
+  Time created_at;
+  std::optional<Time> ended_at;
+};
+
+/// Inserts it, or stores its progress.
+void save_rescan(Transaction& transaction, const Rescan& rescan);
+
+std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id);
+
+/// The oldest that has work to do at or below `finalized`.
+std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
+                                       BlockHeight finalized);
+
+Page<Rescan> list_rescans(Transaction& transaction, const std::string& network,
+                          const Paging& paging);
+
+}  // namespace depositd::store

@@ -1,0 +1,101 @@
+#include "codec/text.hpp"
+#include "tests/support/world.hpp"
+
+namespace depositd::test {
+
+namespace {
+
+/// Two providers, and a merchant who polls.
+struct Witnessed : World {
+  explicit Witnessed(const std::string& wait = "5s", const std::string& chain = "polygon",
+                     const std::string& assets = R"(["USDC"])")
+      : World({chain, assets, fmt::format(R"(witness_wait = "{}")", wait), 2, 1000,
+               wallets + "webhooks.polled = true"}) {}
+
+  Address user = address_of("7");
+};
+
+/// The node shows 1,000 where the chain has 1.
+void inflate(const net::Request& /*request*/, net::Response& response) {
+  const std::string honest = to_hex(bytes_of(units("1").word()));
+  if (const std::size_t at = response.body.find(honest); at != std::string::npos) {
+    response.body.replace(at, honest.size(), to_hex(bytes_of(units("1000").word())));
+  }
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Witnessed,
+                 "a disputed credit is held, outlasts a silent witness, and holds up no other") {
+  node(0).set_fault(inflate);
+  pay(user, "1");
+  pay(user, "2");
+  finalize();
+  run(1s);
+  CHECK(credits() == Texts{"2"});
+  CHECK(alerts() == Texts{"provider_contradicted"});
+  CHECK(status().state == ChainState::degraded);
+  node(1).set_fault(answer_with("", "Bad Gateway", 502));
+  run(20s);
+  CHECK(credits() == Texts{"2"});
+
+  // Without the liar, the false deposit is reverted, and the audit finds the true one.
+  node(1).set_fault(nullptr);
+  restart_with_provider(1);
+  run(160s);
+  CHECK(events("deposit.reverted").at(0).at("amount") == "1000");
+  CHECK(credits() == Texts{"1", "2"});
+  CHECK_THAT(alerts(), !Catch::VectorContains(std::string("provider_contradicted")));
+}
+
+TEST_CASE_METHOD(Witnessed, "a witness that is advancing holds a credit for as long as it takes") {
+  node(1).set_fault([](const net::Request& request, net::Response& response) {
+    const std::size_t number = response.body.find(R"("number":"0x)");
+    if (contains_any(request.body, {"finalized"})) response.body.replace(number + 12, 1, "0");
+  });
+  pay(user, "1");
+  for (int i = 0; i < 40; ++i) {
+    mine();
+  }
+  CHECK(credits().empty());
+  node(1).set_fault(nullptr);
+  run(4s);
+  CHECK(credits() == Texts{"1"});
+  CHECK(alerts().empty());
+}
+
+TEST_CASE(
+    "a dead witness holds a credit for witness_wait, and the survivor is not its own witness") {
+  const std::string wait = GENERATE("5s", "forever");
+  Witnessed world(wait);
+  world.node(GENERATE(0, 1)).set_fault(answer_with("", "Bad Gateway", 502));
+  world.pay(world.user, "1");
+  world.finalize();
+  world.run(4s);
+  CHECK(world.credits().empty());
+  world.run(6s);
+  CHECK(world.credits().size() == (wait == "5s" ? 1 : 0));
+  CHECK(world.alerts() == (wait == "5s" ? Texts{"witness_silent"} : Texts{}));
+}
+
+TEST_CASE("nodes that can no longer trace a final block hold up neither credits nor the audit") {
+  Witnessed world("5s", "ethereum", R"(["USDC", "ETH"])");
+  sandbox::Payment internal = world.payment(world.user, "3", "ETH");
+  internal.is_internal = true;
+  const Order unpaid = world.order("9", 2s);
+  world.pay(world.user, "1");
+  world.pay(world.user, "2", "ETH");
+  world.mine();
+  world.chain().pay(internal);
+  world.mine();
+  for (const int provider : {0, 1}) {
+    world.node(provider).set_fault(answer_with(
+        "debug_trace",
+        R"({"error":{"code":-32000,"message":"required historical state unavailable"}})"));
+  }
+  world.mine(20);
+  CHECK(world.credits() == Texts{"1", "2", "3"});
+  CHECK(world.reloaded(unpaid).status() == OrderStatus::expired);
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,62 @@
+#include "workflows/alerts.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "codec/hash.hpp"
+#include "events/alert.hpp"
+#include "store/alerts.hpp"
+#include "store/events.hpp"
+
+namespace depositd {
+
+std::vector<Alert> sync_alerts(store::Transaction& transaction,
+                               const std::optional<std::string>& chain, std::vector<Alert> wanted,
+                               bool may_clear, Time now) {
+  std::vector<Alert> changed;
+  for (Alert& open : store::find_open_alerts(transaction, chain)) {
+    const bool is_wanted =
+        std::erase_if(wanted, [&](const Alert& one) { return one.is_same(open); }) > 0;
+    open.cleared_at = now;
+    if (!is_wanted && may_clear) changed.push_back(std::move(open));
+  }
+  for (Alert& alert : wanted) {
+    alert.id = AlertId(random_bytes(AlertId::capacity));
+    alert.chain = chain;
+    alert.raised_at = now;
+    changed.push_back(std::move(alert));
+  }
+  std::vector<Event> events;
+  for (const Alert& alert : changed) {
+    store::save_alert(transaction, alert);
+    events.push_back(alert_event(alert, now));
+  }
+  store::append_events(transaction, events, now);
+  return changed;
+}
+
+std::vector<Alert> webhook_alerts(store::Transaction& transaction, const WebhookConfig& config) {
+  std::vector<Alert> alerts;
+  for (const EndpointId& endpoint : store::find_endpoints_with_dead_letters(transaction)) {
+    alerts.push_back(
+        {AlertKind::dead_letters, to_string(endpoint), "the endpoint has dead letters to replay"});
+  }
+  if (!config.is_polled && store::has_unreceived(transaction, expand_event_filter({"credits"}))) {
+    alerts.push_back({AlertKind::credit_unreceived, "",
+                      "no enabled endpoint takes a credit event that was made; add one and replay "
+                      "it, or set webhooks.polled"});
+  }
+  return alerts;
+}
+
+void log_alerts(const std::vector<Alert>& changed) {
+  for (const Alert& alert : changed) {
+    spdlog::log(alert.cleared_at ? spdlog::level::info : spdlog::level::err,
+                "alert {}: {} {} {}: {}", alert.cleared_at ? "cleared" : "raised",
+                to_string(alert.kind), alert.chain.value_or("webhooks"), alert.subject,
+                alert.message);
+  }
+}
+
+}  // namespace depositd

@@ -1,0 +1,50 @@
+#include "workflows/rescans.hpp"
+
+#include <boost/json/serialize.hpp>
+
+#include "events/deposit.hpp"
+
+namespace depositd {
+
+Recorded record_rescan(store::Transaction& transaction, const Config& config,
+                       const ChainConfig& chain, const RescanId& id, Transfers transfers,
+                       BlockHeight last, Time now) {
+  constexpr std::size_t max_shown = 200;
+  store::Rescan rescan = store::lock_rescan(transaction, id).value();
+  if (rescan.ended_at) return {};
+  if (rescan.tx_hash)
+    std::erase_if(transfers, [&](const Transfer& one) { return one.tx_hash != rescan.tx_hash; });
+
+  transaction.begin_trial();
+  Recorded recorded = record_findings(transaction, config, chain,
+                                      {.transfers = std::move(transfers), .looks_back = true}, now);
+  if (rescan.is_dry_run) transaction.undo_trial();
+
+  JsonArray found = parse_stored(rescan.found).as_array();
+  for (const Deposit& deposit : recorded.new_deposits) {
+    if (found.size() == max_shown) break;
+    JsonObject shown =
+        deposit_json({deposit, {chain.name, chain.family(), last, config.ledger_decimals}});
+    shown.emplace("outcome", to_string(deposit.claim.purpose));
+    found.emplace_back(std::move(shown));
+  }
+  rescan.found = boost::json::serialize(found);
+  rescan.found_count += std::ssize(recorded.new_deposits);
+  rescan.next_block = last + 1;
+  if (last >= rescan.to_block) rescan.ended_at = now;
+  store::save_rescan(transaction, rescan);
+  return recorded;
+}
+
+void place_rescan(store::Transaction& transaction, const RescanId& id,
+                  std::optional<BlockHeight> height, Time now) {
+  store::Rescan rescan = store::lock_rescan(transaction, id).value();
+  rescan.from_block = rescan.to_block = rescan.next_block = height;
+  if (!height) {
+    rescan.error = "the provider does not know this transaction";
+    rescan.ended_at = now;
+  }
+  store::save_rescan(transaction, rescan);
+}
+
+}  // namespace depositd

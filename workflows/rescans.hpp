@@ -1,0 +1,19 @@
+#pragma once
+
+#include "config/config.hpp"
+#include "store/rescans.hpp"
+#include "workflows/progress.hpp"
+
+namespace depositd {
+
+/// Stores what a rescan has found up to `last`, and its progress. A dry run takes every step, and
+/// then undoes them. Does nothing if the rescan has ended meanwhile.
+Recorded record_rescan(store::Transaction& transaction, const Config& config,
+                       const ChainConfig& chain, const RescanId& id, Transfers transfers,
+                       BlockHeight last, Time now);
+
+/// Sets the block of a rescan's transaction, or ends it if there is none.
+void place_rescan(store::Transaction& transaction, const RescanId& id,
+                  std::optional<BlockHeight> height, Time now);
+
+}  // namespace depositd
