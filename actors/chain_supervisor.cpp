@@ -27,6 +27,7 @@ public:
         [this](const Committed& news) { on_committed(news); },
         [this](const Trouble& trouble) { health_.see(trouble); },
         [this](const Wake& /*findings*/) { on_findings(); },
+        [this](const Reload& /*order*/) { Promise(ended_).deliver("an operator has changed it"); },
         [this](const RescansChanged& /*news*/) {
           if (team_.auditor) tell(team_.auditor, Wake{});
         },
@@ -47,7 +48,7 @@ private:
     Restarts restarts;
     while (true) {
       const Instant start = instant();
-      const Promise<std::string> failure;
+      const Promise<std::string> failure = ended_ = Promise<std::string>();
       std::string reason;
       try {
         co_await start_team(failure);
@@ -76,6 +77,7 @@ private:
     }
 
     const store::Cursor cursor = co_await claim();
+    health_.see_pause(cursor.is_paused);
     if (!cursor.trail.empty()) health_.see_position(cursor.position);
     store::AddressBatch batch;
     do {
@@ -177,6 +179,8 @@ private:
   SupervisorActor parent_;
   Health health_{config_, [this] { return instant(); }};
   Team team_;
+  /// Ends the present team.
+  Promise<std::string> ended_;
 };
 
 }  // namespace

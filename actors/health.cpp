@@ -125,6 +125,7 @@ ChainStatus Health::status() const {
       status.reason = trouble.text;
     }
   }
+  if (is_paused_ && status.state != ChainState::halted) status.state = ChainState::paused;
   return status;
 }
 

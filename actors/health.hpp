@@ -21,6 +21,7 @@ public:
   void see_head(BlockHeight head) { head_ = head; }
   void see_position(const Position& position);
   void see(const Trouble& trouble);
+  void see_pause(bool is_paused) { is_paused_ = is_paused; }
 
   /// The actors that reported them are gone.
   void forget_troubles();
@@ -39,6 +40,7 @@ private:
   Instant kept_up_at_ = clock_();
   std::optional<BlockHeight> head_;
   std::optional<Position> committed_;
+  bool is_paused_ = false;
   std::map<std::pair<Trouble::Part, std::size_t>, Spell> troubles_;
 };
 

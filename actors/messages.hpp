@@ -135,6 +135,11 @@ struct AskChainStatus {
 /// There may be new work in the store.
 struct Wake {};
 
+/// An operator has changed the chain's record, so its actors are to start again from the store.
+struct Reload {
+  const ChainConfig* chain = nullptr;
+};
+
 struct RescansChanged {
   const ChainConfig* chain = nullptr;
 };
@@ -159,12 +164,12 @@ using ConfirmerActor = Interface<Answers<Commit>>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
-using ChainActor =
-    Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Heights>,
-              reacts_to<Committed>, reacts_to<Trouble>, reacts_to<Wake>, reacts_to<RescansChanged>>;
+using ChainActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
+                             reacts_to<Heights>, reacts_to<Committed>, reacts_to<Trouble>,
+                             reacts_to<Wake>, reacts_to<RescansChanged>, reacts_to<Reload>>;
 using SupervisorActor =
     Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>,
-              reacts_to<EndpointsChanged>, reacts_to<RescansChanged>>;
+              reacts_to<EndpointsChanged>, reacts_to<RescansChanged>, reacts_to<Reload>>;
 
 }  // namespace depositd
 
@@ -186,3 +191,4 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskChainStatus)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::EndpointsChanged)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::RescansChanged)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Reload)

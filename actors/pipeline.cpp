@@ -80,6 +80,10 @@ void Pipeline::rescans_changed(const ChainConfig& chain) {
   caf::anon_send(system_->supervisor, RescansChanged{&chain});
 }
 
+void Pipeline::reload(const ChainConfig& chain) {
+  caf::anon_send(system_->supervisor, Reload{&chain});
+}
+
 void Pipeline::wake_notifiers() {
   caf::anon_send(system_->supervisor, Wake{});
 }

@@ -29,6 +29,7 @@ public:
 
   /// Call these after the commit.
   void endpoints_changed();
+  void reload(const ChainConfig& chain);
   void rescans_changed(const ChainConfig& chain);
   void wake_notifiers();
 

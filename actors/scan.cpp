@@ -29,6 +29,7 @@ Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reade
       watchers_(watchers),
       outlet_(outlet),
       created_at_(cursor.created_at),
+      start_block_(cursor.restart_at ? cursor.restart_at : config.start_block),
       emitted_(cursor.position) {
   if (!cursor.trail.empty())
     tracker_.emplace(Trail(cursor.trail), cursor.position, config.safe_gap);
@@ -82,8 +83,8 @@ Plan Scan::plan_from(BlockHeight first) const {
 /// out of reach at first, the scan starts that much earlier.
 Task<> Scan::start() {
   const std::optional<Header> finalized = finalized_;
-  BlockHeight first = config_.start_block.value_or(head_->id.height);
-  if (!config_.start_block && age_ >= std::max<Duration>(1s, config_.network.block_time)) {
+  BlockHeight first = start_block_.value_or(head_->id.height);
+  if (!start_block_ && age_ >= std::max<Duration>(1s, config_.network.block_time)) {
     first = co_await find_older(reader_, *head_, age_, config_.network.block_time);
   }
   const Header base =
@@ -134,10 +135,11 @@ Task<Reading> Scan::read(Plan plan) {
     Reading reading = co_await read_plan(reader_, watchers_, plan);
     if (!plan.is_leap) stride_.succeeded_at(size);
     co_return reading;
-  } catch (const ProviderError&) {
+  } catch (const ProviderError& error) {
     if (!plan.is_leap) stride_.failed_at(size);
     if (plan.way == ScanBy::addresses) address_count_.reset();
-    throw;
+    throw ProviderError(error.kind(), "{}, when reading from block {}", error.what(),
+                        plan.first.value);
   }
 }
 

@@ -60,6 +60,7 @@ private:
   Outlet& outlet_;
 
   Time created_at_;
+  std::optional<BlockHeight> start_block_;
   /// How long the chain had been configured when the head was seen.
   Duration age_{};
   std::optional<Header> head_;

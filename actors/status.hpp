@@ -8,10 +8,10 @@
 
 namespace depositd {
 
-enum class ChainState { syncing, live, degraded, halted };
+enum class ChainState { syncing, live, degraded, paused, halted };
 
 constexpr auto names_of(ChainState /*tag*/) {
-  return names("syncing", "live", "degraded", "halted");
+  return names("syncing", "live", "degraded", "paused", "halted");
 }
 
 struct ProviderStatus {

@@ -30,6 +30,7 @@ public:
         [this](const AskChainStatus& request) { return answer(pass_on(request)); },
         [this](const Wake& /*news*/) { wake_notifiers(); },
         [this](const RescansChanged& news) { tell(chains_.at(news.chain), news); },
+        [this](const Reload& order) { tell(chains_.at(order.chain), order); },
         [this](const EndpointsChanged& /*news*/) { endpoints_changed_.raise(); },
     };
   }

@@ -77,6 +77,7 @@ private:
       asked.push_back(question(source, deposits));
     }
     std::vector<Readings> readings;
+    readings.reserve(asked.size());
     for (const Task<Readings>& one : asked) {
       readings.push_back(co_await one);
     }

@@ -177,7 +177,10 @@ JsonArray allocations_json(Call& call, const store::AddressRecord& record, Time 
 
 Routes address_routes() {
   return {
-      {"POST", "/v1/addresses", get_or_create_address},
+      {.method = "POST",
+       .path = "/v1/addresses",
+       .handle = get_or_create_address,
+       .is_routine = true},
       {"POST", "/v1/addresses/import", import_list, {"mode", "chain", "dry_run"}, max_import_bytes},
       {"GET", "/v1/addresses", list_addresses,
        list_parameters({"chain", "user_id", "address", "mode", "status"})},

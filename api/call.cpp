@@ -49,6 +49,14 @@ const ChainConfig* Call::chain_parameter() const {
       .value_or(nullptr);
 }
 
+const ChainConfig& Call::chain_in_path() const {
+  try {
+    return config.chain(target.segments.at(2));
+  } catch (const InputError&) {
+    throw not_found("chain");
+  }
+}
+
 store::Paging Call::paging() const {
   store::Paging paging;
   paging.limit = parameter("limit", number_from(1, 1000)).value_or(paging.limit);

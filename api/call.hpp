@@ -37,6 +37,8 @@ struct Call : Backend {
   /// Steps for after the commit and before the reply.
   std::vector<std::function<void()>> follow_ups;
   Json body_value;
+  /// For the audit log, which never holds a body.
+  std::optional<std::string> log_detail;
 
   store::Transaction& store() const { return *transaction; }
 
@@ -69,6 +71,9 @@ struct Call : Backend {
 
   /// Null if no chain is named.
   const ChainConfig* chain_parameter() const;
+
+  /// Of `/v1/chains/NAME/…`. Throws Refusal.
+  const ChainConfig& chain_in_path() const;
 
   store::Paging paging() const;
 };

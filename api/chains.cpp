@@ -1,4 +1,8 @@
+#include "store/chains.hpp"
+
+#include "actors/reading.hpp"
 #include "api/routes.hpp"
+#include "workflows/controls.hpp"
 
 namespace depositd::api {
 namespace {
@@ -35,10 +39,58 @@ net::Response list_chains(Call& call) {
   return list_reply(page, chain_json);
 }
 
+net::Response conclude_control(Call& call, const Input& body, const std::string& result) {
+  call.log_detail = fmt::format("{}: {}", result, body["note"].paragraphs());
+  call.follow_ups.emplace_back([&call] { call.pipeline.reload(call.chain_in_path()); });
+  call.notify_after_commit();
+  return json_reply(Fields().add("chain", call.chain_in_path().name).add("result", result).take());
+}
+
+net::Response pause_chain(Call& call) {
+  set_paused(call.store(), call.config, call.chain_in_path(), true, call.now);
+  return conclude_control(call, call.body({"note"}), "paused");
+}
+
+net::Response resume_chain(Call& call) {
+  const ChainConfig& chain = call.chain_in_path();
+  const Input body = call.body({"note", "from_block"});
+  const ChainStatus status = call.pipeline.status(chain);
+  std::string result = "resumed";
+  if (status.state == ChainState::halted) {
+    const BlockHeight finalized = status.position.finalized;
+    const BlockHeight first = body["from_block"]
+                                  ? BlockHeight{body["from_block"].integer(1, finalized.value)}
+                                  : std::max(finalized - margin_of(chain.network), BlockHeight{1});
+    move_scan(call.store(), chain, first);
+    result += fmt::format(", and reading again from block {}", first.value);
+  } else if (body["from_block"]) {
+    body["from_block"].fail("is only for a halted chain");
+  }
+  set_paused(call.store(), call.config, chain, false, call.now);
+  return conclude_control(call, body, result);
+}
+
+net::Response skip_blocks(Call& call) {
+  const ChainConfig& chain = call.chain_in_path();
+  const Input body = call.body({"note", "to_block"});
+  const BlockHeight head = call.pipeline.fresh_head(chain);
+  const auto standing = store::hold_cursor(call.store(), chain.network.key());
+  const BlockHeight first = (standing ? standing->position.scanned : BlockHeight()) + 1;
+  const BlockHeight last{body["to_block"].integer(first.value, head.value)};
+  move_scan(call.store(), chain, last + 1);
+  return conclude_control(call, body,
+                          fmt::format("skipped blocks {} to {}", first.value, last.value));
+}
+
 }  // namespace
 
 Routes chain_routes() {
-  return {{.method = "GET", .path = "/v1/chains", .handle = list_chains, .uses_store = false}};
+  return {
+      {.method = "GET", .path = "/v1/chains", .handle = list_chains, .uses_store = false},
+      {"POST", "/v1/chains/{}/pause", pause_chain},
+      {"POST", "/v1/chains/{}/resume", resume_chain},
+      {"POST", "/v1/chains/{}/skip", skip_blocks},
+  };
 }
 
 }  // namespace depositd::api

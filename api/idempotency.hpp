@@ -4,7 +4,8 @@
 
 namespace depositd::api {
 
-/// Runs the route, unless the request repeats an Idempotency-Key: then it gives the first reply.
+/// Runs the route and logs it, unless the request repeats an Idempotency-Key: then it gives the
+/// first reply.
 /// The key is stored with the route's own writes, so a request that fails leaves it unused.
 net::Response handle_once(const Route& route, Call& call);
 

@@ -137,12 +137,18 @@ net::Response post_cancel(Call& call) {
 
 Routes order_routes() {
   return {
-      {"POST", "/v1/payment-orders", post_order},
+      {.method = "POST", .path = "/v1/payment-orders", .handle = post_order, .is_routine = true},
       {"GET", "/v1/payment-orders", list_orders,
        list_parameters({"status", "merchant_order_id", "user_id"})},
       {"GET", "/v1/payment-orders/{}", get_order},
-      {"POST", "/v1/payment-orders/{}/cancel", post_cancel},
-      {"POST", "/v1/checkout-sessions", post_checkout_session},
+      {.method = "POST",
+       .path = "/v1/payment-orders/{}/cancel",
+       .handle = post_cancel,
+       .is_routine = true},
+      {.method = "POST",
+       .path = "/v1/checkout-sessions",
+       .handle = post_checkout_session,
+       .is_routine = true},
   };
 }
 

@@ -31,14 +31,6 @@ JsonObject rescan_json(const store::Rescan& rescan, const ChainConfig& chain) {
       .take();
 }
 
-const ChainConfig& chain_in_path(const Call& call) {
-  try {
-    return call.config.chain(call.target.segments.at(2));
-  } catch (const InputError&) {
-    throw not_found("chain");
-  }
-}
-
 store::Rescan named_rescan(Call& call, const ChainConfig& chain) {
   auto rescan = store::lock_rescan(call.store(), call.id<RescanPrefix>("rescan"));
   if (!rescan || rescan->network != chain.network.key()) throw not_found("rescan");
@@ -46,7 +38,7 @@ store::Rescan named_rescan(Call& call, const ChainConfig& chain) {
 }
 
 net::Response post_rescan(Call& call) {
-  const ChainConfig& chain = chain_in_path(call);
+  const ChainConfig& chain = call.chain_in_path();
   const Input body = call.body({"from_block", "to_block", "tx_hash", "dry_run"});
   store::Rescan rescan{.id = RescanId(random_bytes(RescanId::capacity)),
                        .network = chain.network.key(),
@@ -69,18 +61,18 @@ net::Response post_rescan(Call& call) {
 }
 
 net::Response list_rescans(Call& call) {
-  const ChainConfig& chain = chain_in_path(call);
+  const ChainConfig& chain = call.chain_in_path();
   return list_reply(store::list_rescans(call.store(), chain.network.key(), call.paging()),
                     [&](const auto& rescan) { return rescan_json(rescan, chain); });
 }
 
 net::Response get_rescan(Call& call) {
-  const ChainConfig& chain = chain_in_path(call);
+  const ChainConfig& chain = call.chain_in_path();
   return json_reply(rescan_json(named_rescan(call, chain), chain));
 }
 
 net::Response stop_rescan(Call& call) {
-  const ChainConfig& chain = chain_in_path(call);
+  const ChainConfig& chain = call.chain_in_path();
   store::Rescan rescan = named_rescan(call, chain);
   if (!rescan.ended_at) {
     rescan.error = "stopped by " + call.actor;

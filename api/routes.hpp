@@ -18,6 +18,8 @@ struct Route {
   std::vector<std::string_view> parameters;
   std::size_t max_body_bytes = usual_body_bytes;
   bool uses_store = true;
+  /// It is a merchant's daily business, which the audit log leaves out.
+  bool is_routine = false;
 };
 
 using Routes = std::vector<Route>;
@@ -28,6 +30,7 @@ std::vector<std::string_view> list_parameters(std::vector<std::string_view> filt
 // Each is defined in the file of its name.
 Routes address_routes();
 Routes alert_routes();
+Routes audit_log_routes();
 Routes chain_routes();
 Routes delivery_routes();
 Routes deposit_routes();

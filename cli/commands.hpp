@@ -36,7 +36,15 @@ struct RescanOptions {
   bool is_dry_run = false;
 };
 
+struct ControlOptions {
+  /// pause, resume or skip.
+  std::string action;
+  std::string chain, note;
+  std::optional<std::int64_t> block;
+};
+
 int status(const Remote& remote);
+int control_chain(const Remote& remote, const ControlOptions& options);
 int import_file(const Remote& remote, const ImportOptions& options);
 int rescan(const Remote& remote, const RescanOptions& options);
 

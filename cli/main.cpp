@@ -74,6 +74,24 @@ int run(int count, char** arguments) {
   rescan->add_option("--tx", range.tx_hash, "A transaction's hash, in place of blocks");
   rescan->add_flag("--dry-run", range.is_dry_run, "Show what it would record");
 
+  cli::ControlOptions control;
+  CLI::App* chain = app.add_subcommand("chain", "Controls for an incident")->require_subcommand(1);
+  const auto control_command = [&](const char* name, const char* summary) {
+    CLI::App* subcommand = remote_command(*chain, name, summary, [&, name] {
+      control.action = name;
+      return cli::control_chain(remote, control);
+    });
+    subcommand->add_option("chain", control.chain)->required();
+    subcommand->add_option("--note", control.note, "Why, for the audit log")->required();
+    return subcommand;
+  };
+  control_command("pause", "Go on scanning, and hold all credits");
+  control_command("resume", "End a pause or a halt")
+      ->add_option("--from", control.block, "After a halt, where to read from");
+  control_command("skip", "Pass blocks that no provider has")
+      ->add_option("--to", control.block, "The last block to pass")
+      ->required();
+
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

@@ -68,6 +68,9 @@ struct ExceptionPrefix {
 struct KeyPrefix {
   static constexpr std::string_view text = "key_";
 };
+struct LogPrefix {
+  static constexpr std::string_view text = "log_";
+};
 struct OrderPrefix {
   static constexpr std::string_view text = "po_";
 };
@@ -84,6 +87,7 @@ using EndpointId = RecordId<EndpointPrefix>;
 using EventId = RecordId<EventPrefix>;
 using ExceptionId = RecordId<ExceptionPrefix>;
 using KeyId = RecordId<KeyPrefix>;
+using LogId = RecordId<LogPrefix>;
 using OrderId = RecordId<OrderPrefix>;
 using RescanId = RecordId<RescanPrefix>;
 

@@ -15,10 +15,11 @@ Cursor claim_chain(Transaction& transaction, std::string_view network) {
   Position& position = cursor.position;
   Rows claimed = transaction.query(R"(
     UPDATE chains SET epoch = epoch + 1 WHERE network = $1
-    RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0))",
+    RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0),
+              restart_at, is_paused)",
                                    network);
   claimed.at(0).take_into(cursor.epoch, cursor.created_at, position.head, position.scanned,
-                          position.finalized);
+                          position.finalized, cursor.restart_at, cursor.is_paused);
   cursor.trail = read_rows(
       transaction.query("SELECT height, hash FROM blocks WHERE network = $1 ORDER BY 1", network),
       [](Row& row) {
@@ -27,8 +28,8 @@ Cursor claim_chain(Transaction& transaction, std::string_view network) {
   return cursor;
 }
 
-BlockHeight move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
-                        const Progress& progress) {
+Standing move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
+                     const Progress& progress) {
   const Position& position = progress.position;
   std::optional<BlockHeight> ancestor;
   if (progress.reorg) ancestor = progress.reorg->ancestor;
@@ -39,7 +40,7 @@ BlockHeight move_cursor(Transaction& transaction, std::string_view network, std:
     UPDATE chains
     SET head = $3, scanned = $4, finalized = $5, final_time = greatest(final_time, $8),
         first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
-    WHERE network = $1 AND epoch = $2 RETURNING first_block)",
+    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused)",
                                  network, epoch, position.head, position.scanned,
                                  position.finalized, base, ancestor, progress.final_time);
   if (moved.empty()) throw std::runtime_error("another scan has taken over this chain");
@@ -54,20 +55,35 @@ BlockHeight move_cursor(Transaction& transaction, std::string_view network, std:
                       network, column(progress.blocks, &BlockId::height),
                       column(progress.blocks, &BlockId::hash), position.finalized);
   }
-  return moved[0].take<BlockHeight>();
+  return {position, moved[0].take<BlockHeight>(), moved[0].take<bool>()};
 }
 
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network) {
   Row row = transaction
                 .query(R"(
-    SELECT first_block, head, scanned, finalized FROM chains WHERE network = $1 FOR UPDATE)",
+    SELECT first_block, head, scanned, finalized, is_paused FROM chains
+    WHERE network = $1 FOR UPDATE)",
                        network)
                 .at(0);
   const auto first_block = row.take<std::optional<BlockHeight>>();
   if (!first_block) return std::nullopt;
   Standing standing{.first_block = *first_block};
-  row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized);
+  row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized,
+                standing.is_paused);
   return standing;
+}
+
+void set_paused(Transaction& transaction, std::string_view network, bool is_paused) {
+  transaction.query("UPDATE chains SET is_paused = $2 WHERE network = $1", network, is_paused);
+}
+
+void restart_cursor(Transaction& transaction, std::string_view network, BlockHeight first) {
+  transaction.query("DELETE FROM blocks WHERE network = $1", network);
+  transaction.query(R"(
+    UPDATE chains SET epoch = epoch + 1, restart_at = $2, audited = $3,
+                      scanned = $3, finalized = least(finalized, $3)
+    WHERE network = $1)",
+                    network, first, first - 1);
 }
 
 Audit find_audit(Transaction& transaction, std::string_view network) {
@@ -81,8 +97,10 @@ Audit find_audit(Transaction& transaction, std::string_view network) {
 }
 
 void save_audit(Transaction& transaction, std::string_view network, const Audit& audit) {
-  transaction.query("UPDATE chains SET audited = $2, audit_time = $3 WHERE network = $1", network,
-                    audit.height, audit.time);
+  transaction.query(
+      "UPDATE chains SET audited = $2, audit_time = $3 "
+      "WHERE network = $1 AND coalesce(audited, 0) < $2",
+      network, audit.height, audit.time);
 }
 
 }  // namespace depositd::store

@@ -19,6 +19,16 @@ struct Cursor {
   Position position;
   /// Empty before the first block.
   std::vector<BlockId> trail;
+  /// Where to begin if there is no trail, by an operator's order.
+  std::optional<BlockHeight> restart_at;
+  bool is_paused = false;
+};
+
+struct Standing {
+  Position position;
+  /// The first that counts.
+  BlockHeight first_block;
+  bool is_paused = false;
 };
 
 void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
@@ -28,17 +38,17 @@ void register_chain(Transaction& transaction, std::string_view network, std::str
 Cursor claim_chain(Transaction& transaction, std::string_view network);
 
 /// Moves the cursor and the trail, and locks the chain until the transaction ends.
-/// Gives the first block that counts. Throws if the epoch is over.
-BlockHeight move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
-                        const Progress& progress);
-
-struct Standing {
-  Position position;
-  BlockHeight first_block;
-};
+/// Throws if the epoch is over.
+Standing move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
+                     const Progress& progress);
 
 /// Keeps the scan from committing until the transaction ends. None before its first block.
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network);
+
+void set_paused(Transaction& transaction, std::string_view network, bool is_paused);
+
+/// Ends the epoch and drops the trail. The scan and the audit go on from `first`.
+void restart_cursor(Transaction& transaction, std::string_view network, BlockHeight first);
 
 /// The last block that has been read a second time.
 struct Audit {

@@ -24,12 +24,12 @@ Deposit read_deposit(Row& row) {
 }
 
 std::string deposit_record_columns() {
-  return fmt::format("{}, network, name, family, head", deposit_columns);
+  return fmt::format("{}, network, name, family, head, is_paused", deposit_columns);
 }
 
 DepositRecord read_deposit_record(Row& row) {
   DepositRecord record{read_deposit(row)};
-  row.take_into(record.network, record.chain, record.family, record.head);
+  row.take_into(record.network, record.chain, record.family, record.head, record.is_paused);
   return record;
 }
 
@@ -101,7 +101,7 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
   static const std::string sql = fmt::format(R"(
     SELECT {} FROM deposits
     WHERE network = $1 AND status = 'confirmed' AND orphaned_until IS NULL
-      AND block_number <= (SELECT finalized FROM chains WHERE network = $1)
+      AND block_number <= (SELECT finalized FROM chains WHERE network = $1 AND NOT is_paused)
       AND (witness = 'disputed' OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
     ORDER BY witness = 'disputed', block_number LIMIT $3)",
                                              deposit_columns);

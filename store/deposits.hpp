@@ -17,6 +17,7 @@ struct DepositRecord {
   std::string chain;
   std::string family;
   BlockHeight head;
+  bool is_paused = false;
 };
 
 struct DepositFilter {

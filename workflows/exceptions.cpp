@@ -43,7 +43,12 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   std::optional<store::DepositRecord> record;
   if (exception->deposit) record = store::find_deposit(transaction, *exception->deposit);
   check_resolution(*exception, record ? &record->deposit : nullptr, step.action);
-  if (step.action == Action::credit) settle_user(step, *exception, record->deposit);
+  if (step.action == Action::credit) {
+    if (record->is_paused)
+      throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held",
+                    record->chain);
+    settle_user(step, *exception, record->deposit);
+  }
   step.is_proposal = config.exceptions.second_key && needs_approval(*exception, step);
 
   if (step.action == Action::credit && !step.is_proposal) {

@@ -71,6 +71,12 @@ void lock_concerned(Journal& journal, Recipients& recipients, const std::vector<
   }
 }
 
+/// To the deposits of a paused chain, no block is final.
+store::Standing with_credits_held(store::Standing standing) {
+  if (standing.is_paused) standing.position.finalized = {-1};
+  return standing;
+}
+
 /// One transaction's work on a chain whose cursor it holds.
 class Step {
 public:
@@ -79,7 +85,7 @@ public:
       : transaction_(transaction),
         config_(config),
         chain_(chain),
-        standing_(standing),
+        standing_(with_credits_held(standing)),
         findings_(findings),
         now_(now) {
     lock_concerned(journal_, recipients_, deposits_.all());
@@ -162,14 +168,13 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
                          const ChainConfig& chain, std::int64_t epoch, const Progress& progress,
                          Time now) {
   const std::string network = chain.network.key();
-  const BlockHeight first_block = store::move_cursor(transaction, network, epoch, progress);
+  const store::Standing standing = store::move_cursor(transaction, network, epoch, progress);
   if (progress.reorg) {
     store::orphan_deposits(transaction, network, *progress.reorg);
     store::rewind_imports(transaction, network, *progress.reorg);
   }
   const Findings findings{progress.transfers};
-  Recorded recorded =
-      Step(transaction, config, chain, {progress.position, first_block}, findings, now).take();
+  Recorded recorded = Step(transaction, config, chain, standing, findings, now).take();
   recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
   return recorded;
 }

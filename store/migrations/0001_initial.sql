@@ -22,7 +22,10 @@ CREATE TABLE chains (
   final_time  timestamptz,
   -- The blocks up to here have been read a second time.
   audited     bigint,
-  audit_time  timestamptz
+  audit_time  timestamptz,
+  is_paused   boolean NOT NULL DEFAULT false,
+  -- Where an operator has told the scan to go on, once its trail is dropped.
+  restart_at  bigint
 );
 
 -- The branch that we follow, from the newest final block up.
@@ -326,3 +329,14 @@ CREATE TABLE alerts (
   cleared_at timestamptz
 );
 CREATE INDEX alerts_open ON alerts (seq) WHERE cleared_at IS NULL;
+
+CREATE TABLE audit_log (
+  seq     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id      bytea NOT NULL UNIQUE,
+  at      timestamptz NOT NULL,
+  actor   text NOT NULL,
+  request text NOT NULL,
+  detail  text
+);
+CREATE TRIGGER audit_log_stays BEFORE UPDATE OR DELETE ON audit_log
+  FOR EACH ROW EXECUTE FUNCTION refuse_change();

@@ -22,13 +22,6 @@ TEST_CASE_METHOD(
   wait_for("the block's time", [&] { return wall_clock() > polygon.at({1001})->time; });
   const Json placed = order("10");
 
-  const auto command = [&](Texts arguments) {
-    arguments.insert(arguments.begin(), PROGRAM);
-    arguments.insert(arguments.end(),
-                     {"--config", gateway.folder() / "depositd.toml", "--url",
-                      sandbox::await_log_line(gateway.folder() / "log", "the API is at ")});
-    return run_program(arguments).output;
-  };
   const Texts range = {"rescan", "polygon", "--from", "900", "--to", "1200"};
   Texts trial = range;
   trial.emplace_back("--dry-run");

@@ -98,6 +98,13 @@ void Site::settle() {
   }
 }
 
+std::string Site::command(Texts arguments) const {
+  const std::string url = sandbox::await_log_line(gateway.folder() / "log", "the API is at ");
+  arguments.insert(arguments.begin(), PROGRAM);
+  arguments.insert(arguments.end(), {"--config", gateway.folder() / "depositd.toml", "--url", url});
+  return run_program(arguments).output;
+}
+
 std::string Site::refusal(std::string method, std::string target, std::string body,
                           net::Headers headers) const {
   const net::Response response =

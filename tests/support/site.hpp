@@ -68,6 +68,9 @@ struct Site : Nodes {
   /// Mines the payments, and makes them final.
   void settle();
 
+  /// Runs a command against it, and gives the output.
+  std::string command(Texts arguments) const;
+
   /// The status, code and detail of a request that must fail.
   std::string refusal(std::string method, std::string target, std::string body = "",
                       net::Headers headers = {}) const;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "store/listing.hpp"
+
+namespace depositd::store {
+
+/// Something that an operator has done through the API.
+struct LogEntry {
+  LogId id;
+  Time at;
+  std::string actor;
+  /// The method and the path.
+  std::string request;
+  std::optional<std::string> detail;
+};
+
+void append_log_entry(Transaction& transaction, const LogEntry& entry);
+
+Page<LogEntry> list_log_entries(Transaction& transaction, const Paging& paging);
+
+}  // namespace depositd::store

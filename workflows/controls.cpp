@@ -1,0 +1,32 @@
+#include "workflows/controls.hpp"
+
+#include <algorithm>
+
+#include "core/refusal.hpp"
+#include "store/deposits.hpp"
+#include "workflows/progress.hpp"
+
+namespace depositd {
+
+void set_paused(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
+                bool is_paused, Time now) {
+  const std::string network = chain.network.key();
+  store::set_paused(transaction, network, is_paused);
+  if (!is_paused && store::hold_cursor(transaction, network))
+    record_findings(transaction, config, chain, {}, now);
+}
+
+void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first) {
+  const std::string network = chain.network.key();
+  const auto standing = store::hold_cursor(transaction, network);
+  if (!standing)
+    throw Refusal(Refusal::Kind::conflict, "action_not_possible",
+                  "the scan has not begun; set start_block");
+  const Position& position = standing->position;
+  store::orphan_deposits(transaction, network,
+                         {std::min(position.finalized, first - 1), position.scanned,
+                          std::max(position.scanned + 1, first)});
+  store::restart_cursor(transaction, network, first);
+}
+
+}  // namespace depositd

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "config/config.hpp"
+#include "store/connection.hpp"
+
+namespace depositd {
+
+// An operator's controls for an incident. After each, the chain's actors must start again.
+
+/// While a chain is paused it is scanned, and nothing on it is finalized or credited.
+void set_paused(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
+                bool is_paused, Time now);
+
+/// Drops the trail, and goes on from `first`: later, past blocks that no provider has, or earlier,
+/// onto a chain that has replaced final blocks.
+///
+/// Finalized deposits stay. An open one whose block is no longer proven is reverted unless it is
+/// seen again. Throws Refusal if the scan has not begun.
+void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first);
+
+}  // namespace depositd
