@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "actors/actor.hpp"
+#include "actors/findings.hpp"
 #include "actors/route.hpp"
 #include "actors/shards.hpp"
 #include "core/pacing.hpp"
@@ -36,7 +37,7 @@ private:
   static constexpr BlockCount max_followed = 8;
 
   struct Agenda {
-    store::Audit audit;
+    BlockHeight audited;
     /// Orders wait for the audit in order to expire.
     bool is_urgent = false;
     std::optional<store::Rescan> rescan;
@@ -88,8 +89,8 @@ private:
     }
     const BlockHeight last =
         agenda.is_urgent ? position_.finalized : std::min(due_, position_.finalized);
-    const bool is_behind = agenda.audit.height < last;
-    if (is_behind) co_await audit(agenda.audit.height + 1, last);
+    const bool is_behind = agenda.audited < last;
+    if (is_behind) co_await audit(agenda.audited + 1, last);
     std::size_t expired = 0;
     if (agenda.is_urgent) expired = co_await expire();
     if (expired > 0) tell(chain_.supervisor, Wake{});
@@ -150,7 +151,7 @@ private:
     return transact([network = chain_.config.network.key(),
                      finalized = position_.finalized](store::Transaction& transaction) {
       Agenda agenda;
-      agenda.audit = store::find_audit(transaction, network);
+      agenda.audited = store::find_audited(transaction, network);
       agenda.is_urgent = store::may_have_overdue(transaction, network);
       agenda.rescan = store::find_next_rescan(transaction, network, finalized);
       return agenda;
@@ -158,11 +159,7 @@ private:
   }
 
   Task<Recorded> record(Findings findings) {
-    return transact([&config = services().config, &chain = chain_.config,
-                     findings = std::move(findings),
-                     now = services().now()](store::Transaction& transaction) {
-      return record_findings(transaction, config, chain, findings, now);
-    });
+    return transact(recording_of(std::move(findings), chain_));
   }
 
   Task<Recorded> record(const RescanId& id, Reading reading) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "actors/actor.hpp"
+#include "actors/findings.hpp"
 #include "actors/reading.hpp"
 #include "actors/route.hpp"
 #include "core/pacing.hpp"
@@ -185,11 +186,7 @@ private:
   }
 
   Task<Recorded> record(Findings findings) {
-    return transact([&config = services().config, &chain = chain_.config,
-                     findings = std::move(findings),
-                     now = services().now()](store::Transaction& transaction) {
-      return record_findings(transaction, config, chain, findings, now);
-    });
+    return transact(recording_of(std::move(findings), chain_));
   }
 
   void report(Trouble::Part part, std::string text) {

@@ -86,14 +86,10 @@ void restart_cursor(Transaction& transaction, std::string_view network, BlockHei
                     network, first, first - 1);
 }
 
-Audit find_audit(Transaction& transaction, std::string_view network) {
-  Row row = transaction
-                .query(R"(
-    SELECT coalesce(audited, first_block - 1), coalesce(audit_time, 'epoch')
-    FROM chains WHERE network = $1)",
-                       network)
-                .at(0);
-  return {row.take<BlockHeight>(), row.take<Time>()};
+BlockHeight find_audited(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(
+      "SELECT coalesce(audited, first_block - 1) FROM chains WHERE network = $1", network);
+  return rows.at(0).take<BlockHeight>();
 }
 
 void save_audit(Transaction& transaction, std::string_view network, const Audit& audit) {

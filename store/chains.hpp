@@ -57,7 +57,7 @@ struct Audit {
 };
 
 /// The scan must have begun.
-Audit find_audit(Transaction& transaction, std::string_view network);
+BlockHeight find_audited(Transaction& transaction, std::string_view network);
 void save_audit(Transaction& transaction, std::string_view network, const Audit& audit);
 
 }  // namespace depositd::store
