@@ -95,6 +95,13 @@ protected:
     return promise.task();
   }
 
+  /// Sends this actor the message after that time, unless the task is destroyed first.
+  template <class Message>
+  Task<> remind(Duration time, Message message) {
+    co_await sleep(time);
+    tell(handle(), message);
+  }
+
   /// Calls `done` within this actor.
   void fetch(net::Call&& call, std::function<void(net::Outcome)> done) {
     services_.transport.send(
@@ -106,11 +113,22 @@ protected:
         });
   }
 
+  Task<net::Outcome> fetch(net::Call&& call) {
+    const Promise<net::Outcome> outcome;
+    fetch(std::move(call), [outcome](net::Outcome result) { outcome.deliver(std::move(result)); });
+    return outcome.task();
+  }
+
   /// Runs `work` as one transaction on another thread, so it must not refer to the actor.
+  template <class Work>
+  auto transact(Work work) {
+    return transact_on(services_.database, std::move(work));
+  }
+
   template <class Work, class Result = std::invoke_result_t<Work, store::Transaction&>>
-  Task<Result> transact(Work work) {
+  Task<Result> transact_on(store::Database& database, Work work) {
     const Promise<Result> promise;
-    services_.database.post(
+    database.post(
         [owner = handle(), promise, work = std::move(work)](store::Connection& connection) {
           Resume resume;
           try {

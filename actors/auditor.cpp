@@ -1,10 +1,10 @@
 #include <deque>
 
-#include "actors/actor.hpp"
-#include "actors/findings.hpp"
 #include "actors/route.hpp"
 #include "actors/shards.hpp"
+#include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
+#include "store/accounts.hpp"
 #include "store/orders.hpp"
 #include "workflows/orders.hpp"
 #include "workflows/rescans.hpp"
@@ -14,11 +14,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Auditor final : public Actor<AuditorActor> {
+class Auditor final : public TeamActor<AuditorActor> {
 public:
-  Auditor(Self self, ChainContext chain, const store::Cursor& cursor,
-          std::vector<PollerActor> pollers)
-      : Actor(self, chain.services), chain_(std::move(chain)), shards_(*this, std::move(pollers)) {
+  Auditor(Self self, ChainContext chain, const store::Cursor& cursor)
+      : TeamActor(self, std::move(chain)) {
     if (!cursor.trail.empty()) see(cursor.position);
   }
 
@@ -38,8 +37,9 @@ private:
 
   struct Agenda {
     BlockHeight audited;
-    /// Orders wait for the audit in order to expire.
-    bool is_urgent = false;
+    /// These wait for the audit, which is brought forward for them.
+    bool has_overdue = false;
+    bool has_balances = false;
     std::optional<store::Rescan> rescan;
   };
 
@@ -55,7 +55,7 @@ private:
   /// Blocks gather between rounds, so that one question covers many.
   Task<> tick() {
     while (true) {
-      co_await sleep(std::clamp<Duration>(chain_.config.audit_after / 4, 100ms, 30s));
+      co_await sleep(std::clamp<Duration>(chain().config.audit_after / 4, 100ms, 30s));
       woken_.raise();
     }
   }
@@ -71,7 +71,7 @@ private:
       } catch (const ProviderError& error) {
         trouble = "a second reading failed: " + route_.fail_over(error.what());
       }
-      tell(chain_.supervisor, Trouble{Trouble::Part::audit, trouble});
+      report(Trouble::Part::audit, trouble);
       if (!trouble.empty()) {
         co_await sleep(backoff.next());
       } else if (!has_more) {
@@ -83,25 +83,25 @@ private:
   /// The audit and a rescan take turns, so that a range which no provider has holds up no audit.
   Task<bool> take_step() {
     const Agenda agenda = co_await load_agenda();
-    for (; !marks_.empty() && instant() - marks_.front().first >= chain_.config.audit_after;
+    for (; !marks_.empty() && instant() - marks_.front().first >= chain().config.audit_after;
          marks_.pop_front()) {
       due_ = marks_.front().second;
     }
-    const BlockHeight last =
-        agenda.is_urgent ? position_.finalized : std::min(due_, position_.finalized);
+    const BlockHeight last = agenda.has_overdue || agenda.has_balances
+                                 ? position_.finalized
+                                 : std::min(due_, position_.finalized);
     const bool is_behind = agenda.audited < last;
     if (is_behind) co_await audit(agenda.audited + 1, last);
     std::size_t expired = 0;
-    if (agenda.is_urgent) expired = co_await expire();
-    if (expired > 0) tell(chain_.supervisor, Wake{});
+    if (agenda.has_overdue) expired = co_await expire();
+    if (expired > 0) tell(chain().supervisor, Wake{});
     if (agenda.rescan) co_await rescan(*agenda.rescan);
     co_return is_behind || expired > 0 || agenda.rescan;
   }
 
   Task<> audit(BlockHeight first, BlockHeight last) {
-    Reading reading = co_await read(first, last, chain_.config.scan.value_or(ScanBy::blocks));
-    Findings findings;
-    findings.transfers = std::move(reading.matches);
+    Reading reading = co_await read(first, last, chain().config.scan.value_or(ScanBy::blocks));
+    Findings findings = findings_of(reading);
     findings.audited = store::Audit{reading.plan.last, reading.stretch.last().time};
     const Recorded recorded = co_await record(std::move(findings));
     announce(recorded);
@@ -109,7 +109,7 @@ private:
     const Deposit& missed = recorded.new_deposits.front();
     const std::string text = fmt::format("the first reading of block {} lacked {}",
                                          missed.transfer.block.height.value, to_string(missed.id));
-    tell(chain_.supervisor, Trouble{Trouble::Part::miss, text});
+    report(Trouble::Part::miss, text);
   }
 
   Task<> rescan(const store::Rescan& job) {
@@ -121,7 +121,7 @@ private:
     }
     Reading reading = co_await read(*job.next_block, std::min(*job.to_block, position_.finalized),
                                     ScanBy::blocks);
-    announce(co_await record(job.id, std::move(reading)));
+    announce(co_await record_job(job.id, reading));
   }
 
   /// Reads the first part of a range, as far as this provider itself calls it final.
@@ -131,7 +131,7 @@ private:
     if (finalized.id.height < first)
       throw unavailable("it does not call block {} final", first.value);
     last = std::min(last, finalized.id.height);
-    const BlockHeight settled = std::min(last, position_.head - margin_of(chain_.config.network));
+    const BlockHeight settled = std::min(last, position_.head - margin_of(chain().config.network));
     const BlockCount leap = std::min(settled - first + 1, reader.reach(way));
     const Plan plan{first,
                     leap > 1 ? first + leap - 1 : std::min(last, first + max_followed - 1),
@@ -144,34 +144,34 @@ private:
   }
 
   void announce(const Recorded& recorded) {
-    if (recorded.made_events || recorded.awaits_witness) tell(chain_.supervisor, Wake{});
+    if (recorded.made_events || recorded.awaits_witness) tell(chain().supervisor, Wake{});
   }
 
   Task<Agenda> load_agenda() {
-    return transact([network = chain_.config.network.key(),
+    return transact([network = chain().config.network.key(),
                      finalized = position_.finalized](store::Transaction& transaction) {
       Agenda agenda;
       agenda.audited = store::find_audited(transaction, network);
-      agenda.is_urgent = store::may_have_overdue(transaction, network);
+      agenda.has_balances = store::has_read_accounts(transaction, network);
+      agenda.has_overdue = store::may_have_overdue(transaction, network);
       agenda.rescan = store::find_next_rescan(transaction, network, finalized);
       return agenda;
     });
   }
 
-  Task<Recorded> record(Findings findings) {
-    return transact(recording_of(std::move(findings), chain_));
+  static Findings findings_of(Reading& reading) {
+    return {.transfers = std::move(reading.matches), .outflows = std::move(reading.outflows)};
   }
 
-  Task<Recorded> record(const RescanId& id, Reading reading) {
-    return transact([&config = services().config, &chain = chain_.config, id,
-                     reading = std::move(reading),
-                     now = services().now()](store::Transaction& transaction) {
-      return record_rescan(transaction, config, chain, id, reading.matches, reading.plan.last, now);
+  Task<Recorded> record_job(const RescanId& id, Reading& reading) {
+    return commit([id, findings = findings_of(reading), last = reading.plan.last](
+                      auto& transaction, auto& config, auto& chain, Time now) {
+      return record_rescan(transaction, config, chain, id, findings, last, now);
     });
   }
 
   Task<Done> place(const RescanId& id, std::optional<BlockHeight> height) {
-    return transact([id, height, now = services().now()](store::Transaction& transaction) {
+    return commit([id, height](auto& transaction, auto& /*config*/, auto& /*chain*/, Time now) {
       place_rescan(transaction, id, height, now);
       return Done{};
     });
@@ -179,16 +179,14 @@ private:
 
   /// After the audit's commit, so that of two chains which pass an expiry together, one sees both.
   Task<std::size_t> expire() {
-    return transact(
-        [&config = services().config, now = services().now()](store::Transaction& transaction) {
-          return expire_orders(transaction, config, now);
-        });
+    return commit([](auto& transaction, auto& config, auto& /*chain*/, Time now) {
+      return expire_orders(transaction, config, now);
+    });
   }
 
-  ChainContext chain_;
   /// It prefers the second provider, where there is one.
-  Route<Auditor> route_{*this, chain_, Urgency::spare, 1 % chain_.providers.size()};
-  Shards<Auditor> shards_;
+  Route<Auditor> route_{*this, chain(), Urgency::spare, 1 % chain().providers.size()};
+  Shards<Auditor> shards_{*this, chain()};
   Signal woken_;
 
   bool has_started_ = false;
@@ -201,9 +199,8 @@ private:
 
 }  // namespace
 
-AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor,
-                           const std::vector<PollerActor>& pollers) {
-  return spawn<Auditor>(chain.system, chain, cursor, pollers);
+AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor) {
+  return spawn<Auditor>(chain.system, chain, cursor);
 }
 
 }  // namespace depositd

@@ -1,142 +1,152 @@
-#include <algorithm>
+#include <spdlog/spdlog.h>
 
 #include "actors/actor.hpp"
 #include "actors/health.hpp"
 #include "actors/restarts.hpp"
 #include "actors/spawn.hpp"
-#include "store/addresses.hpp"
 #include "workflows/alerts.hpp"
+#include "workflows/charter.hpp"
 
 namespace depositd {
 namespace {
 
+using namespace std::chrono_literals;
+
 class ChainSupervisor final : public Actor<ChainActor> {
 public:
   ChainSupervisor(Self self, Services& services, const ChainConfig& config, SupervisorActor parent)
-      : Actor(self, services), config_(config), parent_(std::move(parent)) {}
+      : Actor(self, services), config_(config), parent_(std::move(parent)) {
+    forget_health();
+  }
 
   Behavior make_behavior() {
     run(supervise());
-    run(keep_alerts());
+    run(publish_health());
     return {
         resumption(),
-        [this](const Watch& request) { return answer(watch(request.addresses)); },
         [this](const AskHead& request) { return answer(fresh_head(request)); },
-        [this](const AskChainStatus& /*request*/) { return answer_now(health_.status()); },
+        [this](const AskChainStatus& /*request*/) { return answer(status()); },
+        [this](const Duty& duty) { on_duty(duty); },
         [this](const Heights& heights) { on_heights(heights); },
         [this](const Committed& news) { on_committed(news); },
-        [this](const Trouble& trouble) { health_.see(trouble); },
+        [this](const Trouble& trouble) { health_->see(trouble); },
         [this](const Wake& /*findings*/) { on_findings(); },
-        [this](const Reload& /*order*/) { Promise(ended_).deliver("an operator has changed it"); },
-        [this](const RescansChanged& /*news*/) {
-          if (team_.auditor) tell(team_.auditor, Wake{});
-        },
     };
   }
 
 private:
   struct Team {
     HeightActor height;
-    std::vector<PollerActor> pollers;
     FeedActor feed;
     WitnessActor witness;
     AuditorActor auditor;
-    std::optional<Heights> heights;
+    ReconcilerActor reconciler;
   };
 
+  bool leads() const { return duty_ && duty_->leads; }
+
+  void on_duty(const Duty& duty) {
+    const bool led = leads();
+    const std::optional<Duty> before = std::exchange(duty_, duty);
+    if (duty.leads != led) {
+      if (before)
+        spdlog::info("{}: {} process follows it now", config_.name, led ? "another" : "this");
+      forget_health();
+    }
+    if (!before || duty.leads != led || duty.revision != before->revision)
+      return Promise(ended_).deliver("");
+    if (duty.jobs == before->jobs || !team_.auditor) return;
+    tell(team_.auditor, Wake{});
+    tell(team_.reconciler, Wake{});
+  }
+
   Task<> supervise() {
+    co_await ended_.task();
     Restarts restarts;
     while (true) {
       const Instant start = instant();
-      const Promise<std::string> failure = ended_ = Promise<std::string>();
-      std::string reason;
+      const Promise<std::string> ended = ended_ = Promise<std::string>();
+      std::string failure;
       try {
-        co_await start_team(failure);
-        reason = co_await failure.task();
+        const Charter charter = co_await load_charter();
+        start_team(charter, ended);
+        failure = co_await ended.task();
       } catch (const std::exception& error) {
-        reason = error.what();
+        failure = error.what();
       }
       stop_children();
       team_ = Team();
-      health_.forget_troubles();
-      health_.see(Trouble{Trouble::Part::pipeline, "the scan stopped: " + reason});
+      health_->forget_troubles();
+      if (failure.empty()) continue;
+      health_->see(Trouble{Trouble::Part::pipeline, "the scan stopped: " + failure});
       co_await sleep(restarts.wait_after(instant() - start));
     }
   }
 
-  /// The pollers take new addresses before the stored ones are loaded, so that none falls between.
-  /// The feed starts only after that.
-  Task<> start_team(Promise<std::string> failure) {
+  Task<Charter> load_charter() {
+    return transact([&services = services(), &chain = config_,
+                     leads = leads()](store::Transaction& transaction) {
+      return take_charter(transaction, services.config, chain, services.secrets, leads);
+    });
+  }
+
+  /// A process that does not follow the chain still asks its providers for the head, for the API.
+  void start_team(const Charter& charter, const Promise<std::string>& ended) {
     ChainContext chain{system(), services(), config_, handle()};
-    for (std::size_t number = 0; number < config_.providers.size(); ++number) {
-      chain.providers.push_back(adopt(spawn_provider(chain, number), failure));
+    std::vector<std::string> names;
+    for (const ProviderEntry& entry : charter.providers) {
+      const ProviderActor actor = adopt(spawn_provider(chain, entry), ended);
+      chain.providers.push_back({std::make_shared<ProviderConfig>(entry.config), actor});
+      names.push_back(entry.config.name);
     }
-    team_.height = adopt(spawn_height(chain), failure);
-    for (std::size_t shard = 0; shard < config_.shards; ++shard) {
-      team_.pollers.push_back(adopt(spawn_poller(chain), failure));
+    // Again, for what the last team said as it ended.
+    health_->forget_troubles();
+    health_->see_providers(std::move(names));
+    health_->see(Trouble{Trouble::Part::pipeline, ""});
+    team_.height = adopt(spawn_height(chain, charter.cursor.has_value()), ended);
+    if (!charter.cursor) return;
+
+    const store::Cursor& cursor = *charter.cursor;
+    health_->see_pause(cursor.is_paused);
+    if (!cursor.trail.empty()) health_->see_position(cursor.position);
+    chain.epoch = cursor.epoch;
+    while (chain.pollers.size() < config_.shards) {
+      chain.pollers.push_back(adopt(spawn_poller(chain), ended));
     }
-
-    const store::Cursor cursor = co_await claim();
-    health_.see_pause(cursor.is_paused);
-    if (!cursor.trail.empty()) health_.see_position(cursor.position);
-    store::AddressBatch batch;
-    do {
-      batch = co_await load_addresses(batch.last_number);
-      co_await watch(batch.addresses);
-    } while (!batch.addresses.empty());
-
-    const ConfirmerActor confirmer = adopt(spawn_confirmer(chain, cursor.epoch), failure);
-    team_.feed = adopt(spawn_feed(chain, cursor, team_.pollers, confirmer), failure);
-    team_.witness = adopt(spawn_witness(chain), failure);
-    team_.auditor = adopt(spawn_auditor(chain, cursor, team_.pollers), failure);
-    if (team_.heights) tell(team_.feed, *team_.heights);
-    health_.see(Trouble{Trouble::Part::pipeline, ""});
-  }
-
-  Task<store::Cursor> claim() {
-    return transact([&network = config_.network](store::Transaction& transaction) {
-      return store::claim_chain(transaction, network.key());
-    });
-  }
-
-  Task<store::AddressBatch> load_addresses(std::int64_t after) {
-    return transact([&network = config_.network, after](store::Transaction& transaction) {
-      return store::load_watched(transaction, network.family->name(), after);
-    });
-  }
-
-  /// With no pollers there is nothing to do: the next ones will load the addresses from the store.
-  /// `addresses` is used only until the first wait.
-  Task<Done> watch(const std::vector<Address>& addresses) {
-    std::vector<Watch> shards(team_.pollers.size());
-    if (shards.empty()) co_return {};
-    for (const Address& address : addresses) {
-      shards[shard_of(fingerprint(address), shards.size())].addresses.push_back(address);
-    }
-    std::vector<Task<Done>> answers;
-    for (std::size_t i = 0; i < shards.size(); ++i) {
-      if (!shards[i].addresses.empty())
-        answers.push_back(ask(team_.pollers[i], std::move(shards[i])));
-    }
-    for (const Task<Done>& shard : answers) {
-      co_await shard;
-    }
-    co_return {};
+    chain.registrar = adopt(spawn_registrar(chain), ended);
+    team_.feed = adopt(spawn_feed(chain, cursor, adopt(spawn_confirmer(chain), ended)), ended);
+    team_.witness = adopt(spawn_witness(chain), ended);
+    team_.auditor = adopt(spawn_auditor(chain, cursor), ended);
+    team_.reconciler = adopt(spawn_reconciler(chain, team_.auditor), ended);
   }
 
   Task<BlockHeight> fresh_head(AskHead request) {
-    if (!team_.height) throw std::runtime_error(health_.status().reason);
+    // The team is away for a moment at the start, and after each change.
+    for (int waits = 0; !team_.height && waits < 50; ++waits) {
+      co_await sleep(20ms);
+    }
+    if (!team_.height) throw std::runtime_error(health_->status().reason);
     co_return co_await ask(team_.height, request);
   }
 
+  Task<ChainStatus> status() {
+    if (!duty_ || leads()) co_return health_->status();
+    co_return co_await load_status();
+  }
+
+  Task<ChainStatus> load_status() {
+    return transact([&services = services(), &chain = config_](store::Transaction& transaction) {
+      return published_status(transaction, services.config, chain, services.secrets);
+    });
+  }
+
   void on_heights(const Heights& heights) {
-    health_.see_head(heights.head.id.height);
-    team_.heights = heights;
+    health_->see_head(heights.head.id.height);
     if (team_.feed) tell(team_.feed, heights);
   }
 
   void on_committed(const Committed& news) {
-    health_.see_position(news.position);
+    health_->see_position(news.position);
     if (news.made_events) tell(parent_, Wake{});
     if (team_.witness && news.awaits_witness) tell(team_.witness, Wake{});
     if (team_.auditor) tell(team_.auditor, news);
@@ -147,39 +157,48 @@ private:
     if (team_.witness) tell(team_.witness, Wake{});
   }
 
-  Task<> keep_alerts() {
-    // An alert from before a restart is cleared only once its cause has had time to show again.
-    const Instant clearing_from = instant() + Health::patience + std::chrono::seconds(5);
-    std::vector<Alert> stored;
-    bool has_cleared = false;
+  void forget_health() {
+    health_.emplace(config_, [this] { return instant(); });
+    // An earlier alert is cleared only once its cause has had time to show again.
+    clearing_from_ = instant() + Health::patience + 5s;
+    published_.reset();
+  }
+
+  Task<> publish_health() {
     while (true) {
-      co_await sleep(std::chrono::milliseconds(500));
-      const std::vector<Alert> wanted = health_.alerts();
-      const bool may_clear = instant() >= clearing_from;
-      if (has_cleared == may_clear && std::ranges::equal(wanted, stored, &Alert::is_same)) continue;
+      co_await sleep(500ms);
+      if (!leads()) continue;
+      Bulletin bulletin;
+      bulletin.status = health_->status();
+      bulletin.alerts = health_->alerts();
+      bulletin.may_clear = instant() >= clearing_from_;
+      if (published_ && bulletin.is_same(*published_)) continue;
       try {
-        log_alerts(co_await store_alerts(wanted, may_clear));
+        log_alerts(co_await publish(bulletin));
         tell(parent_, Wake{});
-        stored = wanted;
-        has_cleared = may_clear;
+        published_ = bulletin;
       } catch (const store::StoreError&) {
         // The trouble itself is in the log. Its alert follows when the store is back.
       }
     }
   }
 
-  Task<std::vector<Alert>> store_alerts(const std::vector<Alert>& wanted, bool may_clear) {
-    return transact([&name = config_.name, wanted, may_clear,
-                     now = services().now()](store::Transaction& transaction) {
-      return sync_alerts(transaction, name, wanted, may_clear, now);
-    });
+  Task<std::vector<Alert>> publish(const Bulletin& bulletin) {
+    return transact(
+        [&chain = config_, bulletin, now = services().now()](store::Transaction& transaction) {
+          return publish_bulletin(transaction, chain, bulletin, now);
+        });
   }
 
   const ChainConfig& config_;
   SupervisorActor parent_;
-  Health health_{config_, [this] { return instant(); }};
+  /// None until the store has answered.
+  std::optional<Duty> duty_;
+  std::optional<Health> health_;
+  Instant clearing_from_;
+  std::optional<Bulletin> published_;
   Team team_;
-  /// Ends the present team.
+  /// Ends the present team, with the failure if there is one.
   Promise<std::string> ended_;
 };
 

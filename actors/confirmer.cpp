@@ -1,16 +1,14 @@
 #include <deque>
 
-#include "actors/actor.hpp"
-#include "actors/spawn.hpp"
+#include "actors/team_actor.hpp"
 #include "workflows/progress.hpp"
 
 namespace depositd {
 namespace {
 
-class Confirmer final : public Actor<ConfirmerActor> {
+class Confirmer final : public TeamActor<ConfirmerActor> {
 public:
-  Confirmer(Self self, ChainContext chain, std::int64_t epoch)
-      : Actor(self, chain.services), chain_(std::move(chain)), epoch_(epoch) {}
+  Confirmer(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
 
   Behavior make_behavior() {
     run(commit_in_order());
@@ -45,9 +43,9 @@ private:
         ++count;
       }
       const Position position = joined.position;
-      const Recorded recorded = co_await record(std::move(joined));
-      tell(chain_.supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
-                                        recorded.awaits_witness});
+      const Recorded recorded = co_await store_step(std::move(joined));
+      tell(chain().supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
+                                         recorded.awaits_witness});
       for (; count > 0; --count) {
         queue_.front().committed.deliver({});
         queue_.pop_front();
@@ -55,24 +53,22 @@ private:
     }
   }
 
-  Task<Recorded> record(Progress progress) {
-    return transact([&config = services().config, &chain = chain_.config, epoch = epoch_,
+  Task<Recorded> store_step(Progress progress) {
+    return transact([&config = services().config, &chain = chain().config, epoch = chain().epoch,
                      progress = std::move(progress),
                      now = services().now()](store::Transaction& transaction) {
       return record_progress(transaction, config, chain, epoch, progress, now);
     });
   }
 
-  ChainContext chain_;
-  std::int64_t epoch_;
   std::deque<Queued> queue_;
   Signal arrived_;
 };
 
 }  // namespace
 
-ConfirmerActor spawn_confirmer(const ChainContext& chain, std::int64_t epoch) {
-  return spawn<Confirmer>(chain.system, chain, epoch);
+ConfirmerActor spawn_confirmer(const ChainContext& chain) {
+  return spawn<Confirmer>(chain.system, chain);
 }
 
 }  // namespace depositd

@@ -6,14 +6,13 @@
 
 namespace depositd {
 
-Courier::Courier(const store::Endpoint& endpoint, const Services& services,
-                 std::shared_ptr<const net::TargetGuard> guard)
+Courier::Courier(const store::Endpoint& endpoint, const Services& services)
     : endpoint_(endpoint),
       url_(net::Url::parse(endpoint.url)),
       signer_(signing_secrets(endpoint, services.secrets, services.now())),
       timeout_(services.config.webhooks.timeout),
       schedule_(services.config.webhooks.retry_after),
-      guard_(std::move(guard)) {
+      guard_(services.config.webhooks.guard) {
   if (!endpoint.retry_after) return;
   schedule_.clear();
   for (const std::string& wait : *endpoint.retry_after) {

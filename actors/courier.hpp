@@ -13,8 +13,7 @@ namespace depositd {
 /// Makes one endpoint's attempts into HTTP calls, and their outcomes into results.
 class Courier {
 public:
-  Courier(const store::Endpoint& endpoint, const Services& services,
-          std::shared_ptr<const net::TargetGuard> guard);
+  Courier(const store::Endpoint& endpoint, const Services& services);
 
   /// Takes the parcel's body, unless the result will need it.
   net::Call call_for(store::Parcel& parcel, Time now);

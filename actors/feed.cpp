@@ -2,25 +2,23 @@
 
 #include <spdlog/spdlog.h>
 
-#include "actors/actor.hpp"
 #include "actors/route.hpp"
 #include "actors/scan.hpp"
 #include "actors/shards.hpp"
+#include "actors/team_actor.hpp"
 
 namespace depositd {
 namespace {
 
 using namespace std::chrono_literals;
 
-class Feed final : public Actor<FeedActor>, private Scan::Outlet {
+class Feed final : public TeamActor<FeedActor>, private Scan::Outlet {
 public:
-  Feed(Self self, ChainContext chain, const store::Cursor& cursor, std::vector<PollerActor> pollers,
-       ConfirmerActor confirmer)
-      : Actor(self, chain.services),
-        chain_(std::move(chain)),
-        shards_(*this, std::move(pollers)),
+  Feed(Self self, ChainContext chain, const store::Cursor& cursor, ConfirmerActor confirmer)
+      : TeamActor(self, std::move(chain)),
+
         confirmer_(std::move(confirmer)),
-        scan_(chain_.config, cursor, route_.reader(), shards_, *this) {}
+        scan_(this->chain().config, cursor, route_.reader(), shards_, *this) {}
 
   Behavior make_behavior() {
     run(keep_up());
@@ -43,10 +41,10 @@ private:
         recover();
       } catch (const ProviderError& error) {
         const std::string trouble = route_.fail_over(error.what());
-        if (++failures_ > quiet_failures) report(trouble, /*halts=*/false);
+        if (++failures_ > quiet_failures) report_scan(trouble, /*halts=*/false);
       } catch (const Halt& halt) {
         ++failures_;
-        report(route_.fail_over(halt.what()), /*halts=*/true);
+        report_scan(route_.fail_over(halt.what()), /*halts=*/true);
       }
       if (failures_ > 0) {
         co_await sleep(backoff_.next());
@@ -57,21 +55,19 @@ private:
   }
 
   void recover() {
-    if (std::exchange(failures_, 0) > 0) report("", /*halts=*/false);
+    if (std::exchange(failures_, 0) > 0) report_scan("", /*halts=*/false);
     backoff_.reset();
     const std::string gap = route_.reader().blind_spot();
-    if (std::exchange(blind_spot_, gap) != gap) {
-      tell(chain_.supervisor, Trouble{Trouble::Part::coverage, gap});
-    }
+    if (std::exchange(blind_spot_, gap) != gap) report(Trouble::Part::coverage, gap);
   }
 
-  void report(std::string text, bool halts) {
-    tell(chain_.supervisor, Trouble{Trouble::Part::scan, std::move(text), halts});
+  void report_scan(std::string text, bool halts) {
+    tell(chain().supervisor, Trouble{Trouble::Part::scan, std::move(text), halts});
   }
 
   Task<> emit(Progress progress) override {
     if (const auto& reorg = progress.reorg) {
-      spdlog::info("{}: a reorg replaced blocks {} to {}", chain_.config.name,
+      spdlog::info("{}: a reorg replaced blocks {} to {}", chain().config.name,
                    reorg->ancestor.value + 1, reorg->old_tip.value);
     }
     recover();
@@ -82,10 +78,9 @@ private:
     uncommitted_.pop_front();
   }
 
-  ChainContext chain_;
-  Shards<Feed> shards_;
+  Shards<Feed> shards_{*this, chain()};
   ConfirmerActor confirmer_;
-  Route<Feed> route_{*this, chain_};
+  Route<Feed> route_{*this, chain()};
   Scan scan_;
   Signal news_;
   std::deque<Task<Done>> uncommitted_;
@@ -97,8 +92,8 @@ private:
 }  // namespace
 
 FeedActor spawn_feed(const ChainContext& chain, const store::Cursor& cursor,
-                     const std::vector<PollerActor>& pollers, const ConfirmerActor& confirmer) {
-  return spawn<Feed>(chain.system, chain, cursor, pollers, confirmer);
+                     const ConfirmerActor& confirmer) {
+  return spawn<Feed>(chain.system, chain, cursor, confirmer);
 }
 
 }  // namespace depositd

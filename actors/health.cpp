@@ -26,6 +26,7 @@ AlertKind alert_kind(const Trouble& trouble) {
     case dispute:
       return AlertKind::provider_contradicted;
     case provider:
+    case lag:
       return AlertKind::provider_down;
     case waiver:
       return AlertKind::witness_silent;
@@ -33,6 +34,12 @@ AlertKind alert_kind(const Trouble& trouble) {
       return AlertKind::audit_stalled;
     case miss:
       return AlertKind::audit_found_deposit;
+    case quota:
+      return AlertKind::quota_low;
+    case silence:
+      return AlertKind::unusual_silence;
+    case reconciliation:
+      return AlertKind::reconciliation_stalled;
     default:
       return trouble.halts ? AlertKind::halted : AlertKind::no_progress;
   }
@@ -40,7 +47,8 @@ AlertKind alert_kind(const Trouble& trouble) {
 
 bool is_grave(const Trouble& trouble) {
   using enum Trouble::Part;
-  return trouble.halts || trouble.part == dispute || trouble.part == waiver || trouble.part == miss;
+  return trouble.halts || trouble.part == dispute || trouble.part == waiver ||
+         trouble.part == miss || trouble.part == quota || trouble.part == silence;
 }
 
 }  // namespace
@@ -62,9 +70,7 @@ std::vector<Alert> Health::alerts() {
   };
   for (const auto& [key, spell] : troubles_) {
     if (!is_grave(spell) && now - spell.since < patience) continue;
-    add({alert_kind(spell),
-         spell.part == Trouble::Part::provider ? config_.providers[spell.number].name : "",
-         spell.text});
+    add({alert_kind(spell), spell.subject, spell.text});
   }
   if (!committed_ || !head_) return alerts;
 
@@ -80,11 +86,10 @@ std::vector<Alert> Health::alerts() {
 }
 
 void Health::see(const Trouble& trouble) {
-  const std::pair key(trouble.part, trouble.number);
-  const std::string subject =
-      trouble.part == Trouble::Part::provider
-          ? fmt::format("{}: provider {}", config_.name, config_.providers[trouble.number].name)
-          : config_.name;
+  const std::pair key(trouble.part, trouble.subject);
+  const std::string subject = trouble.subject.empty()
+                                  ? config_.name
+                                  : fmt::format("{}: provider {}", config_.name, trouble.subject);
   if (trouble.text.empty()) {
     if (const auto past = troubles_.extract(key)) {
       spdlog::info("{}: recovered from: {}", subject, past.mapped().text);
@@ -114,13 +119,13 @@ ChainStatus Health::status() const {
   if (head_ && committed_ && committed_->scanned + config_.safe_gap + slack >= *head_) {
     status.state = ChainState::live;
   }
-  for (const ProviderConfig& provider : config_.providers) {
-    status.providers.push_back({provider.name});
+  for (const std::string& name : providers_) {
+    auto trouble = troubles_.find({Trouble::Part::provider, name});
+    if (trouble == troubles_.end()) trouble = troubles_.find({Trouble::Part::lag, name});
+    status.providers.push_back({name, trouble == troubles_.end() ? "" : trouble->second.text});
   }
   for (const auto& [key, trouble] : troubles_) {
-    if (trouble.part == Trouble::Part::provider) {
-      status.providers[trouble.number].trouble = trouble.text;
-    } else if (trouble.part <= Trouble::Part::dispute && (status.reason.empty() || trouble.halts)) {
+    if (trouble.part <= Trouble::Part::dispute && (status.reason.empty() || trouble.halts)) {
       status.state = trouble.halts ? ChainState::halted : ChainState::degraded;
       status.reason = trouble.text;
     }

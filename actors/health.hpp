@@ -18,6 +18,7 @@ public:
   Health(const ChainConfig& config, std::function<Instant()> clock)
       : config_(config), clock_(std::move(clock)) {}
 
+  void see_providers(std::vector<std::string> names) { providers_ = std::move(names); }
   void see_head(BlockHeight head) { head_ = head; }
   void see_position(const Position& position);
   void see(const Trouble& trouble);
@@ -38,10 +39,11 @@ private:
   std::function<Instant()> clock_;
   Instant finality_moved_at_ = clock_();
   Instant kept_up_at_ = clock_();
+  std::vector<std::string> providers_;
   std::optional<BlockHeight> head_;
   std::optional<Position> committed_;
   bool is_paused_ = false;
-  std::map<std::pair<Trouble::Part, std::size_t>, Spell> troubles_;
+  std::map<std::pair<Trouble::Part, std::string>, Spell> troubles_;
 };
 
 }  // namespace depositd

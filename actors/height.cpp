@@ -1,5 +1,13 @@
-#include "actors/actor.hpp"
+#include <atomic>
+#include <map>
+
+#include <spdlog/spdlog.h>
+
+#include "actors/provider_link.hpp"
+#include "actors/reading.hpp"
+#include "actors/restarts.hpp"
 #include "actors/route.hpp"
+#include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
 
 namespace depositd {
@@ -7,13 +15,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Height final : public Actor<HeightActor> {
+class Height final : public TeamActor<HeightActor> {
 public:
-  Height(Self self, ChainContext chain) : Actor(self, chain.services), chain_(std::move(chain)) {}
+  Height(Self self, ChainContext chain, bool follows)
+      : TeamActor(self, std::move(chain)), follows_(follows) {}
 
   Behavior make_behavior() {
-    run(poll());
-    return {resumption(), [this](const AskHead& /*request*/) { return answer(fresh_head()); }};
+    if (follows_) {
+      run(poll());
+      for (const ProviderHandle& provider : chain().providers) {
+        if (provider.config->link.ws_url) run(subscribe(*provider.config));
+      }
+    }
+    return {resumption(), [this](const AskHead& /*request*/) { return answer(fresh_head()); },
+            [this](const Wake& /*new head*/) { due_.raise(); }};
   }
 
 private:
@@ -21,16 +36,45 @@ private:
   static constexpr int polls_per_finality = 3;
 
   Task<> poll() {
-    Backoff backoff(chain_.config.poll_every, std::max<Duration>(chain_.config.poll_every, 10s));
+    Backoff backoff(chain().config.poll_every, std::max<Duration>(chain().config.poll_every, 10s));
     for (std::int64_t count = 0;; ++count) {
       const Instant start = instant();
       const bool with_finality = count % polls_per_finality == 0;
       const bool has_head = co_await poll_once(with_finality);
       if (has_head) backoff.reset();
-      // Polling takes at most a third of the rate limit.
-      const std::chrono::duration<double> share((with_finality ? 6 : 3) / route_.provider().qps);
-      co_await sleep(start + std::max(backoff.next(), std::chrono::ceil<Duration>(share)) -
-                     instant());
+      // Polling takes at most a third of the rate limit, and of the daily one.
+      const ProviderConfig& provider = route_.provider();
+      const double rate =
+          provider.daily_limit
+              ? std::min(provider.qps, static_cast<double>(*provider.daily_limit) / 86'400)
+              : provider.qps;
+      const auto share = std::chrono::ceil<Duration>(
+          std::chrono::duration<double>((with_finality ? 6 : 3) / rate));
+      co_await sleep(start + share - instant());
+
+      const Task<> alarm =
+          remind(std::chrono::ceil<Duration>(start + backoff.next() - instant()), Wake{});
+      co_await due_.wait();
+      *is_woken_ = false;
+    }
+  }
+
+  /// A message only wakes the poll, so one that is lost, late or false does no harm.
+  Task<> subscribe(const ProviderConfig& provider) {
+    Restarts restarts;
+    for (bool is_first = true;; is_first = false) {
+      net::Call call = to_subscription(provider, chain().config.family().head_subscription());
+      call.on_message = [self = handle(), flag = std::weak_ptr(is_woken_)] {
+        const auto is_woken = flag.lock();
+        if (is_woken && !is_woken->exchange(true)) caf::anon_send(self, Wake{});
+        return is_woken != nullptr;
+      };
+      const Instant start = instant();
+      const net::Outcome ended = co_await fetch(std::move(call));
+      if (is_first)
+        spdlog::warn("{}: provider {}: its WebSocket ended, and polling goes on: {}",
+                     chain().config.name, provider.name, ended.failure);
+      co_await sleep(restarts.wait_after(instant() - start));
     }
   }
 
@@ -40,7 +84,7 @@ private:
     try {
       Header head = co_await route_.reader().head();
       report(Trouble::Part::head, stall(head));
-      tell(chain_.supervisor, Heights{std::move(head), finalized_});
+      tell(chain().supervisor, Heights{std::move(head), finalized_});
       co_return true;
     } catch (const ProviderError& error) {
       report(Trouble::Part::head, route_.fail_over(error.what()));
@@ -59,14 +103,28 @@ private:
 
   /// A node that has stopped following the chain still answers, so health is judged by progress.
   std::string stall(const Header& head) {
-    if (!highest_ || head.id.height > *highest_) {
+    const std::string& name = route_.provider().name;
+    BlockHeight& own_highest = highest_of_[name];
+    const bool has_fallen = head.id.height + margin_of(chain().config.network) < own_highest;
+    const bool has_advanced = head.id.height > own_highest;
+    own_highest = std::max(own_highest, head.id.height);
+    if (head.id.height > highest_) {
       highest_ = head.id.height;
       advanced_at_ = instant();
     }
-    const Duration patience = std::max<Duration>(1min, 10 * chain_.config.network.block_time);
-    if (instant() - advanced_at_ < patience) return {};
-    route_.fail_over("");
-    return fmt::format("no provider has shown a block after {}", highest_->value);
+    const Duration patience = std::max<Duration>(1min, 10 * chain().config.network.block_time);
+    const bool is_stalled = instant() - advanced_at_ >= patience;
+
+    if (has_fallen || is_stalled || (has_advanced && head.id.height == highest_)) {
+      const std::string lag = has_fallen || is_stalled
+                                  ? fmt::format("its head is at {}, and block {} has been seen",
+                                                head.id.height.value, highest_.value)
+                                  : "";
+      if (std::exchange(lags_[name], lag) != lag)
+        tell(chain().supervisor, Trouble{Trouble::Part::lag, lag, false, name});
+    }
+    if (has_fallen || is_stalled) route_.fail_over("");
+    return is_stalled ? fmt::format("no provider has shown a block after {}", highest_.value) : "";
   }
 
   Task<BlockHeight> fresh_head() {
@@ -76,26 +134,28 @@ private:
         co_return head.id.height;
       } catch (const ProviderError& error) {
         const std::string trouble = route_.fail_over(error.what());
-        if (tries == chain_.providers.size()) throw unavailable("{}", trouble);
+        if (tries == chain().providers.size()) throw unavailable("{}", trouble);
       }
     }
   }
 
-  void report(Trouble::Part part, std::string text) {
-    tell(chain_.supervisor, Trouble{part, std::move(text)});
-  }
-
-  ChainContext chain_;
-  Route<Height> route_{*this, chain_, Urgency::first};
+  bool follows_;
+  Signal due_;
+  /// A flood of messages puts one in the mailbox.
+  std::shared_ptr<std::atomic<bool>> is_woken_ = std::make_shared<std::atomic<bool>>(false);
+  Route<Height> route_{*this, chain(), Urgency::first};
   std::optional<Header> finalized_;
-  std::optional<BlockHeight> highest_;
+  BlockHeight highest_{-1};
+  /// By provider.
+  std::map<std::string, BlockHeight> highest_of_;
+  std::map<std::string, std::string> lags_;
   Instant advanced_at_;
 };
 
 }  // namespace
 
-HeightActor spawn_height(const ChainContext& chain) {
-  return spawn<Height>(chain.system, chain);
+HeightActor spawn_height(const ChainContext& chain, bool follows) {
+  return spawn<Height>(chain.system, chain, follows);
 }
 
 }  // namespace depositd

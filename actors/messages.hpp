@@ -10,9 +10,9 @@
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/typed_actor.hpp>
 
-#include "actors/status.hpp"
 #include "config/config.hpp"
 #include "core/progress.hpp"
+#include "core/status.hpp"
 #include "core/watch_list.hpp"
 
 // Every message, and every actor's interface.
@@ -20,8 +20,9 @@
 //     supervisor ─┬─ chain supervisor ─┬─ provider × n
 //                 │                    ├─ height ──► feed ◄──► poller × shards
 //                 │                    ├─ confirmer ◄──┘      ▲
-//                 │                    ├─ auditor ────────────┘
-//                 │                    └─ witness
+//                 │                    ├─ auditor ────────────┤
+//                 │                    ├─ registrar ──────────┘
+//                 │                    └─ witness, reconciler
 //                 └─ notifier × endpoints
 //
 // Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
@@ -67,15 +68,19 @@ struct AskHead {
 /// Watch these addresses from now on.
 struct Watch {
   using Result = Done;
-  const ChainConfig* chain = nullptr;
   std::vector<Address> addresses;
 };
 
-/// Which of these transfers may be to the shard's addresses?
+/// Give the pollers every address that is stored by now.
+struct Refresh {
+  using Result = Done;
+};
+
+/// Which of these transfers may concern the shard's addresses?
 struct Match {
   using Result = Transfers;
   struct Candidate {
-    Fingerprint recipient = 0;
+    Fingerprint party = 0;
     std::size_t place = 0;
   };
   std::shared_ptr<const Transfers> transfers;
@@ -116,15 +121,20 @@ struct Trouble {
     coverage,
     dispute,
     provider,
+    lag,
     waiver,
     audit,
-    miss
+    miss,
+    quota,
+    silence,
+    reconciliation
   };
+
   Part part = Part::pipeline;
   std::string text;
   bool halts = false;
-  /// Which provider.
-  std::size_t number = 0;
+  /// A provider's name, if it is about one.
+  std::string subject;
 };
 
 struct AskChainStatus {
@@ -135,17 +145,17 @@ struct AskChainStatus {
 /// There may be new work in the store.
 struct Wake {};
 
-/// An operator has changed the chain's record, so its actors are to start again from the store.
-struct Reload {
-  const ChainConfig* chain = nullptr;
+/// The store's word on one chain. It comes again and again, mostly unchanged.
+struct Duty {
+  /// This process is the one that follows it.
+  bool leads = false;
+  /// These rise when an operator changes it, and when one asks for a rescan or a report.
+  std::int64_t revision = 0;
+  std::int64_t jobs = 0;
 };
 
-struct RescansChanged {
-  const ChainConfig* chain = nullptr;
-};
-
-/// Endpoints were added, changed or deleted.
-struct EndpointsChanged {};
+/// Report to the store now: something has been announced there.
+struct CheckIn {};
 
 template <class Request>
 using Answers = typename caf::replies_to<Request>::template with<Answer<typename Request::Result>>;
@@ -156,7 +166,9 @@ using Interface = caf::typed_actor<caf::reacts_to<Resume>, Handlers...>;
 using caf::reacts_to;
 
 using ProviderActor = Interface<Answers<CallProvider>>;
-using HeightActor = Interface<Answers<AskHead>>;
+using HeightActor = Interface<Answers<AskHead>, reacts_to<Wake>>;
+using RegistrarActor = Interface<Answers<Refresh>>;
+using ReconcilerActor = Interface<reacts_to<Wake>>;
 using FeedActor = Interface<reacts_to<Heights>>;
 using PollerActor =
     Interface<Answers<Watch>, Answers<Match>, Answers<Poll>, Answers<CountAddresses>>;
@@ -164,12 +176,11 @@ using ConfirmerActor = Interface<Answers<Commit>>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
-using ChainActor = Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>,
-                             reacts_to<Heights>, reacts_to<Committed>, reacts_to<Trouble>,
-                             reacts_to<Wake>, reacts_to<RescansChanged>, reacts_to<Reload>>;
+using ChainActor =
+    Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Duty>, reacts_to<Heights>,
+              reacts_to<Committed>, reacts_to<Trouble>, reacts_to<Wake>>;
 using SupervisorActor =
-    Interface<Answers<Watch>, Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>,
-              reacts_to<EndpointsChanged>, reacts_to<RescansChanged>, reacts_to<Reload>>;
+    Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>, reacts_to<CheckIn>>;
 
 }  // namespace depositd
 
@@ -189,6 +200,6 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Committed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trouble)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskChainStatus)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::EndpointsChanged)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::RescansChanged)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Reload)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CheckIn)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Duty)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Refresh)

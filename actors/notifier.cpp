@@ -38,21 +38,21 @@ private:
   static constexpr Duration max_idle = 5s;
 
   Task<> work() {
+    epoch_ = co_await claim();
     while (true) {
       std::optional<Consignment> next = co_await exchange();
       if (!next) co_return quit();
       take(*next);
       const Duration idle = next->next_due ? *next->next_due - services().now() : max_idle;
-      const Task<> alarm = wake_after(std::min(idle, max_idle));
+      const Task<> alarm = remind(std::min(idle, max_idle), Wake{});
       if (!untried_.empty() || !retrying_.empty()) co_await sleep(linger);
       if (!next->fresh.has_more || queued_.size() == max_queued) co_await woken_.wait();
     }
   }
 
-  Task<> wake_after(Duration time) {
-    co_await sleep(time);
-    // By message, since the task that this wakes destroys this one.
-    tell(handle(), Wake{});
+  Task<std::int64_t> claim() {
+    return transact(
+        [id = id_](auto& transaction) { return store::claim_endpoint(transaction, id); });
   }
 
   Task<std::optional<Consignment>> exchange() {
@@ -62,6 +62,7 @@ private:
     }
     Handover handover{
         .endpoint = id_,
+        .epoch = epoch_,
         .results = std::exchange(results_, {}),
         .disable = std::exchange(is_gone_, false),
         .tried_up_to = untried_.empty() ? read_up_to_ : *untried_.begin() - 1,
@@ -86,7 +87,7 @@ private:
     const store::Endpoint& endpoint = next.endpoint;
     if (endpoint.disabled_at || is_gone_) return put_back_queued();
 
-    courier_ = std::make_shared<Courier>(endpoint, services(), guard_);
+    courier_ = std::make_shared<Courier>(endpoint, services());
     for (Parcel& parcel : next.due) {
       // A replay of an event that is about to be sent anyway.
       if (untried_.contains(parcel.number)) continue;
@@ -146,8 +147,7 @@ private:
   EndpointId id_;
   SupervisorActor supervisor_;
 
-  std::shared_ptr<const net::TargetGuard> guard_ =
-      std::make_shared<net::TargetGuard>(services().config.webhooks.allow_networks);
+  std::int64_t epoch_ = 0;
   /// Null while the endpoint is disabled. An attempt ends under the settings that it began with.
   std::shared_ptr<Courier> courier_;
   Signal woken_;
@@ -161,7 +161,7 @@ private:
   std::vector<Parcel> results_;
   bool is_gone_ = false;
 
-  std::minstd_rand random_{std::random_device{}()};
+  std::minstd_rand random_{services().seed};
   std::uniform_real_distribution<double> chance_;
   Instant quiet_until_;
 };

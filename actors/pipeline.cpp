@@ -60,10 +60,6 @@ void Pipeline::stop() {
   system_->actors.await_all_actors_done();
 }
 
-void Pipeline::watch(const ChainConfig& chain, std::vector<Address> addresses) {
-  system_->ask(Watch{&chain, std::move(addresses)});
-}
-
 BlockHeight Pipeline::fresh_head(const ChainConfig& chain) {
   return system_->ask(AskHead{&chain});
 }
@@ -72,16 +68,8 @@ ChainStatus Pipeline::status(const ChainConfig& chain) {
   return system_->ask(AskChainStatus{&chain});
 }
 
-void Pipeline::endpoints_changed() {
-  caf::anon_send(system_->supervisor, EndpointsChanged{});
-}
-
-void Pipeline::rescans_changed(const ChainConfig& chain) {
-  caf::anon_send(system_->supervisor, RescansChanged{&chain});
-}
-
-void Pipeline::reload(const ChainConfig& chain) {
-  caf::anon_send(system_->supervisor, Reload{&chain});
+void Pipeline::check_in() {
+  caf::anon_send(system_->supervisor, CheckIn{});
 }
 
 void Pipeline::wake_notifiers() {

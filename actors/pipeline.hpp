@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "actors/services.hpp"
-#include "actors/status.hpp"
+#include "core/status.hpp"
 
 namespace depositd {
 
@@ -19,18 +19,13 @@ public:
   /// Ends every actor.
   void stop();
 
-  /// From the return on, no block is matched without these addresses.
-  void watch(const ChainConfig& chain, std::vector<Address> addresses);
-
   /// Asks a provider.
   BlockHeight fresh_head(const ChainConfig& chain);
 
   ChainStatus status(const ChainConfig& chain);
 
-  /// Call these after the commit.
-  void endpoints_changed();
-  void reload(const ChainConfig& chain);
-  void rescans_changed(const ChainConfig& chain);
+  /// Call these after the commit: of something announced, and of events.
+  void check_in();
   void wake_notifiers();
 
 private:

@@ -1,7 +1,7 @@
 #include <limits>
 
-#include "actors/actor.hpp"
 #include "actors/route.hpp"
+#include "actors/team_actor.hpp"
 
 namespace depositd {
 namespace {
@@ -12,9 +12,9 @@ std::size_t max_listed(const ChainConfig& config) {
   return config.scan == ScanBy::addresses ? std::numeric_limits<std::size_t>::max() : 0;
 }
 
-class Poller final : public Actor<PollerActor> {
+class Poller final : public TeamActor<PollerActor> {
 public:
-  Poller(Self self, ChainContext chain) : Actor(self, chain.services), chain_(std::move(chain)) {}
+  Poller(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
 
   Behavior make_behavior() {
     return {
@@ -36,8 +36,8 @@ private:
 
   Transfers match(const Match& request) const {
     Transfers matches;
-    for (const auto& [recipient, place] : request.candidates) {
-      if (addresses_.may_hold(recipient)) matches.push_back((*request.transfers)[place]);
+    for (const auto& [party, place] : request.candidates) {
+      if (addresses_.may_hold(party)) matches.push_back((*request.transfers)[place]);
     }
     return matches;
   }
@@ -56,9 +56,8 @@ private:
     }
   }
 
-  ChainContext chain_;
-  Route<Poller> route_{*this, chain_};
-  WatchList addresses_{max_listed(chain_.config)};
+  Route<Poller> route_{*this, chain()};
+  WatchList addresses_{max_listed(chain().config)};
 };
 
 }  // namespace

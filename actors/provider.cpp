@@ -4,10 +4,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include "actors/actor.hpp"
 #include "actors/provider_link.hpp"
-#include "actors/spawn.hpp"
+#include "actors/team_actor.hpp"
 #include "codec/text.hpp"
+#include "core/budget.hpp"
 #include "core/pacing.hpp"
 
 namespace depositd {
@@ -15,17 +15,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Provider final : public Actor<ProviderActor>, private Rpc {
+class Provider final : public TeamActor<ProviderActor>, private Rpc {
 public:
-  Provider(Self self, ChainContext chain, std::size_t number)
-      : Actor(self, chain.services),
-        chain_(std::move(chain)),
-        number_(number),
-        config_(chain_.config.providers.at(number)) {}
+  Provider(Self self, ChainContext chain, const ProviderEntry& entry)
+      : TeamActor(self, std::move(chain)),
+        config_(entry.config),
+        budget_(config_.daily_limit, day_of(entry.record.calls_day), entry.record.calls),
+        stored_trouble_(entry.record.trouble) {}
 
   Behavior make_behavior() {
     run(dispatch());
     run(verify());
+    run(keep_count());
     return {resumption(), [this](const CallProvider& request) { return answer(serve(request)); }};
   }
 
@@ -49,18 +50,18 @@ private:
   Task<> verify() {
     is_verifying_ = true;
     const std::unique_ptr<Reader> reader =
-        chain_.config.family().open(chain_.config.network, *this);
+        chain().config.family().open(chain().config.network, *this);
     try {
       const std::vector<std::string> unchecked = co_await reader->verify();
       for (const std::string& note : unchecked) {
-        spdlog::warn("{}: provider {} cannot check {}", chain_.config.name, config_.name, note);
+        spdlog::warn("{}: provider {} cannot check {}", chain().config.name, config_.name, note);
       }
       is_verified_ = true;
-      report("");
+      report_health("");
     } catch (const ProviderError& error) {
       refusal_ = std::make_exception_ptr(unavailable("{}", error.what()));
       verify_at_ = instant() + (error.kind() == ProviderError::Kind::mismatch ? 30s : 0s);
-      report(error.what());
+      report_health(error.what());
     }
     is_verifying_ = false;
     for (const Promise<Done>& verdict : std::exchange(awaiting_verdict_, {})) {
@@ -69,17 +70,49 @@ private:
   }
 
   Task<Reply> send(Query query, Urgency urgency) {
+    const Time now = services().now();
+    if (!budget_.allows(now)) throw unavailable("its daily_limit is spent");
+    if (urgency == Urgency::spare && !budget_.allows_spare(now))
+      throw unavailable("the rest of its daily_limit is kept for new blocks");
+    budget_.count_call(now);
+    ++uncounted_;
+
     const Promise<Done> turn = queues_.at(static_cast<std::size_t>(urgency)).emplace_back();
     changed_.raise();
     co_await turn.task();
 
-    const Promise<net::Outcome> outcome;
-    fetch(to_call(config_, std::move(query)), [this, outcome](net::Outcome result) {
-      --under_way_;
-      changed_.raise();
-      outcome.deliver(std::move(result));
+    net::Call call = to_call(config_, std::move(query));
+    net::Outcome outcome = co_await fetch(std::move(call));
+    --under_way_;
+    changed_.raise();
+    co_return judge(std::move(outcome));
+  }
+
+  /// The store holds the day's count across restarts, and for other processes to show.
+  Task<> keep_count() {
+    while (true) {
+      const Time now = services().now();
+      const std::string warning = fmt::format("{} of its daily_limit of {} calls are used",
+                                              budget_.used(now), config_.daily_limit.value_or(0));
+      tell(chain().supervisor,
+           Trouble{Trouble::Part::quota, budget_.is_nearly_spent(now) ? warning : "", false,
+                   config_.name});
+      co_await sleep(5s);
+      if (uncounted_ > 0 || stored_trouble_ != reported_) co_await store_count();
+    }
+  }
+
+  Task<Done> store_count() {
+    stored_trouble_ = reported_;
+    const store::ProviderRecord record{.id = config_.id,
+                                       .network = chain().config.network.key(),
+                                       .calls_day = day_of(services().now()),
+                                       .calls = std::exchange(uncounted_, 0),
+                                       .trouble = reported_};
+    return transact([record](store::Transaction& transaction) {
+      store::add_provider_calls(transaction, record);
+      return Done{};
     });
-    co_return judge(co_await outcome.task());
   }
 
   /// Gives out turns, evenly spaced. While the provider wants a pause, callers are sent elsewhere.
@@ -110,15 +143,15 @@ private:
     try {
       const Duration asked = net::retry_after(outcome.response, services().now());
       Reply reply = to_reply(config_, std::move(outcome));
-      if (const auto named = chain_.config.family().throttling(reply)) {
+      if (const auto named = chain().config.family().throttling(reply)) {
         pause(std::max(*named, asked), reply);
       }
       if (instant() >= paused_until_) pauses_.reset();
       const bool is_failing = reply.status >= 500 || reply.status == 401 || reply.status == 403;
-      if (is_verified_) report(is_failing ? fmt::format("HTTP {}", reply.status) : "");
+      if (is_verified_) report_health(is_failing ? fmt::format("HTTP {}", reply.status) : "");
       return reply;
     } catch (const ProviderError& error) {
-      report(error.what());
+      report_health(error.what());
       throw;
     }
   }
@@ -133,14 +166,15 @@ private:
     std::rethrow_exception(throttled_);
   }
 
-  void report(const std::string& text) {
+  void report_health(const std::string& text) {
     if (std::exchange(reported_, text) == text) return;
-    tell(chain_.supervisor, Trouble{Trouble::Part::provider, text, false, number_});
+    tell(chain().supervisor, Trouble{Trouble::Part::provider, text, false, config_.name});
   }
 
-  ChainContext chain_;
-  std::size_t number_;
-  const ProviderConfig& config_;
+  ProviderConfig config_;
+  Budget budget_;
+  std::int64_t uncounted_ = 0;
+  std::string stored_trouble_;
   std::string reported_;
 
   bool is_verified_ = false;
@@ -162,8 +196,8 @@ private:
 
 }  // namespace
 
-ProviderActor spawn_provider(const ChainContext& chain, std::size_t number) {
-  return spawn<Provider>(chain.system, chain, number);
+ProviderActor spawn_provider(const ChainContext& chain, const ProviderEntry& entry) {
+  return spawn<Provider>(chain.system, chain, entry);
 }
 
 }  // namespace depositd

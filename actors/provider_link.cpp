@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "codec/base64.hpp"
 #include "codec/text.hpp"
 
 namespace depositd {
@@ -11,10 +12,20 @@ constexpr std::size_t max_error_bytes = 4096;
 /// Shorter parts of a URL are words such as "v2", and no keys.
 constexpr std::size_t min_key_size = 8;
 
-void blank_keys(const ProviderConfig& provider, std::string& text) {
-  const net::Url& url = provider.url;
-  std::string all = url.origin.host + "/" + url.path + "/" + url.query + "/" + url.credentials;
-  for (const net::Header& header : provider.headers) {
+net::Call call_to(const net::Url& url, const ProviderLink& link, Query query) {
+  net::Call call{.origin = url.origin, .guard = link.guard};
+  call.request = {query.body.empty() ? "GET" : "POST", url.target(query.path), link.headers,
+                  std::move(query.body)};
+  if (!url.credentials.empty())
+    call.request.headers.push_back({"Authorization", "Basic " + to_base64(url.credentials)});
+  return call;
+}
+
+void blank_keys(const ProviderLink& link, std::string& text) {
+  const net::Url& url = link.url;
+  std::string all = fmt::format("{}/{}/{}/{}/{}", url.origin.host, url.path, url.query,
+                                url.credentials, to_base64(url.credentials));
+  for (const net::Header& header : link.headers) {
     all += "/" + header.value;
   }
   std::size_t start = 0;
@@ -29,10 +40,15 @@ void blank_keys(const ProviderConfig& provider, std::string& text) {
 }  // namespace
 
 net::Call to_call(const ProviderConfig& provider, Query query) {
-  net::Call call{.origin = provider.url.origin};
-  call.request = {query.body.empty() ? "GET" : "POST", provider.url.target(query.path),
-                  provider.headers, std::move(query.body)};
+  net::Call call = call_to(provider.link.url, provider.link, std::move(query));
   call.request.headers.push_back({"Content-Type", "application/json"});
+  return call;
+}
+
+net::Call to_subscription(const ProviderConfig& provider, std::string_view message) {
+  net::Call call =
+      call_to(provider.link.ws_url.value(), provider.link, {.body = std::string(message)});
+  call.max_reply_bytes = std::size_t{1} << 20U;
   return call;
 }
 
@@ -46,7 +62,7 @@ Reply to_reply(const ProviderConfig& provider, net::Outcome outcome) {
   const bool is_json = reply.body.starts_with('{') || reply.body.starts_with('[');
   const bool may_be_error =
       reply.body.size() <= max_error_bytes && contains_any(reply.body, {"rror", "message"});
-  if (reply.status != 200 || !is_json || may_be_error) blank_keys(provider, reply.body);
+  if (reply.status != 200 || !is_json || may_be_error) blank_keys(provider.link, reply.body);
   return reply;
 }
 

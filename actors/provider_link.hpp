@@ -9,6 +9,9 @@ namespace depositd {
 
 net::Call to_call(const ProviderConfig& provider, Query query);
 
+/// For a provider that has a `ws_url`.
+net::Call to_subscription(const ProviderConfig& provider, std::string_view message);
+
 /// Throws ProviderError if no response came. Providers quote keys in errors, so those are blanked.
 Reply to_reply(const ProviderConfig& provider, net::Outcome outcome);
 

@@ -41,8 +41,12 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   if (plan.way == ScanBy::addresses) {
     matches = co_await watchers.poll(stretch);
   } else {
-    Transfers all = co_await reader.read_blocks(stretch);
-    matches = co_await watchers.match(std::move(all));
+    const auto all = std::make_shared<const Transfers>(co_await reader.read_blocks(stretch));
+    matches = co_await watchers.match(all, &Transfer::to);
+    if (plan.is_second) {
+      Transfers sent = co_await watchers.match(all, &Transfer::from);
+      reading.outflows = co_await finish_matches(reader, std::move(sent));
+    }
   }
   reading.matches = co_await finish_matches(reader, std::move(matches));
   co_return reading;

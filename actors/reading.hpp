@@ -11,9 +11,10 @@ class Watchers {
 public:
   virtual ~Watchers() = default;
 
-  /// Those of the transfers that may be to a watched address.
-  virtual Task<Transfers> match(Transfers transfers) = 0;
-  /// The same, found by asking about each address.
+  /// Those of the transfers whose `party` may be a watched address.
+  virtual Task<Transfers> match(std::shared_ptr<const Transfers> transfers,
+                                Address Transfer::*party) = 0;
+  /// The transfers to them, found by asking about each.
   virtual Task<Transfers> poll(const Stretch& stretch) = 0;
   virtual Task<std::size_t> count_addresses() = 0;
 };
@@ -27,6 +28,7 @@ struct Plan {
   /// As known before the headers were asked for.
   BlockHeight settled;
   Time final_time;
+  /// A second reading also finds what has left our addresses, if it is by block.
   bool is_second = false;
 };
 
@@ -35,6 +37,7 @@ struct Reading {
   Stretch stretch;
   /// Numbered.
   Transfers matches;
+  Transfers outflows;
 };
 
 /// Behind a load balancer, nodes are up to about this many blocks apart.

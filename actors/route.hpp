@@ -21,7 +21,7 @@ public:
         reader_(chain.config.family().open(chain.config.network, *this)) {}
 
   Reader& reader() const { return *reader_; }
-  const ProviderConfig& provider() const { return chain_.config.providers[current_]; }
+  const ProviderConfig& provider() const { return *chain_.providers[current_].config; }
 
   /// Moves on to the next provider, and says which one had what trouble.
   std::string fail_over(std::string_view trouble) {
@@ -34,7 +34,7 @@ public:
 private:
   Task<Reply> call(Query query) override {
     if (owner_.instant() >= return_at_) current_ = preferred_;
-    return owner_.ask(chain_.providers[current_], CallProvider{std::move(query), urgency_});
+    return owner_.ask(chain_.providers[current_].actor, CallProvider{std::move(query), urgency_});
   }
 
   Owner& owner_;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <random>
 
 #include "config/config.hpp"
 #include "keys/secret_box.hpp"
 #include "net/transport.hpp"
+#include "store/api_keys.hpp"
 #include "store/database.hpp"
 
 namespace depositd {
@@ -15,7 +17,13 @@ struct Services {
   const SecretBox& secrets;
   net::Transport& transport;
   store::Database& database;
+  /// One connection, whose locks are this process's duties. No other work may hold it up.
+  store::Database& roll_call;
+  /// Gets all the API keys, at the start and after each change.
+  std::function<void(const std::vector<store::ApiKey>&)> on_keys;
   std::function<Time()> now = wall_clock;
+  /// For jitter.
+  unsigned seed = std::random_device{}();
 };
 
 }  // namespace depositd

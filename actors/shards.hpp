@@ -4,6 +4,7 @@
 
 #include "actors/messages.hpp"
 #include "actors/reading.hpp"
+#include "actors/spawn.hpp"
 
 namespace depositd {
 
@@ -11,33 +12,36 @@ namespace depositd {
 template <class Owner>
 class Shards final : public Watchers {
 public:
-  Shards(Owner& owner, std::vector<PollerActor> pollers)
-      : owner_(owner), pollers_(std::move(pollers)) {}
+  Shards(Owner& owner, const ChainContext& chain)
+      : owner_(owner), pollers_(chain.pollers), registrar_(chain.registrar) {}
 
-  Task<Transfers> match(Transfers transfers) override {
-    const auto all = std::make_shared<const Transfers>(std::move(transfers));
+  Task<Transfers> match(std::shared_ptr<const Transfers> all, Address Transfer::*party) override {
+    if (all->empty()) co_return {};
+    co_await refresh();
     std::vector<Match> shards(pollers_.size(), Match{all});
     for (std::size_t place = 0; place < all->size(); ++place) {
-      const Fingerprint recipient = fingerprint((*all)[place].to);
-      shards[shard_of(recipient, shards.size())].candidates.push_back({recipient, place});
+      const Fingerprint print = fingerprint((*all)[place].*party);
+      shards[shard_of(print, shards.size())].candidates.push_back({print, place});
     }
     std::vector<Task<Transfers>> answers;
     for (std::size_t i = 0; i < shards.size(); ++i) {
       if (!shards[i].candidates.empty())
         answers.push_back(owner_.ask(pollers_[i], std::move(shards[i])));
     }
-    return collect(std::move(answers));
+    co_return co_await collect(std::move(answers));
   }
 
   Task<Transfers> poll(const Stretch& stretch) override {
+    co_await refresh();
     std::vector<Task<Transfers>> answers;
     for (const PollerActor& poller : pollers_) {
       answers.push_back(owner_.ask(poller, Poll{stretch}));
     }
-    return collect(std::move(answers));
+    co_return co_await collect(std::move(answers));
   }
 
   Task<std::size_t> count_addresses() override {
+    co_await refresh();
     const CountAddresses request;
     std::size_t count = 0;
     for (const PollerActor& poller : pollers_) {
@@ -47,6 +51,8 @@ public:
   }
 
 private:
+  Task<Done> refresh() { return owner_.ask(registrar_, Refresh{}); }
+
   /// Waits for all even if one fails, so that a retry does not pile onto polls that still run.
   static Task<Transfers> collect(std::vector<Task<Transfers>> answers) {
     Transfers transfers;
@@ -64,6 +70,7 @@ private:
 
   Owner& owner_;
   std::vector<PollerActor> pollers_;
+  RegistrarActor registrar_;
 };
 
 }  // namespace depositd

@@ -3,6 +3,7 @@
 #include "actors/actor.hpp"
 #include "actors/restarts.hpp"
 #include "actors/spawn.hpp"
+#include "store/duties.hpp"
 #include "store/endpoints.hpp"
 #include "workflows/alerts.hpp"
 
@@ -21,29 +22,28 @@ public:
         return spawn_chain_supervisor(system(), services(), chain, handle());
       }));
     }
-    run(follow_endpoints());
-    run(watch_webhooks());
+    run(answer_roll_call());
+    run(watch_gateway());
     return {
         resumption(),
-        [this](const Watch& request) { return answer(pass_on(request)); },
         [this](const AskHead& request) { return answer(pass_on(request)); },
         [this](const AskChainStatus& request) { return answer(pass_on(request)); },
         [this](const Wake& /*news*/) { wake_notifiers(); },
-        [this](const RescansChanged& news) { tell(chains_.at(news.chain), news); },
-        [this](const Reload& order) { tell(chains_.at(order.chain), order); },
-        [this](const EndpointsChanged& /*news*/) { endpoints_changed_.raise(); },
+        [this](const CheckIn& /*order*/) { check_in_.raise(); },
     };
   }
 
 private:
-  /// Keeps an actor in `slot` until one ends without a failure.
+  /// Keeps an actor in `slot` until one ends without a failure, or `start` gives none.
   template <class Child>
   Task<> keep_alive(std::string name, Child& slot, std::function<Child()> start) {
     Restarts restarts;
     while (true) {
       const Instant started = instant();
       const Promise<std::string> ended;
-      slot = adopt(start(), ended);
+      slot = start();
+      if (!slot) co_return;
+      adopt(slot, ended);
       const std::string reason = co_await ended.task();
       if (reason.empty()) co_return;
       spdlog::warn("{} stopped, and will start again: {}", name, reason);
@@ -56,44 +56,88 @@ private:
     return ask(chains_.at(request.chain), request);
   }
 
-  Task<> follow_endpoints() {
+  /// Processes hear of each other's work only here, so with a peer it comes more often.
+  Task<> answer_roll_call() {
     while (true) {
-      const bool are_started = co_await start_notifiers();
-      if (are_started) {
-        co_await endpoints_changed_.wait();
-      } else {
-        co_await sleep(1s);
+      try {
+        co_await check_in();
+      } catch (const store::StoreError&) {
+        // The chains report that. Duties are kept meanwhile, as each write checks its own.
       }
+      const Task<> alarm = remind(roster_ && roster_->has_peers ? 200ms : 1s, CheckIn{});
+      co_await check_in_.wait();
     }
   }
 
-  Task<bool> start_notifiers() {
-    try {
-      const std::vector<EndpointId> ids = co_await transact(&store::endpoint_ids);
-      wake_notifiers();
-      for (const EndpointId& id : ids) {
-        if (!notifiers_.contains(id)) run(keep_notifier(id));
-      }
-      co_return true;
-    } catch (const store::StoreError& error) {
-      spdlog::warn("the endpoints cannot be loaded: {}", error.what());
+  Task<> check_in() {
+    const store::Roster roster = co_await report_for_duty();
+    for (const auto& [chain, actor] : chains_) {
+      const std::string network = chain->network.key();
+      tell(actor,
+           Duty{roster.duties.contains(network), roster.revision(store::Topic::chain(network)),
+                roster.revision(store::Topic::jobs(network))});
     }
-    co_return false;
+
+    const auto has_changed = [&](std::string_view topic) {
+      return !roster_ || roster_->revision(topic) != roster.revision(topic);
+    };
+    if (has_changed(store::Topic::keys)) {
+      const std::vector<store::ApiKey> keys =
+          co_await transact_on(services().roll_call, &store::load_api_keys);
+      services().on_keys(keys);
+    }
+    if (!roster.duties.contains(store::webhooks_duty)) {
+      stop_notifiers();
+    } else if (!notifies_ || has_changed(store::Topic::endpoints)) {
+      co_await start_notifiers();
+    } else if (roster.newest_event != roster_->newest_event) {
+      wake_notifiers();
+    }
+    roster_ = roster;
+  }
+
+  Task<store::Roster> report_for_duty() {
+    std::vector<std::string> wanted = {std::string(store::webhooks_duty)};
+    for (const ChainConfig& chain : services().config.chains) {
+      if (chain.is_assigned) wanted.push_back(chain.network.key());
+    }
+    return transact_on(services().roll_call, [wanted](store::Transaction& transaction) {
+      return store::report_for_duty(transaction, wanted);
+    });
+  }
+
+  Task<> start_notifiers() {
+    const std::vector<EndpointId> ids =
+        co_await transact_on(services().roll_call, &store::endpoint_ids);
+    notifies_ = true;
+    wake_notifiers();
+    for (const EndpointId& id : ids) {
+      if (!notifiers_.contains(id)) run(keep_notifier(id));
+    }
+  }
+
+  void stop_notifiers() {
+    notifies_ = false;
+    for (const auto& [id, notifier] : notifiers_) {
+      caf::anon_send_exit(notifier, caf::exit_reason::user_shutdown);
+    }
   }
 
   Task<> keep_notifier(EndpointId id) {
     const std::function<NotifierActor()> start = [this, id] {
-      return spawn_notifier(system(), services(), id, handle());
+      return notifies_ ? spawn_notifier(system(), services(), id, handle()) : NotifierActor();
     };
     co_await keep_alive("the notifier of " + to_string(id), notifiers_[id], start);
     notifiers_.erase(id);
   }
 
-  Task<> watch_webhooks() {
+  /// The alerts that are of no one chain are the business of the process that sends the webhooks.
+  Task<> watch_gateway() {
     while (true) {
       co_await sleep(10s);
+      if (!notifies_) continue;
       try {
-        const std::vector<Alert> changed = co_await store_webhook_alerts();
+        const std::vector<Alert> changed = co_await store_alerts();
         log_alerts(changed);
         if (!changed.empty()) wake_notifiers();
       } catch (const store::StoreError&) {
@@ -102,11 +146,14 @@ private:
     }
   }
 
-  Task<std::vector<Alert>> store_webhook_alerts() {
-    return transact([&config = services().config.webhooks,
-                     now = services().now()](store::Transaction& transaction) {
-      return sync_alerts(transaction, std::nullopt, webhook_alerts(transaction, config), true, now);
-    });
+  Task<std::vector<Alert>> store_alerts() {
+    return transact(
+        [&config = services().config, now = services().now()](store::Transaction& transaction) {
+          store::require_duty(transaction, store::webhooks_duty);
+          std::vector<Alert> alerts = webhook_alerts(transaction, config.webhooks);
+          std::ranges::move(duty_alerts(transaction, config), std::back_inserter(alerts));
+          return sync_alerts(transaction, std::nullopt, std::move(alerts), true, now);
+        });
   }
 
   void wake_notifiers() {
@@ -117,7 +164,9 @@ private:
 
   std::map<const ChainConfig*, ChainActor> chains_;
   std::map<EndpointId, NotifierActor> notifiers_;
-  Signal endpoints_changed_;
+  std::optional<store::Roster> roster_;
+  bool notifies_ = false;
+  Signal check_in_;
 };
 
 }  // namespace

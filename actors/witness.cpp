@@ -2,10 +2,9 @@
 #include <map>
 #include <set>
 
-#include "actors/actor.hpp"
-#include "actors/findings.hpp"
 #include "actors/reading.hpp"
 #include "actors/route.hpp"
+#include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
 #include "store/deposits.hpp"
 #include "workflows/progress.hpp"
@@ -15,11 +14,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Witness final : public Actor<WitnessActor> {
+class Witness final : public TeamActor<WitnessActor> {
 public:
-  Witness(Self self, ChainContext chain) : Actor(self, chain.services), chain_(std::move(chain)) {
-    for (const ProviderActor& provider : chain_.providers) {
-      sources_.emplace_back(*this, chain_, provider);
+  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {
+    for (const ProviderHandle& provider : this->chain().providers) {
+      sources_.emplace_back(*this, this->chain(), provider);
     }
   }
 
@@ -33,10 +32,10 @@ private:
 
   /// One provider, with no failover to another.
   struct Source {
-    Source(Witness& owner, ChainContext whole, const ProviderActor& provider)
+    Source(Witness& owner, ChainContext whole, const ProviderHandle& provider)
         : chain(only(std::move(whole), provider)), route(owner, chain) {}
 
-    static ChainContext only(ChainContext chain, const ProviderActor& provider) {
+    static ChainContext only(ChainContext chain, const ProviderHandle& provider) {
       chain.providers = {provider};
       return chain;
     }
@@ -57,7 +56,7 @@ private:
   using Readings = std::map<BlockHeight, Seen>;
 
   Task<> work() {
-    Backoff backoff(chain_.config.poll_every, std::max<Duration>(chain_.config.poll_every, 3s));
+    Backoff backoff(chain().config.poll_every, std::max<Duration>(chain().config.poll_every, 3s));
     while (true) {
       const std::vector<Deposit> deposits = co_await load();
       if (deposits.empty()) {
@@ -84,6 +83,7 @@ private:
     }
 
     Findings findings;
+    std::set<BlockHeight> refuted;
     std::string dispute;
     bool is_decided = false;
     for (const Deposit& deposit : deposits) {
@@ -101,11 +101,16 @@ private:
                    : "");
       }
       findings.rulings[deposit.id] = ruling;
+      if (ruling == Ruling::refuted) refuted.insert(deposit.transfer.block.height);
+    }
+    // The audit may have passed these blocks, so what they do hold is recorded here.
+    for (const BlockHeight height : refuted) {
+      append(findings.transfers, readings.front().at(height).transfers);
     }
     report(Trouble::Part::dispute, dispute);
     if (!findings.rulings.empty()) {
       const Recorded recorded = co_await record(std::move(findings));
-      if (recorded.made_events) tell(chain_.supervisor, Wake{});
+      if (recorded.made_events) tell(chain().supervisor, Wake{});
     }
     co_return is_decided;
   }
@@ -121,7 +126,7 @@ private:
 
   Testimony testimony(const Source& source, const Readings& readings,
                       const Transfer& transfer) const {
-    const std::optional<Duration> patience = chain_.config.witness_wait;
+    const std::optional<Duration> patience = chain().config.witness_wait;
     const auto found = readings.find(transfer.block.height);
     if (found == readings.end()) {
       const bool is_silent =
@@ -179,21 +184,12 @@ private:
   }
 
   Task<std::vector<Deposit>> load() {
-    return transact([&chain = chain_.config](store::Transaction& transaction) {
-      return store::load_unwitnessed(transaction, chain.network.key(), chain.rules.needs_witness,
-                                     batch_size);
+    return transact([network = chain().config.network.key(),
+                     all = sources_.size() > 1](store::Transaction& transaction) {
+      return store::load_unwitnessed(transaction, network, all, batch_size);
     });
   }
 
-  Task<Recorded> record(Findings findings) {
-    return transact(recording_of(std::move(findings), chain_));
-  }
-
-  void report(Trouble::Part part, std::string text) {
-    tell(chain_.supervisor, Trouble{part, std::move(text)});
-  }
-
-  ChainContext chain_;
   std::list<Source> sources_;
   Signal woken_;
 };

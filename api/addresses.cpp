@@ -34,8 +34,6 @@ net::Response get_or_create_address(Call& call) {
   const ChainConfig& chain = read_chain(body["chain"], call.config);
   const store::AddressRecord record =
       address_for_user(call.store(), call.config, chain, body["user_id"].identifier(), call.now);
-  // Also for one that was found, since the request that made it may not have got this far yet.
-  call.watch_after_commit(record.family, {record.address});
   return json_reply(address_json(record, &chain));
 }
 
@@ -54,18 +52,15 @@ std::vector<ImportRow> read_import(const Call& call) {
   return rows;
 }
 
-std::size_t watch_and_import(Call& call, const std::vector<ImportRow>& rows) {
-  std::map<const ChainConfig*, std::vector<Address>> by_chain;
+std::size_t import_at_heads(Call& call, const std::vector<ImportRow>& rows) {
+  std::set<const ChainConfig*> chains;
   for (const ImportRow& row : rows) {
-    by_chain[row.chain].push_back(row.address);
+    chains.insert(row.chain);
   }
+  pause_matching(call.store(), chains);
   Heads heads;
-  for (auto& [chain, addresses] : by_chain) {
-    call.pipeline.watch(*chain, addresses);
+  for (const ChainConfig* chain : chains) {
     heads[chain] = call.pipeline.fresh_head(*chain);
-    // Again, as the pollers may be replaced before the commit by ones that load only what is
-    // stored.
-    call.watch_after_commit(chain->family().name(), std::move(addresses));
   }
   return import_addresses(call.store(), rows, heads, call.now);
 }
@@ -75,7 +70,7 @@ net::Response import_list(Call& call) {
   if (dry_run != "true" && dry_run != "false") throw InputError("dry_run: must be true or false");
   const std::vector<ImportRow> rows = read_import(call);
   const auto added = static_cast<std::int64_t>(dry_run == "true" ? try_import(call.store(), rows)
-                                                                 : watch_and_import(call, rows));
+                                                                 : import_at_heads(call, rows));
   return json_reply(
       Fields().add("imported", added).add("unchanged", std::ssize(rows) - added).take());
 }

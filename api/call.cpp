@@ -2,6 +2,8 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "store/duties.hpp"
+
 namespace depositd::api {
 namespace {
 
@@ -17,12 +19,13 @@ auto number_from(std::int64_t min, std::int64_t max) {
 
 }  // namespace
 
-void Call::watch_after_commit(std::string_view family, std::vector<Address> addresses) {
-  follow_ups.emplace_back([this, family = std::string(family), addresses = std::move(addresses)] {
-    for (const ChainConfig& chain : config.chains) {
-      if (chain.family().name() == family) pipeline.watch(chain, addresses);
-    }
-  });
+void Call::announce(std::string_view topic) {
+  store::announce(store(), topic);
+  check_in_after_commit();
+}
+
+void Call::check_in_after_commit() {
+  follow_ups.emplace_back([this] { pipeline.check_in(); });
 }
 
 void Call::notify_after_commit() {

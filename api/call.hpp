@@ -42,8 +42,9 @@ struct Call : Backend {
 
   store::Transaction& store() const { return *transaction; }
 
-  /// On every chain of the family, so that money on the wrong one is found too.
-  void watch_after_commit(std::string_view family, std::vector<Address> addresses);
+  /// Tells every process of a change, and this one at once.
+  void announce(std::string_view topic);
+  void check_in_after_commit();
   void notify_after_commit();
 
   /// The JSON body, which may have only these fields.

@@ -7,10 +7,6 @@
 namespace depositd::api {
 namespace {
 
-Json text_or_null(const std::string& text) {
-  return text.empty() ? Json() : to_json(text);
-}
-
 JsonObject chain_json(const ChainStatus& status) {
   JsonArray providers;
   for (const ProviderStatus& provider : status.providers) {
@@ -41,7 +37,7 @@ net::Response list_chains(Call& call) {
 
 net::Response conclude_control(Call& call, const Input& body, const std::string& result) {
   call.log_detail = fmt::format("{}: {}", result, body["note"].paragraphs());
-  call.follow_ups.emplace_back([&call] { call.pipeline.reload(call.chain_in_path()); });
+  call.check_in_after_commit();
   call.notify_after_commit();
   return json_reply(Fields().add("chain", call.chain_in_path().name).add("result", result).take());
 }

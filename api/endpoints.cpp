@@ -3,27 +3,23 @@
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 #include "store/deliveries.hpp"
+#include "store/duties.hpp"
 #include "store/events.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::api {
 namespace {
 
-JsonArray texts_json(const std::vector<std::string>& texts) {
-  JsonArray list(texts.begin(), texts.end());
-  return list;
-}
-
 JsonObject endpoint_json(const store::Endpoint& endpoint) {
   return Fields()
       .add("id", endpoint.id)
       .add("url", endpoint.url)
       .add("description", endpoint.description)
-      .put("enabled_events", texts_json(endpoint.enabled_events))
+      .put("enabled_events", to_json(endpoint.enabled_events))
       .put("redact_metadata", endpoint.redact_metadata)
       .add("reply_mode", endpoint.reads_reply ? "body" : "status")
       .add("reference_path", endpoint.reference_path)
-      .put("retry_after", endpoint.retry_after ? texts_json(*endpoint.retry_after) : Json())
+      .put("retry_after", endpoint.retry_after ? to_json(*endpoint.retry_after) : Json())
       .add("disabled_at", endpoint.disabled_at)
       .add("created_at", endpoint.created_at)
       .take();
@@ -34,9 +30,8 @@ std::string read_url(const Input& input, const WebhookConfig& settings) {
   const net::Url url = input.parse(net::Url::parse);
   if (!url.credentials.empty())
     input.fail("must not hold a password; the signature proves the sender");
-  if (!net::TargetGuard(settings.allow_networks).may_allow(url.origin.host, url.origin.tls)) {
-    input.fail("a private or plain-HTTP target must be in webhooks.allow_networks in the config");
-  }
+  if (!settings.guard->may_allow(url.origin.host, url.origin.tls))
+    input.fail(settings.guard->refusal());
   return input.text(2048);
 }
 
@@ -89,7 +84,7 @@ void edit(store::Endpoint& endpoint, Call& call) {
 }
 
 store::Endpoint named_endpoint(Call& call) {
-  call.follow_ups.emplace_back([&call] { call.pipeline.endpoints_changed(); });
+  call.announce(store::Topic::endpoints);
   return found(store::lock_endpoint(call.store(), call.id<EndpointPrefix>("endpoint")), "endpoint");
 }
 
@@ -106,7 +101,7 @@ net::Response create_endpoint(Call& call) {
   store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
                            .created_at = call.now};
   edit(endpoint, call);
-  call.follow_ups.emplace_back([&call] { call.pipeline.endpoints_changed(); });
+  call.announce(store::Topic::endpoints);
   return save_with_new_secret(endpoint, call, 201);
 }
 

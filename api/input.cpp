@@ -96,6 +96,13 @@ std::int64_t Input::integer(std::int64_t min, std::int64_t max) const {
   return value_->get_int64();
 }
 
+double Input::number(double min, double max) const {
+  const bool fits = value().is_number() && value_->to_number<double>() >= min &&
+                    value_->to_number<double>() <= max;
+  if (!fits) fail(fmt::format("must be a number from {} to {}", min, max));
+  return value_->to_number<double>();
+}
+
 void Input::fail(std::string_view problem) const {
   const std::string_view name = std::string_view(path_).substr(0, path_.find_last_not_of(": ") + 1);
   throw InputError("{}: {}", name.empty() ? "the body" : name, problem);

@@ -31,6 +31,7 @@ public:
   const Input& allow_only(std::initializer_list<std::string_view> keys) const;
 
   const Json& value() const;
+  const JsonObject& object() const;
   const JsonArray& list(std::size_t max_size) const;
   std::vector<Input> items(std::size_t max_size) const;
 
@@ -44,6 +45,7 @@ public:
   std::string paragraphs() const;
   bool flag() const;
   std::int64_t integer(std::int64_t min, std::int64_t max) const;
+  double number(double min, double max) const;
 
   /// Calls `action`, and adds this field's name to any InputError from it.
   template <class Action>
@@ -65,8 +67,6 @@ public:
   [[noreturn]] void fail(std::string_view problem) const;
 
 private:
-  const JsonObject& object() const;
-
   const Json* value_;
   std::string path_;
 };

@@ -1,27 +1,108 @@
 #include "api/keyring.hpp"
 
+#include <algorithm>
+
 #include "codec/hash.hpp"
+#include "codec/text.hpp"
+#include "core/refusal.hpp"
 
 namespace depositd::api {
+namespace {
 
-Keyring::Keyring(std::string_view admin_key) {
-  names_.emplace(sha256(admin_key), admin);
+constexpr Duration signature_window = std::chrono::seconds(300);
+
+Refusal unauthorized(std::string_view reason =
+                         "send an API key as `Authorization: Bearer KEY`, or sign the request") {
+  return {Refusal::Kind::unauthorized, "unauthorized", "{}", reason};
+}
+
+std::string_view header_of(const net::Request& request, std::string_view name) {
+  return net::find_header(request.headers, name).value_or("");
+}
+
+/// A fraction lets one caller send the same request twice in a second.
+std::optional<Time> read_timestamp(std::string_view text) {
+  const auto seconds = parse_integer<std::uint32_t>(text.substr(0, text.find('.')));
+  return seconds ? std::optional(Time(std::chrono::seconds(*seconds))) : std::nullopt;
+}
+
+void check_signature(const net::Request& request, std::string_view key, Caller& caller, Time now) {
+  const std::string_view timestamp = header_of(request, "x-timestamp");
+  const std::string expected =
+      Hmac(Hmac::Digest::sha256, key)
+          .sign({timestamp, "\n", request.method, "\n", request.target, "\n", request.body});
+  if (!equal_secrets(from_hex(header_of(request, "x-signature")).value_or(""), expected))
+    throw unauthorized();
+
+  const std::optional<Time> signed_at = read_timestamp(timestamp);
+  if (!signed_at || std::chrono::abs(std::chrono::floor<std::chrono::seconds>(now) - *signed_at) >
+                        signature_window)
+    throw unauthorized("x-timestamp must be Unix seconds within 300 of our clock");
+  caller.signature = {expected};
+  caller.signature_expires_at = *signed_at + signature_window;
+}
+
+}  // namespace
+
+Keyring::Keyring(std::string_view owner_key, const SecretBox& secrets, std::int64_t rate_limit)
+    : secrets_(secrets), rate_limit_(rate_limit) {
+  update({.name = std::string(owner), .scope = store::Scope::owner, .secret = {sha256(owner_key)}});
 }
 
 void Keyring::update(const store::ApiKey& key) {
-  const std::scoped_lock lock(mutex_);
-  if (key.revoked_at) {
-    names_.erase(key.hash.value);
-  } else {
-    names_.emplace(key.hash.value, key.name);
+  Entry entry{key};
+  for (const std::string& network : key.networks) {
+    entry.networks.push_back(net::IpNetwork::parse(network));
   }
+  if (key.is_signing)
+    entry.signing_key = secrets_.open(key.secret.value, to_string(key.id)).value();
+
+  const std::scoped_lock lock(mutex_);
+  Entry& held = key.is_signing ? signers_.emplace(key.name, entry).first->second
+                               : bearers_.emplace(key.secret.value, entry).first->second;
+  if (key.revoked_at) held.key.revoked_at = key.revoked_at;
 }
 
-std::optional<std::string> Keyring::identify(std::string_view key) const {
-  const std::string hash = sha256(key);
+Keyring::Claim Keyring::claim_of(const net::Request& head) {
   const std::scoped_lock lock(mutex_);
-  const auto found = names_.find(hash);
-  return found == names_.end() ? std::nullopt : std::optional(found->second);
+  const Entry* const entry = find(head);
+  if (entry == nullptr || !entry->allows(head.peer)) return Claim::none;
+  return entry->key.is_signing ? Claim::signer : Claim::bearer;
+}
+
+Caller Keyring::admit(const net::Request& request, Time now) {
+  const std::scoped_lock lock(mutex_);
+  Entry* const entry = find(request);
+  if (entry == nullptr) throw unauthorized();
+
+  Caller caller{entry->key.name, entry->key.scope};
+  if (entry->key.is_signing) check_signature(request, entry->signing_key, caller, now);
+  if (!entry->allows(request.peer))
+    throw Refusal(Refusal::Kind::forbidden, "forbidden", "this key may not be used from {}",
+                  request.peer);
+  const std::int64_t limit = entry->key.rate_limit.value_or(rate_limit_);
+  if (!entry->rate.admit(std::chrono::steady_clock::now(), limit))
+    throw Refusal(Refusal::Kind::too_fast, "rate_limited", "this key may send {} requests a second",
+                  limit);
+  return caller;
+}
+
+bool Keyring::Entry::allows(const std::string& peer) const {
+  if (networks.empty()) return true;
+  const auto address = net::parse_ip(peer);
+  return address && std::ranges::any_of(networks, [&](const net::IpNetwork& one) {
+           return one.contains(*address);
+         });
+}
+
+Keyring::Entry* Keyring::find(const net::Request& head) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string_view authorization = header_of(head, "Authorization");
+  const bool is_bearer = equal_ignoring_case(authorization.substr(0, scheme.size()), scheme);
+  auto& entries = is_bearer ? bearers_ : signers_;
+  const auto found = entries.find(is_bearer ? sha256(trim(authorization.substr(scheme.size())))
+                                            : std::string(header_of(head, "server-name")));
+  return found == entries.end() || found->second.key.revoked_at ? nullptr : &found->second;
 }
 
 }  // namespace depositd::api

@@ -2,32 +2,60 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
-#include <string>
 
+#include "core/pacing.hpp"
+#include "keys/secret_box.hpp"
+#include "net/http.hpp"
+#include "net/target_guard.hpp"
 #include "store/api_keys.hpp"
 
 namespace depositd::api {
 
-/// The API keys that are valid, so that a request can be refused before its body is read.
-/// Any thread may use it.
+/// Who has sent a request.
+struct Caller {
+  std::string name;
+  store::Scope scope = store::Scope::read_only;
+  /// Of a signed request. It must be used up in the store, where every process sees it.
+  std::optional<store::Bytes> signature;
+  Time signature_expires_at;
+};
+
+/// The API keys, so that a request can be refused before it costs a query. Any thread may use it.
 class Keyring {
 public:
-  /// The name of the key from the environment or `data_dir`, which alone manages the others.
-  static constexpr std::string_view admin = "admin";
+  /// The name of the key from the environment or `data_dir`.
+  static constexpr std::string_view owner = "admin";
 
-  explicit Keyring(std::string_view admin_key);
+  Keyring(std::string_view owner_key, const SecretBox& secrets, std::int64_t rate_limit);
 
-  /// Adds the key, or drops it if it is revoked.
+  /// A revoked key stays revoked, in whatever order news of it comes.
   void update(const store::ApiKey& key);
 
-  /// The name of the key, if it is valid.
-  std::optional<std::string> identify(std::string_view key) const;
+  enum class Claim { none, signer, bearer };
+  /// What the headers alone show. A signature can be checked only with the body.
+  Claim claim_of(const net::Request& head);
+
+  /// Counts the request against its key's rate. Throws Refusal.
+  Caller admit(const net::Request& request, Time now);
 
 private:
-  mutable std::mutex mutex_;
-  /// By hash, so the time that a search takes tells nothing of any key.
-  std::map<std::string, std::string> names_;
+  struct Entry {
+    store::ApiKey key;
+    std::vector<net::IpNetwork> networks;
+    std::string signing_key;
+    RateLimit rate;
+
+    bool allows(const std::string& peer) const;
+  };
+
+  Entry* find(const net::Request& head);
+
+  const SecretBox& secrets_;
+  std::int64_t rate_limit_;
+  std::mutex mutex_;
+  /// By hash, so the time that a search takes tells nothing of any key; and by name.
+  std::map<std::string, Entry> bearers_;
+  std::map<std::string, Entry> signers_;
 };
 
 }  // namespace depositd::api

@@ -1,5 +1,6 @@
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
+#include "store/duties.hpp"
 
 namespace depositd::api {
 namespace {
@@ -8,42 +9,58 @@ JsonObject key_json(const store::ApiKey& key) {
   return Fields()
       .add("id", key.id)
       .add("name", key.name)
+      .add("scope", key.scope)
+      .put("signing", key.is_signing)
+      .put("networks", to_json(key.networks))
+      .add("rate_limit", key.rate_limit)
       .add("created_at", key.created_at)
       .add("revoked_at", key.revoked_at)
       .take();
 }
 
-/// If any key could make another, one person could be both keys of an approval.
-void require_admin(const Call& call) {
-  if (call.actor != Keyring::admin)
-    throw Refusal(Refusal::Kind::forbidden, "forbidden", "only the admin key manages keys");
+store::ApiKey read_key(const Input& body) {
+  store::ApiKey key;
+  key.name = body["name"].text(100);
+  if (body["scope"]) key.scope = body["scope"].parse(parse_enum<store::Scope>);
+  if (key.scope == store::Scope::owner) body["scope"].fail("must be read_only, merchant or admin");
+  key.is_signing = body["signing"] && body["signing"].flag();
+  if (key.is_signing && !is_plain_name(key.name))
+    body["name"].fail("is sent as server-name, so it has up to 40 letters, digits and . - _");
+  if (body["rate_limit"]) key.rate_limit = body["rate_limit"].integer(1, 1'000'000);
+  for (const Input& network :
+       body["networks"] ? body["networks"].items(100) : std::vector<Input>()) {
+    network.parse(net::IpNetwork::parse);
+    key.networks.push_back(network.text());
+  }
+  return key;
 }
 
 net::Response create_key(Call& call) {
-  require_admin(call);
   const std::string secret = "dk_" + to_hex(random_bytes(24));
-  const store::ApiKey key{KeyId(random_bytes(KeyId::capacity)),
-                          call.body({"name"})["name"].text(100),
-                          {sha256(secret)},
-                          call.now};
-  if (equal_ignoring_case(key.name, Keyring::admin) || !store::insert_api_key(call.store(), key)) {
+  store::ApiKey key = read_key(call.body({"name", "scope", "signing", "networks", "rate_limit"}));
+  key.id = KeyId(random_bytes(KeyId::capacity));
+  key.secret = {key.is_signing ? call.secrets.seal(secret, to_string(key.id)) : sha256(secret)};
+  key.created_at = call.now;
+  if (equal_ignoring_case(key.name, Keyring::owner) || !store::insert_api_key(call.store(), key)) {
     throw Refusal(Refusal::Kind::conflict, "name_taken", "a key has, or once had, this name");
   }
+  store::announce(call.store(), store::Topic::keys);
   call.follow_ups.emplace_back([&call, key] { call.keyring.update(key); });
+  call.log_detail = fmt::format("{} with scope {}", key.name, to_string(key.scope));
+
   JsonObject reply = key_json(key);
   reply.emplace("key", secret);
   return json_reply(reply, 201);
 }
 
 net::Response list_keys(Call& call) {
-  require_admin(call);
   return list_reply(store::list_api_keys(call.store(), call.paging()), key_json);
 }
 
 net::Response revoke_key(Call& call) {
-  require_admin(call);
   const store::ApiKey key =
       found(store::revoke_api_key(call.store(), call.id<KeyPrefix>("key"), call.now), "key");
+  store::announce(call.store(), store::Topic::keys);
   call.keyring.update(key);
   return json_reply(key_json(key));
 }

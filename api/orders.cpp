@@ -70,9 +70,7 @@ OrderRequest read_order_request(const Input& body, const Config& config) {
 
 Order create(Call& call, const OrderRequest& request) {
   Order order = create_order(call.store(), call.config, request, call.now);
-  for (const Instruction& instruction : order.instructions) {
-    call.watch_after_commit(instruction.family, {instruction.address});
-  }
+
   call.notify_after_commit();
   return order;
 }

@@ -22,7 +22,7 @@ net::Response problem(int status, std::string_view code, std::string_view detail
   net::Response response = json_reply(body.take(), status);
   response.headers = {{"Content-Type", "application/problem+json"}};
   if (status == 401) response.headers.push_back({"WWW-Authenticate", "Bearer"});
-  if (status == 503) response.headers.push_back({"Retry-After", "1"});
+  if (status == 503 || status == 429) response.headers.push_back({"Retry-After", "1"});
   return response;
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
+#include "store/duties.hpp"
 
 namespace depositd::api {
 namespace {
@@ -56,7 +57,7 @@ net::Response post_rescan(Call& call) {
     rescan.to_block = {body["to_block"].integer(rescan.from_block->value, head.value)};
   }
   store::save_rescan(call.store(), rescan);
-  call.follow_ups.emplace_back([&call, &chain] { call.pipeline.rescans_changed(chain); });
+  call.announce(store::Topic::jobs(rescan.network));
   return json_reply(rescan_json(rescan, chain), 202);
 }
 

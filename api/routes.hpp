@@ -20,6 +20,13 @@ struct Route {
   bool uses_store = true;
   /// It is a merchant's daily business, which the audit log leaves out.
   bool is_routine = false;
+
+  /// If other keys could make keys, one person could be both keys of an approval.
+  store::Scope needed_scope() const {
+    if (path.starts_with("/v1/api-keys")) return store::Scope::owner;
+    if (method == "GET") return store::Scope::read_only;
+    return is_routine ? store::Scope::merchant : store::Scope::admin;
+  }
 };
 
 using Routes = std::vector<Route>;
@@ -38,7 +45,10 @@ Routes endpoint_routes();
 Routes event_routes();
 Routes exception_routes();
 Routes key_routes();
+Routes metric_routes();
 Routes order_routes();
+Routes provider_routes();
+Routes reconciliation_routes();
 Routes rescan_routes();
 
 struct Destination {

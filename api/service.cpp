@@ -17,8 +17,28 @@ net::Response all_well() {
   return json_reply(Fields().add("status", "ok").take());
 }
 
-net::Response unauthorized() {
-  return problem(401, "unauthorized", "send an API key as `Authorization: Bearer KEY`");
+/// A signed body is read before its sender is known, so it cannot be as large.
+constexpr std::size_t max_signed_body_bytes = std::size_t{2} << 20U;
+
+void check_scope(const Route& route, const Caller& caller) {
+  const store::Scope needed = route.needed_scope();
+  if (caller.scope >= needed) return;
+  if (needed == store::Scope::owner)
+    throw Refusal(Refusal::Kind::forbidden, "forbidden",
+                  "only the first key, DEPOSITD_ADMIN_KEY, manages keys");
+  throw Refusal(Refusal::Kind::forbidden, "forbidden",
+                "this takes a key of scope {}, and yours is {}", to_string(needed),
+                to_string(caller.scope));
+}
+
+/// In a transaction of its own, so that a request which fails cannot be replayed either.
+void use_signature(const Caller& caller, store::Connection& connection) {
+  const bool is_fresh = connection.transact([&](store::Transaction& transaction) {
+    return store::use_signature(transaction, *caller.signature, caller.signature_expires_at,
+                                wall_clock());
+  });
+  if (!is_fresh)
+    throw Refusal(Refusal::Kind::unauthorized, "unauthorized", "this signature was used before");
 }
 
 net::Response check_store(store::Connection& connection) {
@@ -37,15 +57,17 @@ void Service::handle(net::Request request, net::Respond respond) {
   if (checkout_ != nullptr && Checkout::serves(request))
     return checkout_->handle(std::move(request), std::move(respond));
   if (is_probe(request, "/healthz")) return respond(all_well());
-  const bool asks_readiness = is_probe(request, "/readyz");
-  const std::optional<std::string> actor = authorize(request);
-  if (!asks_readiness && !actor) return respond(unauthorized());
+  std::optional<Caller> caller;
+  try {
+    if (!is_probe(request, "/readyz")) caller = backend_.keyring.admit(request, wall_clock());
+  } catch (const Refusal&) {
+    return respond(problem(std::current_exception()));
+  }
 
-  database_.post([this, asks_readiness, actor, request = std::move(request),
+  database_.post([this, caller, request = std::move(request),
                   respond = std::move(respond)](store::Connection& connection) {
-    net::Response response = or_problem([&] {
-      return asks_readiness ? check_store(connection) : run(request, *actor, connection);
-    });
+    net::Response response = or_problem(
+        [&] { return caller ? run(request, *caller, connection) : check_store(connection); });
     response.headers.push_back({"Cache-Control", "no-store"});
     respond(std::move(response));
     // Each worker would otherwise keep the memory of the largest import that it has seen.
@@ -54,9 +76,12 @@ void Service::handle(net::Request request, net::Respond respond) {
 }
 
 std::size_t Service::max_body_bytes(const net::Request& head) const {
-  if (!authorize(head)) return Route::usual_body_bytes;
+  const Keyring::Claim claim = backend_.keyring.claim_of(head);
+  if (claim == Keyring::Claim::none) return Route::usual_body_bytes;
   try {
-    return find_route(head.method, net::Target::parse(head.target)).route->max_body_bytes;
+    const std::size_t size =
+        find_route(head.method, net::Target::parse(head.target)).route->max_body_bytes;
+    return claim == Keyring::Claim::bearer ? size : std::min(size, max_signed_body_bytes);
   } catch (const std::runtime_error&) {
     // The cause is given once the request has been read.
     return Route::usual_body_bytes;
@@ -65,23 +90,19 @@ std::size_t Service::max_body_bytes(const net::Request& head) const {
 
 net::Response Service::refusal(const net::Request& head, int status,
                                std::string_view reason) const {
-  if (status == 413 && !authorize(head)) return unauthorized();
+  if (status == 413 && backend_.keyring.claim_of(head) == Keyring::Claim::none)
+    return problem(401, "unauthorized", "a body of this size needs a valid API key");
   if (status == 503) return problem(status, "overloaded", reason);
   return problem(status, status == 400 ? "invalid_request" : "too_large", reason);
 }
 
-std::optional<std::string> Service::authorize(const net::Request& request) const {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view header = net::find_header(request.headers, "Authorization").value_or("");
-  if (!equal_ignoring_case(header.substr(0, scheme.size()), scheme)) return std::nullopt;
-  return backend_.keyring.identify(trim(header.substr(scheme.size())));
-}
-
-net::Response Service::run(const net::Request& request, const std::string& actor,
+net::Response Service::run(const net::Request& request, const Caller& caller,
                            store::Connection& connection) const {
-  Call call{backend_, request, net::Target::parse(request.target), actor};
+  if (caller.signature) use_signature(caller, connection);
+  Call call{backend_, request, net::Target::parse(request.target), caller.name};
   const Destination destination = find_route(request.method, call.target);
   const Route& route = *destination.route;
+  check_scope(route, caller);
   call.id_text = destination.id_text;
   call.now = wall_clock();
   if (!route.uses_store) return route.handle(call);

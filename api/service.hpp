@@ -21,9 +21,7 @@ public:
                         std::string_view reason) const override;
 
 private:
-  /// The name of the request's key, if it is valid.
-  std::optional<std::string> authorize(const net::Request& request) const;
-  net::Response run(const net::Request& request, const std::string& actor,
+  net::Response run(const net::Request& request, const Caller& caller,
                     store::Connection& connection) const;
 
   Backend backend_;

@@ -14,10 +14,7 @@ struct SheetRow {
   std::optional<std::string> address, chain, user_id, label, mode;
 };
 
-/// Reads a list as spreadsheets save it: UTF-8, with commas, semicolons, tabs or bars, and perhaps
-/// blank rows and a title. It has a header with an `address` column, or one bare address a line.
-///
-/// A row that could hold an address is never passed over. Throws an InputError that names the row.
+/// Reads a table with an `address` column, or one bare address a line. Throws InputError.
 std::vector<SheetRow> read_sheet(std::string_view text);
 
 }  // namespace depositd::api

@@ -52,6 +52,9 @@ public:
   /// If the reply says that we ask too often: the pause that it names, or else zero.
   virtual std::optional<Duration> throttling(const Reply& reply) const = 0;
 
+  /// The WebSocket message that asks for news of each block; none if there is no such thing.
+  virtual std::string_view head_subscription() const { return {}; }
+
   /// Both arguments must outlive the reader.
   virtual std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const = 0;
 };

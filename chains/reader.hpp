@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "async/task.hpp"
+#include "core/account.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -70,6 +71,14 @@ public:
   /// Does the work that is worth doing only for transfers to us, such as finding their times.
   virtual Task<Transfers> complete(Transfers matches) { co_return matches; }
 
+  /// A balance for each holding, in a final block if the node keeps that state, or else a later
+  /// one.
+  virtual Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) = 0;
+  /// The balance after an old block; none if the node cannot tell.
+  virtual Task<std::optional<Amount>> past_balance(Holding /*holding*/, BlockHeight /*height*/) {
+    co_return std::nullopt;
+  }
+
   /// The most blocks for the next leap; 1 if they must be read one by one.
   virtual BlockCount reach(ScanBy way) const = 0;
 
@@ -82,6 +91,8 @@ public:
   /// What the latest read could not see, because of what the provider lacks; usually nothing.
   virtual std::string blind_spot() const { return {}; }
 
+  /// How the latest read made up, at a cost, for what the provider lacks; usually nothing.
+  virtual std::string detour() const { return {}; }
   /// The calls that it takes to follow one block.
   virtual int calls_per_block() const = 0;
 };

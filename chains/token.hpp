@@ -12,6 +12,7 @@ namespace depositd::token {
 constexpr std::string_view transfer_topic =
     "ddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef";
 constexpr std::string_view decimals_selector = "313ce567";
+constexpr std::string_view balance_selector = "70a08231";
 
 /// A log's fields, as they stand in the reply.
 struct Log {

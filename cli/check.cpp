@@ -59,6 +59,10 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const 
     throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}", needed,
                       provider.qps);
   }
+  if (provider.daily_limit && scan * 86'400 * 1.5 > static_cast<double>(*provider.daily_limit)) {
+    throw unavailable("new blocks alone take {:.0f} requests a day, but daily_limit is {}",
+                      scan * 86'400 * 1.5, *provider.daily_limit);
+  }
 }
 
 void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
@@ -76,8 +80,9 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   fmt::print("  head {}, {} s old; final {} blocks behind\n", head.id.height.value, age / 1s,
              head.id.height - finalized.id.height);
   try_reading(chain, *reader, head);
-  if (const std::string gap = reader->blind_spot(); !gap.empty())
-    fmt::print("  warning: {}\n", gap);
+  for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
+    if (!note.empty()) fmt::print("  warning: {}\n", note);
+  }
   check_rate(chain, provider, *reader);
   if (age > max_head_age) throw unavailable("it lags: its head is {} minutes old", age / 1min);
 }

@@ -14,6 +14,11 @@ int serve(const os::Path& config_file);
 int check(const os::Path& config_file);
 int init(const os::Path& config_file, const std::vector<std::string>& chains);
 
+int migrate(const os::Path& config_file);
+/// Both are in backup.cpp.
+int backup(const os::Path& config_file, const os::Path& folder);
+int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip);
+
 /// For the commands that call the running gateway.
 struct Remote {
   os::Path config_file;
@@ -43,10 +48,28 @@ struct ControlOptions {
   std::optional<std::int64_t> block;
 };
 
+struct ReconcileOptions {
+  std::optional<std::string> chain, from, to, ledger;
+};
+
+struct KeyOptions {
+  std::string name;
+  std::optional<std::string> scope;
+  bool is_signing = false;
+  std::vector<std::string> networks;
+  std::optional<std::int64_t> rate_limit;
+};
+
 int status(const Remote& remote);
 int control_chain(const Remote& remote, const ControlOptions& options);
 int import_file(const Remote& remote, const ImportOptions& options);
 int rescan(const Remote& remote, const RescanOptions& options);
+
+int reconcile(const Remote& remote, const ReconcileOptions& options);
+/// These three are in keys.cpp.
+int create_key(const Remote& remote, const KeyOptions& options);
+int list_keys(const Remote& remote);
+int revoke_key(const Remote& remote, const std::string& name);
 
 /// With `once`, it ends after its own first deposit.
 int run_sandbox(std::uint16_t port, bool once);

@@ -14,14 +14,17 @@ namespace depositd::cli {
 
 /// A client of the running gateway: at `url`, or with none, at the config's listener.
 inline sandbox::ApiClient connect_to(const Config& config, const std::string& url) {
-  const net::Origin own{false, config.listen.address, config.listen.port};
-  return {url.empty() ? "http://" + own.authority() : url,
-          Credentials::existing_admin_key(config.data_dir)};
+  const Listen& own = config.listen;
+  // The listener's certificate need not name the address that it listens on.
+  net::Trust trust;
+  if (url.empty() && own.tls) trust.only_certificate = own.tls->certificate_chain;
+  return {url.empty() ? net::Origin{own.tls.has_value(), own.address, own.port}.url() : url,
+          Credentials::existing_admin_key(config.data_dir), trust};
 }
 
 /// Only on a terminal.
 inline void show_progress(std::string_view stage, std::size_t done, std::size_t total) {
-  if (isatty(STDERR_FILENO) == 0) return;
+  if (total == 0 || isatty(STDERR_FILENO) == 0) return;
   constexpr std::size_t width = 30;
   fmt::print(stderr, "\r{:<9} [{:<{}}] {} of {}{}", stage, std::string(done * width / total, '#'),
              width, done, total, done == total ? "\n" : "");

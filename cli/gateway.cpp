@@ -50,34 +50,38 @@ Gateway::Gateway(Config config, const std::optional<Credentials>& credentials)
 void Gateway::open_store() {
   store_url_ =
       config_.store_url ? *config_.store_url : private_server_.emplace(config_.data_dir).url();
-  claim_.emplace(store_url_).transact([&](store::Transaction& transaction) {
-    if (!transaction.try_lock_session(store::Lock::serving)) {
-      throw InputError("another depositd is using this database");
-    }
+  store::Connection(store_url_).transact([&](store::Transaction& transaction) {
     prepare_store(transaction, config_, secrets_, wall_clock());
-    for (const store::ApiKey& key : store::list_api_keys(transaction, {.limit = 1'000'000}).items) {
-      keyring_.update(key);
-    }
+    take_keys(store::load_api_keys(transaction));
   });
+}
+
+void Gateway::take_keys(const std::vector<store::ApiKey>& keys) {
+  for (const store::ApiKey& key : keys) {
+    keyring_.update(key);
+  }
 }
 
 void Gateway::start() {
   store::Pool& pipeline_pool =
-      pipeline_pool_.emplace(store_url_, 2 * config_.chains.size() + notifier_workers);
+      pipeline_pool_.emplace(store_url_, 3 * config_.chains.size() + notifier_workers);
   store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
   client_ = std::make_unique<net::Client>();
-  pipeline_ = std::make_unique<Pipeline>(
-      services_.emplace(Services{config_, secrets_, *client_, pipeline_pool}));
+  pipeline_ = std::make_unique<Pipeline>(services_.emplace(
+      Services{config_, secrets_, *client_, pipeline_pool, roll_call_.emplace(store_url_, 1),
+               std::bind_front(&Gateway::take_keys, this)}));
 
   api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));
   const std::optional<Listen>& own = config_.checkout.listen;
-  if (own) checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout);
+  if (own)
+    checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout, own->tls);
 
   std::promise<std::string> checkout_base;
   const api::Backend backend{config_, secrets_, *pipeline_, keyring_,
                              checkout_base.get_future().share()};
   api::Service& api = api_.emplace(backend, api_pool, own ? nullptr : &checkout);
-  server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api);
+  server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api,
+                                          config_.listen.tls);
   checkout_base.set_value(
       config_.checkout.public_url.value_or((own ? checkout_server_ : server_)->url()));
 }
@@ -90,6 +94,7 @@ void Gateway::stop() {
   api_pool_.reset();
   checkout_pool_.reset();
   pipeline_pool_.reset();
+  roll_call_.reset();
   client_.reset();
 }
 

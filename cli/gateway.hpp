@@ -22,6 +22,7 @@ public:
 
 private:
   void open_store();
+  void take_keys(const std::vector<store::ApiKey>& keys);
   void start();
   void stop();
 
@@ -29,12 +30,11 @@ private:
   os::File data_dir_;
   Credentials credentials_;
   SecretBox secrets_{credentials_.master_key};
-  api::Keyring keyring_{credentials_.admin_key};
+  api::Keyring keyring_{credentials_.admin_key, secrets_, config_.rate_limit};
 
   std::optional<store::PrivateServer> private_server_;
   std::string store_url_;
-  /// Holds the lock that keeps a second gateway off the store.
-  std::optional<store::Connection> claim_;
+  std::optional<store::Pool> roll_call_;
   /// Apart, so that the public cannot starve the API, nor requests the actors that they wait for.
   std::optional<store::Pool> pipeline_pool_;
   std::optional<store::Pool> api_pool_;

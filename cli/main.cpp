@@ -9,96 +9,171 @@
 
 namespace {
 
-int run(int count, char** arguments) {
-  namespace cli = depositd::cli;
-  CLI::App app("A self-hosted crypto deposit gateway.", "depositd");
-  app.set_version_flag("--version", "depositd " DEPOSITD_VERSION);
-  app.require_subcommand(1);
+namespace cli = depositd::cli;
 
-  int code = 0;
-  std::string config = "depositd.toml";
-  const auto command = [&](const char* name, const char* summary, const auto& action) {
-    return app.add_subcommand(name, summary)->callback([&code, action] { code = action(); });
-  };
-  const auto with_config = [&](CLI::App* subcommand) {
-    subcommand->add_option("-c,--config", config, "The config file")->capture_default_str();
-    return subcommand;
-  };
-
-  std::uint16_t port = 8420;
-  bool once = false;
-  CLI::App* sandbox = command("sandbox", "Try it out on simulated TRON and Polygon nodes",
-                              [&] { return cli::run_sandbox(port, once); });
-  sandbox->add_option("--port", port, "The API's port; 0 takes a free one")->capture_default_str();
-  sandbox->add_flag("--once", once, "End after the first deposit");
-
-  std::vector<std::string> chains = {"tron", "polygon"};
-  with_config(command("init", "Write a config file", [&] { return cli::init(config, chains); }))
-      ->add_option("chains,--chains", chains, "Presets, such as tron, polygon and ethereum")
-      ->delimiter(',')
-      ->capture_default_str();
-  with_config(
-      command("check", "Check the config and each provider", [&] { return cli::check(config); }));
-  with_config(command("serve", "Run the gateway", [&] { return cli::serve(config); }));
-
-  cli::Remote remote;
-  const auto remote_command = [&](CLI::App& parent, const char* name, const char* summary,
-                                  const auto& action) {
-    CLI::App* subcommand = with_config(parent.add_subcommand(name, summary));
-    subcommand->add_option("--url", remote.url, "The API, if not at server.listen");
-    subcommand->add_flag("--json", remote.as_json, "Print JSON");
-    return subcommand->callback([&, action] {
-      remote.config_file = config;
-      code = action();
-    });
-  };
-  remote_command(app, "status", "Show the chains and the open alerts",
-                 [&] { return cli::status(remote); });
-
-  cli::ImportOptions list;
-  CLI::App* addresses =
-      app.add_subcommand("addresses", "Work with addresses")->require_subcommand(1);
-  CLI::App* load = remote_command(*addresses, "import", "Send a list to the running gateway",
-                                  [&] { return cli::import_file(remote, list); });
-  load->add_option("file", list.file, "CSV, one address a line, or .json")->required();
-  load->add_option("--mode", list.mode, "permanent, single or shared");
-  load->add_option("--chain", list.chain, "For rows that name none");
-  load->add_flag("--dry-run", list.is_dry_run, "Check it, and change nothing");
-
-  cli::RescanOptions range;
-  CLI::App* rescan = remote_command(app, "rescan", "Read blocks or a transaction again",
-                                    [&] { return cli::rescan(remote, range); });
-  rescan->add_option("chain", range.chain)->required();
-  rescan->add_option("--from", range.from, "The first block");
-  rescan->add_option("--to", range.to, "The last block");
-  rescan->add_option("--tx", range.tx_hash, "A transaction's hash, in place of blocks");
-  rescan->add_flag("--dry-run", range.is_dry_run, "Show what it would record");
-
-  cli::ControlOptions control;
-  CLI::App* chain = app.add_subcommand("chain", "Controls for an incident")->require_subcommand(1);
-  const auto control_command = [&](const char* name, const char* summary) {
-    CLI::App* subcommand = remote_command(*chain, name, summary, [&, name] {
-      control.action = name;
-      return cli::control_chain(remote, control);
-    });
-    subcommand->add_option("chain", control.chain)->required();
-    subcommand->add_option("--note", control.note, "Why, for the audit log")->required();
-    return subcommand;
-  };
-  control_command("pause", "Go on scanning, and hold all credits");
-  control_command("resume", "End a pause or a halt")
-      ->add_option("--from", control.block, "After a halt, where to read from");
-  control_command("skip", "Pass blocks that no provider has")
-      ->add_option("--to", control.block, "The last block to pass")
-      ->required();
-
-  try {
-    app.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+/// The command line. Each `add_` method declares a group of commands, whose options it keeps.
+class Program {
+public:
+  Program() {
+    app_.set_version_flag("--version", "depositd " DEPOSITD_VERSION);
+    app_.require_subcommand(1);
+    add_running();
+    add_store();
+    add_addresses();
+    add_checks();
+    add_controls();
+    add_keys();
   }
-  return code;
-}
+
+  int run(int count, char** arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    return code_;
+  }
+
+private:
+  using Action = std::function<int()>;
+
+  CLI::App& group(const char* name, const char* summary) {
+    return *app_.add_subcommand(name, summary)->require_subcommand(1);
+  }
+
+  CLI::App& command(CLI::App& parent, const char* name, const char* summary, const Action& action) {
+    return *parent.add_subcommand(name, summary)->callback([this, action] { code_ = action(); });
+  }
+
+  CLI::App& configured(CLI::App& parent, const char* name, const char* summary,
+                       const Action& action) {
+    CLI::App& added = command(parent, name, summary, action);
+    added.add_option("-c,--config", remote_.config_file, "The config file")->capture_default_str();
+    return added;
+  }
+
+  /// One that calls the running gateway.
+  CLI::App& remote(CLI::App& parent, const char* name, const char* summary, const Action& action) {
+    CLI::App& added = configured(parent, name, summary, action);
+    added.add_option("--url", remote_.url, "The API, if not at server.listen");
+    added.add_flag("--json", remote_.as_json, "Print JSON");
+    return added;
+  }
+
+  void add_running() {
+    CLI::App& sandbox = command(app_, "sandbox", "Try it out on simulated nodes",
+                                [this] { return cli::run_sandbox(port_, once_); });
+    sandbox.add_option("--port", port_, "The API's port; 0 takes a free one")
+        ->capture_default_str();
+    sandbox.add_flag("--once", once_, "End after the first deposit");
+
+    configured(app_, "init", "Write a config file",
+               [this] { return cli::init(remote_.config_file, chains_); })
+        .add_option("chains,--chains", chains_, "Presets, such as tron, polygon and ethereum")
+        ->delimiter(',')
+        ->capture_default_str();
+    configured(app_, "check", "Check the config and each provider",
+               [this] { return cli::check(remote_.config_file); });
+    configured(app_, "serve", "Run the gateway",
+               [this] { return cli::serve(remote_.config_file); });
+    remote(app_, "status", "Show the chains and the open alerts",
+           [this] { return cli::status(remote_); });
+  }
+
+  void add_store() {
+    configured(app_, "backup", "Copy the store, also while it is in use",
+               [this] { return cli::backup(remote_.config_file, folder_); })
+        .add_option("folder", folder_, "A new folder")
+        ->required();
+    CLI::App& restore = configured(app_, "restore", "Load a backup into an empty store", [this] {
+      return cli::restore(remote_.config_file, folder_, skip_);
+    });
+    restore.add_option("folder", folder_, "What `backup` wrote")->required();
+    restore.add_option("--skip", skip_, "More addresses than each wallet has given out since")
+        ->check(CLI::Range(0, 100'000'000))
+        ->capture_default_str();
+    configured(app_, "migrate", "Bring the store up to this release",
+               [this] { return cli::migrate(remote_.config_file); });
+  }
+
+  void add_addresses() {
+    CLI::App& load = remote(group("addresses", "Work with addresses"), "import",
+                            "Send a list to the running gateway",
+                            [this] { return cli::import_file(remote_, list_); });
+    load.add_option("file", list_.file, "CSV, one address a line, or .json")->required();
+    load.add_option("--mode", list_.mode, "permanent, single or shared");
+    load.add_option("--chain", list_.chain, "For rows that name none");
+    load.add_flag("--dry-run", list_.is_dry_run, "Check it, and change nothing");
+  }
+
+  void add_checks() {
+    CLI::App& rescan = remote(app_, "rescan", "Read blocks or a transaction again",
+                              [this] { return cli::rescan(remote_, range_); });
+    rescan.add_option("chain", range_.chain)->required();
+    rescan.add_option("--from", range_.from, "The first block");
+    rescan.add_option("--to", range_.to, "The last block");
+    rescan.add_option("--tx", range_.tx_hash, "A transaction's hash, in place of blocks");
+    rescan.add_flag("--dry-run", range_.is_dry_run, "Show what it would record");
+
+    CLI::App& reconcile =
+        remote(app_, "reconcile", "Compare the books with the chains, or with your ledger",
+               [this] { return cli::reconcile(remote_, books_); });
+    reconcile.add_option("chain,--chain", books_.chain, "Just one");
+    reconcile.add_option("--from", books_.from, "The period's start, such as 2027-01-01");
+    reconcile.add_option("--to", books_.to, "Its end, which is not included");
+    reconcile.add_option("--ledger", books_.ledger, "Your credits, as CSV");
+  }
+
+  void add_controls() {
+    CLI::App& chain = group("chain", "Controls for an incident");
+    const auto control = [&](const char* name, const char* summary) -> CLI::App& {
+      CLI::App& added = remote(chain, name, summary, [this, name] {
+        control_.action = name;
+        return cli::control_chain(remote_, control_);
+      });
+      added.add_option("chain", control_.chain)->required();
+      added.add_option("--note", control_.note, "Why, for the audit log")->required();
+      return added;
+    };
+    control("pause", "Go on scanning, and hold all credits");
+    control("resume", "End a pause or a halt")
+        .add_option("--from", control_.block, "After a halt, where to read from");
+    control("skip", "Pass blocks that no provider has")
+        .add_option("--to", control_.block, "The last block to pass")
+        ->required();
+  }
+
+  void add_keys() {
+    CLI::App& keys = group("keys", "Work with API keys");
+    CLI::App& create = remote(keys, "create", "Make a key, and print it once",
+                              [this] { return cli::create_key(remote_, key_); });
+    create.add_option("name", key_.name)->required();
+    create.add_option("--scope", key_.scope, "read_only, merchant (the default) or admin");
+    create.add_flag("--signing", key_.is_signing, "It signs requests, and is never sent");
+    create.add_option("--networks", key_.networks, "Where it may be used from, such as 10.0.0.0/8")
+        ->delimiter(',');
+    create.add_option("--rate-limit", key_.rate_limit, "Requests a second");
+    remote(keys, "list", "Show the keys", [this] { return cli::list_keys(remote_); });
+    remote(keys, "revoke", "End a key for good",
+           [this] { return cli::revoke_key(remote_, key_.name); })
+        .add_option("name", key_.name)
+        ->required();
+  }
+
+  CLI::App app_{"A self-hosted crypto deposit gateway.", "depositd"};
+  int code_ = 0;
+  cli::Remote remote_{"depositd.toml"};
+  std::uint16_t port_ = 8420;
+  bool once_ = false;
+  std::vector<std::string> chains_ = {"tron", "polygon"};
+  std::string folder_;
+  std::uint32_t skip_ = 100'000;
+  cli::ImportOptions list_;
+  cli::RescanOptions range_;
+  cli::ReconcileOptions books_;
+  cli::ControlOptions control_;
+  cli::KeyOptions key_;
+};
 
 }  // namespace
 
@@ -108,7 +183,7 @@ int main(int count, char** arguments) {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     spdlog::set_default_logger(spdlog::stderr_color_mt("depositd"));
     spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
-    return run(count, arguments);
+    return Program().run(count, arguments);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "depositd: %s\n", error.what());
     return 1;

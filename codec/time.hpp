@@ -30,4 +30,11 @@ std::optional<Time> parse_http_date(std::string_view text);
 /// A whole number and one of the units `ms`, `s`, `m`, `h` and `d`.
 std::optional<Duration> parse_duration(std::string_view text);
 
+/// In UTC.
+using Day = std::chrono::sys_days;
+
+inline Day day_of(Time time) {
+  return std::chrono::floor<std::chrono::days>(time);
+}
+
 }  // namespace depositd

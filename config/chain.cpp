@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "codec/base64.hpp"
+#include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "config/assets.hpp"
 
@@ -16,31 +16,52 @@ using namespace std::chrono_literals;
 constexpr std::int64_t max_block_number = std::int64_t{1} << 47U;
 
 ProviderConfig read_provider(const Setting& setting) {
-  setting.allow_only({"url", "qps", "name", "priority", "headers"});
-  ProviderConfig provider{.url = setting["url"].parse(net::Url::parse)};
-  if (setting["qps"]) provider.qps = setting["qps"].number(0.1, 1'000'000);
-  if (setting["priority"]) provider.priority = setting["priority"].integer(0, 1000);
+  setting.allow_only({"url", "ws_url", "qps", "daily_limit", "name", "priority", "headers"});
+  ProviderConfig provider;
+  provider.link.url = setting["url"].parse(net::Url::parse);
+  if (setting["ws_url"]) provider.link.ws_url = setting["ws_url"].parse(net::Url::parse_websocket);
+  if (setting["qps"])
+    provider.qps = setting["qps"].number(ProviderConfig::min_qps, ProviderConfig::max_qps);
+  if (setting["daily_limit"])
+    provider.daily_limit = setting["daily_limit"].integer(1, ProviderConfig::max_daily_limit);
+  if (setting["priority"])
+    provider.priority = setting["priority"].integer(0, ProviderConfig::max_priority);
   if (setting["name"]) {
     provider.name = setting["name"].text();
     if (!is_plain_name(provider.name))
       setting["name"].fail("has up to 40 letters, digits and . - _");
   }
   for (const Setting& header : setting["headers"].members()) {
-    provider.headers.push_back({header.name(), header.text()});
-    if (!net::is_valid(provider.headers.back())) header.fail("is not a valid HTTP header");
+    provider.link.headers.push_back({header.name(), header.text()});
+    if (!net::is_valid(provider.link.headers.back())) header.fail("is not a valid HTTP header");
   }
-  if (!provider.url.credentials.empty()) {
-    provider.headers.push_back({"Authorization", "Basic " + to_base64(provider.url.credentials)});
-  }
+
   return provider;
 }
 
+/// By its link and not its place, so that what the API has done to one never passes to another.
+ProviderId provider_id(const ProviderLink& link, const Network& network) {
+  std::string all = link.url.origin.url() + link.url.target() + '\n' + link.url.credentials;
+  for (const net::Header& header : link.headers) {
+    all += '\n' + header.value;
+  }
+  return ProviderId(derive_id({"provider", network.key(), sha256(all)}));
+}
+
 /// An unnamed provider goes by its number, since some hosts have the key in their name.
-std::vector<ProviderConfig> read_providers(const Setting& list) {
+std::vector<ProviderConfig> read_providers(const Setting& list, const Network& network) {
   std::vector<ProviderConfig> providers;
   for (const Setting& item : list.items()) {
-    providers.push_back(read_provider(item));
-    if (providers.back().name.empty()) providers.back().name = std::to_string(providers.size());
+    ProviderConfig provider = read_provider(item);
+    provider.id = provider_id(provider.link, network);
+    if (provider.name.empty()) provider.name = std::to_string(providers.size() + 1);
+    if (provider.link.ws_url && network.family->head_subscription().empty())
+      item["ws_url"].fail("is only for EVM chains");
+    for (const ProviderConfig& other : providers) {
+      if (other.id == provider.id) item.fail("is listed twice, and cannot be its own witness");
+      if (other.name == provider.name) item.fail("has the name of another");
+    }
+    providers.push_back(std::move(provider));
   }
   if (providers.empty()) list.fail(R"(must list at least one, such as [{ url = "https://…" }])");
   std::ranges::stable_sort(providers, {}, &ProviderConfig::priority);
@@ -143,12 +164,12 @@ ChainConfig read_chain(const Setting& chain) {
   ChainConfig config{.name = lower_case(chain.name()),
                      .network = read_network(chain, preset, family)};
   config.rules = read_rules(chain, preset, config.network);
-  config.providers = read_providers(chain["providers"]);
+  config.providers = read_providers(chain["providers"], config.network);
   config.scan = read_scan(chain["scan"], config.network);
   config.poll_every = chain["poll_every"]
                           ? chain["poll_every"].duration(10ms, 1h)
                           : std::clamp<Duration>(config.network.block_time, 500ms, 3s);
-  config.rules.needs_witness = config.providers.size() > 1;
+
   if (chain["audit_after"]) config.audit_after = chain["audit_after"].duration(0s, 24h);
   if (const Setting wait = chain["witness_wait"]) {
     config.witness_wait =

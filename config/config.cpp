@@ -31,12 +31,54 @@ Listen parse_listen(std::string_view text) {
   return {address, *port};
 }
 
+/// A table's `listen`, with its `tls_cert` and `tls_key`.
+Listen read_listen(const Setting& table, const os::Path& folder) {
+  Listen listen = table["listen"] ? table["listen"].parse(parse_listen) : Listen();
+  if (table["tls_cert"] || table["tls_key"]) {
+    const std::string certificate = folder / table["tls_cert"].text();
+    listen.tls = {certificate, folder / table["tls_key"].text()};
+  }
+  return listen;
+}
+
+std::shared_ptr<const net::TargetGuard> read_guard(const Setting& list, const std::string& key) {
+  std::vector<net::IpNetwork> networks;
+  for (const Setting& network : list.items()) {
+    networks.push_back(network.parse(net::IpNetwork::parse));
+  }
+  return std::make_shared<net::TargetGuard>(std::move(networks), key);
+}
+
+ReconciliationConfig read_reconciliation(const Setting& table) {
+  table.allow_only({"every", "rotation"});
+  ReconciliationConfig settings;
+  if (const Setting every = table["every"]) {
+    settings.every =
+        every.text() == "never" ? std::nullopt : std::optional(every.duration(1min, 31 * 24h));
+  }
+  if (table["rotation"]) settings.rotation = table["rotation"].integer(0, 10'000'000);
+  return settings;
+}
+
+/// Reads the rest of `[server]`, once the chains are known.
+void read_duties(const Setting& table, Config& config) {
+  if (table["rate_limit"]) config.rate_limit = table["rate_limit"].integer(1, 1'000'000);
+  config.provider_guard = read_guard(table["provider_networks"], "server.provider_networks");
+  for (ChainConfig& chain : config.chains) {
+    chain.is_assigned = !table["chains"];
+  }
+  for (const Setting& name : table["chains"].items()) {
+    name.parse([&](auto& text) {
+          return &find_named(config.chains, &ChainConfig::name, text, "a configured chain");
+        })
+        ->is_assigned = true;
+  }
+}
+
 WebhookConfig read_webhooks(const Setting& table) {
   table.allow_only({"allow_networks", "retry_after", "timeout", "polled"});
   WebhookConfig webhooks;
-  for (const Setting& network : table["allow_networks"].items()) {
-    webhooks.allow_networks.push_back(network.parse(net::IpNetwork::parse));
-  }
+  webhooks.guard = read_guard(table["allow_networks"], "webhooks.allow_networks");
   if (!table["retry_after"]) {
     webhooks.retry_after = {5s, 30s, 1min, 5min, 15min, 30min, 2h, 5h, 10h, 24h, 24h};
   }
@@ -62,10 +104,14 @@ ExceptionConfig read_exception_settings(const Setting& table) {
           table["review_permanent"] && table["review_permanent"].flag()};
 }
 
-CheckoutConfig read_checkout(const Setting& table) {
-  table.allow_only({"listen", "public_url"});
+CheckoutConfig read_checkout(const Setting& table, const os::Path& folder) {
+  table.allow_only({"listen", "tls_cert", "tls_key", "public_url"});
   CheckoutConfig checkout;
-  if (table["listen"]) checkout.listen = table["listen"].parse(parse_listen);
+  if (table["listen"]) {
+    checkout.listen = read_listen(table, folder);
+  } else if (table["tls_cert"] || table["tls_key"]) {
+    table["listen"].fail("is required with TLS");
+  }
   if (const Setting setting = table["public_url"]) {
     const net::Url url = setting.parse(net::Url::parse);
     if (!url.query.empty() || !url.credentials.empty())
@@ -116,15 +162,17 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   const toml::table document = Setting::parse_file(text, file.string());
   const Setting root(document);
   root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders",
-                   "exceptions", "checkout", "wallets", "chains"});
-  root["server"].allow_only({"listen"});
+                   "exceptions", "checkout", "reconciliation", "wallets", "chains"});
+  root["server"].allow_only(
+      {"listen", "tls_cert", "tls_key", "rate_limit", "provider_networks", "chains"});
   root["store"].allow_only({"url"});
 
   Config config;
   const std::string data_dir = root["data_dir"] ? root["data_dir"].text() : "data";
   if (data_dir.empty()) root["data_dir"].fail("is empty");
-  config.data_dir = (std::filesystem::absolute(file).parent_path() / data_dir).lexically_normal();
-  if (const Setting listen = root["server"]["listen"]) config.listen = listen.parse(parse_listen);
+  const os::Path folder = std::filesystem::absolute(file).parent_path();
+  config.data_dir = (folder / data_dir).lexically_normal();
+  config.listen = read_listen(root["server"], folder);
   if (const Setting url = root["store"]["url"]) {
     config.store_url = url.text();
     if (config.store_url->empty()) url.fail("is empty; leave it out for the private server");
@@ -132,7 +180,8 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   config.webhooks = read_webhooks(root["webhooks"]);
   config.orders = read_order_settings(root["orders"]);
   config.exceptions = read_exception_settings(root["exceptions"]);
-  config.checkout = read_checkout(root["checkout"]);
+  config.checkout = read_checkout(root["checkout"], folder);
+  config.reconciliation = read_reconciliation(root["reconciliation"]);
   if (const Setting decimals = root["ledger_decimals"])
     config.ledger_decimals = decimals.integer(0, 18);
   for (const Setting& setting : root["wallets"].members()) {
@@ -141,6 +190,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
     config.wallets.push_back(std::move(wallet));
   }
   config.chains = read_chains(root["chains"]);
+  read_duties(root["server"], config);
   return config;
 }
 

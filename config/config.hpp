@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "chains/family.hpp"
 #include "keys/xpub.hpp"
 #include "net/http.hpp"
+#include "net/server.hpp"
 #include "net/target_guard.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
@@ -16,20 +18,35 @@
 // The checked settings. docs/configuration.md explains each.
 namespace depositd {
 
-struct ProviderConfig {
-  /// Safe to show, unlike the URL and the headers.
-  std::string name;
+/// The way to a provider. Any part of it may hold a key.
+struct ProviderLink {
   net::Url url;
+  std::optional<net::Url> ws_url;
   net::Headers headers;
+  /// Set for a link that came through the API.
+  std::shared_ptr<const net::TargetGuard> guard;
+};
+
+struct ProviderConfig {
+  static constexpr double min_qps = 0.1;
+  static constexpr double max_qps = 1'000'000;
+  static constexpr std::int64_t max_priority = 1000;
+  static constexpr std::int64_t max_daily_limit = 1'000'000'000'000;
+
+  ProviderId id;
+  /// Safe to show, unlike the link.
+  std::string name;
+  ProviderLink link;
   double qps = 10;
   std::int64_t priority = 0;
+  std::optional<std::int64_t> daily_limit;
 };
 
 struct ChainConfig {
   std::string name;
   Network network;
   CreditRules rules;
-  /// The preferred one first.
+  /// The file's, the preferred one first. The API can add to them and change them.
   std::vector<ProviderConfig> providers;
   std::size_t shards = 1;
   /// None for `auto`.
@@ -40,6 +57,8 @@ struct ChainConfig {
   /// None for ever.
   std::optional<Duration> witness_wait = std::chrono::minutes(1);
   std::optional<BlockHeight> start_block;
+  /// False if this process leaves the chain to others, and only serves its API.
+  bool is_assigned = true;
 
   const Family& family() const { return *network.family; }
 
@@ -55,7 +74,7 @@ struct WalletConfig {
 };
 
 struct WebhookConfig {
-  std::vector<net::IpNetwork> allow_networks;
+  std::shared_ptr<const net::TargetGuard> guard;
   std::vector<Duration> retry_after;
   Duration timeout = std::chrono::seconds(15);
   /// The merchant reads `GET /v1/events`, so a credit needs no endpoint.
@@ -65,6 +84,7 @@ struct WebhookConfig {
 struct Listen {
   std::string address = "127.0.0.1";
   std::uint16_t port = 8420;
+  std::optional<net::TlsFiles> tls;
 };
 
 struct OrderConfig {
@@ -78,6 +98,13 @@ struct ExceptionConfig {
   bool review_permanent = false;
 };
 
+struct ReconciliationConfig {
+  /// None for never.
+  std::optional<Duration> every = std::chrono::days(1);
+  /// How many unused addresses each report checks.
+  std::int64_t rotation = 1000;
+};
+
 struct CheckoutConfig {
   /// None to serve the page on the API's listener.
   std::optional<Listen> listen;
@@ -88,12 +115,16 @@ struct CheckoutConfig {
 struct Config {
   os::Path data_dir;
   Listen listen;
+  /// Requests a second, for a key that has no limit of its own.
+  std::int64_t rate_limit = 50'000;
+  std::shared_ptr<const net::TargetGuard> provider_guard;
   /// None for the private server.
   std::optional<std::string> store_url;
   WebhookConfig webhooks;
   OrderConfig orders;
   ExceptionConfig exceptions;
   CheckoutConfig checkout;
+  ReconciliationConfig reconciliation;
   std::optional<int> ledger_decimals;
   std::vector<WalletConfig> wallets;
   std::vector<ChainConfig> chains;

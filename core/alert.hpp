@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -20,19 +21,24 @@ enum class AlertKind {
   audit_stalled,
   audit_found_deposit,
   dead_letters,
-  credit_unreceived
+  credit_unreceived,
+  quota_low,
+  unusual_silence,
+  reconciliation_stalled,
+  chain_unfollowed
 };
 
 constexpr auto names_of(AlertKind /*tag*/) {
   return names("no_progress", "halted", "finality_stalled", "falling_behind", "blind_spot",
                "provider_down", "provider_contradicted", "witness_silent", "audit_stalled",
-               "audit_found_deposit", "dead_letters", "credit_unreceived");
+               "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
+               "unusual_silence", "reconciliation_stalled", "chain_unfollowed");
 }
 
 /// Something that a person should look at. There is one open alert at most for a kind and subject.
 struct Alert {
   AlertKind kind = AlertKind::no_progress;
-  /// A provider's name or an endpoint's id; or empty.
+  /// A provider's or a chain's name, or an endpoint's id; or empty.
   std::string subject;
   std::string message;
 
@@ -43,6 +49,18 @@ struct Alert {
   std::optional<Time> cleared_at;
 
   bool is_same(const Alert& other) const { return kind == other.kind && subject == other.subject; }
+};
+
+/// How often a chain's latest deposits have come.
+struct Rhythm {
+  std::int64_t count = 0;
+  Time latest;
+  Duration longest_gap{};
+
+  /// The longest gap takes nights and weekends into account, wherever the payers live.
+  bool is_broken(Time now) const {
+    return count >= 50 && now - latest > std::max<Duration>(std::chrono::hours(1), 3 * longest_gap);
+  }
 };
 
 }  // namespace depositd

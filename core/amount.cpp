@@ -63,7 +63,10 @@ Amount Amount::parse(std::string_view text, int decimals) {
 }
 
 std::string Amount::to_string(int decimals) const {
-  std::string text = from_word(word_).str();
+  return with_point(from_word(word_).str(), decimals);
+}
+
+std::string with_point(std::string text, int decimals) {
   if (decimals == 0) return text;
 
   const auto places = static_cast<std::size_t>(decimals);

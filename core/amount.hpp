@@ -42,4 +42,7 @@ private:
   Word word_{};
 };
 
+/// The digits of a count of units, as decimal text with no trailing zeros.
+std::string with_point(std::string text, int decimals);
+
 }  // namespace depositd

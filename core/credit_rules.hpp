@@ -44,8 +44,9 @@ struct CreditRules {
   std::vector<Address> own_senders;
   /// Earlier blocks were credited by the system that we replace.
   BlockHeight credit_from_block;
-  /// There are two providers or more.
+  /// These two come from the store. The first is set while there are two providers or more.
   bool needs_witness = false;
+  std::int64_t sequence_floor = 0;
 
   std::optional<Ignored> reason_to_ignore(const Transfer& transfer) const;
 

@@ -15,11 +15,12 @@ constexpr auto names_of(DepositStatus /*tag*/) {
   return names("detected", "confirmed", "finalized", "reverted");
 }
 
-/// What the providers have said of a deposit, once its block was final.
-enum class WitnessState { unheard, upheld, disputed };
+/// What the providers have said of a deposit, once its block was final. One is `doubted` if a
+/// provider that may have been its source has left since.
+enum class WitnessState { unheard, doubted, upheld, disputed };
 
 constexpr auto names_of(WitnessState /*tag*/) {
-  return names("unheard", "upheld", "disputed");
+  return names("unheard", "doubted", "upheld", "disputed");
 }
 
 /// A transfer to one of our addresses.
@@ -40,6 +41,8 @@ struct Deposit {
   WitnessState witness = WitnessState::unheard;
   /// What the ledger calls it, if it has told us.
   std::optional<std::string> ledger_reference;
+  /// When it entered our books.
+  std::optional<Time> finalized_at;
 };
 
 /// The identity leaves out the block and the log index, which a reorg changes, and names from the

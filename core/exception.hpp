@@ -9,11 +9,12 @@
 
 namespace depositd {
 
-/// The first three are ours, and the rest are a person's.
+/// The first four are ours, and the rest are a person's.
 enum class Action {
   opened,
   reverted,
   accepted,
+  balanced,
   credit,
   refunded,
   notify,
@@ -22,7 +23,7 @@ enum class Action {
 };
 
 constexpr auto names_of(Action /*tag*/) {
-  return names("opened", "reverted", "accepted", "credit", "refunded", "notify",
+  return names("opened", "reverted", "accepted", "balanced", "credit", "refunded", "notify",
                "settled_externally", "ignore");
 }
 
@@ -46,15 +47,29 @@ struct Rejection {
   std::string message;
 };
 
+/// A balance that differs from the books.
+struct Mismatch {
+  Address address;
+  std::string asset;
+  /// The chain's less the books', as decimal text.
+  std::string difference;
+  BlockHeight block;
+};
+
 /// Money that fits no rule. It stays open until a person resolves it, or its deposit is reverted.
 struct Exception {
   ExceptionId id;
   ExceptionKind kind = ExceptionKind::unmatched;
   std::string network;
+  /// Empty for a mismatch.
   TxHash tx_hash;
   std::optional<DepositId> deposit;
   std::optional<OrderId> order;
   std::optional<Rejection> rejection;
+  std::optional<Mismatch> mismatch;
+  std::int64_t sequence = 0;
+  /// A restore has lost what was done about it, if anything was.
+  bool predates_restore = false;
   /// Only ever added to.
   std::vector<ExceptionStep> history;
 

@@ -74,6 +74,12 @@ struct LogPrefix {
 struct OrderPrefix {
   static constexpr std::string_view text = "po_";
 };
+struct ProviderPrefix {
+  static constexpr std::string_view text = "prov_";
+};
+struct ReportPrefix {
+  static constexpr std::string_view text = "rec_";
+};
 struct RescanPrefix {
   static constexpr std::string_view text = "rescan_";
 };
@@ -89,6 +95,8 @@ using ExceptionId = RecordId<ExceptionPrefix>;
 using KeyId = RecordId<KeyPrefix>;
 using LogId = RecordId<LogPrefix>;
 using OrderId = RecordId<OrderPrefix>;
+using ProviderId = RecordId<ProviderPrefix>;
+using ReportId = RecordId<ReportPrefix>;
 using RescanId = RecordId<RescanPrefix>;
 
 template <class Prefix>

@@ -17,6 +17,7 @@ Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim) c
       .asset = asset->symbol,
       .decimals = asset->decimals,
       .claim = unless_ignored(std::move(claim), transfer),
+      .sequence = rules_.sequence_floor,
       .recorded_at = now_,
   };
   enter(deposit, DepositStatus::detected);
@@ -55,7 +56,8 @@ void Lifecycle::hear(Deposit& deposit, Ruling ruling) const {
 bool Lifecycle::awaits_witness(const Deposit& deposit) const {
   const bool is_unheard =
       rules_.needs_witness && deposit.witness == WitnessState::unheard && !deposit.claim.ignored;
-  return (is_unheard || deposit.witness == WitnessState::disputed) &&
+  return (is_unheard || deposit.witness == WitnessState::doubted ||
+          deposit.witness == WitnessState::disputed) &&
          deposit.status == DepositStatus::confirmed && !deposit.orphaned_until &&
          deposit.transfer.block.height <= position_.finalized;
 }
@@ -72,6 +74,7 @@ void Lifecycle::advance(Deposit& deposit) const {
 
   const bool is_final = deposit.transfer.block.height <= position_.finalized;
   if (deposit.status == DepositStatus::confirmed && is_final && !awaits_witness(deposit)) {
+    deposit.finalized_at = now_;
     if (deposit.claim.is_automatic()) deposit.credited_at = now_;
     enter(deposit, DepositStatus::finalized);
   }

@@ -22,7 +22,8 @@ namespace depositd {
 /// 5. A transaction that is mined again may do something else, so each sighting is judged afresh.
 ///    If it is now another's, it is reverted for the old claim and detected for the new.
 /// 6. Every deposit goes through these states, but finality credits only a user's or an order's.
-/// 7. With two providers, `finalized` also needs the witness. A dispute holds it even with one.
+/// 7. With two providers, `finalized` also needs the witness. A doubt or a dispute does even with
+/// one.
 class Lifecycle {
 public:
   /// Told of each state that a deposit enters.

@@ -29,6 +29,21 @@ private:
   Instant next_;
 };
 
+/// Lets through a rate of requests, of which one second's worth may come at once.
+class RateLimit {
+public:
+  [[nodiscard]] bool admit(Pacer::Instant now, std::int64_t per_second) {
+    constexpr std::chrono::nanoseconds burst = std::chrono::seconds(1);
+    const Pacer::Instant paid_until = std::max(paid_until_, now) + burst / per_second;
+    if (paid_until > now + burst) return false;
+    paid_until_ = paid_until;
+    return true;
+  }
+
+private:
+  Pacer::Instant paid_until_;
+};
+
 /// Waits that double after each failure, up to a cap.
 class Backoff {
 public:

@@ -19,6 +19,7 @@ public:
     wrong_method = 405,
     conflict = 409,
     gone = 410,
+    too_fast = 429,
     unavailable = 503,
   };
 

@@ -9,7 +9,7 @@ JsonObject alert_json(const Alert& alert) {
       .add("status", alert.cleared_at ? "cleared" : "open")
       .add("sequence", alert.cleared_at ? 2 : 1)
       .add("chain", alert.chain)
-      .put("subject", alert.subject.empty() ? Json() : to_json(alert.subject))
+      .put("subject", text_or_null(alert.subject))
       .add("message", alert.message)
       .add("raised_at", alert.raised_at)
       .add("cleared_at", alert.cleared_at)

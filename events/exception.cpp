@@ -28,7 +28,17 @@ Json rejection_json(const std::optional<Rejection>& rejection) {
 
 }  // namespace
 
+JsonObject mismatch_json(const Mismatch& mismatch, const Family& family) {
+  return Fields()
+      .add("address", family.format_address(mismatch.address))
+      .add("asset", mismatch.asset)
+      .add("difference", mismatch.difference)
+      .add("block_number", mismatch.block)
+      .take();
+}
+
 JsonObject exception_json(const Exception& exception, const DepositView* deposit) {
+  const Family& family = find_family(exception.family);
   JsonArray history;
   for (const ExceptionStep& step : exception.history) {
     history.emplace_back(step_json(step));
@@ -37,12 +47,16 @@ JsonObject exception_json(const Exception& exception, const DepositView* deposit
       .add("id", exception.id)
       .add("kind", exception.kind)
       .add("status", exception.is_open() ? "open" : "resolved")
-      .add("sequence", std::ssize(exception.history))
+      .add("sequence", exception.sequence)
       .add("chain", exception.chain)
-      .add("tx_hash", find_family(exception.family).format_hash(exception.tx_hash.bytes()))
+      .put("tx_hash", exception.tx_hash.empty()
+                          ? Json()
+                          : to_json(family.format_hash(exception.tx_hash.bytes())))
       .put("deposit", deposit != nullptr ? deposit_json(*deposit) : Json())
       .add("payment_order_id", exception.order)
       .put("rejection", rejection_json(exception.rejection))
+      .put("mismatch", exception.mismatch ? mismatch_json(*exception.mismatch, family) : Json())
+      .put("predates_restore", exception.predates_restore)
       .put("resolution", exception.is_open() ? Json() : step_json(*exception.latest()))
       .put("history", std::move(history))
       .add("created_at", exception.history.front().at)
@@ -52,7 +66,7 @@ JsonObject exception_json(const Exception& exception, const DepositView* deposit
 Event exception_event(const Exception& exception, const DepositView* deposit, Time now) {
   JsonObject data = exception_json(exception, deposit);
   std::string type = exception.is_open() ? "exception.opened" : "exception.closed";
-  EventId id(derive_id({type, exception.id.bytes(), big_endian(exception.history.size(), 8)}));
+  EventId id(derive_id({type, exception.id.bytes(), big_endian(exception.sequence, 8)}));
   if (deposit != nullptr && exception.latest()->action == Action::credit) {
     type = "exception.credited";
     id = credit_event_id(deposit->deposit.id);

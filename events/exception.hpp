@@ -5,6 +5,8 @@
 
 namespace depositd {
 
+JsonObject mismatch_json(const Mismatch& mismatch, const Family& family);
+
 /// `deposit` is the exception's, or null if it has none.
 JsonObject exception_json(const Exception& exception, const DepositView* deposit);
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
 #include "core/block.hpp"
@@ -43,6 +44,14 @@ Json to_json(const RecordId<Prefix>& id) {
 template <class T>
 Json to_json(const std::optional<T>& value) {
   return value ? to_json(*value) : Json();
+}
+
+inline Json to_json(const std::vector<std::string>& texts) {
+  return JsonArray(texts.begin(), texts.end());
+}
+
+inline Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : to_json(text);
 }
 
 /// Adds fields in turn. Unlike a braced list, it copies none of them.

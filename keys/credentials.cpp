@@ -26,6 +26,16 @@ FoundKey find_key(const std::string& variable, const os::Path& file, const std::
   return {std::string(trim(os::read_file(file, 4096))), file};
 }
 
+std::string find_master_key(const os::Path& data_dir, const std::string& fresh) {
+  const FoundKey master = find_key("DEPOSITD_MASTER_KEY", data_dir / "master.key", fresh);
+  const auto bytes = from_base64(master.text);
+  if (!bytes || bytes->size() != SecretBox::key_size) {
+    throw InputError("{} must hold 32 bytes in base64, as from `openssl rand -base64 32`",
+                     master.source);
+  }
+  return *bytes;
+}
+
 }  // namespace
 
 Credentials Credentials::load(const os::Path& data_dir) {
@@ -34,14 +44,13 @@ Credentials Credentials::load(const os::Path& data_dir) {
   if (admin.text.size() < min_admin_key_size) {
     throw InputError("{} must hold at least {} characters", admin.source, min_admin_key_size);
   }
-  const FoundKey master = find_key("DEPOSITD_MASTER_KEY", data_dir / "master.key",
-                                   to_base64(random_bytes(SecretBox::key_size)));
-  const auto bytes = from_base64(master.text);
-  if (!bytes || bytes->size() != SecretBox::key_size) {
-    throw InputError("{} must hold 32 bytes in base64, as from `openssl rand -base64 32`",
-                     master.source);
-  }
-  return {admin.text, *bytes};
+  return {admin.text, find_master_key(data_dir, to_base64(random_bytes(SecretBox::key_size)))};
+}
+
+std::optional<std::string> Credentials::existing_master_key(const os::Path& data_dir) {
+  if (!os::environment_variable("DEPOSITD_MASTER_KEY") && !exists(data_dir / "master.key"))
+    return std::nullopt;
+  return find_master_key(data_dir, "");
 }
 
 std::string Credentials::existing_admin_key(const os::Path& data_dir) {

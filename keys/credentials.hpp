@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "os/files.hpp"
@@ -17,6 +18,8 @@ struct Credentials {
 
   /// For commands that call a running gateway.
   static std::string existing_admin_key(const os::Path& data_dir);
+  /// None if there is neither the variable nor the file.
+  static std::optional<std::string> existing_master_key(const os::Path& data_dir);
 };
 
 }  // namespace depositd

@@ -6,10 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -19,7 +16,9 @@
 
 #include "codec/text.hpp"
 #include "net/gzip.hpp"
+#include "net/link.hpp"
 #include "net/resolver.hpp"
+#include "net/websocket.hpp"
 
 namespace depositd::net {
 namespace {
@@ -37,22 +36,18 @@ constexpr std::uint32_t max_reply_header_bytes = 64 * 1024;
 /// Spare capacity after a body, which lets a SIMD parser read it in place.
 constexpr std::size_t body_padding = 64;
 
-/// A connection, with or without TLS.
-struct Link {
-  using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+struct PooledLink : Link {
+  explicit PooledLink(asio::io_context& io) : Link(Socket(io)) {}
 
-  explicit Link(asio::io_context& io) : socket(io) {}
-
-  template <class Operation>
-  void with_stream(Operation operation) {
-    tls ? operation(*tls) : operation(socket);
-  }
-
-  Socket socket;
-  std::optional<asio::ssl::stream<Socket&>> tls;
   boost::beast::flat_buffer input;
   std::chrono::steady_clock::time_point idle_since;
 };
+
+int is_pinned(X509_STORE_CTX* offered, void* pinned) {
+  if (X509_cmp(X509_STORE_CTX_get0_cert(offered), static_cast<X509*>(pinned)) == 0) return 1;
+  X509_STORE_CTX_set_error(offered, X509_V_ERR_CERT_UNTRUSTED);
+  return 0;
+}
 
 std::string to_wire(const Call& call) {
   std::string wire = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: depositd\r\n{}",
@@ -67,9 +62,14 @@ std::string to_wire(const Call& call) {
 /// What all calls share. Only its own thread touches it.
 class Client::Pool {
 public:
-  explicit Pool(const std::string& ca_file) {
+  explicit Pool(const Trust& trust) {
     tls.set_default_verify_paths();
-    if (!ca_file.empty()) tls.load_verify_file(ca_file);
+    if (!trust.ca_file.empty()) tls.load_verify_file(trust.ca_file);
+    if (!trust.only_certificate.empty()) {
+      pinned_.use_certificate_chain_file(trust.only_certificate);
+      SSL_CTX_set_cert_verify_callback(tls.native_handle(), is_pinned,
+                                       SSL_CTX_get0_certificate(pinned_.native_handle()));
+    }
     tls.set_verify_mode(asio::ssl::verify_peer);
     SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
     close_idle_links();
@@ -81,15 +81,15 @@ public:
     thread_.join();
   }
 
-  std::unique_ptr<Link> take(const Call& call) {
+  std::unique_ptr<PooledLink> take(const Call& call) {
     auto& links = idle_[key_of(call)];
     if (links.empty()) return nullptr;
-    std::unique_ptr<Link> link = std::move(links.back());
+    std::unique_ptr<PooledLink> link = std::move(links.back());
     links.pop_back();
     return link;
   }
 
-  void give_back(const Call& call, std::unique_ptr<Link> link) {
+  void give_back(const Call& call, std::unique_ptr<PooledLink> link) {
     link->idle_since = std::chrono::steady_clock::now();
     idle_[key_of(call)].push_back(std::move(link));
   }
@@ -116,7 +116,9 @@ private:
     sweep_timer_.async_wait([this](error_code /*never cancelled*/) { close_idle_links(); });
   }
 
-  std::map<Key, std::vector<std::unique_ptr<Link>>> idle_;
+  /// Only holds a certificate.
+  asio::ssl::context pinned_{asio::ssl::context::tls_client};
+  std::map<Key, std::vector<std::unique_ptr<PooledLink>>> idle_;
   asio::steady_timer sweep_timer_{io};
   std::thread thread_;
 };
@@ -134,7 +136,7 @@ public:
     }));
     guarded([this] {
       wire_ = to_wire(call_);
-      link_ = pool_.take(call_);
+      if (!call_.on_message) link_ = pool_.take(call_);
       may_be_stale_ = link_ != nullptr;
       link_ ? write() : resolve();
     });
@@ -182,13 +184,13 @@ private:
       }
     }
     if (untried_.empty()) {
-      return fail("the host is private or plain HTTP, and not in webhooks.allow_networks");
+      return fail(call_.guard ? call_.guard->refusal() : "the host has no usable address");
     }
     connect();
   }
 
   void connect() {
-    link_ = std::make_unique<Link>(pool_.io);
+    link_ = std::make_unique<PooledLink>(pool_.io);
     const tcp::endpoint endpoint = untried_.back();
     untried_.pop_back();
     if (!untried_.empty()) {
@@ -228,12 +230,14 @@ private:
   }
 
   void write() {
+    if (call_.on_message) {
+      deadline_.cancel();
+      return hold_websocket(std::move(link_), std::move(call_), std::exchange(done_, nullptr));
+    }
     expect_reply();
-    link_->with_stream([this](auto& stream) {
-      asio::async_write(stream, asio::buffer(wire_), then([this](error_code error, std::size_t) {
-                          error ? on_closed(error) : read();
-                        }));
-    });
+    asio::async_write(*link_, asio::buffer(wire_), then([this](error_code error, std::size_t) {
+      error ? on_closed(error) : read();
+    }));
   }
 
   void expect_reply() {
@@ -245,15 +249,13 @@ private:
   void read() {
     const std::size_t size = parser_->is_header_done() ? 128 * 1024 : 4 * 1024;
     if (link_->input.size() > max_reply_header_bytes) return give_up("the reply is not valid HTTP");
-    link_->with_stream([&](auto& stream) {
-      stream.async_read_some(link_->input.prepare(size),
-                             then([this](error_code error, std::size_t count) {
-                               if (error) return on_closed(error);
-                               may_be_stale_ = false;
-                               link_->input.commit(count);
-                               parse();
-                             }));
-    });
+    link_->async_read_some(link_->input.prepare(size),
+                           then([this](error_code error, std::size_t count) {
+                             if (error) return on_closed(error);
+                             may_be_stale_ = false;
+                             link_->input.commit(count);
+                             parse();
+                           }));
   }
 
   void parse() {
@@ -310,8 +312,7 @@ private:
   void fail(std::string reason) { finish({.failure = std::move(reason)}); }
 
   void finish(Outcome outcome) {
-    error_code ignored;
-    if (link_) link_->socket.close(ignored);
+    if (link_) link_->close();
     deadline_.cancel();
     patience_.cancel();
     if (done_) std::exchange(done_, nullptr)(std::move(outcome));
@@ -322,7 +323,7 @@ private:
   std::function<void(Outcome)> done_;
   std::string wire_;
   std::vector<tcp::endpoint> untried_;
-  std::unique_ptr<Link> link_;
+  std::unique_ptr<PooledLink> link_;
   std::optional<http::response_parser<http::string_body>> parser_;
   asio::steady_timer deadline_{pool_.io};
   asio::steady_timer patience_{pool_.io};
@@ -330,7 +331,7 @@ private:
   bool may_be_stale_ = false;
 };
 
-Client::Client(const std::string& ca_file) : pool_(std::make_unique<Pool>(ca_file)) {}
+Client::Client(const Trust& trust) : pool_(std::make_unique<Pool>(trust)) {}
 
 Client::~Client() = default;
 

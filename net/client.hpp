@@ -7,13 +7,19 @@
 
 namespace depositd::net {
 
+/// Whom a client trusts beside the system's certificate authorities, which `SSL_CERT_FILE` can
+/// replace.
+struct Trust {
+  std::string ca_file;
+  /// If set, the server must show the first certificate of this file, whatever names that has.
+  std::string only_certificate;
+};
+
 /// An HTTP/1.1 client on a thread of its own, with pooled keep-alive connections, gzip replies and
 /// verified TLS. Callers bound the number of calls that they have under way.
 class Client final : public Transport {
 public:
-  /// Trusts the system's certificate authorities, which `SSL_CERT_FILE` can replace, and those in
-  /// `ca_file`.
-  explicit Client(const std::string& ca_file = {});
+  explicit Client(const Trust& trust = {});
   /// Drops the calls that are under way.
   ~Client() override;
 

@@ -22,6 +22,8 @@ struct Request {
   std::string target;
   Headers headers;
   std::string body;
+  /// The sender's IP address, on a server.
+  std::string peer;
 };
 
 struct Response {

@@ -1,12 +1,9 @@
 #include "net/server.hpp"
 
-#include <optional>
 #include <thread>
 #include <utility>
 
 #include <boost/asio/dispatch.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -16,6 +13,7 @@
 
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "net/link.hpp"
 #include "net/url.hpp"
 
 namespace depositd::net {
@@ -27,10 +25,11 @@ using asio::ip::tcp;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
-using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+using Socket = Link::Socket;
 
 /// For a whole request to arrive, or a response to be taken. It also ends idle connections.
 constexpr auto transfer_timeout = 60s;
+constexpr auto handshake_timeout = 10s;
 constexpr auto drain_timeout = 2s;
 constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
 
@@ -38,18 +37,31 @@ constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
 class Session : public std::enable_shared_from_this<Session> {
 public:
   Session(Socket socket, Service& service, std::size_t& count)
-      : socket_(std::move(socket)), service_(service), count_(count) {
+      : link_(std::move(socket)), service_(service), count_(count) {
     ++count_;
   }
   ~Session() { --count_; }
 
-  void start() {
+  void start(std::optional<asio::ssl::context>& tls) {
     error_code ignored;
-    socket_.set_option(tcp::no_delay(true), ignored);
-    count_ > Server::max_connections ? refuse(503, "too many connections") : expect_request();
+    link_.socket.set_option(tcp::no_delay(true), ignored);
+    const std::string peer = link_.socket.remote_endpoint(ignored).address().to_string();
+    peer_ = peer.substr(0, peer.find('%'));
+    if (!tls) return greet();
+
+    close_after(handshake_timeout);
+    link_.tls.emplace(link_.socket, *tls)
+        .async_handshake(asio::ssl::stream_base::server,
+                         [self = shared_from_this()](error_code error) {
+                           error ? self->close() : self->greet();
+                         });
   }
 
 private:
+  void greet() {
+    count_ > Server::max_connections ? refuse(503, "too many connections") : expect_request();
+  }
+
   void expect_request() {
     request_ = {};
     parser_.emplace();
@@ -61,12 +73,12 @@ private:
 
   void read(void (Session::*next)()) {
     const std::size_t size = parser_ && parser_->is_header_done() ? 64 * 1024 : 4 * 1024;
-    socket_.async_read_some(input_.prepare(size),
-                            [self = shared_from_this(), next](error_code error, std::size_t count) {
-                              if (error) return self->close();
-                              self->input_.commit(count);
-                              (*self.*next)();
-                            });
+    link_.async_read_some(input_.prepare(size),
+                          [self = shared_from_this(), next](error_code error, std::size_t count) {
+                            if (error) return self->close();
+                            self->input_.commit(count);
+                            (*self.*next)();
+                          });
   }
 
   void parse() {
@@ -85,7 +97,7 @@ private:
 
   void on_header() {
     const auto& message = parser_->get();
-    request_ = {.method = message.method_string(), .target = message.target()};
+    request_ = {.method = message.method_string(), .target = message.target(), .peer = peer_};
     for (const auto& field : message) {
       request_.headers.push_back({field.name_string(), field.value()});
     }
@@ -101,7 +113,7 @@ private:
     deadline_.cancel();
     request_.body = std::move(parser_->get().body());
     service_.handle(std::move(request_), [self = shared_from_this()](Response response) mutable {
-      const auto executor = self->socket_.get_executor();
+      const auto executor = self->link_.get_executor();
       asio::dispatch(executor, [self = std::move(self), response = std::move(response)] {
         self->respond(response, self->parser_->keep_alive());
       });
@@ -127,7 +139,7 @@ private:
   }
 
   void write(void (Session::*next)()) {
-    asio::async_write(socket_, asio::buffer(output_),
+    asio::async_write(link_, asio::buffer(output_),
                       [self = shared_from_this(), next](error_code error, std::size_t) {
                         self->output_ = std::string();
                         error ? self->close() : (*self.*next)();
@@ -137,7 +149,7 @@ private:
   /// Closing with unread input would reset the connection, and the client could lose our reply.
   void hang_up() {
     error_code ignored;
-    socket_.shutdown(tcp::socket::shutdown_send, ignored);
+    link_.socket.shutdown(tcp::socket::shutdown_send, ignored);
     close_after(drain_timeout);
     drain();
   }
@@ -155,15 +167,15 @@ private:
   }
 
   void close() {
-    error_code ignored;
-    socket_.close(ignored);
+    link_.close();
     deadline_.cancel();
   }
 
-  Socket socket_;
+  Link link_;
+  std::string peer_;
   Service& service_;
   std::size_t& count_;
-  asio::steady_timer deadline_{socket_.get_executor()};
+  asio::steady_timer deadline_{link_.get_executor()};
   boost::beast::flat_buffer input_;
   std::string output_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -171,12 +183,32 @@ private:
   std::size_t max_body_bytes_ = 0;
 };
 
+std::optional<asio::ssl::context> server_context(const std::optional<TlsFiles>& files) {
+  if (!files) return std::nullopt;
+  asio::ssl::context context(asio::ssl::context::tls_server);
+  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+  // OpenSSL would otherwise ask the terminal for the password of a key.
+  context.set_password_callback([](std::size_t, auto) { return std::string(); });
+  error_code error;
+  context.use_certificate_chain_file(files->certificate_chain, error);
+  if (error) throw InputError("cannot read a PEM certificate from {}", files->certificate_chain);
+  context.use_private_key_file(files->private_key, asio::ssl::context::pem, error);
+  if (error || SSL_CTX_check_private_key(context.native_handle()) != 1) {
+    throw InputError("cannot read the certificate's key, as PEM with no password, from {}",
+                     files->private_key);
+  }
+  return context;
+}
+
 }  // namespace
 
 class Server::Listener {
 public:
-  Listener(const tcp::endpoint& endpoint, Service& service)
-      : service_(service), acceptor_(io_, endpoint), endpoint_(acceptor_.local_endpoint()) {
+  Listener(const tcp::endpoint& endpoint, Service& service, const std::optional<TlsFiles>& tls)
+      : service_(service),
+        tls_(server_context(tls)),
+        acceptor_(io_, endpoint),
+        endpoint_(acceptor_.local_endpoint()) {
     accept();
     thread_ = std::thread([this] { run(); });
   }
@@ -189,6 +221,7 @@ public:
   }
 
   const tcp::endpoint& endpoint() const { return endpoint_; }
+  bool has_tls() const { return tls_.has_value(); }
 
 private:
   void run() {
@@ -209,11 +242,12 @@ private:
         return pause_.async_wait([this](error_code /*never cancelled*/) { accept(); });
       }
       accept();
-      std::make_shared<Session>(std::move(socket), service_, sessions_)->start();
+      std::make_shared<Session>(std::move(socket), service_, sessions_)->start(tls_);
     });
   }
 
   Service& service_;
+  std::optional<asio::ssl::context> tls_;
   std::size_t sessions_ = 0;
   asio::io_context io_{1};
   tcp::acceptor acceptor_;
@@ -222,10 +256,11 @@ private:
   std::thread thread_;
 };
 
-Server::Server(const std::string& address, std::uint16_t port, Service& service) {
+Server::Server(const std::string& address, std::uint16_t port, Service& service,
+               const std::optional<TlsFiles>& tls) {
   try {
     const tcp::endpoint endpoint(asio::ip::make_address(address), port);
-    listener_ = std::make_unique<Listener>(endpoint, service);
+    listener_ = std::make_unique<Listener>(endpoint, service, tls);
   } catch (const boost::system::system_error& error) {
     throw InputError("cannot listen on {} port {}: {}", address, port, error.code().message());
   }
@@ -242,7 +277,7 @@ std::uint16_t Server::port() const {
 }
 
 std::string Server::url() const {
-  return "http://" + Origin{false, listener_->endpoint().address().to_string(), port()}.authority();
+  return Origin{listener_->has_tls(), listener_->endpoint().address().to_string(), port()}.url();
 }
 
 }  // namespace depositd::net

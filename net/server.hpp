@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,13 +30,20 @@ public:
   }
 };
 
+/// PEM files.
+struct TlsFiles {
+  std::string certificate_chain;
+  std::string private_key;
+};
+
 /// An HTTP/1.1 server on a thread of its own.
 class Server {
 public:
   static constexpr std::size_t max_connections = 1024;
 
   /// Listens on an IP address; port 0 takes a free one. Throws InputError if it cannot.
-  Server(const std::string& address, std::uint16_t port, Service& service);
+  Server(const std::string& address, std::uint16_t port, Service& service,
+         const std::optional<TlsFiles>& tls = {});
   ~Server();
 
   /// Ends the thread. Responses that come later are dropped.

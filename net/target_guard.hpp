@@ -30,15 +30,22 @@ private:
 /// network that the operator has listed.
 class TargetGuard {
 public:
-  explicit TargetGuard(std::vector<IpNetwork> allowed) : allowed_(std::move(allowed)) {}
+  /// `setting` is the config's key for the list.
+  TargetGuard(std::vector<IpNetwork> allowed, std::string setting)
+      : allowed_(std::move(allowed)), setting_(std::move(setting)) {}
 
   bool allows(const IpAddress& address, bool tls) const;
 
   /// False if the host is refused whatever it resolves to.
   bool may_allow(const std::string& host, bool tls) const;
 
+  std::string refusal() const {
+    return "a private or plain-HTTP target must be in " + setting_ + " in the config";
+  }
+
 private:
   std::vector<IpNetwork> allowed_;
+  std::string setting_;
 };
 
 }  // namespace depositd::net

@@ -21,6 +21,9 @@ struct Call {
   bool status_only = false;
   /// If set, it is asked about the resolved address before each connect.
   std::shared_ptr<const TargetGuard> guard;
+  /// If set, the call is a WebSocket whose first message is the request's body. It lasts until this
+  /// gives false, or until pings have gone unanswered for `timeout`.
+  std::function<bool()> on_message;
 };
 
 struct Outcome {

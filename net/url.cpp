@@ -36,6 +36,12 @@ Url Url::parse(std::string_view text) {
   };
 }
 
+Url Url::parse_websocket(std::string_view text) {
+  if (!text.starts_with("ws://") && !text.starts_with("wss://"))
+    throw InputError("not a URL that starts with wss:// or ws://");
+  return parse("http" + std::string(text.substr(2)));
+}
+
 std::string Url::target(std::string_view more) const {
   std::string result = path;
   if (!more.empty() && result.ends_with('/')) result.pop_back();

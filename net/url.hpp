@@ -16,6 +16,7 @@ struct Origin {
 
   /// As in a Host header.
   std::string authority() const;
+  std::string url() const { return (tls ? "https://" : "http://") + authority(); }
 };
 
 struct Url {
@@ -27,6 +28,8 @@ struct Url {
 
   /// Takes http and https. Throws InputError, which never quotes the URL: it may hold a key.
   static Url parse(std::string_view text);
+  /// Takes ws and wss.
+  static Url parse_websocket(std::string_view text);
 
   /// The request target, with `more` (a path, perhaps with a query) added to this URL's own.
   std::string target(std::string_view more = {}) const;

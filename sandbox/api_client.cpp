@@ -38,6 +38,19 @@ boost::json::value ApiClient::call(std::string method, std::string target,
                                : fmt::format("HTTP {}, and not from depositd", response.status));
 }
 
+void ApiClient::for_each(const std::string& target,
+                         const std::function<void(const boost::json::value&)>& take) {
+  std::string after;
+  for (bool has_more = true; has_more;) {
+    const boost::json::value page = get(fmt::format("{}limit=1000&after={}", target, after));
+    for (const boost::json::value& item : page.at("items").as_array()) {
+      take(item);
+      after = text_at(item, "/id");
+    }
+    has_more = page.at("has_more").as_bool();
+  }
+}
+
 bool ApiClient::is_caught_up() {
   const boost::json::value chains = get("/v1/chains");
   return std::ranges::all_of(chains.at("items").as_array(), [](const boost::json::value& chain) {

@@ -11,8 +11,8 @@ namespace depositd::sandbox {
 /// Calls a gateway's API as a merchant's backend would, and waits for the reply.
 class ApiClient {
 public:
-  ApiClient(std::string_view url, std::string key)
-      : url_(net::Url::parse(url)), key_(std::move(key)) {}
+  ApiClient(std::string_view url, std::string key, const net::Trust& trust = {})
+      : client_(trust), url_(net::Url::parse(url)), key_(std::move(key)) {}
 
   /// Adds the key, unless the request has an Authorization header. Throws if no response comes.
   net::Response send(net::Request request);
@@ -23,6 +23,10 @@ public:
   boost::json::value post(std::string target, const boost::json::object& body = {}) {
     return call("POST", std::move(target), body);
   }
+
+  /// Every item of a list, page by page. `target` ends in `?` or `&`.
+  void for_each(const std::string& target,
+                const std::function<void(const boost::json::value&)>& take);
 
   /// True once every chain is scanned up to its head.
   bool is_caught_up();

@@ -58,6 +58,24 @@ std::vector<Payment> Chain::roll_back(BlockCount depth) {
   return dropped;
 }
 
+void Chain::mirror(const Chain& truth, BlockCount lag, const std::function<void(Block&)>& edit) {
+  const std::scoped_lock lock(mutex_, truth.mutex_);
+  head_ = truth.head_ - lag;
+  finalized_ = truth.finalized_ - lag;
+  const auto known = std::exchange(mined_, {});
+  for (const auto& [height, block] : truth.mined_) {
+    if (height > head_) break;
+    const auto same = known.find(height);
+    if (same != known.end() && same->second->id == block->id) {
+      mined_.insert(*same);
+      continue;
+    }
+    const auto copy = std::make_shared<Block>(*block);
+    if (edit) edit(*copy);
+    mined_[height] = copy;
+  }
+}
+
 BlockHeight Chain::head() const {
   const std::scoped_lock lock(mutex_);
   return head_;
@@ -94,6 +112,20 @@ std::vector<std::shared_ptr<const Block>> Chain::busy_blocks() const {
     if (!block->payments.empty()) blocks.push_back(block);
   }
   return blocks;
+}
+
+Amount Chain::balance(const Holding& holding, BlockHeight height) const {
+  Sum sum;
+  for (const auto& block : busy_blocks()) {
+    if (block->id.height > height) break;
+    for (const Payment& payment : block->payments) {
+      if (payment.from == holding.address && holding.contract.empty()) sum = sum - Sum(payment.fee);
+      if (payment.fails || payment.contract != holding.contract) continue;
+      if (payment.to == holding.address) sum += Sum(payment.amount);
+      if (payment.from == holding.address) sum = sum - Sum(payment.amount);
+    }
+  }
+  return sum.is_negative() ? Amount() : Amount::parse(sum.to_string());
 }
 
 std::shared_ptr<const Block> Chain::locked_at(BlockHeight height) const {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
 
+#include "core/account.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd::sandbox {
@@ -22,6 +24,8 @@ struct Payment {
   bool fails = false;
   /// Set by the chain, unless the payment is being mined again.
   TxHash tx_hash;
+  /// Of the native coin, paid by the sender.
+  Amount fee;
 };
 
 struct Block {
@@ -52,6 +56,10 @@ public:
   /// Drops the newest blocks, and gives the payments that were in them.
   std::vector<Payment> roll_back(BlockCount depth);
 
+  /// Becomes a node's view of `truth`, which is `lag` blocks behind it. Blocks that are new to the
+  /// view pass through `edit`, if there is one.
+  void mirror(const Chain& truth, BlockCount lag, const std::function<void(Block&)>& edit = {});
+
   BlockHeight head() const;
   BlockHeight finalized() const;
 
@@ -62,6 +70,9 @@ public:
 
   /// The blocks that hold payments, oldest first.
   std::vector<std::shared_ptr<const Block>> busy_blocks() const;
+
+  /// What was paid to it less what it has paid, up to that block.
+  Amount balance(const Holding& holding, BlockHeight height) const;
 
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;

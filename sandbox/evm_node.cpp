@@ -84,7 +84,7 @@ net::Response EvmNode::answer_honestly(const net::Request& request) const {
 std::string EvmNode::result(std::string_view method, const boost::json::array& params) const {
   if (method == "eth_chainId") return fmt::format(R"("0x{:x}")", settings_.chain_id);
   if (method == "eth_blockNumber") return fmt::format(R"("0x{:x}")", chain_.head().value);
-  if (method == "eth_call") return fmt::format(R"("0x{:064x}")", settings_.decimals);
+  if (method == "eth_call" || method == "eth_getBalance") return state(params);
   if (method == "eth_getLogs") return logs(params.at(0).as_object());
   if (method == "eth_getTransactionReceipt") {
     const TxHash hash(bytes_in(params.at(0)));
@@ -104,6 +104,23 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
     throw RpcFailure(-32000, "block not found");
   }
   throw RpcFailure(-32601, "the method does not exist/is not available");
+}
+
+/// A coin's balance, a token's balance, or its decimals.
+std::string EvmNode::state(const boost::json::array& params) const {
+  Holding holding;
+  if (params.at(0).is_string()) {
+    holding.address = Address(bytes_in(params[0]));
+  } else {
+    const std::string data = to_hex(bytes_in(params[0].at("data")));
+    if (data == token::decimals_selector) return fmt::format(R"("0x{:064x}")", settings_.decimals);
+    holding = {token::address_in(data.substr(token::balance_selector.size())),
+               Address(bytes_in(params[0].at("to")))};
+  }
+  const auto block = block_named(params.at(1));
+  if (!block) throw RpcFailure(-32000, "header not found");
+  return fmt::format(R"("0x{}")",
+                     to_hex(bytes_of(chain_.balance(holding, block->id.height).word())));
 }
 
 std::string EvmNode::logs(const boost::json::object& filter) const {

@@ -23,6 +23,7 @@ public:
 private:
   net::Response answer_honestly(const net::Request& request) const override;
   std::string result(std::string_view method, const boost::json::array& params) const;
+  std::string state(const boost::json::array& params) const;
   std::string logs(const boost::json::object& filter) const;
   std::shared_ptr<const Block> block_named(const boost::json::value& name) const;
 

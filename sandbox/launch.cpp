@@ -30,15 +30,16 @@ std::string await_log_line(const os::Path& log, std::string_view lead) {
   return text.substr(start, text.find('\n', start) - start);
 }
 
-Launch::Launch(os::Path program, const std::string& tables) : program_(std::move(program)) {
+Launch::Launch(os::Path program, const std::string& tables, std::vector<std::string> environment)
+    : program_(std::move(program)), environment_(std::move(environment)) {
   os::create_private_file(folder() / "depositd.toml", std::string(launch_head) + tables);
   start();
 }
 
 void Launch::start() {
   remove(folder() / "log");
-  const os::Command command{{program_, "serve", "--config", folder() / "depositd.toml"},
-                            folder() / "log"};
+  const os::Command command{
+      {program_, "serve", "--config", folder() / "depositd.toml"}, folder() / "log", environment_};
   process_ = std::make_unique<os::Process>(command);
   const std::string url = await_log_line(folder() / "log", "the API is at ");
   const std::string key(trim(os::read_file(folder() / "data/admin.key", 1024)));

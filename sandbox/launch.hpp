@@ -12,7 +12,7 @@ namespace depositd::sandbox {
 class Launch {
 public:
   /// `tables` is the config's wallets and chains. Webhooks may go to loopback.
-  Launch(os::Path program, const std::string& tables);
+  Launch(os::Path program, const std::string& tables, std::vector<std::string> environment = {});
 
   /// Starts it, or starts it again, and waits until its chains are scanned.
   void start();
@@ -27,6 +27,7 @@ public:
 
 private:
   os::Path program_;
+  std::vector<std::string> environment_;
   os::TemporaryFolder folder_;
   std::unique_ptr<os::Process> process_;
   std::unique_ptr<ApiClient> api_;

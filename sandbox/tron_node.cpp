@@ -113,8 +113,22 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
     const auto block = shown(chain_.block_of(id));
     return block ? tron_receipt(*block, place_of(*block, id)) : "{}";
   }
+  const auto account = [&](const char* key) {
+    return tron::family().parse_address(arguments.at(key).as_string());
+  };
+  if (method == "getaccount") {
+    const Amount balance = chain_.balance({account("address")}, top);
+    return balance.is_zero() ? "{}" : fmt::format(R"({{"balance":{}}})", balance.to_string());
+  }
   if (method == "triggerconstantcontract") {
-    return fmt::format(R"({{"result":{{"result":true}},"constant_result":["{:064}"]}})", 6);
+    const boost::json::value* const owner = arguments.if_contains("parameter");
+    const Amount result =
+        owner == nullptr
+            ? Amount(6)
+            : chain_.balance({token::address_in(owner->as_string()), account("contract_address")},
+                             top);
+    return fmt::format(R"({{"result":{{"result":true}},"constant_result":["{}"]}})",
+                       to_hex(bytes_of(result.word())));
   }
   return std::nullopt;
 }

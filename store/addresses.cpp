@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::string_view address_status = R"(
   CASE WHEN retired_at IS NOT NULL THEN 'retired' WHEN mode = 'permanent' THEN 'active'
-       WHEN mode = 'shared' OR free_at <= now() THEN 'available'
+       WHEN free_at <= now() THEN 'available'
        WHEN free_at IS NULL THEN 'allocated' ELSE 'resting' END)";
 
 std::string address_columns() {
@@ -117,14 +117,21 @@ Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter
 }
 
 AddressBatch load_watched(Transaction& transaction, std::string_view family,
-                          std::int64_t after_number) {
-  AddressBatch batch;
-  for (Row& row : transaction.query(R"(
-         SELECT seq, address FROM addresses
-         WHERE seq > $1 AND family = $2 ORDER BY seq LIMIT 50000)",
-                                    after_number, family)) {
-    row.take_into(batch.last_number, batch.addresses.emplace_back());
-  }
+                          std::string_view network, std::int64_t after_number) {
+  constexpr std::int64_t batch_size = 50'000;
+  transaction.lock_shared(Lock::imports, network);
+  const auto newest =
+      transaction.query("SELECT coalesce(max(seq), 0) FROM addresses")[0].take<std::int64_t>();
+  AddressBatch batch{.last_number = after_number};
+  if (newest <= after_number) return batch;
+
+  batch.last_number = std::min(newest, after_number + batch_size);
+  batch.has_more = batch.last_number < newest;
+  batch.addresses =
+      read_rows(transaction.query(
+                    "SELECT address FROM addresses WHERE seq > $1 AND seq <= $2 AND family = $3",
+                    after_number, batch.last_number, family),
+                [](Row& row) { return row.take<Address>(); });
   return batch;
 }
 
@@ -136,12 +143,12 @@ void rewind_imports(Transaction& transaction, std::string_view network, const Re
 }
 
 std::uint32_t take_index(Transaction& transaction, std::string_view family,
-                         const std::string& fingerprint, std::uint32_t first) {
+                         const std::string& fingerprint, std::uint32_t first, std::uint32_t count) {
   Rows rows = transaction.query(R"(
-    INSERT INTO wallets VALUES ($1, $2, $3::bigint + 1) ON CONFLICT (family, fingerprint)
-    DO UPDATE SET next_index = greatest(wallets.next_index + 1, excluded.next_index)
-    RETURNING next_index - 1)",
-                                family, Bytes{fingerprint}, first);
+    INSERT INTO wallets VALUES ($1, $2, $3::bigint + $4::bigint) ON CONFLICT (family, fingerprint)
+    DO UPDATE SET next_index = greatest(wallets.next_index + $4, excluded.next_index)
+    RETURNING next_index - $4)",
+                                family, Bytes{fingerprint}, first, count);
   return rows.at(0).take<std::uint32_t>();
 }
 

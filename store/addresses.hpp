@@ -11,7 +11,7 @@
 
 namespace depositd::store {
 
-/// Only a single address is ever `allocated` or `resting`. A derived one stays `allocated`.
+/// Only a single address is ever `allocated`. A derived one stays `allocated`.
 enum class AddressStatus { available, allocated, resting, active, retired };
 
 constexpr auto names_of(AddressStatus /*tag*/) {
@@ -57,8 +57,10 @@ struct AddressFilter {
 struct AddressBatch {
   std::vector<Address> addresses;
   std::int64_t last_number = 0;
+  bool has_more = false;
 };
 
+/// Needs the lock on addresses, so that their numbers become visible in order.
 void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>& records);
 
 /// The records of these addresses, on every network of the family.
@@ -92,16 +94,18 @@ std::vector<PoolLevel> count_pools(Transaction& transaction);
 Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter& filter,
                                    const Paging& paging);
 
-/// The next of a family's addresses; none at the end. Each of its chains watches them all, so that
-/// money on the wrong one is found.
+/// The next of a family's addresses. Each of its chains watches them all, so that money on the
+/// wrong one is found. Waits for an import to this network that is under way.
 AddressBatch load_watched(Transaction& transaction, std::string_view family,
-                          std::int64_t after_number);
+                          std::string_view network, std::int64_t after_number);
 
 /// An address that was imported at a block that is now lost counts from the fork.
 void rewind_imports(Transaction& transaction, std::string_view network, const Reorg& reorg);
 
-/// Takes a wallet's next derivation index, which is at least `first`.
+/// Takes a wallet's next `count` derivation indexes, and gives the lowest, which is at least
+/// `first`.
 std::uint32_t take_index(Transaction& transaction, std::string_view family,
-                         const std::string& fingerprint, std::uint32_t first);
+                         const std::string& fingerprint, std::uint32_t first,
+                         std::uint32_t count = 1);
 
 }  // namespace depositd::store

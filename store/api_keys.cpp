@@ -3,11 +3,13 @@
 namespace depositd::store {
 namespace {
 
-constexpr std::string_view api_key_columns = "id, name, hash, created_at, revoked_at";
+constexpr std::string_view api_key_columns =
+    "id, name, scope, is_signing, secret, networks, rate_limit, created_at, revoked_at";
 
 ApiKey read_api_key(Row& row) {
   ApiKey key;
-  row.take_into(key.id, key.name, key.hash, key.created_at, key.revoked_at);
+  row.take_into(key.id, key.name, key.scope, key.is_signing, key.secret, key.networks,
+                key.rate_limit, key.created_at, key.revoked_at);
   return key;
 }
 
@@ -15,9 +17,11 @@ ApiKey read_api_key(Row& row) {
 
 bool insert_api_key(Transaction& transaction, const ApiKey& key) {
   const Rows added = transaction.query(R"(
-    INSERT INTO api_keys (id, name, hash, created_at) VALUES ($1, $2, $3, $4)
+    INSERT INTO api_keys (id, name, scope, is_signing, secret, networks, rate_limit, created_at)
+    VALUES ($1, $2, $3, $4, $5, $6::text[], $7, $8)
     ON CONFLICT (name) DO NOTHING RETURNING true)",
-                                       key.id, key.name, key.hash, key.created_at);
+                                       key.id, key.name, key.scope, key.is_signing, key.secret,
+                                       column(key.networks), key.rate_limit, key.created_at);
   return !added.empty();
 }
 
@@ -32,6 +36,25 @@ Page<ApiKey> list_api_keys(Transaction& transaction, const Paging& paging) {
   Listing listing("api_keys", {"seq"});
   listing.seek<KeyPrefix>(transaction, "api_keys", paging);
   return listing.page(transaction, api_key_columns, paging, read_api_key);
+}
+
+std::vector<ApiKey> load_api_keys(Transaction& transaction) {
+  return read_rows(transaction.query(fmt::format("SELECT {} FROM api_keys", api_key_columns)),
+                   read_api_key);
+}
+
+bool use_signature(Transaction& transaction, const Bytes& signature, Time expires_at, Time now) {
+  // The hour allows for processes whose clocks differ.
+  transaction.query(R"(
+    DELETE FROM used_signatures WHERE ctid = ANY (ARRAY(
+      SELECT ctid FROM used_signatures WHERE expires_at < $1 LIMIT 8 FOR UPDATE SKIP LOCKED)))",
+                    now - std::chrono::hours(1));
+  return !transaction
+              .query(
+                  "INSERT INTO used_signatures VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING "
+                  "true",
+                  expires_at, signature)
+              .empty();
 }
 
 }  // namespace depositd::store

@@ -7,11 +7,23 @@
 
 namespace depositd::store {
 
+/// Each may do all that those before it may. `owner` is the key from the environment or `data_dir`.
+enum class Scope { read_only, merchant, admin, owner };
+constexpr auto names_of(Scope /*tag*/) {
+  return names("read_only", "merchant", "admin", "owner");
+}
+
 struct ApiKey {
   KeyId id;
   std::string name;
-  /// SHA-256 of the key, which is never stored.
-  Bytes hash;
+  Scope scope = Scope::merchant;
+  /// It signs requests, and is never sent.
+  bool is_signing = false;
+  /// A bearer key's SHA-256; or a signing key, sealed.
+  Bytes secret;
+  /// Where it may be used from. Empty means anywhere.
+  std::vector<std::string> networks;
+  std::optional<std::int64_t> rate_limit;
   Time created_at;
   std::optional<Time> revoked_at;
 };
@@ -22,5 +34,11 @@ struct ApiKey {
 std::optional<ApiKey> revoke_api_key(Transaction& transaction, const KeyId& id, Time now);
 
 Page<ApiKey> list_api_keys(Transaction& transaction, const Paging& paging);
+
+std::vector<ApiKey> load_api_keys(Transaction& transaction);
+
+/// False if the signature was used before.
+[[nodiscard]] bool use_signature(Transaction& transaction, const Bytes& signature, Time expires_at,
+                                 Time now);
 
 }  // namespace depositd::store

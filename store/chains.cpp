@@ -1,23 +1,48 @@
 #include "store/chains.hpp"
 
+#include "store/duties.hpp"
+
 namespace depositd::store {
+
+namespace {
+
+[[noreturn]] void refuse_epoch() {
+  throw std::runtime_error("another scan has taken over this chain");
+}
+
+}  // namespace
 
 void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
                     std::string_view family, Time now) {
   transaction.query(R"(
-    INSERT INTO chains (network, name, family, created_at) VALUES ($1, $2, $3, $4)
+    INSERT INTO chains (network, name, family, created_at) SELECT $1, $2, $3, $4
+    WHERE NOT EXISTS (SELECT FROM chains WHERE network = $1 AND name = $2)
     ON CONFLICT (network) DO UPDATE SET name = excluded.name)",
                     network, name, family, now);
 }
 
-Cursor claim_chain(Transaction& transaction, std::string_view network) {
+Cursor claim_chain(Transaction& transaction, std::string_view network,
+                   const std::vector<ProviderId>& providers) {
+  Rows same =
+      transaction.query("SELECT providers <@ $2::bytea[] FROM chains WHERE network = $1 FOR UPDATE",
+                        network, column(providers));
+  if (!same.at(0).take<bool>()) {
+    transaction.query(R"(
+      UPDATE deposits SET witness = 'doubted'
+      WHERE network = $1 AND status IN ('detected', 'confirmed') AND witness <> 'disputed')",
+                      network);
+  }
+
   Cursor cursor;
   Position& position = cursor.position;
   Rows claimed = transaction.query(R"(
-    UPDATE chains SET epoch = epoch + 1 WHERE network = $1
+    UPDATE chains SET epoch = epoch + 1, providers = $2 WHERE network = $1
     RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0),
               restart_at, is_paused)",
-                                   network);
+                                   network, column(providers));
+  // After the row lock, so that a later owner's claim can only come after this one.
+  require_duty(transaction, network);
+
   claimed.at(0).take_into(cursor.epoch, cursor.created_at, position.head, position.scanned,
                           position.finalized, cursor.restart_at, cursor.is_paused);
   cursor.trail = read_rows(
@@ -26,6 +51,35 @@ Cursor claim_chain(Transaction& transaction, std::string_view network) {
         return BlockId{row.take<BlockHeight>(), row.take<BlockHash>()};
       });
   return cursor;
+}
+
+void check_epoch(Transaction& transaction, std::string_view network, std::int64_t epoch) {
+  const Rows rows = transaction.query(
+      "SELECT true FROM chains WHERE network = $1 AND epoch = $2 FOR UPDATE", network, epoch);
+  if (rows.empty()) refuse_epoch();
+}
+
+void save_status(Transaction& transaction, std::string_view network, const ChainStatus& status) {
+  transaction.query("UPDATE chains SET state = $2, reason = $3, seen_head = $4 WHERE network = $1",
+                    network, status.state, status.reason, status.position.head);
+}
+
+ChainStatus load_status(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(R"(
+    SELECT name, state, reason, greatest(head, seen_head), coalesce(scanned, 0),
+           coalesce(finalized, 0)
+    FROM chains WHERE network = $1)",
+                                network);
+  ChainStatus status;
+  rows.at(0).take_into(status.chain, status.state, status.reason, status.position.head,
+                       status.position.scanned, status.position.finalized);
+  return status;
+}
+
+std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network) {
+  return transaction.query("SELECT restored_at FROM chains WHERE network = $1", network)
+      .at(0)
+      .take<std::optional<Time>>();
 }
 
 Standing move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
@@ -40,10 +94,10 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
     UPDATE chains
     SET head = $3, scanned = $4, finalized = $5, final_time = greatest(final_time, $8),
         first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
-    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused)",
+    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused, cardinality(providers) > 1, restored_at)",
                                  network, epoch, position.head, position.scanned,
                                  position.finalized, base, ancestor, progress.final_time);
-  if (moved.empty()) throw std::runtime_error("another scan has taken over this chain");
+  if (moved.empty()) refuse_epoch();
 
   transaction.query("DELETE FROM blocks WHERE network = $1 AND (height < $2 OR height > $3)",
                     network, position.finalized, ancestor);
@@ -55,13 +109,17 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
                       network, column(progress.blocks, &BlockId::height),
                       column(progress.blocks, &BlockId::hash), position.finalized);
   }
-  return {position, moved[0].take<BlockHeight>(), moved[0].take<bool>()};
+  Standing standing{position};
+  moved[0].take_into(standing.first_block, standing.is_paused, standing.has_witness,
+                     standing.restored_at);
+  return standing;
 }
 
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network) {
   Row row = transaction
                 .query(R"(
-    SELECT first_block, head, scanned, finalized, is_paused FROM chains
+    SELECT first_block, head, scanned, finalized, is_paused, cardinality(providers) > 1, restored_at
+    FROM chains
     WHERE network = $1 FOR UPDATE)",
                        network)
                 .at(0);
@@ -69,7 +127,7 @@ std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view n
   if (!first_block) return std::nullopt;
   Standing standing{.first_block = *first_block};
   row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized,
-                standing.is_paused);
+                standing.is_paused, standing.has_witness, standing.restored_at);
   return standing;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "core/status.hpp"
 #include "store/connection.hpp"
 
 // How far each chain has been scanned. A chain is named by its network's key.
@@ -29,13 +30,26 @@ struct Standing {
   /// The first that counts.
   BlockHeight first_block;
   bool is_paused = false;
+  bool has_witness = false;
+  std::optional<Time> restored_at;
 };
 
 void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
                     std::string_view family, Time now);
 
-/// Starts a new epoch.
-Cursor claim_chain(Transaction& transaction, std::string_view network);
+/// Starts a new epoch. The process must have the chain's duty. If a provider has left, the open
+/// deposits are doubted.
+Cursor claim_chain(Transaction& transaction, std::string_view network,
+                   const std::vector<ProviderId>& providers);
+
+/// Locks the chain until the transaction ends. Throws if the epoch is over.
+void check_epoch(Transaction& transaction, std::string_view network, std::int64_t epoch);
+
+/// For the processes that do not follow the chain. Neither deals with its providers.
+void save_status(Transaction& transaction, std::string_view network, const ChainStatus& status);
+ChainStatus load_status(Transaction& transaction, std::string_view network);
+
+std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network);
 
 /// Moves the cursor and the trail, and locks the chain until the transaction ends.
 /// Throws if the epoch is over.

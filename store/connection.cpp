@@ -1,11 +1,10 @@
 #include "store/connection.hpp"
 
-#include <map>
-
 #include <libpq-fe.h>
 
 #include <pqxx/pqxx>
 
+#include "codec/hash.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
@@ -27,45 +26,13 @@ constexpr const char* session_setup = R"(
   SELECT set_config('synchronous_commit', 'on', false)
   WHERE current_setting('synchronous_commit') = 'off')";
 
-/// libpq's own message would quote the URL, with its password.
-std::string with_defaults(const std::string& url) {
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  if (!options) throw InputError("store.url is not a valid postgresql:// URL");
-  std::map<std::string, std::string> settings = {{"application_name", "depositd"},
-                                                 {"connect_timeout", "5"},
-                                                 {"keepalives_idle", "15"},
-                                                 {"tcp_user_timeout", "30000"}};
-  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr) settings[option->keyword] = option->val;
-  }
-  std::string text;
-  for (const auto& [keyword, value] : settings) {
-    text += keyword + "='";
-    for (const char character : value) {
-      if (character == '\'' || character == '\\') text += '\\';
-      text += character;
-    }
-    text += "' ";
-  }
-  return text;
-}
-
 /// Later lines may quote a row.
 std::string first_line(std::string_view message) {
   return "PostgreSQL: " + excerpt(message.substr(0, message.find('\n')), 300);
 }
 
-}  // namespace
-
-std::optional<std::string_view> Row::next() {
-  const pqxx::field field = result_->at(number_).at(field_++);
-  if (field.is_null()) return std::nullopt;
-  return std::string_view(field.c_str(), field.size());
-}
-
-Rows Transaction::run(const std::string& sql, const std::vector<Parameter>& parameters) {
-  auto statement = work_.parameterized(sql);
+template <class Statement>
+Rows execute(Statement&& statement, const std::vector<Parameter>& parameters) {
   for (const Parameter& parameter : parameters) {
     if (!parameter.value) {
       statement();
@@ -86,18 +53,72 @@ Rows Transaction::run(const std::string& sql, const std::vector<Parameter>& para
   return rows;
 }
 
+}  // namespace
+
+std::map<std::string, std::string> connection_settings(const std::string& url) {
+  // libpq's own message would quote the URL, with its password.
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
+      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  if (!options) throw InputError("store.url is not a valid postgresql:// URL");
+
+  std::map<std::string, std::string> settings = {
+      {"connect_timeout", "5"}, {"keepalives_idle", "15"}, {"tcp_user_timeout", "30000"}};
+  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) settings[option->keyword] = option->val;
+  }
+  // The server knows a process's connections by this.
+  static const std::string own_name = "depositd " + to_hex(random_bytes(8));
+  settings["application_name"] = own_name;
+  return settings;
+}
+
+std::string connection_string(const std::map<std::string, std::string>& settings) {
+  std::string text;
+  for (const auto& [keyword, value] : settings) {
+    text += keyword + "='";
+    for (const char character : value) {
+      if (character == '\'' || character == '\\') text += '\\';
+      text += character;
+    }
+    text += "' ";
+  }
+  return text;
+}
+
+std::string lock_key(Lock lock, std::string_view name) {
+  return fmt::format("{}, hashtext(current_schema() || {}) & 2147483647",
+                     lock_space + static_cast<int>(lock), name);
+}
+
+std::optional<std::string_view> Row::next() {
+  const pqxx::field field = result_->at(number_).at(field_++);
+  if (field.is_null()) return std::nullopt;
+  return std::string_view(field.c_str(), field.size());
+}
+
+Rows Transaction::run(const std::string& sql, const std::vector<Parameter>& parameters) {
+  return execute(work_.parameterized(sql), parameters);
+}
+
+Rows Transaction::run_prepared(const std::string& sql, const std::vector<Parameter>& parameters) {
+  const auto [entry, is_new] = prepared_.try_emplace(sql);
+  if (is_new) {
+    entry->second = fmt::format("s{}", prepared_.size());
+    work_.conn().prepare(entry->second, sql);
+  }
+  return execute(work_.prepared(entry->second), parameters);
+}
+
 void Transaction::run_script(const std::string& sql) {
   work_.exec(sql);
 }
 
-void Transaction::lock(Lock lock) {
-  query("SELECT pg_advisory_xact_lock($1, $2)", lock_space, static_cast<int>(lock));
+void Transaction::lock(Lock lock, std::string_view name) {
+  query(fmt::format("SELECT pg_advisory_xact_lock({})", lock_key(lock, "$1")), name);
 }
 
-bool Transaction::try_lock_session(Lock lock) {
-  return query("SELECT pg_try_advisory_lock($1, $2)", lock_space, static_cast<int>(lock))
-      .at(0)
-      .take<bool>();
+void Transaction::lock_shared(Lock lock, std::string_view name) {
+  query(fmt::format("SELECT pg_advisory_xact_lock_shared({})", lock_key(lock, "$1")), name);
 }
 
 struct Connection::Session {
@@ -106,11 +127,22 @@ struct Connection::Session {
     pqxx::nontransaction(link).exec(session_setup);
   }
 
+  /// A plan that was made for a small table would otherwise stay, however fast that grows.
+  void drop_old_plans() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - planned_at < std::chrono::seconds(2)) return;
+    planned_at = now;
+    pqxx::nontransaction(link).exec("DISCARD PLANS");
+  }
+
   pqxx::connection link;
   pqxx::quiet_errorhandler quiet{link};
+  Transaction::Prepared prepared;
+  std::chrono::steady_clock::time_point planned_at = std::chrono::steady_clock::now();
 };
 
-Connection::Connection(const std::string& url) : settings_(with_defaults(url)) {}
+Connection::Connection(const std::string& url)
+    : settings_(connection_string(connection_settings(url))) {}
 
 Connection::~Connection() = default;
 
@@ -120,9 +152,10 @@ void Connection::run(const std::function<void(Transaction&)>& work) {
     bool may_be_stale = session_ != nullptr;
     try {
       if (!session_) session_ = std::make_unique<Session>(settings_);
+      session_->drop_old_plans();
       pqxx::work scope(session_->link);
       may_be_stale = false;
-      Transaction transaction(scope);
+      Transaction transaction(scope, session_->prepared);
       work(transaction);
       scope.commit();
       return;

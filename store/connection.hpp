@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "store/values.hpp"
@@ -25,10 +27,10 @@ public:
   /// The SQLSTATE; empty if the server was not reached.
   const std::string& state() const { return state_; }
 
-  /// The server is down, starting, stopping or out of room.
+  /// The server is down, starting, stopping, read-only or out of room.
   bool is_outage() const {
     return state_.empty() || state_.starts_with("08") || state_.starts_with("53") ||
-           state_.starts_with("57");
+           state_.starts_with("57") || state_.starts_with("58") || state_ == "25006";
   }
 
 private:
@@ -92,19 +94,28 @@ auto read_first(Rows rows, Read read) {
 }
 
 /// What the advisory locks stand for.
-enum class Lock { schema = 1, serving, addresses, events };
+enum class Lock { schema = 1, serving, duty, imports, addresses, events };
+
+/// A lock's two arguments in SQL, for the text that the SQL in `name` gives.
+std::string lock_key(Lock lock, std::string_view name = "''");
 
 class Transaction {
 public:
-  explicit Transaction(pqxx::transaction_base& work) : work_(work) {}
+  /// The names of a connection's prepared statements, by their text.
+  using Prepared = std::unordered_map<std::string, std::string>;
 
+  Transaction(pqxx::transaction_base& work, Prepared& prepared)
+      : work_(work), prepared_(prepared) {}
+
+  /// The statement stays prepared, so its text must be one of a fixed few.
   template <class... Values>
   Rows query(const std::string& sql, Values&&... values) {
     std::vector<Parameter> parameters;
     (parameters.push_back(to_sql(std::forward<Values>(values))), ...);
-    return run(sql, parameters);
+    return run_prepared(sql, parameters);
   }
 
+  /// For a statement that is put together for the occasion.
   Rows run(const std::string& sql, const std::vector<Parameter>& parameters);
 
   /// Several statements, with no parameters.
@@ -115,14 +126,20 @@ public:
   void undo_trial() { query("ROLLBACK TO trial"); }
 
   /// Waits for the lock, and holds it until the transaction ends.
-  void lock(Lock lock);
-
-  /// Holds the lock until the connection closes.
-  [[nodiscard]] bool try_lock_session(Lock lock);
+  void lock(Lock lock, std::string_view name = "");
+  /// Others may hold it in the same way.
+  void lock_shared(Lock lock, std::string_view name);
 
 private:
+  Rows run_prepared(const std::string& sql, const std::vector<Parameter>& parameters);
+
   pqxx::transaction_base& work_;
+  Prepared& prepared_;
 };
+
+/// libpq's keywords for a URL, with our defaults. Throws InputError.
+std::map<std::string, std::string> connection_settings(const std::string& url);
+std::string connection_string(const std::map<std::string, std::string>& settings);
 
 /// A connection for one thread. It opens on first use, and again after it is lost.
 class Connection {

@@ -6,8 +6,7 @@ namespace {
 constexpr std::string_view deposit_columns = R"(
   id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
   contract, amount, from_address, to_address, tx_hash, transfer_index,
-  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference,
-  witness)";
+  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference, witness, finalized_at)";
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
 Deposit read_deposit(Row& row) {
@@ -19,7 +18,7 @@ Deposit read_deposit(Row& row) {
   row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
                 transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
   row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
-                deposit.ledger_reference, deposit.witness);
+                deposit.ledger_reference, deposit.witness, deposit.finalized_at);
   return deposit;
 }
 
@@ -46,14 +45,15 @@ void save_deposits(Transaction& transaction, std::string_view network,
       $11::bytea[], $12::text[]::numeric[], $13::bytea[], $14::bytea[], $15::bytea[],
       $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[],
       $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[],
-      $25::text[])
+      $25::text[],
+      $26::text[]::timestamptz[])
     ON CONFLICT (id) DO UPDATE SET
       status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
       orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
       amount = excluded.amount, from_address = excluded.from_address,
       block_number = excluded.block_number, block_hash = excluded.block_hash,
       block_time = excluded.block_time, purpose = excluded.purpose, problem = excluded.problem,
-      order_id = excluded.order_id, user_id = excluded.user_id, witness = excluded.witness)",
+      order_id = excluded.order_id, user_id = excluded.user_id, witness = excluded.witness, finalized_at = excluded.finalized_at)",
                                              deposit_columns);
   const auto own = [&](auto field) { return column(deposits, field); };
   const auto of_transfer = [&](auto field) {
@@ -74,7 +74,7 @@ void save_deposits(Transaction& transaction, std::string_view network,
       of_transfer(&Transfer::index), of_block(&BlockId::height), of_block(&BlockId::hash),
       of_transfer(&Transfer::block_time), of_claim(&Claim::purpose), of_claim(&Claim::problem),
       of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference),
-      own(&Deposit::witness));
+      own(&Deposit::witness), own(&Deposit::finalized_at));
 }
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
@@ -102,10 +102,28 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
     SELECT {} FROM deposits
     WHERE network = $1 AND status = 'confirmed' AND orphaned_until IS NULL
       AND block_number <= (SELECT finalized FROM chains WHERE network = $1 AND NOT is_paused)
-      AND (witness = 'disputed' OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
+      AND (witness IN ('doubted', 'disputed') OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
     ORDER BY witness = 'disputed', block_number LIMIT $3)",
                                              deposit_columns);
   return read_rows(transaction.query(sql, network, all, limit), read_deposit);
+}
+
+Rhythm find_rhythm(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(R"(
+    WITH latest AS (
+      SELECT block_time FROM deposits
+      WHERE seq > (SELECT max(seq) FROM deposits) - 100000 AND network = $1 AND ignored IS NULL
+      ORDER BY seq DESC LIMIT 2000
+    ), gaps AS (
+      SELECT block_time, block_time - lag(block_time) OVER (ORDER BY block_time) AS gap FROM latest
+      WHERE block_time > (SELECT max(block_time) FROM latest) - interval '8 days')
+    SELECT count(*), coalesce(max(block_time), 'epoch'),
+           coalesce(extract(epoch FROM max(gap))::bigint, 0)
+    FROM gaps)",
+                                network);
+  Row& row = rows.at(0);
+  return {row.take<std::int64_t>(), row.take<Time>(),
+          std::chrono::seconds(row.take<std::int64_t>())};
 }
 
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/alert.hpp"
 #include "core/deposit.hpp"
 #include "core/progress.hpp"
 #include "store/listing.hpp"
@@ -41,10 +42,13 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
                                    const std::vector<DepositId>& ids, const Position& position,
                                    const CreditRules& rules);
 
-/// Those in final blocks that are disputed, or with `all`, also those not yet heard, which come
-/// first.
+/// Those in final blocks that are doubted or disputed, and with `all` also those not yet heard. The
+/// disputed come last.
 std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
                                       std::size_t limit);
+
+/// Of the latest deposits that are not ignored.
+Rhythm find_rhythm(Transaction& transaction, std::string_view network);
 
 /// Marks the open deposits whose blocks were lost.
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);

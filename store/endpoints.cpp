@@ -1,6 +1,7 @@
 #include "store/endpoints.hpp"
 
 #include "core/event.hpp"
+#include "store/duties.hpp"
 
 namespace depositd::store {
 namespace {
@@ -10,7 +11,7 @@ constexpr std::string_view endpoint_columns = R"(
   created_at, disabled_at, reads_reply, reference_path, retry_after)";
 
 std::string endpoint_record_columns() {
-  return fmt::format("{}, seq, tried_up_to", endpoint_columns);
+  return fmt::format("{}, seq, tried_up_to, epoch", endpoint_columns);
 }
 
 Endpoint read_endpoint(Row& row) {
@@ -19,7 +20,7 @@ Endpoint read_endpoint(Row& row) {
                 endpoint.redact_metadata, endpoint.secret, endpoint.old_secret,
                 endpoint.old_secret_until, endpoint.created_at, endpoint.disabled_at,
                 endpoint.reads_reply, endpoint.reference_path, endpoint.retry_after,
-                endpoint.number, endpoint.tried_up_to);
+                endpoint.number, endpoint.tried_up_to, endpoint.epoch);
   return endpoint;
 }
 
@@ -59,6 +60,13 @@ std::optional<Endpoint> lock_endpoint(Transaction& transaction, const EndpointId
       fmt::format("SELECT {} FROM endpoints WHERE id = $1 AND deleted_at IS NULL FOR UPDATE",
                   endpoint_record_columns());
   return read_first(transaction.query(sql, id), read_endpoint);
+}
+
+std::int64_t claim_endpoint(Transaction& transaction, const EndpointId& id) {
+  Rows rows =
+      transaction.query("UPDATE endpoints SET epoch = epoch + 1 WHERE id = $1 RETURNING epoch", id);
+  require_duty(transaction, webhooks_duty);
+  return rows.at(0).take<std::int64_t>();
 }
 
 std::vector<EndpointId> endpoint_ids(Transaction& transaction) {

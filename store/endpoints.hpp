@@ -33,6 +33,7 @@ struct Endpoint {
   /// Set when read.
   std::int64_t number = 0;
   std::int64_t tried_up_to = 0;
+  std::int64_t epoch = 0;
 };
 
 /// Inserts or updates. A new endpoint gets the events from now on.
@@ -43,6 +44,9 @@ void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time no
 
 /// Locks the endpoint until the transaction ends. Deleted ones are not found.
 std::optional<Endpoint> lock_endpoint(Transaction& transaction, const EndpointId& id);
+
+/// Starts a new epoch, and gives it. The process must have the duty of the webhooks.
+std::int64_t claim_endpoint(Transaction& transaction, const EndpointId& id);
 
 std::vector<EndpointId> endpoint_ids(Transaction& transaction);
 

@@ -6,13 +6,21 @@ namespace depositd::store {
 namespace {
 
 constexpr std::string_view exception_columns = R"(
-  id, kind, network, tx_hash, deposit_id, order_id, name, family, endpoint, event, code, message)";
+  id, kind, network, tx_hash, deposit_id, order_id, name, family, sequence, predates_restore,
+  address, asset, difference, block, endpoint, event, code, message)";
 constexpr std::string_view exceptions_with_chains = "exceptions LEFT JOIN chains USING (network)";
 
 Exception read_exception(Row& row) {
   Exception exception;
   row.take_into(exception.id, exception.kind, exception.network, exception.tx_hash,
-                exception.deposit, exception.order, exception.chain, exception.family);
+                exception.deposit, exception.order, exception.chain, exception.family,
+                exception.sequence, exception.predates_restore);
+  const auto address = row.take<std::optional<Address>>();
+  const auto asset = row.take<std::optional<std::string>>();
+  const auto difference = row.take<std::optional<std::string>>();
+  const auto block = row.take<std::optional<BlockHeight>>();
+  if (address)
+    exception.mismatch = Mismatch{*address, asset.value(), difference.value(), block.value()};
   if (const auto endpoint = row.take<std::optional<std::int64_t>>()) {
     Rejection& rejection = exception.rejection.emplace(Rejection{{*endpoint}});
     row.take_into(rejection.delivery.event, rejection.code, rejection.message);
@@ -65,25 +73,36 @@ void save_histories(Transaction& transaction, const std::vector<Exception>& exce
 void save_exceptions(Transaction& transaction, const std::vector<Exception>& exceptions) {
   if (exceptions.empty()) return;
   const auto own = [&](auto field) { return column(exceptions, field); };
-  const auto of_rejection = [&](auto field) {
-    return own([&](const Exception& one) {
-      return one.rejection ? std::optional(std::invoke(field, *one.rejection)) : std::nullopt;
-    });
+  const auto of_part = [&](auto part) {
+    return [&, part](auto field) {
+      return own([&](const Exception& one) {
+        return one.*part ? std::optional(std::invoke(field, *(one.*part))) : std::nullopt;
+      });
+    };
   };
+  const auto of_rejection = of_part(&Exception::rejection);
+  const auto of_mismatch = of_part(&Exception::mismatch);
   transaction.query(R"(
     INSERT INTO exceptions
-      (id, kind, is_open, network, tx_hash, deposit_id, order_id, endpoint, event, code, message)
+      (id, kind, is_open, network, tx_hash, deposit_id, order_id, endpoint, event, code, message, address, asset, difference, block,
+                            sequence, predates_restore)
     SELECT * FROM unnest($1::bytea[], $2::text[], $3::text[]::boolean[], $4::text[], $5::bytea[],
                          $6::bytea[], $7::bytea[], $8::text[]::integer[], $9::text[]::bigint[],
-                         $10::text[]::bigint[], $11::text[])
+                         $10::text[]::bigint[], $11::text[], $12::bytea[], $13::text[], $14::text[],
+                         $15::text[]::bigint[], $16::text[]::bigint[], $17::text[]::boolean[])
     ON CONFLICT (id) DO UPDATE SET kind = excluded.kind, is_open = excluded.is_open,
-      order_id = excluded.order_id, code = excluded.code, message = excluded.message)",
+      order_id = excluded.order_id, code = excluded.code, message = excluded.message, difference = excluded.difference,
+      block = excluded.block, sequence = excluded.sequence,
+      predates_restore = excluded.predates_restore)",
                     own(&Exception::id), own(&Exception::kind), own(&Exception::is_open),
                     own(&Exception::network), own(&Exception::tx_hash), own(&Exception::deposit),
                     own(&Exception::order),
                     of_rejection([](const Rejection& one) { return one.delivery.endpoint; }),
                     of_rejection([](const Rejection& one) { return one.delivery.event; }),
-                    of_rejection(&Rejection::code), of_rejection(&Rejection::message));
+                    of_rejection(&Rejection::code), of_rejection(&Rejection::message),
+                    of_mismatch(&Mismatch::address), of_mismatch(&Mismatch::asset),
+                    of_mismatch(&Mismatch::difference), of_mismatch(&Mismatch::block),
+                    own(&Exception::sequence), own(&Exception::predates_restore));
   save_histories(transaction, exceptions);
 }
 

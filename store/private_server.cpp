@@ -12,13 +12,12 @@
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 #include "store/connection.hpp"
+#include "store/programs.hpp"
 
 namespace depositd::store {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::string_view installations = "/usr/lib/postgresql";
 
 os::Path made_folder(const os::Path& data_dir) {
   os::create_private_folder(data_dir);
@@ -40,24 +39,9 @@ std::optional<os::Account> server_account() {
 }
 
 /// The version that made the cluster, or for a new one the newest.
-os::Path find_program(const os::Path& cluster, std::string_view name) {
-  std::int64_t version = 0;
-  if (exists(cluster)) {
-    version = parse_integer(trim(os::read_file(cluster / "PG_VERSION", 64))).value_or(0);
-  } else {
-    std::error_code none_installed;
-    for (const auto& entry : std::filesystem::directory_iterator(installations, none_installed)) {
-      if (!exists(entry.path() / "bin/postgres")) continue;
-      version = std::max(version, parse_integer(entry.path().filename().string()).value_or(0));
-    }
-  }
-  os::Path program = os::Path(installations) / std::to_string(version) / "bin" / name;
-  if (!exists(program)) {
-    throw InputError(
-        "the private store needs the package postgresql{}; install it, or set store.url",
-        version == 0 ? "" : fmt::format("-{}", version));
-  }
-  return program;
+os::Path program_for(const os::Path& cluster, std::string_view name) {
+  if (!exists(cluster)) return find_program(name);
+  return find_program(name, parse_integer(trim(os::read_file(cluster / "PG_VERSION", 64))));
 }
 
 }  // namespace
@@ -69,7 +53,7 @@ PrivateServer::PrivateServer(const os::Path& data_dir)
       account_(server_account()) {
   claim_folder();
   if (!exists(home_ / "cluster")) create_cluster();
-  find_program(home_ / "cluster", "postgres");
+  program_for(home_ / "cluster", "postgres");
   const std::future<void> exited = exited_.get_future();
   keeper_ = std::thread([this, stopping = stop_.get_future()] { keep_running(stopping, exited_); });
   try {
@@ -85,7 +69,12 @@ PrivateServer::~PrivateServer() {
 }
 
 std::string PrivateServer::url() const {
-  return fmt::format("host={} port=5432 user=depositd dbname=postgres", home_.string());
+  return url_of(folder_);
+}
+
+std::string PrivateServer::url_of(const os::File& folder) {
+  return fmt::format("host=/proc/{}/fd/{} port=5432 user=depositd dbname=postgres", getpid(),
+                     folder.descriptor());
 }
 
 /// Every process of an earlier server shares that server's lock on the folder. Once we have it they
@@ -115,7 +104,7 @@ void PrivateServer::create_cluster() const {
 
 os::Command PrivateServer::command(std::string_view program,
                                    std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), find_program(home_ / "cluster", program));
+  arguments.insert(arguments.begin(), program_for(home_ / "cluster", program));
   return {.arguments = std::move(arguments),
           .log = log_,
           .account = account_,

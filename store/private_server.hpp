@@ -22,8 +22,11 @@ public:
   PrivateServer& operator=(const PrivateServer&) = delete;
   ~PrivateServer();
 
-  /// Good within this process.
+  /// Good while this exists.
   std::string url() const;
+  /// For the server that some process runs in `data_dir`. Good while `folder` is open, which must
+  /// be `data_dir/postgres`.
+  static std::string url_of(const os::File& folder);
 
 private:
   void claim_folder();

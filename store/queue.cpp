@@ -19,8 +19,11 @@ Parcel read_parcel(Row& row) {
 
 FreshParcels load_fresh(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
                         std::size_t limit) {
-  const auto newest =
-      transaction.query("SELECT coalesce(max(seq), 0) FROM events")[0].take<std::int64_t>();
+  Rows ends = transaction.query(
+      "SELECT coalesce(max(seq), 0), coalesce(min(seq) - 1, $1) FROM events WHERE seq > $1", after);
+  const auto newest = ends[0].take<std::int64_t>();
+  // A restore leaves a wide gap in the numbers.
+  after = ends[0].take<std::int64_t>();
   if (newest <= after || limit == 0) return {.read_up_to = after, .has_more = newest > after};
   const bool wants_all = endpoint.enabled_events.empty();
   FreshParcels fresh;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "codec/input_error.hpp"
+#include "store/duties.hpp"
 
 namespace depositd::store {
 namespace {
@@ -13,8 +14,14 @@ constexpr std::array migrations = {
 
 }  // namespace
 
-void migrate(Transaction& transaction) {
+bool has_table(Transaction& transaction, std::string_view name) {
+  return transaction.query("SELECT to_regclass($1) IS NOT NULL", name)[0].take<bool>();
+}
+
+int migrate(Transaction& transaction) {
   transaction.lock(Lock::schema);
+  if (has_table(transaction, "unfinished_restore"))
+    throw InputError("a restore was cut short; run `depositd restore` again");
   const auto encoding = transaction.query("SHOW server_encoding").at(0).take<std::string>();
   if (encoding != "UTF8") throw InputError("the database is in {}, and must be in UTF8", encoding);
 
@@ -28,10 +35,16 @@ void migrate(Transaction& transaction) {
         "the store has schema {}, and this release knows only {}; use a newer depositd", version,
         migrations.size());
   }
+  const int count = static_cast<int>(migrations.size()) - version;
+  if (count > 0 && !exclude_servers(transaction))
+    throw InputError(
+        "this release must migrate the store, which would break the depositd that is using it; "
+        "stop that, and run `depositd migrate`");
   while (version < std::ssize(migrations)) {
     transaction.run_script(migrations.at(version));
     transaction.query("INSERT INTO migrations (version) VALUES ($1)", ++version);
   }
+  return count;
 }
 
 std::string settle_setting(Transaction& transaction, std::string_view name, std::string initial) {

@@ -7,9 +7,12 @@
 
 namespace depositd::store {
 
-/// Applies the files of `migrations/` that are new, in order.
-/// Throws InputError for a store that a later release has written.
-void migrate(Transaction& transaction);
+/// Applies the files of `migrations/` that are new, in order, and gives how many. Throws InputError
+/// for a store that a later release has written or that is half restored, and if there are any to
+/// apply while another process is serving.
+int migrate(Transaction& transaction);
+
+bool has_table(Transaction& transaction, std::string_view name);
 
 /// The value that is stored under `name`. If there is none, that becomes `initial`.
 std::string settle_setting(Transaction& transaction, std::string_view name, std::string initial);

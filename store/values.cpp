@@ -48,6 +48,10 @@ void from_sql(std::string_view text, Amount& value) {
   value = Amount::parse(text);
 }
 
+void from_sql(std::string_view text, Sum& value) {
+  value = Sum::from_digits(text);
+}
+
 void from_sql(std::string_view text, BlockHeight& value) {
   from_sql(text, value.value);
 }

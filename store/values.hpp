@@ -11,6 +11,7 @@
 #include "core/amount.hpp"
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
+#include "core/sum.hpp"
 
 // Our types as SQL parameters and fields. Values never become part of a statement's text.
 namespace depositd::store {
@@ -38,6 +39,9 @@ inline Parameter to_sql(Bytes bytes) {
 }
 inline Parameter to_sql(const Amount& amount) {
   return {amount.to_string()};
+}
+inline Parameter to_sql(const Sum& sum) {
+  return {sum.to_string()};
 }
 inline Parameter to_sql(BlockHeight height) {
   return {std::to_string(height.value)};
@@ -95,6 +99,7 @@ void from_sql(std::string_view text, std::int64_t& value);
 void from_sql(std::string_view text, int& value);
 void from_sql(std::string_view text, std::uint32_t& value);
 void from_sql(std::string_view text, Amount& value);
+void from_sql(std::string_view text, Sum& value);
 void from_sql(std::string_view text, BlockHeight& value);
 void from_sql(std::string_view text, Time& value);
 /// An array of plain names or numbers.

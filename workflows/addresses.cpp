@@ -15,20 +15,27 @@ AddressId address_id(std::string_view family, std::string_view network, const Ad
   return AddressId(derive_id({"address", family, network, address.bytes()}));
 }
 
+store::AddressRecord derived_record(const WalletConfig& wallet, std::uint32_t index) {
+  const std::string family(wallet.family->name());
+  const Address address =
+      wallet.family->address_of(wallet.receiving.child(index).uncompressed_key());
+  return {.id = address_id(family, "", address),
+          .family = family,
+          .address = address,
+          .derivation_index = index};
+}
+
+std::uint32_t take_indexes(store::Transaction& transaction, const WalletConfig& wallet,
+                           std::uint32_t count) {
+  return store::take_index(transaction, wallet.family->name(), wallet.receiving.fingerprint(),
+                           wallet.first_index, count);
+}
+
 /// An import may have brought some of the wallet's addresses already.
 store::AddressRecord derive_unused(store::Transaction& transaction, const WalletConfig& wallet) {
-  const std::string family(wallet.family->name());
   while (true) {
-    const std::uint32_t index =
-        store::take_index(transaction, family, wallet.receiving.fingerprint(), wallet.first_index);
-    const Address address =
-        wallet.family->address_of(wallet.receiving.child(index).uncompressed_key());
-    if (store::find_addresses(transaction, family, {address}).empty()) {
-      return {.id = address_id(family, "", address),
-              .family = family,
-              .address = address,
-              .derivation_index = index};
-    }
+    store::AddressRecord record = derived_record(wallet, take_indexes(transaction, wallet, 1));
+    if (store::find_addresses(transaction, record.family, {record.address}).empty()) return record;
   }
 }
 
@@ -111,6 +118,32 @@ store::AddressRecord derive_address(store::Transaction& transaction, const Walle
   return record;
 }
 
+void skip_addresses(store::Transaction& transaction, const WalletConfig& wallet,
+                    std::uint32_t count, Time now) {
+  constexpr std::uint32_t batch_size = 10'000;
+  transaction.lock(store::Lock::addresses);
+  for (std::uint32_t done = 0; done < count; done += batch_size) {
+    const std::uint32_t size = std::min(batch_size, count - done);
+    const std::uint32_t first = take_indexes(transaction, wallet, size);
+    std::vector<store::AddressRecord> records;
+    std::vector<Address> addresses;
+    for (std::uint32_t index = first; index < first + size; ++index) {
+      store::AddressRecord& record = records.emplace_back(derived_record(wallet, index));
+      record.mode = AddressMode::single;
+      record.label = "skipped by a restore";
+      record.created_at = now;
+      addresses.push_back(record.address);
+    }
+    std::set<Address> imported;
+    for (const auto& record :
+         store::find_addresses(transaction, wallet.family->name(), addresses)) {
+      imported.insert(record.address);
+    }
+    std::erase_if(records, [&](const auto& record) { return imported.contains(record.address); });
+    store::insert_addresses(transaction, records);
+  }
+}
+
 store::AddressRecord change_address(store::Transaction& transaction, const AddressId& id,
                                     const AddressChange& change, Time now) {
   store::AddressRecord record = locked_address(transaction, id);
@@ -171,6 +204,12 @@ void check_import_alone(const std::vector<ImportRow>& rows) {
 
 std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
   return new_records(rows, find_holders(transaction, rows), Time()).size();
+}
+
+void pause_matching(store::Transaction& transaction, const std::set<const ChainConfig*>& chains) {
+  for (const ChainConfig* chain : chains) {
+    transaction.lock(store::Lock::imports, chain->network.key());
+  }
 }
 
 std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,

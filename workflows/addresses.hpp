@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,11 @@ namespace depositd {
 /// Needs the lock on addresses.
 store::AddressRecord derive_address(store::Transaction& transaction, const WalletConfig& wallet,
                                     const std::optional<std::string>& user_id, Time now);
+
+/// Passes over the wallet's next `count` addresses, and watches them, so that money to one opens an
+/// exception.
+void skip_addresses(store::Transaction& transaction, const WalletConfig& wallet,
+                    std::uint32_t count, Time now);
 
 /// What an operator may change. A field that is not set stays as it is.
 struct AddressChange {
@@ -52,14 +58,17 @@ void check_import_alone(const std::vector<ImportRow>& rows);
 /// How many of the rows are new. Throws as the import would.
 std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows);
 
+/// Until the transaction ends, no process matches another block of these chains.
+void pause_matching(store::Transaction& transaction, const std::set<const ChainConfig*>& chains);
+
 /// By chain.
 using Heads = std::map<const ChainConfig*, BlockHeight>;
 
 /// Adds the rows that are new, which count from the block after each chain's head, and gives their
 /// number. Throws Refusal, naming the row, if an address would have two users or two modes.
 ///
-/// The addresses must have been watched since before `heads` were asked for. Then no block after
-/// those heads is scanned without them.
+/// `pause_matching` must have come before `heads` were asked for. Then no block after those heads
+/// is scanned without the new addresses.
 std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
                              const Heads& heads, Time now);
 

@@ -7,6 +7,7 @@
 #include "codec/hash.hpp"
 #include "events/alert.hpp"
 #include "store/alerts.hpp"
+#include "store/duties.hpp"
 #include "store/events.hpp"
 
 namespace depositd {
@@ -36,6 +37,16 @@ std::vector<Alert> sync_alerts(store::Transaction& transaction,
   return changed;
 }
 
+std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config) {
+  std::vector<Alert> alerts;
+  for (const ChainConfig& chain : config.chains) {
+    if (store::is_duty_taken(transaction, chain.network.key())) continue;
+    alerts.push_back({AlertKind::chain_unfollowed, chain.name,
+                      "no process follows this chain; see server.chains"});
+  }
+  return alerts;
+}
+
 std::vector<Alert> webhook_alerts(store::Transaction& transaction, const WebhookConfig& config) {
   std::vector<Alert> alerts;
   for (const EndpointId& endpoint : store::find_endpoints_with_dead_letters(transaction)) {
@@ -54,7 +65,7 @@ void log_alerts(const std::vector<Alert>& changed) {
   for (const Alert& alert : changed) {
     spdlog::log(alert.cleared_at ? spdlog::level::info : spdlog::level::err,
                 "alert {}: {} {} {}: {}", alert.cleared_at ? "cleared" : "raised",
-                to_string(alert.kind), alert.chain.value_or("webhooks"), alert.subject,
+                to_string(alert.kind), alert.chain.value_or("gateway"), alert.subject,
                 alert.message);
   }
 }

@@ -16,6 +16,9 @@ std::vector<Alert> sync_alerts(store::Transaction& transaction,
                                const std::optional<std::string>& chain, std::vector<Alert> wanted,
                                bool may_clear, Time now);
 
+/// The chains that no process follows.
+std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config);
+
 /// What is wrong with the webhooks.
 std::vector<Alert> webhook_alerts(store::Transaction& transaction, const WebhookConfig& config);
 

@@ -4,6 +4,7 @@
 
 #include "core/refusal.hpp"
 #include "store/deposits.hpp"
+#include "store/duties.hpp"
 #include "workflows/progress.hpp"
 
 namespace depositd {
@@ -12,6 +13,7 @@ void set_paused(store::Transaction& transaction, const Config& config, const Cha
                 bool is_paused, Time now) {
   const std::string network = chain.network.key();
   store::set_paused(transaction, network, is_paused);
+  store::announce(transaction, store::Topic::chain(network));
   if (!is_paused && store::hold_cursor(transaction, network))
     record_findings(transaction, config, chain, {}, now);
 }
@@ -27,6 +29,7 @@ void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockH
                          {std::min(position.finalized, first - 1), position.scanned,
                           std::max(position.scanned + 1, first)});
   store::restart_cursor(transaction, network, first);
+  store::announce(transaction, store::Topic::chain(network));
 }
 
 }  // namespace depositd

@@ -5,7 +5,7 @@
 
 namespace depositd {
 
-// An operator's controls for an incident. After each, the chain's actors must start again.
+// An operator's controls for an incident. Each has the chain's actors start again.
 
 /// While a chain is paused it is scanned, and nothing on it is finalized or credited.
 void set_paused(store::Transaction& transaction, const Config& config, const ChainConfig& chain,

@@ -37,6 +37,7 @@ std::optional<Consignment> exchange_parcels(store::Transaction& transaction, con
                                             const Handover& handover, Time now) {
   auto found = store::lock_endpoint(transaction, handover.endpoint);
   if (!found) return std::nullopt;
+  if (found->epoch != handover.epoch) throw std::runtime_error("another notifier has taken over");
   Consignment next{.endpoint = std::move(*found)};
   store::Endpoint& endpoint = next.endpoint;
   store::save_results(transaction, endpoint, handover.results, handover.tried_up_to);

@@ -11,6 +11,7 @@ namespace depositd {
 /// What a notifier has done, and how much more it can take.
 struct Handover {
   EndpointId endpoint;
+  std::int64_t epoch = 0;
   std::vector<store::Parcel> results;
   /// The receiver answered 410.
   bool disable = false;

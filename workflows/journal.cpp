@@ -1,8 +1,10 @@
 #include "workflows/journal.hpp"
 
+#include "core/restore.hpp"
 #include "events/exception.hpp"
 #include "events/order.hpp"
 #include "store/allocations.hpp"
+#include "store/chains.hpp"
 #include "store/events.hpp"
 #include "store/exceptions.hpp"
 #include "store/orders.hpp"
@@ -70,6 +72,11 @@ void Journal::move(Order& order, OrderStatus status, const DepositView* payment)
 Exception& Journal::open(Exception exception, ExceptionStep step, const DepositView* deposit) {
   Exception& held = exceptions_[exception.id];
   if (held.is_open() || held.is_settled()) return held;
+  const std::optional<Time> restored_at = restore_time(exception.network);
+  exception.predates_restore =
+      held.predates_restore ||
+      (deposit != nullptr && deposit->deposit.transfer.block_time < restored_at);
+  exception.sequence = std::max(held.sequence, sequence_floor(restored_at));
   exception.history = std::move(held.history);
   held = std::move(exception);
   take_step(held, std::move(step), deposit);
@@ -78,9 +85,16 @@ Exception& Journal::open(Exception exception, ExceptionStep step, const DepositV
 
 void Journal::take_step(Exception& exception, ExceptionStep step, const DepositView* deposit) {
   step.at = now_;
+  ++exception.sequence;
   exception.history.push_back(std::move(step));
   changed_exceptions_.insert(exception.id);
   if (!exception.history.back().is_proposal) add(exception_event(exception, deposit, now_));
+}
+
+std::optional<Time> Journal::restore_time(const std::string& network) {
+  const auto [entry, is_new] = restore_times_.try_emplace(network);
+  if (is_new) entry->second = store::find_restore_time(transaction_, network);
+  return entry->second;
 }
 
 std::size_t Journal::save() {

@@ -44,6 +44,8 @@ public:
   std::size_t save();
 
 private:
+  std::optional<Time> restore_time(const std::string& network);
+
   store::Transaction& transaction_;
   const Config& config_;
   Time now_;
@@ -52,6 +54,7 @@ private:
   std::map<ExceptionId, Exception> exceptions_;
   std::set<ExceptionId> changed_exceptions_;
   std::vector<Event> events_;
+  std::map<std::string, std::optional<Time>> restore_times_;
 };
 
 /// An exception about a deposit, with no history yet.

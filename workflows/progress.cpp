@@ -3,11 +3,13 @@
 #include <unordered_map>
 
 #include "core/lifecycle.hpp"
+#include "core/restore.hpp"
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
 #include "store/orders.hpp"
 #include "workflows/journal.hpp"
+#include "workflows/outflows.hpp"
 #include "workflows/recipients.hpp"
 
 namespace depositd {
@@ -77,6 +79,12 @@ store::Standing with_credits_held(store::Standing standing) {
   return standing;
 }
 
+CreditRules rules_at(CreditRules rules, const store::Standing& standing) {
+  rules.needs_witness = standing.has_witness;
+  rules.sequence_floor = sequence_floor(standing.restored_at);
+  return rules;
+}
+
 /// One transaction's work on a chain whose cursor it holds.
 class Step {
 public:
@@ -92,18 +100,25 @@ public:
   }
 
   Recorded take() {
+    // Rulings come first, since a refuted deposit may be seen again as it really is.
+    for (const auto& [id, ruling] : findings_.rulings) {
+      if (Deposit* const deposit = deposits_.find(id)) lifecycle_.hear(*deposit, ruling);
+    }
     for (std::size_t i = 0; i < findings_.transfers.size(); ++i) {
       see(ids_[i], findings_.transfers[i]);
     }
-    Recorded recorded;
     for (Deposit& deposit : deposits_.all()) {
-      if (const auto ruling = findings_.rulings.find(deposit.id); ruling != findings_.rulings.end())
-        lifecycle_.hear(deposit, ruling->second);
       lifecycle_.advance(deposit);
     }
+
+    Recorded recorded;
     store::save_deposits(transaction_, network_, deposits_.changed());
-    recorded.awaits_witness = chain_.rules.needs_witness &&
-                              !store::load_unwitnessed(transaction_, network_, true, 1).empty();
+    // With two providers, those that wait for the witness have not been loaded.
+    recorded.awaits_witness =
+        rules_.needs_witness ? !store::load_unwitnessed(transaction_, network_, true, 1).empty()
+                             : std::ranges::any_of(deposits_.all(), [&](const Deposit& one) {
+                                 return lifecycle_.awaits_witness(one);
+                               });
     recorded.made_events = journal_.save() > 0;
     return recorded;
   }
@@ -150,14 +165,14 @@ private:
   const Findings& findings_;
   Time now_;
 
+  CreditRules rules_ = rules_at(chain_.rules, standing_);
   std::string network_ = chain_.network.key();
   std::vector<DepositId> ids_ = named_ids();
   Recipients recipients_{transaction_, chain_, findings_.transfers};
-  Touched deposits_{
-      store::load_deposits(transaction_, network_, ids_, standing_.position, chain_.rules)};
+  Touched deposits_{store::load_deposits(transaction_, network_, ids_, standing_.position, rules_)};
   Journal journal_{transaction_, config_, now_};
   ChainView view_{chain_.name, chain_.family(), standing_.position.head, config_.ledger_decimals};
-  Lifecycle lifecycle_{chain_.rules, standing_.position, now_, [this](const Deposit& deposit) {
+  Lifecycle lifecycle_{rules_, standing_.position, now_, [this](const Deposit& deposit) {
                          journal_.report({deposit, view_}, network_);
                        }};
 };
@@ -183,6 +198,7 @@ Recorded record_findings(store::Transaction& transaction, const Config& config,
                          const ChainConfig& chain, const Findings& findings, Time now) {
   const store::Standing standing = store::hold_cursor(transaction, chain.network.key()).value();
   if (findings.audited) store::save_audit(transaction, chain.network.key(), *findings.audited);
+  book_outflows(transaction, chain, findings.outflows, now);
   Step step(transaction, config, chain, standing, findings, now);
   Recorded recorded = step.take();
   recorded.new_deposits = step.added();

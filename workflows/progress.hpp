@@ -32,6 +32,8 @@ struct Findings {
   bool looks_back = false;
   std::map<DepositId, Ruling> rulings;
   std::optional<store::Audit> audited;
+  /// Numbered transfers that may be from a watched address.
+  Transfers outflows;
 };
 
 /// Takes them through the same steps as the scan's own.

@@ -7,17 +7,18 @@
 namespace depositd {
 
 Recorded record_rescan(store::Transaction& transaction, const Config& config,
-                       const ChainConfig& chain, const RescanId& id, Transfers transfers,
+                       const ChainConfig& chain, const RescanId& id, Findings findings,
                        BlockHeight last, Time now) {
   constexpr std::size_t max_shown = 200;
   store::Rescan rescan = store::lock_rescan(transaction, id).value();
   if (rescan.ended_at) return {};
   if (rescan.tx_hash)
-    std::erase_if(transfers, [&](const Transfer& one) { return one.tx_hash != rescan.tx_hash; });
+    std::erase_if(findings.transfers,
+                  [&](const Transfer& one) { return one.tx_hash != rescan.tx_hash; });
 
+  findings.looks_back = true;
   transaction.begin_trial();
-  Recorded recorded = record_findings(transaction, config, chain,
-                                      {.transfers = std::move(transfers), .looks_back = true}, now);
+  Recorded recorded = record_findings(transaction, config, chain, findings, now);
   if (rescan.is_dry_run) transaction.undo_trial();
 
   JsonArray found = parse_stored(rescan.found).as_array();

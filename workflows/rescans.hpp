@@ -9,7 +9,7 @@ namespace depositd {
 /// Stores what a rescan has found up to `last`, and its progress. A dry run takes every step, and
 /// then undoes them. Does nothing if the rescan has ended meanwhile.
 Recorded record_rescan(store::Transaction& transaction, const Config& config,
-                       const ChainConfig& chain, const RescanId& id, Transfers transfers,
+                       const ChainConfig& chain, const RescanId& id, Findings findings,
                        BlockHeight last, Time now);
 
 /// Sets the block of a rescan's transaction, or ends it if there is none.

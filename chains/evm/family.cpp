@@ -66,6 +66,10 @@ public:
     return std::nullopt;
   }
 
+  std::string_view head_subscription() const override {
+    return R"({"jsonrpc":"2.0","id":1,"method":"eth_subscribe","params":["newHeads"]})";
+  }
+
   std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
     return std::make_unique<EvmReader>(network, rpc);
   }

@@ -4,6 +4,8 @@
 
 #include "async/gather.hpp"
 #include "chains/evm/blocks.hpp"
+#include "chains/evm/jsonrpc.hpp"
+#include "chains/token.hpp"
 
 namespace depositd::evm {
 namespace {
@@ -102,6 +104,18 @@ Task<std::vector<Receipt>> Node::receipts(const Header& header) {
   }
   const auto fetch = [&](const TxHash& hash) { return receipt(hash, header.id.hash); };
   co_return co_await gather(hashes, fetch);
+}
+
+Task<Amount> Node::balance(Holding holding, BlockHeight height) {
+  const bool is_coin = holding.contract.empty();
+  const std::string_view method = is_coin ? "eth_getBalance" : "eth_call";
+  const std::string subject =
+      is_coin
+          ? quoted_hex(holding.address.bytes())
+          : fmt::format(R"({{"to":{},"data":"0x{}{:0>64}"}})", quoted_hex(holding.contract.bytes()),
+                        token::balance_selector, to_hex(holding.address.bytes()));
+  co_return amount_of(
+      decode_digits(co_await call(method, subject + ',' + quoted_height(height)), method));
 }
 
 }  // namespace depositd::evm

@@ -30,6 +30,8 @@ public:
   /// One for each of the block's transactions.
   Task<std::vector<Receipt>> receipts(const Header& header);
 
+  Task<Amount> balance(Holding holding, BlockHeight height);
+
 private:
   const Network& network_;
   Rpc& rpc_;

@@ -92,12 +92,15 @@ Task<Transfers> EvmReader::read_logs(const Header& header, const Recipients& rec
   Transfers transfers;
   try {
     transfers = co_await node_.logs(header, recipients);
+    detour_.clear();
     if (!transfers.empty() || !may_have_logs(detail_of(header).bloom, network_, recipients)) {
       co_return transfers;
     }
   } catch (const ProviderError& error) {
     if (!error.may_ask_otherwise()) throw;
+    detour_ = fmt::format("receipts are read in place of logs: {}", error.what());
   }
+
   const std::vector<Receipt> receipts = co_await node_.receipts(header);
   for (const Receipt& receipt : receipts) {
     for (Transfer transfer : receipt.transfers) {
@@ -194,6 +197,33 @@ Task<> EvmReader::add_times(Transfers& matches) {
     }
     transfer.block_time = header.time;
   }
+}
+
+Task<std::vector<Balance>> EvmReader::balances(const std::vector<Holding>& holdings) {
+  try {
+    co_return co_await balances_at("finalized", holdings);
+  } catch (const ProviderError& error) {
+    if (error.kind() != ProviderError::Kind::pruned) throw;
+  }
+  co_return co_await balances_at("latest", holdings);
+}
+
+Task<std::vector<Balance>> EvmReader::balances_at(std::string tag,
+                                                  const std::vector<Holding>& holdings) {
+  const Header header = co_await node_.header(std::move(tag));
+  const BlockHeight height = header.id.height;
+  const auto read_one = [&](const Holding& holding) { return node_.balance(holding, height); };
+  const std::vector<Amount> amounts = co_await gather(holdings, read_one);
+  co_return balances_of(amounts, height, height);
+}
+
+Task<std::optional<Amount>> EvmReader::past_balance(Holding holding, BlockHeight height) {
+  try {
+    co_return co_await node_.balance(holding, height);
+  } catch (const ProviderError& error) {
+    if (error.kind() != ProviderError::Kind::pruned) throw;
+  }
+  co_return std::nullopt;
 }
 
 BlockCount EvmReader::reach(ScanBy way) const {

@@ -22,10 +22,13 @@ public:
   Task<Transfers> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<Transfers> complete(Transfers matches) override;
+  Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
+  Task<std::optional<Amount>> past_balance(Holding holding, BlockHeight height) override;
 
   BlockCount reach(ScanBy way) const override;
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
   std::string blind_spot() const override;
+  std::string detour() const override { return detour_; }
   int calls_per_block() const override;
 
 private:
@@ -44,11 +47,13 @@ private:
   Task<> check_edge(const Header& edge, const Recipients& recipients, const Transfers& found);
   Task<> settle_repeats(Transfers& matches);
   Task<> add_times(Transfers& matches);
+  Task<std::vector<Balance>> balances_at(std::string tag, const std::vector<Holding>& holdings);
 
   const Network& network_;
   Node node_;
   NativeReader native_{node_};
   Stride range_{first_range, max_range};
+  std::string detour_;
 };
 
 }  // namespace depositd::evm

@@ -1,5 +1,6 @@
 #include "chains/tron/node.hpp"
 
+#include "chains/token.hpp"
 #include "chains/tron/blocks.hpp"
 
 namespace depositd::tron {
@@ -27,6 +28,19 @@ Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& n
                                            TxHash tx_hash) {
   const std::string body = fmt::format(R"({{"value":"{}"}})", to_hex(tx_hash.bytes()));
   co_return decode_receipt(co_await call(rpc, view, "gettransactioninfobyid", body), network);
+}
+
+Task<Amount> fetch_balance(Rpc& rpc, View view, Holding holding) {
+  const std::string owner = to_hex(holding.address.bytes());
+  if (holding.contract.empty()) {
+    const std::string body = fmt::format(R"({{"address":"41{}"}})", owner);
+    co_return decode_account_balance(co_await call(rpc, view, "getaccount", body));
+  }
+  const std::string body = fmt::format(
+      R"json({{"owner_address":"41{0}","contract_address":"41{1}","function_selector":"balanceOf(address)","parameter":"{0:0>64}"}})json",
+      owner, to_hex(holding.contract.bytes()));
+  co_return Amount(token::word_of(
+      decode_call_result(co_await call(rpc, view, "triggerconstantcontract", body))));
 }
 
 }  // namespace depositd::tron

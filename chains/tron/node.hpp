@@ -18,4 +18,6 @@ Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_tran
 Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& network,
                                            TxHash tx_hash);
 
+Task<Amount> fetch_balance(Rpc& rpc, View view, Holding holding);
+
 }  // namespace depositd::tron

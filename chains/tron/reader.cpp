@@ -101,6 +101,18 @@ Task<Transfers> TronReader::read_addresses(const Stretch& stretch, std::vector<A
   co_return co_await history_.read(stretch, addresses);
 }
 
+/// A node gives balances only for its newest solid block, and does not say which that is.
+Task<std::vector<Balance>> TronReader::balances(const std::vector<Holding>& holdings) {
+  const Header before = co_await finalized();
+  const auto read_one = [&](const Holding& holding) {
+    return fetch_balance(rpc_, View::solid, holding);
+  };
+  const std::vector<Amount> amounts = co_await gather(holdings, read_one);
+  const Header after = co_await finalized();
+  const auto [low, high] = std::minmax(before.id.height, after.id.height);
+  co_return balances_of(amounts, low, high);
+}
+
 BlockCount TronReader::reach(ScanBy way) const {
   return way == ScanBy::addresses ? blocks_a_day : 1;
 }

@@ -19,6 +19,7 @@ public:
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
   Task<Transfers> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+  Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
 
   BlockCount reach(ScanBy way) const override;
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;

@@ -138,6 +138,16 @@ std::string decode_call_result(Reply reply) {
   });
 }
 
+Amount decode_account_balance(Reply reply) {
+  return decode_reply(reply, "getaccount", [](json::Document& document) {
+    Amount balance;
+    json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
+      if (key == "balance") balance = amount_of(value);
+    });
+    return balance;
+  });
+}
+
 void append_transfers(const Receipt& receipt, const Header& header, Transfers& transfers) {
   for (Transfer transfer : receipt.transfers) {
     transfer.block = header.id;

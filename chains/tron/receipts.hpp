@@ -31,6 +31,9 @@ std::optional<Receipt> decode_receipt(Reply reply, const Network& network);
 /// The hex that a constant call returned; none if there is no such contract.
 std::string decode_call_result(Reply reply);
 
+/// An account that was never paid has no fields at all.
+Amount decode_account_balance(Reply reply);
+
 /// Sets the block and the transaction of each of the receipt's transfers, and adds them.
 void append_transfers(const Receipt& receipt, const Header& header, Transfers& transfers);
 

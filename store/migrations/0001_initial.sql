@@ -25,7 +25,36 @@ CREATE TABLE chains (
   audit_time  timestamptz,
   is_paused   boolean NOT NULL DEFAULT false,
   -- Where an operator has told the scan to go on, once its trail is dropped.
-  restart_at  bigint
+  restart_at  bigint,
+  -- Those in use, as of the latest epoch.
+  providers   bytea[] NOT NULL DEFAULT '{}',
+  restored_at timestamptz,
+  -- The last address that reconciliation has checked in rotation.
+  rotated_to  bigint NOT NULL DEFAULT 0,
+  -- What its owner last saw, for other processes to show.
+  seen_head   bigint NOT NULL DEFAULT 0,
+  state       text NOT NULL DEFAULT 'syncing',
+  reason      text NOT NULL DEFAULT ''
+);
+
+-- Each rises with a change that other processes must hear of.
+CREATE TABLE revisions (
+  topic  text PRIMARY KEY,
+  number bigint NOT NULL
+);
+
+-- What the API has added, or has changed about a provider of the config. Null leaves it as it is.
+CREATE TABLE providers (
+  seq         integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id          bytea NOT NULL UNIQUE,
+  network     text NOT NULL,
+  is_added    boolean NOT NULL DEFAULT false,
+  is_disabled boolean NOT NULL DEFAULT false,
+  -- JSON, sealed under the master key.
+  settings    bytea,
+  calls_day   timestamptz NOT NULL DEFAULT 'epoch',
+  calls       bigint NOT NULL DEFAULT 0,
+  trouble     text NOT NULL DEFAULT ''
 );
 
 -- The branch that we follow, from the newest final block up.
@@ -97,7 +126,8 @@ CREATE TABLE deposits (
   recorded_at    timestamptz NOT NULL,
   credited_at    timestamptz CHECK (credited_at IS NULL OR status = 'finalized'),
   reference      text,
-  witness        text NOT NULL
+  witness        text NOT NULL,
+  finalized_at   timestamptz
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
@@ -107,7 +137,7 @@ CREATE INDEX deposits_by_tx ON deposits (tx_hash);
 CREATE INDEX deposits_by_reference ON deposits (reference) WHERE reference IS NOT NULL;
 -- So an order has one payment.finalized at most.
 CREATE UNIQUE INDEX deposits_by_order ON deposits (order_id) WHERE purpose = 'order';
-CREATE INDEX deposits_by_time ON deposits USING brin (block_time, credited_at);
+CREATE INDEX deposits_by_time ON deposits USING brin (block_time, credited_at, finalized_at);
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -193,7 +223,14 @@ CREATE TABLE exceptions (
   endpoint   integer,
   event      bigint,
   code       bigint,
-  message    text
+  message    text,
+  -- Of a balance mismatch.
+  address    bytea,
+  asset      text,
+  difference text,
+  block      bigint,
+  sequence   bigint NOT NULL,
+  predates_restore boolean NOT NULL
 );
 CREATE INDEX exceptions_open ON exceptions (seq) WHERE is_open;
 CREATE INDEX exceptions_by_order ON exceptions (order_id) WHERE order_id IS NOT NULL;
@@ -218,9 +255,20 @@ CREATE TABLE api_keys (
   id         bytea NOT NULL UNIQUE,
   -- Never used again, as it signs what the key has done.
   name       text NOT NULL UNIQUE,
-  hash       bytea NOT NULL,
+  scope      text NOT NULL,
+  -- A bearer key's SHA-256; or a signing key, sealed under the master key.
+  is_signing boolean NOT NULL,
+  secret     bytea NOT NULL,
+  networks   text[] NOT NULL,
+  rate_limit bigint,
   created_at timestamptz NOT NULL,
   revoked_at timestamptz
+);
+
+CREATE TABLE used_signatures (
+  expires_at timestamptz,
+  signature  bytea,
+  PRIMARY KEY (expires_at, signature)
 );
 
 CREATE TABLE events (
@@ -255,6 +303,8 @@ CREATE TABLE endpoints (
   old_secret_until timestamptz,
   -- Every event up to here has been tried once, or is not for this endpoint.
   tried_up_to      bigint NOT NULL,
+  -- Rises with each start of its notifier. Only the latest may write.
+  epoch            bigint NOT NULL DEFAULT 0,
   created_at       timestamptz NOT NULL,
   disabled_at      timestamptz,
   deleted_at       timestamptz
@@ -317,6 +367,66 @@ CREATE TABLE rescans (
   ended_at    timestamptz
 );
 CREATE INDEX rescans_open ON rescans (seq) WHERE ended_at IS NULL;
+
+-- Changes of our balances that are no deposits. Outflows are negative.
+CREATE TABLE movements (
+  id           bytea PRIMARY KEY,
+  network      text NOT NULL,
+  kind         text NOT NULL,
+  address      bytea NOT NULL,
+  contract     bytea NOT NULL,
+  amount       numeric NOT NULL,
+  -- Empty for what a balance has shown.
+  tx_hash      bytea NOT NULL,
+  block_number bigint NOT NULL,
+  booked_at    timestamptz NOT NULL
+);
+CREATE INDEX movements_by_address ON movements (address);
+CREATE TRIGGER movements_stay BEFORE UPDATE OR DELETE ON movements
+  FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+-- What reconciliation knows of one asset at one address; see core/account.hpp.
+CREATE TABLE accounts (
+  network       text,
+  address       bytea,
+  contract      bytea,
+  -- The first block in which we watched it. Null if it is ours only on another network.
+  counts_from   bigint,
+  opening       numeric,
+  is_estimated  boolean NOT NULL DEFAULT false,
+  difference    numeric NOT NULL DEFAULT 0,
+  checked_block bigint NOT NULL DEFAULT 0,
+  exception_id  bytea,
+  accepted      numeric NOT NULL DEFAULT 0,
+  is_due        boolean NOT NULL,
+  suspect       numeric,
+  readings      integer NOT NULL DEFAULT 0,
+  balance       numeric,
+  low           bigint,
+  high          bigint,
+  PRIMARY KEY (network, address, contract)
+);
+CREATE INDEX accounts_due ON accounts (network, high) WHERE is_due;
+CREATE INDEX accounts_differing ON accounts (network) WHERE difference <> 0;
+
+CREATE TABLE reports (
+  seq         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id          bytea NOT NULL UNIQUE,
+  network     text NOT NULL,
+  period_from timestamptz NOT NULL,
+  period_to   timestamptz NOT NULL,
+  -- Null for one that the schedule has made.
+  actor       text,
+  created_at  timestamptz NOT NULL,
+  started_at  timestamptz,
+  ended_at    timestamptz,
+  due         bigint NOT NULL,
+  checked     bigint NOT NULL,
+  unchecked   bigint NOT NULL,
+  -- JSON, once it has ended.
+  result      text
+);
+CREATE INDEX reports_by_network ON reports (network, seq);
 
 CREATE TABLE alerts (
   seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

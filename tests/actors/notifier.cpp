@@ -1,6 +1,7 @@
 #include "codec/text.hpp"
 #include "store/deliveries.hpp"
 #include "tests/support/world.hpp"
+#include "workflows/exchange.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::test {
@@ -134,6 +135,21 @@ TEST_CASE("a rotated secret signs beside the new one for 24 hours") {
   CHECK(signing_secrets(endpoint, box, Time(24h - 1s)) == Texts{second, first});
   CHECK(signing_secrets(endpoint, box, Time(24h)) == Texts{second});
   CHECK_THAT(endpoint.secret.value, !Contains(second));
+}
+
+TEST_CASE_METHOD(Notifying, "a notifier that has been replaced can store nothing") {
+  const store::Endpoint endpoint = subscribe(answering(status_code));
+  run();
+  const auto exchange = [&](std::int64_t epoch) {
+    return store().transact([&](auto& transaction) {
+      return exchange_parcels(transaction, config(), {endpoint.id, epoch}, now());
+    });
+  };
+  CHECK(exchange(1).has_value());
+  stop();
+  start();
+  run();
+  CHECK_THROWS_WITH(exchange(1), Contains("taken over"));
 }
 
 }  // namespace depositd::test

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -208,6 +211,42 @@ TEST_CASE("a throttling provider is left alone for as long as it asks") {
   CHECK(world.provider_calls().size() == calls);
   world.run(11s);
   CHECK(world.status().state == ChainState::live);
+}
+
+TEST_CASE(
+    "a daily limit holds across restarts, raises an alert when it is near, and is new at "
+    "midnight") {
+  World world({.assets = R"(["USDC"])",
+               .more = "scan = 'blocks'\naudit_after = '0s'",
+               .settings = wallets + "webhooks.polled = true",
+               .tick = 50ms,
+               .provider_more = ", daily_limit = 9000"});
+  const Address user = world.address_of("7");
+
+  world.run(6s);
+  world.stop();
+  world.store().transact(
+      [](auto& transaction) { transaction.query("UPDATE providers SET calls = 8900"); });
+  const std::size_t before = world.provider_calls().size();
+  world.start();
+
+  // Only the new blocks are served now, and not their audit.
+  world.pay(user, "1");
+  world.chain().mine(20);
+  world.run(100s);
+  CHECK(world.credits() == Texts{"1"});
+  CHECK(world.alerts() == Texts{"audit_stalled", "quota_low"});
+
+  world.pay(user, "2");
+  world.chain().mine(55);
+  world.run(150s);
+  CHECK(world.provider_calls().size() - before == 100);
+  CHECK_THAT(world.status().reason, Contains("daily_limit is spent"));
+
+  world.run_partly(12h, 0);
+  world.run(100s);
+  CHECK(world.credits() == Texts{"1", "2"});
+  CHECK_THAT(world.alerts(), !Catch::VectorContains(std::string("quota_low")));
 }
 
 }  // namespace depositd::test

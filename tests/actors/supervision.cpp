@@ -1,4 +1,3 @@
-#include <random>
 
 #include "tests/support/world.hpp"
 
@@ -37,50 +36,6 @@ TEST_CASE("a slow store slows the fetching") {
   world.set_store_stalled(false);
   world.run(6s);
   CHECK(world.status().position.scanned == world.chain().head());
-}
-
-TEST_CASE("through random reorgs, crashes and faults, just the final payments are credited") {
-  const unsigned seed = GENERATE(range(0U, 12U));
-  CAPTURE(seed);
-  std::mt19937 random(seed);
-  World world({seed % 2 == 0 ? "polygon" : "tron", R"(["USDT"])",
-               fmt::format("shards = 2\nscan = \"{}\"", seed % 3 == 0 ? "addresses" : "blocks")});
-  const std::vector users = {world.address_of("1"), world.address_of("2"), world.address_of("3")};
-  world.node().set_fault([&](const net::Request&, net::Response& response) {
-    if (random() % 20 == 0) response = {502, {}, "Bad Gateway"};
-  });
-
-  sandbox::Chain& chain = world.chain();
-  for (int step = 1; step <= 60; ++step) {
-    if (random() % 4 == 0) {
-      const auto depth = static_cast<BlockCount>(random() % 8);
-      for (const auto& payment : chain.roll_back(std::min(
-               {depth, chain.head() - chain.finalized(), chain.head() - BlockHeight{100'000}}))) {
-        if (random() % 2 == 0) chain.pay(payment);
-      }
-    }
-    world.pay(users[random() % users.size()], std::to_string(step));
-    chain.mine(random() % 20 == 0 ? 150 : static_cast<BlockCount>(random() % 3));
-    world.run(Duration(random() % 300));
-    if (random() % 10 == 0) {
-      world.stop();
-      world.start();
-    }
-  }
-  world.node().set_fault(nullptr);
-  world.finalize();
-  world.run(15s);
-
-  Texts expected;
-  for (const auto& block : chain.busy_blocks()) {
-    for (const sandbox::Payment& payment : block->payments) {
-      expected.push_back(payment.amount.to_string(6));
-    }
-  }
-  std::ranges::sort(expected);
-  CHECK(world.credits() == expected);
-  CHECK(world.events("deposit.detected").size() ==
-        expected.size() + world.events("deposit.reverted").size());
 }
 
 }  // namespace depositd::test

@@ -39,10 +39,11 @@ TEST_CASE_METHOD(Witnessed,
   run(20s);
   CHECK(credits() == Texts{"2"});
 
-  // Without the liar, the false deposit is reverted, and the audit finds the true one.
+  // Without the liar, the true deposit takes the place of the false one, also after the audit.
   node(1).set_fault(nullptr);
-  restart_with_provider(1);
   run(160s);
+  disable_provider("1");
+  run(5s);
   CHECK(events("deposit.reverted").at(0).at("amount") == "1000");
   CHECK(credits() == Texts{"1", "2"});
   CHECK_THAT(alerts(), !Catch::VectorContains(std::string("provider_contradicted")));
@@ -96,6 +97,18 @@ TEST_CASE("nodes that can no longer trace a final block hold up neither credits 
   world.mine(20);
   CHECK(world.credits() == Texts{"1", "2", "3"});
   CHECK(world.reloaded(unpaid).status() == OrderStatus::expired);
+}
+
+TEST_CASE_METHOD(Witnessed, "what a liar has shown is not credited unheard once it is disabled") {
+  node(0).set_fault(inflate);
+  pay(user, "1");
+  pay(user, "2");
+  mine(3);
+  disable_provider("1");
+  run();
+  finalize();
+  run(2s);
+  CHECK(credits() == Texts{"1", "2"});
 }
 
 }  // namespace depositd::test

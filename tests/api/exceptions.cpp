@@ -42,7 +42,7 @@ TEST_CASE("a credit or a refund can need a second key, and each step is recorded
   site.settle();
   const std::string path =
       "/v1/exceptions/" + text_at(site.api().get("/v1/exceptions"), "/items/0/id") + "/resolve";
-  const Json key = site.api().post("/v1/api-keys", {{"name", "finance"}});
+  const Json key = site.api().post("/v1/api-keys", {{"name", "finance"}, {"scope", "admin"}});
   const net::Headers finance = {{"Authorization", "Bearer " + text_at(key, "/key")}};
   site.gateway.stop(SIGTERM);
   site.gateway.start();

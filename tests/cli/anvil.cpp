@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "chains/token.hpp"
 #include "codec/text.hpp"
 #include "tests/support/site.hpp"
@@ -83,6 +85,68 @@ TEST_CASE_METHOD(Anvil,
   std::ranges::sort(credits);
   CHECK(credits == Texts{"1 ETH", "2 ETH", "250.5 USDC"});
   CHECK(gateway.api().get("/v1/deposits").at("total") == 4);
+}
+
+TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees reconcile") {
+  mine(10);
+  const sandbox::Launch gateway(PROGRAM, fmt::format(R"({}webhooks.polled = true
+    [chains.ethereum]
+    providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]
+    assets = ["ETH"]
+    poll_every = "1h")",
+                                                     wallets, url, url.substr(4)));
+  sandbox::ApiClient& api = gateway.api();
+  const std::string user =
+      text_at(api.post("/v1/addresses", {{"chain", "ethereum"}, {"user_id", "7"}}), "/address");
+  const auto mine_until = [&](const std::string& path, const char* pointer, const Json& value) {
+    wait_for(path, [&] {
+      mine(1);
+      return api.get(path).at_pointer(pointer) == value;
+    });
+  };
+  send(user, "0xde0b6b3a7640000");
+  mine_until("/v1/events?type=credits", "/total", 1);
+
+  call("anvil_impersonateAccount", {user});
+  call("eth_sendTransaction", {JsonObject{{"from", user},
+                                          {"to", anvil_usdc},
+                                          {"value", "0x6f05b59d3b20000"},
+                                          {"gasPrice", "0x77359400"}}});
+  mine(12);
+  wait_for("finality", [&] {
+    mine(1);
+    return call("eth_getTransactionCount", {user, "finalized"}) == "0x1";
+  });
+  const auto report = [&] {
+    const std::string path =
+        "/v1/reconciliations/" +
+        text_at(api.post("/v1/reconciliations",
+                         {{"chain", "ethereum"}, {"from", "2020-01-01T00:00:00Z"}}),
+                "/id");
+    mine_until(path, "/status", "balanced");
+    return api.get(path).at_pointer("/totals/0");
+  };
+  // The first report books the fee after its own period has ended.
+  report();
+  const Json totals = report();
+  CHECK(totals.at("swept") == "0.5");
+  CHECK(totals.at("fees") == "0.000042");
+  CHECK(totals.at("closing") == "0.499958");
+}
+
+TEST_CASE_METHOD(Nodes, "with its WebSocket down, polling finds the deposit") {
+  const sandbox::Launch gateway(
+      PROGRAM, fmt::format(R"({}
+    [chains.polygon]
+    providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]
+    assets = ["POL"])",
+                           wallets, polygon_server.url(), polygon_server.url().substr(4)));
+  sandbox::await_log_line(gateway.folder() / "log", "its WebSocket ended");
+  const Json made = gateway.api().post("/v1/addresses", {{"chain", "polygon"}, {"user_id", "7"}});
+  polygon.pay({evm::family().parse_address(text_at(made, "/address")), units("1", 18)});
+  polygon.mine(6);
+  wait_for("the deposit", [&] { return gateway.api().get("/v1/deposits").at("total") == 1; });
+  CHECK(gateway.api().get("/v1/chains").at_pointer("/items/0/providers/0/state") == "ok");
 }
 
 }  // namespace depositd::test

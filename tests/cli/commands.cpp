@@ -87,4 +87,13 @@ TEST_CASE("the sandbox credits a deposit, and its printed commands work") {
   CHECK_NOTHROW(sandbox::await_log_line(log, "payment.finalized"));
 }
 
+TEST_CASE_METHOD(Nodes, "check says when a provider refuses eth_getLogs") {
+  polygon_node.set_fault(
+      answer_with("eth_getLogs", R"({"error":{"code":-32601,"message":"disabled"}})"));
+  const os::TemporaryFolder folder;
+  os::create_private_file(folder.path() / "depositd.toml", tables());
+  CHECK_THAT(run_program({PROGRAM, "check", "-c", folder.path() / "depositd.toml"}).output,
+             Contains("warning: receipts are read in place of logs"));
+}
+
 }  // namespace depositd::test

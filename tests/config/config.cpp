@@ -1,3 +1,4 @@
+#include "actors/provider_link.hpp"
 #include "config/starter.hpp"
 #include "tests/support/samples.hpp"
 
@@ -20,7 +21,7 @@ TEST_CASE("a preset brings its network, tokens and minimums") {
   CHECK(chain.asset("BNB").min_amount == units("0.000001", 18));
   CHECK(config.data_dir == "/etc/data");
   CHECK(config.listen.address == "127.0.0.1");
-  CHECK(config.webhooks.allow_networks.empty());
+  CHECK_FALSE(config.webhooks.guard->may_allow("127.0.0.1", true));
   CHECK(network_of("tron", R"(["TRX"])").key() == "tron:51194196a1d22b6653dc");
 }
 
@@ -35,7 +36,8 @@ tiers = [{ asset = "GOLD", from_amount = "1000", confirmations = 30 }])"));
   const ChainConfig& chain = config.chains.at(0);
   CHECK(chain.network.key() == "evm:31337");
   CHECK(chain.asset("GOLD").tiers.at(0).amount == Amount(100'000));
-  CHECK(net::find_header(chain.providers[0].headers, "Authorization") == "Basic dXNlcjpwQHNz");
+  CHECK(net::find_header(to_call(chain.providers[0], {}).request.headers, "Authorization") ==
+        "Basic dXNlcjpwQHNz");
 }
 
 TEST_CASE("a wrong setting is refused with its key and line") {

@@ -66,7 +66,7 @@ struct TlsServer {
   std::string file(const std::string& name) const { return folder.path() / name; }
 
   net::Outcome get(const std::string& host, const std::string& authority) const {
-    return net::Client(authority).send_and_wait({{true, host, port}, {"GET", "/"}});
+    return net::Client({authority}).send_and_wait({{true, host, port}, {"GET", "/"}});
   }
 
   os::TemporaryFolder folder;
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Loopback, "the guard judges what a name resolves to") {
   net::Call named = call("/");
   named.origin.host = "localhost";
   CHECK(client.send_and_wait(named).failure.empty());
-  named.guard = std::make_shared<net::TargetGuard>(std::vector<net::IpNetwork>());
+  named.guard = std::make_shared<net::TargetGuard>(std::vector<net::IpNetwork>(), "allow_networks");
   CHECK_THAT(client.send_and_wait(named).failure, Contains("allow_networks"));
 }
 

@@ -3,6 +3,7 @@
 #include "sandbox/api_client.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
+#include "store/duties.hpp"
 #include "store/events.hpp"
 #include "store/private_server.hpp"
 #include "tests/support/postgres.hpp"
@@ -107,8 +108,10 @@ TEST_CASE_METHOD(Prepared, "events become visible in their order, so a reader mi
 
 TEST_CASE_METHOD(Prepared, "a scan that has been replaced can commit nothing") {
   const auto claim = [](auto& transaction) {
-    return store::claim_chain(transaction, "evm:137").epoch;
+    return store::claim_chain(transaction, "evm:137", {}).epoch;
   };
+  CHECK_THROWS_WITH(connection.transact(claim), Contains("hold on the store"));
+  connection.transact([](auto& transaction) { store::report_for_duty(transaction, {"evm:137"}); });
   const std::int64_t old_epoch = connection.transact(claim);
   connection.transact(claim);
   CHECK_THROWS_WITH(connection.transact([&](auto& transaction) {

@@ -105,6 +105,11 @@ std::string Site::command(Texts arguments) const {
   return run_program(arguments).output;
 }
 
+std::string Site::write_file(const std::string& name, const std::string& text) const {
+  os::create_private_file(gateway.folder() / name, text);
+  return gateway.folder() / name;
+}
+
 std::string Site::refusal(std::string method, std::string target, std::string body,
                           net::Headers headers) const {
   const net::Response response =

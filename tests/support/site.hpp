@@ -70,6 +70,8 @@ struct Site : Nodes {
 
   /// Runs a command against it, and gives the output.
   std::string command(Texts arguments) const;
+  /// Gives the full path of a new file in its folder.
+  std::string write_file(const std::string& name, const std::string& text) const;
 
   /// The status, code and detail of a request that must fail.
   std::string refusal(std::string method, std::string target, std::string body = "",

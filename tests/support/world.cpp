@@ -10,16 +10,18 @@
 #include "actors/spawn.hpp"
 #include "codec/hash.hpp"
 #include "sandbox/api_client.hpp"
-#include "sandbox/evm_node.hpp"
-#include "sandbox/tron_node.hpp"
+#include "sandbox/simulated.hpp"
 #include "store/alerts.hpp"
+#include "store/duties.hpp"
 #include "store/events.hpp"
 #include "store/exceptions.hpp"
 #include "store/orders.hpp"
+#include "store/rescans.hpp"
 #include "tests/support/postgres.hpp"
 #include "workflows/addresses.hpp"
 #include "workflows/exceptions.hpp"
 #include "workflows/prepare.hpp"
+#include "workflows/reconciliation.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::test {
@@ -31,8 +33,9 @@ constexpr int first_receiver_port = 100;
 Config world_config(const World::Setup& setup) {
   std::string providers;
   for (int port = 1; port <= setup.providers; ++port) {
-    providers += fmt::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} }},)",
-                             port, setup.qps);
+    providers +=
+        fmt::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} {} }},)", port,
+                    setup.qps, setup.provider_more);
   }
   return config_of(setup.settings + fmt::format(R"(
 webhooks.retry_after = ["1s", "10s"]
@@ -40,9 +43,10 @@ webhooks.retry_after = ["1s", "10s"]
 providers = [{}]
 assets = {}
 confirmations = 3
-poll_every = "50ms"
+poll_every = "{}ms"
 {})",
-                                                setup.chain, providers, setup.assets, setup.more));
+                                                setup.chain, providers, setup.assets,
+                                                setup.poll_every.count(), setup.more));
 }
 
 struct TestScheduling : caf::actor_system_config {
@@ -53,16 +57,12 @@ struct TestScheduling : caf::actor_system_config {
 
 class World::Parts final : public net::Transport, public store::Database {
 public:
-  explicit Parts(const Setup& setup) : config(world_config(setup)) {
+  explicit Parts(const Setup& setup) : config(world_config(setup)), tick(setup.tick) {
     spdlog::set_level(spdlog::level::off);
     const Network& network = config.chains[0].network;
     for (int port = 1; port <= setup.providers; ++port) {
-      if (network.family == &tron::family()) {
-        nodes.push_back(std::make_unique<sandbox::TronNode>(chain));
-      } else {
-        nodes.push_back(std::make_unique<sandbox::EvmNode>(
-            chain, sandbox::EvmNode::Settings{std::stoi(network.identity), network.native_logs}));
-      }
+      const sandbox::Chain& served = setup.has_views ? views.emplace_back(chain_settings) : chain;
+      nodes.push_back(sandbox::simulate(network, served));
       hosts[port] = [&node = *nodes.back()](const net::Request& request) {
         return node.answer(request);
       };
@@ -73,9 +73,14 @@ public:
 
   void send(net::Call call, std::function<void(net::Outcome)> done) override {
     sent[call.origin.port].push_back({now, call.request});
-    if (auto response = hosts.at(call.origin.port)(call.request))
-      return done({std::move(*response)});
-    unanswered.emplace(now + call.timeout, std::move(done));
+    std::optional<net::Response> response = hosts.at(call.origin.port)(call.request);
+    const Duration latency =
+        response ? std::min(latencies[call.origin.port], call.timeout) : call.timeout;
+    net::Outcome outcome{.failure = "no reply"};
+    if (latency < call.timeout) outcome = {std::move(*response)};
+    if (latency == 0ms) return done(std::move(outcome));
+    unanswered.emplace(now + latency,
+                       [done = std::move(done), outcome = std::move(outcome)] { done(outcome); });
   }
 
   void post(Job job) override {
@@ -84,15 +89,19 @@ public:
   }
 
   void run(Duration time) {
-    constexpr Duration step = 2ms;
-    for (const Time end = now + time; now < end; now += step) {
-      while (!unanswered.empty() && unanswered.begin()->first <= now) {
-        unanswered.extract(unanswered.begin()).mapped()({.failure = "no reply"});
-      }
+    for (const Time end = now + time; now < end;) {
       scheduler.run();
-      scheduler.advance_time(step);
+      advance(tick);
     }
     scheduler.run();
+  }
+
+  void advance(Duration time) {
+    now += time;
+    scheduler.advance_time(time);
+    while (!unanswered.empty() && unanswered.begin()->first <= now) {
+      unanswered.extract(unanswered.begin()).mapped()();
+    }
   }
 
   template <class Request>
@@ -107,9 +116,9 @@ public:
     return *answer.value;
   }
 
-  std::vector<Json> stored_events() {
-    const auto page = connection.transact([](auto& transaction) {
-      return store::list_events(transaction, {}, {.limit = 1'000'000});
+  std::vector<Json> stored_events(const std::optional<std::string>& after = {}) {
+    const auto page = connection.transact([&](auto& transaction) {
+      return store::list_events(transaction, {}, {.limit = 1'000'000, .after = after});
     });
     std::vector<Json> events;
     for (const std::string& body : page.items) {
@@ -124,9 +133,13 @@ public:
       dynamic_cast<caf::scheduler::test_coordinator&>(system.scheduler());
 
   Config config;
-  Time now = std::chrono::floor<std::chrono::seconds>(wall_clock());
+  Duration tick;
+  /// Fixed, so that a run can be repeated.
+  Time now = parse_time("2026-06-01T12:00:00Z").value();
   SecretBox secrets{std::string(SecretBox::key_size, 'k')};
-  Services services{config, secrets, *this, *this, [this] { return now; }};
+  Services services{
+      config,    secrets, *this, *this, *this, [](const auto& /*keys*/) {}, [this] { return now; },
+      /*seed=*/1};
   SupervisorActor supervisor;
 
   store::Connection connection{fresh_store()};
@@ -135,11 +148,14 @@ public:
   bool is_stalled = false;
   std::vector<Job> stalled_jobs;
 
-  sandbox::Chain chain{{.head = {100'000}, .head_time = now, .finality_lag = 8}};
+  sandbox::Chain::Settings chain_settings{.head = {100'000}, .head_time = now, .finality_lag = 8};
+  sandbox::Chain chain{chain_settings};
+  std::deque<sandbox::Chain> views;
+  std::map<int, Duration> latencies;
   std::vector<std::unique_ptr<sandbox::Node>> nodes;
   std::map<int, Receiver> hosts;
   std::map<int, std::vector<Sent>> sent;
-  std::multimap<Time, std::function<void(net::Outcome)>> unanswered;
+  std::multimap<Time, std::function<void()>> unanswered;
 };
 
 World::World(const Setup& setup, bool is_started) : parts_(std::make_unique<Parts>(setup)) {
@@ -165,6 +181,23 @@ void World::stop() {
 void World::run(Duration time) {
   parts_->run(time);
 }
+void World::run_partly(Duration time, std::size_t messages) {
+  parts_->advance(time);
+  parts_->scheduler.run(messages);
+}
+
+void World::set_latency(int provider, Duration latency) {
+  parts_->latencies[provider + 1] = latency;
+}
+
+sandbox::Chain& World::view(int provider) {
+  return parts_->views.at(provider);
+}
+
+std::vector<Json> World::events_after(const std::optional<std::string>& id) {
+  return parts_->stored_events(id);
+}
+
 const Config& World::config() const {
   return parts_->config;
 }
@@ -198,12 +231,8 @@ Address World::address_of(const std::string& user) {
   const auto record = store().transact([&](auto& transaction) {
     return address_for_user(transaction, config(), config().chains[0], user, now());
   });
-  watch({record.address});
-  return record.address;
-}
 
-void World::watch(const std::vector<Address>& addresses) {
-  if (parts_->supervisor) parts_->ask(Watch{&config().chains.at(0), addresses});
+  return record.address;
 }
 
 sandbox::Payment World::payment(const Address& to, std::string_view amount,
@@ -239,7 +268,7 @@ OrderRequest World::order_request(const std::string& amount, Duration life) {
 Order World::place(const OrderRequest& request) {
   Order order = store().transact(
       [&](auto& transaction) { return create_order(transaction, config(), request, now()); });
-  watch({order.instructions[0].address});
+
   run(2ms);
   return order;
 }
@@ -264,7 +293,6 @@ void World::import_pool(AddressMode mode, const std::vector<Address>& addresses)
   store().transact([&](auto& transaction) {
     import_addresses(transaction, rows, {{settings, chain().head()}}, now());
   });
-  watch(addresses);
 }
 
 std::vector<Exception> World::exceptions() {
@@ -318,12 +346,48 @@ Texts World::alerts() {
   return kinds;
 }
 
-void World::restart_with_provider(int provider) {
-  stop();
-  ChainConfig& settings = parts_->config.chains.at(0);
-  settings.providers = {settings.providers.at(provider)};
-  settings.rules.needs_witness = false;
-  start();
+void World::disable_provider(const std::string& name) {
+  store().transact([&](auto& transaction) {
+    for (ProviderEntry entry :
+         load_providers(transaction, config(), config().chains[0], parts_->secrets)) {
+      entry.record.is_disabled = true;
+      if (entry.config.name == name)
+        change_provider(transaction, config(), config().chains[0], parts_->secrets, entry);
+    }
+  });
+  caf::anon_send(parts_->supervisor, CheckIn{});
+}
+
+void World::rescan(BlockHeight first, BlockHeight last) {
+  const store::Rescan job{RescanId(random_bytes(RescanId::capacity)),
+                          config().chains[0].network.key(),
+                          {},
+                          first,
+                          last,
+                          first};
+  store().transact([&](auto& transaction) { store::save_rescan(transaction, job); });
+  announce(store::Topic::jobs(job.network));
+}
+
+Json World::reconcile() {
+  store::Report report = store().transact([&](auto& transaction) {
+    return request_report(transaction, config().chains[0], {Time(), now() + 1h}, "test", now());
+  });
+  announce(store::Topic::jobs(report.network));
+  for (int turns = 0; !report.result; ++turns) {
+    if (turns == 300) FAIL("the report never ends");
+    run();
+    report = store().transact(
+        [&](auto& transaction) { return store::find_report(transaction, report.id).value(); });
+  }
+  Json result = parse_stored(*report.result);
+  result.as_object().emplace("checked", report.checked);
+  return result;
+}
+
+void World::announce(std::string_view topic) {
+  store().transact([&](auto& transaction) { store::announce(transaction, topic); });
+  if (parts_->supervisor) caf::anon_send(parts_->supervisor, CheckIn{});
 }
 
 Texts World::credits() {
@@ -353,7 +417,7 @@ store::Endpoint World::add_endpoint(Receiver receiver, Texts enabled_events) {
 }
 
 void World::endpoints_changed() {
-  caf::anon_send(parts_->supervisor, EndpointsChanged{});
+  announce(store::Topic::endpoints);
 }
 
 const std::vector<World::Sent>& World::provider_calls(int provider) const {

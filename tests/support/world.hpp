@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 
-#include "actors/status.hpp"
 #include "core/exception.hpp"
 #include "core/matching.hpp"
+#include "core/status.hpp"
 #include "events/json.hpp"
 #include "sandbox/chain.hpp"
 #include "sandbox/node.hpp"
@@ -28,6 +28,13 @@ public:
     int qps = 1000;
     /// Settings with dotted keys.
     std::string settings = wallets;
+    /// Each provider serves its own `view` in place of the chain.
+    bool has_views = false;
+    Duration poll_every = 50ms;
+    /// The clock's step.
+    Duration tick = 2ms;
+    /// More of each provider's table, after a comma.
+    std::string provider_more;
   };
 
   struct Sent {
@@ -47,9 +54,14 @@ public:
   /// Ends the actors wherever they are, as a crash does.
   void stop();
   void run(Duration time = 500ms);
+  /// Lets time pass, and then handles only that many messages.
+  void run_partly(Duration time, std::size_t messages);
+  /// How long each reply of the provider takes. Past the time-out, none comes.
+  void set_latency(int provider, Duration latency);
 
   const Config& config() const;
   sandbox::Chain& chain();
+  sandbox::Chain& view(int provider);
   sandbox::Node& node(int provider = 0);
   store::Connection& store();
   Time now() const;
@@ -58,9 +70,8 @@ public:
   /// While it is stalled, transactions wait.
   void set_store_stalled(bool is_stalled);
 
-  /// Derives the user's address, and watches it.
   Address address_of(const std::string& user);
-  void watch(const std::vector<Address>& addresses);
+
   /// Of the first asset, unless another is named.
   sandbox::Payment payment(const Address& to, std::string_view amount,
                            std::string_view asset = "") const;
@@ -89,10 +100,16 @@ public:
   Texts story();
   /// The data of the stored events of one type.
   std::vector<Json> events(std::string_view type);
+  /// Whole events, from the one after that id.
+  std::vector<Json> events_after(const std::optional<std::string>& id);
   /// The kinds of the open alerts, sorted.
   Texts alerts();
-  /// Stops the actors, and starts them with only this provider.
-  void restart_with_provider(int provider);
+  void disable_provider(const std::string& name);
+  void rescan(BlockHeight first, BlockHeight last);
+  /// Makes a report for all time so far, and gives its result.
+  Json reconcile();
+  /// As if to tell the actors of a change that the API has made.
+  void announce(std::string_view topic);
   /// The amounts of the credit events, sorted.
   Texts credits();
 

@@ -18,6 +18,8 @@ struct ProviderStatus {
   std::string name;
   /// Empty if its latest call went well.
   std::string trouble;
+
+  friend bool operator==(const ProviderStatus&, const ProviderStatus&) = default;
 };
 
 struct ChainStatus {

@@ -1,0 +1,177 @@
+#include "actors/route.hpp"
+#include "actors/team_actor.hpp"
+#include "core/pacing.hpp"
+#include "store/deposits.hpp"
+#include "workflows/reconciliation.hpp"
+#include "workflows/report.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Reconciler final : public TeamActor<ReconcilerActor> {
+public:
+  Reconciler(Self self, ChainContext chain, AuditorActor auditor)
+      : TeamActor(self, std::move(chain)), auditor_(std::move(auditor)) {}
+
+  Behavior make_behavior() {
+    run(work());
+    run(listen_for_silence());
+    return {resumption(), [this](const Wake& /*request*/) { woken_.raise(); }};
+  }
+
+private:
+  using Accounts = std::vector<store::AccountRecord>;
+
+  static constexpr std::size_t batch_size = 50;
+
+  Task<> work() {
+    while (true) {
+      const std::optional<store::Report> due = co_await begin();
+      if (due) {
+        co_await reconcile(due->id);
+      } else {
+        const Task<> alarm = remind(20s, Wake{});
+        co_await woken_.wait();
+      }
+    }
+  }
+
+  Task<> reconcile(ReportId id) {
+    Backoff backoff(50ms, 10s);
+    for (bool is_done = false; !is_done;) {
+      const Accounts unread = co_await load_unread();
+      bool has_moved = false;
+      if (!unread.empty()) has_moved = co_await read(id, unread);
+      const std::size_t checked = co_await check(id);
+      if (checked > 0) tell(chain().supervisor, Wake{});
+      if (has_moved || checked > 0) {
+        backoff.reset();
+        continue;
+      }
+      if (unread.empty()) is_done = co_await end_unless_waiting(id);
+      tell(auditor_, Wake{});
+      if (!is_done) co_await sleep(backoff.next());
+    }
+  }
+
+  /// Gives false if the provider has failed.
+  Task<bool> read(ReportId id, Accounts accounts) {
+    bool is_offered = true;
+    try {
+      co_await read_balances(accounts);
+    } catch (const ProviderError& error) {
+      const std::string trouble = route_.fail_over(error.what());
+      refusals_ = error.kind() == ProviderError::Kind::unsupported ? refusals_ + 1 : 0;
+      is_offered = refusals_ < chain().providers.size();
+      if (is_offered) {
+        report(Trouble::Part::reconciliation, "balances cannot be read: " + trouble);
+        co_return false;
+      }
+    }
+    report(Trouble::Part::reconciliation, "");
+    co_await save(id, std::move(accounts), is_offered);
+    co_return true;
+  }
+
+  Task<> read_balances(Accounts& accounts) {
+    Reader& reader = route_.reader();
+    // An opening balance is worth a call only where zero has failed to explain the balance.
+    for (store::AccountRecord& account : accounts) {
+      if (account.opening || !account.suspect || !account.counts_from) continue;
+      const std::optional<Amount> opening =
+          co_await reader.past_balance(account, *account.counts_from - 1);
+      if (opening) account.opening = Sum(*opening);
+    }
+    const std::vector<Holding> holdings(accounts.begin(), accounts.end());
+    const std::vector<Balance> balances = co_await reader.balances(holdings);
+    for (std::size_t i = 0; i < accounts.size(); ++i) {
+      accounts[i].balance = balances.at(i);
+    }
+    refusals_ = 0;
+  }
+
+  Task<bool> end_unless_waiting(ReportId id) {
+    std::optional<store::Report> ended = co_await summarize_unless_waiting(id);
+    if (ended) co_await save(std::move(*ended));
+    co_return ended.has_value();
+  }
+
+  Task<> listen_for_silence() {
+    while (true) {
+      const Rhythm rhythm = co_await load_rhythm();
+      report(Trouble::Part::silence,
+             rhythm.is_broken(services().now())
+                 ? fmt::format("there has been no deposit since {}, which is unusual here",
+                               format_time(rhythm.latest))
+                 : "");
+      co_await sleep(1min);
+    }
+  }
+
+  Task<std::optional<store::Report>> begin() { return commit(&begin_report); }
+
+  Task<Accounts> load_unread() {
+    return transact([network = chain().config.network.key()](auto& transaction) {
+      return store::load_unread_accounts(transaction, network, batch_size);
+    });
+  }
+
+  Task<Done> save(const ReportId& id, Accounts accounts, bool are_read) {
+    return commit([id, accounts = std::move(accounts), are_read](
+                      auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
+      if (!are_read) {
+        pass_over(transaction, chain, id, accounts);
+        return Done{};
+      }
+      for (const Account& account : accounts) {
+        store::save_account(transaction, chain.network.key(), account);
+      }
+      return Done{};
+    });
+  }
+
+  Task<std::size_t> check(const ReportId& id) {
+    return commit([id](auto& transaction, auto& config, auto& chain, Time now) {
+      return check_balances(transaction, config, chain, id, now);
+    });
+  }
+
+  Task<std::optional<store::Report>> summarize_unless_waiting(const ReportId& id) {
+    return transact([&config = services().config, &chain = chain().config, id,
+                     now = services().now()](auto& transaction) {
+      const bool is_waiting = store::has_read_accounts(transaction, chain.network.key());
+      return is_waiting ? std::nullopt
+                        : std::optional(summarize(transaction, config, chain, id, now));
+    });
+  }
+
+  Task<Done> save(store::Report ended) {
+    return commit([ended = std::move(ended)](auto& transaction, auto&&... /*unused*/) {
+      store::save_report(transaction, ended);
+      return Done{};
+    });
+  }
+
+  Task<Rhythm> load_rhythm() {
+    return transact([network = chain().config.network.key()](auto& transaction) {
+      return store::find_rhythm(transaction, network);
+    });
+  }
+
+  AuditorActor auditor_;
+  /// It prefers the second provider, where there is one.
+  Route<Reconciler> route_{*this, chain(), Urgency::spare, 1 % chain().providers.size()};
+  Signal woken_;
+  /// How many providers in a row have said that they offer no balances.
+  std::size_t refusals_ = 0;
+};
+
+}  // namespace
+
+ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& auditor) {
+  return spawn<Reconciler>(chain.system, chain, auditor);
+}
+
+}  // namespace depositd

@@ -1,0 +1,127 @@
+#include <boost/json/parse.hpp>
+
+#include "api/call.hpp"
+#include "cli/commands.hpp"
+#include "cli/store_access.hpp"
+#include "codec/base64.hpp"
+#include "store/dump.hpp"
+#include "store/restore.hpp"
+#include "store/schema.hpp"
+#include "workflows/addresses.hpp"
+#include "workflows/prepare.hpp"
+
+namespace depositd::cli {
+namespace {
+
+// A backup is a folder with these two files.
+constexpr const char* manifest_name = "manifest.json";
+constexpr const char* dump_name = "store.dump";
+constexpr int backup_format = 1;
+
+std::string wallet_print(const WalletConfig& wallet) {
+  return to_hex(wallet.receiving.fingerprint());
+}
+
+/// What must be kept with a backup, in words.
+std::vector<std::string> needed_keys(const Config& config) {
+  std::vector<std::string> keys = {
+      "the master key: DEPOSITD_MASTER_KEY, or master.key in data_dir"};
+  for (const WalletConfig& wallet : config.wallets) {
+    keys.push_back(fmt::format("wallets.{}.xpub in the config", wallet.family->name()));
+  }
+  return keys;
+}
+
+void check_keys(const api::Input& manifest, const Config& config) {
+  if (!passes_check(existing_secrets(config),
+                    from_base64(manifest["master_key_check"].text()).value_or("")))
+    throw InputError("the backup was made under another master key");
+  for (const auto& entry : manifest["wallets"].object()) {
+    const WalletConfig* const wallet = config.find_wallet(find_family(entry.key()));
+    if (wallet == nullptr || manifest["wallets"][entry.key()].text() != wallet_print(*wallet)) {
+      throw InputError(
+          "wallets.{}.xpub must be the one that the backup was made with, to skip the addresses "
+          "given out since",
+          std::string_view(entry.key()));
+    }
+  }
+}
+
+/// Gives the number of open exceptions.
+std::int64_t make_safe(store::Transaction& transaction, const Config& config, std::uint32_t skip) {
+  const Time now = wall_clock();
+  const std::int64_t open = store::end_restore(transaction, now, now + config.orders.rest);
+  for (const WalletConfig& wallet : config.wallets) {
+    skip_addresses(transaction, wallet, skip, now);
+  }
+  return open;
+}
+
+}  // namespace
+
+int backup(const os::Path& config_file, const os::Path& folder) {
+  const Config config = Config::load(config_file);
+  if (exists(folder))
+    throw InputError("{} is there already, and is left as it is", folder.string());
+  const SecretBox secrets = existing_secrets(config);
+  const StoreAccess access(config);
+  const std::string check =
+      store::Connection(access.url()).transact([&](store::Transaction& transaction) {
+        if (!store::has_table(transaction, "settings") ||
+            store::has_table(transaction, "unfinished_restore"))
+          throw InputError("the store holds nothing to back up");
+        return master_key_check(transaction, secrets);
+      });
+
+  Fields wallets;
+  for (const WalletConfig& wallet : config.wallets) {
+    wallets.add(wallet.family->name(), wallet_print(wallet));
+  }
+  Fields manifest;
+  manifest.add("format", backup_format)
+      .add("created_at", wall_clock())
+      .add("keep_with_it", needed_keys(config))
+      .add("master_key_check", to_base64(check))
+      .put("wallets", wallets.take());
+
+  // The manifest comes last, so a backup that was cut short cannot be taken for a whole one.
+  os::create_private_folder(folder);
+  manifest.add("schema", store::write_dump(access.url(), folder / dump_name));
+  os::create_private_file(folder / manifest_name, boost::json::serialize(manifest.take()) + '\n');
+  fmt::print("Wrote {}. A restore also needs these, which are not in it:\n  {}\n", folder.string(),
+             fmt::join(needed_keys(config), "\n  "));
+  return 0;
+}
+
+int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip) {
+  const Config config = Config::load(config_file);
+  if (!exists(folder / manifest_name))
+    throw InputError("{} has no {}, so it is no backup, or was cut short", folder.string(),
+                     manifest_name);
+  boost::json::error_code not_json;
+  const Json json = boost::json::parse(os::read_file(folder / manifest_name, 65536), not_json);
+  if (not_json) throw InputError("{} is damaged", (folder / manifest_name).string());
+  const api::Input manifest(json, std::string(manifest_name) + ": ");
+  if (manifest["format"].value() != backup_format)
+    throw InputError("the backup is of a later release; use a newer depositd");
+  check_keys(manifest, config);
+
+  const StoreAccess access(config);
+  store::Connection connection(access.url());
+  connection.transact(store::begin_restore);
+  store::load_dump(access.url(), folder / dump_name, manifest["schema"].text());
+  const std::int64_t open = connection.transact(
+      [&](store::Transaction& transaction) { return make_safe(transaction, config, skip); });
+
+  fmt::print(R"(Restored the store as of {}. What happened since is not in it, so:
+  The next {} addresses of each wallet are skipped. Money to them opens exceptions.
+  Free pool addresses rest.
+  {} open exceptions have `predates_restore`. Check that each was not settled since.
+  Imports, endpoints, providers and API keys are as they were then. Revoke keys again.
+Credits that are made again have their old event ids.
+)",
+             manifest["created_at"].text(), skip, open);
+  return 0;
+}
+
+}  // namespace depositd::cli

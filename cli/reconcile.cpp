@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <thread>
+
+#include "api/call.hpp"
+#include "api/ledger.hpp"
+#include "cli/commands.hpp"
+#include "cli/connect.hpp"
+#include "workflows/report.hpp"
+
+namespace depositd::cli {
+namespace {
+
+using sandbox::text_at;
+
+constexpr int differences_found = 3;
+
+/// A date alone is its midnight in UTC.
+std::optional<Time> read_bound(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  const std::optional<Time> midnight = parse_time(*text + "T00:00:00Z");
+  return midnight ? *midnight : api::read_time(*text);
+}
+
+std::optional<std::string> text_if_set(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(std::string(value.as_string()));
+}
+
+api::Credit credit_of(const Json& deposit, const Config& config) {
+  api::Credit credit{0,
+                     text_at(deposit, "/id"),
+                     text_at(deposit, "/credit_event_id"),
+                     text_at(deposit, "/tx_hash"),
+                     text_if_set(deposit.at("user_id")),
+                     text_at(deposit, "/asset"),
+                     text_at(deposit, "/amount")};
+  if (config.ledger_decimals)
+    credit.rounded_amount = with_point(text_at(deposit, "/ledger_amount"), *config.ledger_decimals);
+  return credit;
+}
+
+int compare(const Remote& remote, const Config& config, const ReconcileOptions& options) {
+  const std::vector<api::Credit> theirs =
+      api::read_ledger(os::read_file(*options.ledger, std::size_t{1} << 30U));
+  std::string target = fmt::format("/v1/deposits?credited_at_from={}&credited_at_to={}&",
+                                   format_time(read_bound(options.from).value_or(Time())),
+                                   format_time(read_bound(options.to).value_or(wall_clock())));
+  if (options.chain) target += "chain=" + config.chain(*options.chain).name + '&';
+  std::vector<api::Credit> ours;
+  connect_to(config, remote.url).for_each(target, [&](const Json& deposit) {
+    ours.push_back(credit_of(deposit, config));
+  });
+  std::ranges::reverse(ours);
+
+  const JsonArray lines = api::compare_ledger(ours, theirs);
+  if (remote.as_json) {
+    fmt::print("{}\n", boost::json::serialize(Fields()
+                                                  .add("credits", std::ssize(ours))
+                                                  .add("rows", std::ssize(theirs))
+                                                  .put("differences", lines)
+                                                  .take()));
+  } else {
+    for (const Json& line : lines) {
+      fmt::print("{:<10} {:<11} {:<36}  {}\n", text_at(line, "/kind"),
+                 line.at("row").is_null() ? "" : fmt::format("row {}", line.at("row").as_int64()),
+                 excerpt(text_if_set(line.at("deposit_id")).value_or("")),
+                 excerpt(text_at(line, "/detail"), 300));
+    }
+    fmt::print("{} credits, {} rows, {} differences.\n", ours.size(), theirs.size(), lines.size());
+  }
+  return lines.empty() ? 0 : differences_found;
+}
+
+void print_report(const Json& report) {
+  const auto count = [&](const char* pointer) { return report.at_pointer(pointer).as_int64(); };
+  fmt::print("{}: {}, from {} to {} ({})\n", text_at(report, "/chain"), text_at(report, "/status"),
+             text_at(report, "/from"), text_at(report, "/to"), text_at(report, "/id"));
+  fmt::print("  {} of {} balances checked; {} credits, {} events, {} delivered\n",
+             count("/balances/checked"), count("/balances/due"), count("/credits/deposits"),
+             count("/credits/events"), count("/credits/delivered"));
+  for (const Json& mismatch : report.at("mismatches").as_array()) {
+    fmt::print("  MISMATCH {} {} at {} ({})\n", text_at(mismatch, "/difference"),
+               text_at(mismatch, "/asset"), text_at(mismatch, "/address"),
+               text_at(mismatch, "/exception_id"));
+  }
+  const auto print_row = [&](std::string_view label, std::string_view key) {
+    fmt::print("  {:<11}", label);
+    for (const Json& totals : report.at("totals").as_array()) {
+      fmt::print(" {:>24}", std::string_view(totals.at(key).as_string()));
+    }
+    fmt::print("\n");
+  };
+  print_row("", "asset");
+  for (const std::string_view name : total_names) {
+    print_row(name, name);
+  }
+}
+
+Json await_report(sandbox::ApiClient& api, Json report) {
+  while (report.at("status") == "running") {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    report = api.get("/v1/reconciliations/" + text_at(report, "/id"));
+    const Json& balances = report.at("balances");
+    const std::int64_t done =
+        balances.at("checked").as_int64() + balances.at("unchecked").as_int64();
+    if (done < balances.at("due").as_int64() || report.at("status") != "running")
+      show_progress(text_at(report, "/chain"), done, balances.at("due").as_int64());
+  }
+  return report;
+}
+
+}  // namespace
+
+int reconcile(const Remote& remote, const ReconcileOptions& options) {
+  const Config config = Config::load(remote.config_file);
+  if (options.ledger) return compare(remote, config, options);
+
+  sandbox::ApiClient api = connect_to(config, remote.url);
+  JsonArray reports;
+  for (const ChainConfig& chain : config.chains) {
+    if (options.chain && &config.chain(*options.chain) != &chain) continue;
+    reports.push_back(api.post("/v1/reconciliations", Fields()
+                                                          .add("chain", chain.name)
+                                                          .add("from", read_bound(options.from))
+                                                          .add("to", read_bound(options.to))
+                                                          .take()));
+  }
+  int code = 0;
+  for (Json& report : reports) {
+    report = await_report(api, report);
+    if (!remote.as_json) print_report(report);
+    if (report.at("status") != "balanced") code = differences_found;
+  }
+  if (remote.as_json) fmt::print("{}\n", boost::json::serialize(reports));
+  return code;
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,11 @@
+# Every build compiles the targets. Only the fuzz preset has libFuzzer to link them with.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(DEPOSITD_FUZZ)
+  add_executable(depositd-fuzz ${sources})
+  target_link_options(depositd-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(depositd-fuzz OBJECT ${sources})
+  target_compile_options(depositd-fuzz PRIVATE -O0)
+endif()
+depositd_expose_headers(depositd-fuzz PRIVATE)
+target_link_libraries(depositd-fuzz PRIVATE api sandbox)

@@ -1,0 +1,53 @@
+#include <fstream>
+
+#include "fuzz/targets.hpp"
+#include "os/environment.hpp"
+
+namespace depositd::fuzz {
+
+const Config& sample_config() {
+  static const Config config = Config::parse(R"(
+    chains.ethereum = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["USDC", "ETH"] }
+    chains.tron = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["USDT", "TRX"] }
+  )",
+                                             "/fuzz.toml");
+  return config;
+}
+
+namespace {
+
+Target target_named(const std::string& name) {
+  if (name == "addresses") return addresses();
+  if (name == "amounts") return amounts();
+  if (name == "requests") return requests();
+  return replies(sample_config().chain(name));
+}
+
+/// scripts/fuzz names the target, and the folder for its seeds.
+const Target& chosen_target() {
+  static const Target target = [] {
+    Target made = target_named(os::environment_variable("FUZZ_TARGET").value());
+    const os::Path corpus = os::environment_variable("FUZZ_CORPUS").value();
+    for (std::size_t i = 0; i < made.seeds.size(); ++i) {
+      std::ofstream(corpus / fmt::format("seed-{}", i)) << made.seeds[i];
+    }
+    return made;
+  }();
+  return target;
+}
+
+}  // namespace
+
+}  // namespace depositd::fuzz
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  depositd::fuzz::chosen_target();
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  depositd::fuzz::chosen_target().run({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,117 @@
+#include <memory>
+
+#include "codec/bytes.hpp"
+#include "codec/text.hpp"
+#include "fuzz/targets.hpp"
+#include "sandbox/simulated.hpp"
+
+namespace depositd::fuzz {
+namespace {
+
+/// The simulated node has no trace_block.
+const std::string flat_trace = fmt::format(
+    R"({{"result":[{{"action":{{"callType":"call","from":"0x{0:040}","to":"0x{0:040}","value":"0x1"}},"blockHash":"0x{0:064}","result":{{}},"traceAddress":[0],"transactionHash":"0x{0:064}","type":"call"}}]}})",
+    1);
+
+/// A node that is honest, except in one call.
+class Stage final : public Rpc {
+public:
+  explicit Stage(const ChainConfig& config) : network_(config.network) {
+    for (const Asset& asset : network_.assets) {
+      for (int kind = 0; kind < 3; ++kind) {
+        paid_ = chain_.pay({.to = user_,
+                            .amount = Amount(1'000'000),
+                            .contract = asset.contract,
+                            .is_internal = kind == 1,
+                            .fails = kind == 2});
+      }
+    }
+    chain_.mine(10);
+  }
+
+  /// Reads in every way, and gives the honest replies. A node that is lacking has the reader take
+  /// its
+  /// detours, which have decoders of their own.
+  std::vector<std::string> play(std::size_t turn, bool is_lacking, std::string_view reply) {
+    is_lacking_ = is_lacking;
+    turn_ = turn;
+    reply_ = reply;
+    honest_.clear();
+    const std::unique_ptr<Reader> reader = network_.family->open(network_, *this);
+    try {
+      read_all(*reader).get();
+    } catch (const ProviderError&) {
+      // The one thing that a reader may throw.
+    }
+    return honest_;
+  }
+
+  Task<Reply> call(Query query) override {
+    // A reply can ask for more pages, or for more receipts, than are worth reading here.
+    if (honest_.size() > 100) throw unavailable("enough");
+    net::Response response =
+        node_->answer({"POST", query.path.empty() ? "/" : query.path, {}, query.body});
+    if (is_lacking_ && contains_any(query.body, {"debug_trace", "blockHash"}))
+      response.body = R"({"error":{"code":-32601}})";
+    honest_.push_back(response.body);
+    Reply reply{response.status, honest_.size() - 1 == turn_ ? std::string(reply_) : response.body};
+    network_.family->throttling(reply);
+    co_return reply;
+  }
+
+private:
+  Task<> read_all(Reader& reader) {
+    co_await reader.verify();
+    co_await reader.finalized();
+    co_await reader.locate(paid_.tx_hash);
+    Stretch stretch;
+    stretch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
+    Transfers transfers = co_await reader.read_blocks(stretch);
+    co_await reader.complete(std::move(transfers));
+
+    stretch.headers.push_back(co_await reader.header(first_ + 3, ScanBy::addresses));
+    stretch.is_leap = true;
+    const std::vector<Address> users(1, user_);
+    transfers = co_await reader.read_addresses(stretch, users);
+    co_await reader.complete(std::move(transfers));
+
+    std::vector<Holding> holdings;
+    for (const Asset& asset : network_.assets) {
+      holdings.push_back({user_, asset.contract});
+    }
+    co_await reader.balances(holdings);
+  }
+
+  const Network& network_;
+  sandbox::Chain chain_{{}};
+  BlockHeight first_ = chain_.head() + 1;
+  std::unique_ptr<sandbox::Node> node_ = sandbox::simulate(network_, chain_);
+  Address user_ = sandbox::sample_address(network_, 1);
+  sandbox::Payment paid_;
+  std::size_t turn_ = 0;
+  bool is_lacking_ = false;
+  std::string_view reply_;
+  std::vector<std::string> honest_;
+};
+
+}  // namespace
+
+Target replies(const ChainConfig& chain) {
+  const auto stage = std::make_shared<Stage>(chain);
+  // The first byte says which call gets the rest, and whether the node is lacking.
+  Target target{[stage](std::string_view input) {
+    if (!input.empty())
+      stage->play(byte_data(input)[0] % 64U, (byte_data(input)[0] & 64U) != 0, input.substr(1));
+  }};
+  for (const bool is_lacking : {false, true}) {
+    char lead = is_lacking ? 64 : 0;
+    for (const std::string& reply : stage->play(-1, is_lacking, "")) {
+      target.seeds.push_back(lead + reply);
+      if (contains_any(reply, {"-32601"})) target.seeds.push_back(lead + flat_trace);
+      ++lead;
+    }
+  }
+  return target;
+}
+
+}  // namespace depositd::fuzz

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "chains/family.hpp"
+#include "sandbox/chain.hpp"
+#include "sandbox/node.hpp"
+
+namespace depositd::sandbox {
+
+/// A node that passes for one of the network, and serves `chain`. Both must outlive it.
+std::unique_ptr<Node> simulate(const Network& network, const Chain& chain);
+
+/// An address that is valid on the network, and that nobody has the key of.
+Address sample_address(const Network& network, int number);
+
+}  // namespace depositd::sandbox

@@ -1,0 +1,359 @@
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <random>
+#include <set>
+
+#include "codec/hash.hpp"
+#include "os/environment.hpp"
+#include "sandbox/api_client.hpp"
+#include "store/deliveries.hpp"
+#include "tests/support/world.hpp"
+
+namespace depositd::test {
+namespace {
+
+using sandbox::text_at;
+
+struct Layout {
+  const char* chain;
+  const char* assets;
+  const char* scan;
+};
+
+constexpr auto layouts = std::to_array<Layout>({
+    {"polygon", R"(["USDC", "POL"])", "blocks"},
+    {"tron", R"(["USDT", "TRX"])", "blocks"},
+    {"ethereum", R"(["USDC", "ETH"])", "auto"},
+    {"polygon", R"(["USDC", "USDT"])", "addresses"},
+    {"tron", R"(["USDT"])", "addresses"},
+    {"bsc-testnet", R"(["BNB"])", "auto"},
+    {"polygon", R"(["USDT"])", "auto"},
+});
+
+World::Setup setup_for(unsigned seed) {
+  const Layout& layout = layouts.at(seed % layouts.size());
+  return {
+      .chain = layout.chain,
+      .assets = layout.assets,
+      .more = fmt::format("scan = '{}'\nshards = {}\naudit_after = '4s'\nwitness_wait = 'forever'",
+                          layout.scan, 1 + seed % 4),
+      .providers = static_cast<int>(1 + seed / layouts.size() % 3),
+      .has_views = true,
+      .poll_every = 250ms,
+      .tick = 25ms};
+}
+
+/// The real actors and store, among providers, a store and a merchant that fail at random. The
+/// promises are checked against the simulated chain, which no provider serves as it is.
+class Simulation : public World {
+public:
+  explicit Simulation(unsigned seed)
+      : World(setup_for(seed)), random_(seed), merchant_random_(seed) {
+    sources_.resize(settings().providers.size());
+    if (sources_.size() > 1 && pick(2) == 0) liar_ = pick(sources_.size());
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      node(static_cast<int>(i)).set_fault([this, i](const net::Request&, net::Response& response) {
+        disturb(sources_[i], response);
+      });
+    }
+    add_endpoint([this](const net::Request& request) { return receive(request); }, {"credits"});
+    users_.push_back(address_of("first"));
+  }
+
+  void play() {
+    for (int turn = 0; turn < 40; ++turn) {
+      move_chain();
+      if (pick(3) == 0) change_weather();
+      show_chain();
+      run(Duration(pick(400)));
+      if (pick(8) == 0) crash();
+      check_new_events();
+    }
+    calm_down();
+    check_books();
+  }
+
+  /// A hash of everything that was asked of the providers, and when.
+  std::string trace() const {
+    std::string all;
+    for (int i = 0; i < std::ssize(sources_); ++i) {
+      for (const auto& [time, request] : provider_calls(i)) {
+        all += format_time(time) + request.target + request.body;
+      }
+    }
+    return to_hex(sha256(all));
+  }
+
+private:
+  struct Source {
+    BlockCount lag = 0;
+    /// It stays on whatever branch it has.
+    bool is_stuck = false;
+    /// Out of 100.
+    unsigned failures = 0;
+  };
+
+  /// Each is a transaction and a recipient, and then the amount.
+  using Credits = std::set<std::string>;
+
+  const ChainConfig& settings() const { return config().chains[0]; }
+  unsigned pick(std::size_t count) { return random_() % count; }
+
+  void move_chain() {
+    if (pick(4) == 0) reorg();
+    if (pick(6) == 0) users_.push_back(address_of(std::to_string(users_.size())));
+    if (!liar_ && pick(6) == 0) place_and_pay();
+    if (pick(8) == 0) sweep();
+    for (unsigned count = pick(3); count > 0; --count) {
+      sandbox::Payment paid =
+          random_payment(pick(2) == 0 ? users_.back() : users_[pick(users_.size())]);
+      paid.fails = pick(10) == 0;
+      paid.is_internal = paid.contract.empty() && pick(3) == 0;
+      chain().pay(paid);
+    }
+    chain().mine(pick(25) == 0 ? 70 : pick(3));
+  }
+
+  sandbox::Payment random_payment(const Address& to) {
+    const std::vector<Asset>& assets = settings().network.assets;
+    return payment(to, std::to_string(1 + pick(50)), assets[pick(assets.size())].symbol);
+  }
+
+  void reorg() {
+    const BlockCount room = chain().head() - std::max(chain().finalized(), start_);
+    for (const sandbox::Payment& dropped :
+         chain().roll_back(std::min<BlockCount>(1 + pick(8), room))) {
+      if (pick(2) == 0) chain().pay(dropped);
+    }
+  }
+
+  void place_and_pay() {
+    OrderRequest request = order_request("7");
+    // Late in a second, so that it is the same to a node that gives whole seconds.
+    const Time latest = std::max(now(), chain().at(chain().head())->time);
+    request.order.expires_at = std::chrono::floor<std::chrono::seconds>(latest) +
+                               std::chrono::seconds(1 + pick(4)) + 998ms;
+    const Order placed = place(request);
+    orders_.emplace(placed.instructions[0].address, placed);
+    pay(placed);
+  }
+
+  /// With the merchant's own wallet, and from final funds only.
+  void sweep() {
+    sandbox::Payment paid = random_payment(address(1));
+    paid.from = users_[pick(users_.size())];
+    paid.amount = chain().balance({paid.from, paid.contract}, chain().finalized());
+    if (!paid.amount.is_zero() && swept_.insert(paid.from).second) chain().pay(paid);
+  }
+
+  void change_weather() {
+    const unsigned provider = pick(sources_.size());
+    Source& source = sources_[provider] = Source();
+    set_latency(static_cast<int>(provider), pick(30) == 0 ? 1min : Duration(pick(3) * 40));
+    const unsigned roll = pick(10);
+    if (roll < 2) source.lag = 1 + pick(12);
+    if (roll == 2) source.is_stuck = true;
+    if (roll == 3) source.failures = 100;
+    if (roll == 4 || roll == 5) source.failures = 10;
+    set_store_down(pick(10) == 0);
+    set_store_stalled(pick(10) == 0);
+    merchant_failures_ = pick(3) * 45;
+  }
+
+  void show_chain() {
+    for (unsigned i = 0; i < sources_.size(); ++i) {
+      if (sources_[i].is_stuck) continue;
+
+      view(static_cast<int>(i)).mirror(chain(), sources_[i].lag, [&](sandbox::Block& block) {
+        if (liar_ == i && pick(4) == 0) forge(block);
+      });
+    }
+  }
+
+  void forge(sandbox::Block& block) {
+    if (block.payments.empty()) {
+      block.payments.push_back(random_payment(users_[0]));
+      block.payments[0].tx_hash = TxHash(sha256(block.id.hash.bytes()));
+    } else if (pick(2) == 0) {
+      block.payments.pop_back();
+    } else {
+      block.payments[0].amount = block.payments[0].amount + Amount(1);
+    }
+  }
+
+  void disturb(const Source& source, net::Response& response) {
+    if (pick(100) >= source.failures) return;
+    const unsigned roll = pick(3);
+    if (roll == 0) response = {502, {}, "Bad Gateway"};
+    if (roll == 1) response = {429, {}, "Too Many Requests"};
+    if (roll == 2) response.body.resize(pick(response.body.size()));
+  }
+
+  void crash() {
+    run_partly(250ms, pick(200));
+    stop();
+    start();
+  }
+
+  std::optional<net::Response> receive(const net::Request& request) {
+    const Json event = parse_stored(request.body);
+    const auto [first, is_new] = bodies_.emplace(text_at(event, "/id"), request.body);
+    if (first->second != request.body) faults_.push_back("two bodies have one id: " + request.body);
+    if (merchant_random_() % 100 < merchant_failures_)
+      return merchant_random_() % 4 == 0 ? std::nullopt : std::optional(net::Response{500});
+    if (accepted_.insert(first->first).second) add_credit(ledger_, event);
+    return net::Response();
+  }
+
+  void add_credit(Credits& credits, const Json& event) {
+    const Json& data = event.at("data");
+    const Json& deposit = data.as_object().contains("deposit") ? data.at("deposit") : data;
+    const std::string key = text_at(deposit, "/tx_hash") + " " + text_at(deposit, "/to_address");
+    const auto next = credits.lower_bound(key);
+    if (next != credits.end() && next->starts_with(key))
+      faults_.push_back("credited twice: " + key);
+    credits.insert(key + " " + text_at(deposit, "/amount_raw"));
+  }
+
+  /// What is final on the true chain, and is a user's or pays an order in time.
+  Credits truth() {
+    Credits credits;
+    for (const auto& block : chain().busy_blocks()) {
+      for (const sandbox::Payment& paid : block->payments) {
+        const auto order = orders_.find(paid.to);
+        const bool is_late = order != orders_.end() && block->time > order->second.expires_at;
+        if (block->id.height > chain().finalized() || paid.fails || paid.to == address(1) ||
+            is_late)
+          continue;
+        const Family& family = settings().family();
+        credits.insert(fmt::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
+                                   family.format_address(paid.to), paid.amount.to_string()));
+      }
+    }
+    return credits;
+  }
+
+  /// Nothing false and nothing twice, at every moment.
+  void check_new_events() {
+    for (const Json& event : events_after(last_event_)) {
+      last_event_ = text_at(event, "/id");
+      if (event.at("data").as_object().contains("credit")) add_credit(made_, event);
+      // The audit is for providers' faults, and must not cover up ours.
+      const bool was_missed = event.at("type") == "alert.raised" &&
+                              event.at_pointer("/data/kind") == "audit_found_deposit";
+      if (was_missed && !liar_) faults_.push_back(text_at(event, "/data/message"));
+    }
+    REQUIRE(faults_ == Texts{});
+    REQUIRE(lacking(made_, truth()) == Texts{});
+  }
+
+  /// Those of `all` that `some` lacks.
+  static Texts lacking(const Credits& all, const Credits& some) {
+    Texts rest;
+    std::ranges::set_difference(all, some, std::back_inserter(rest));
+    return rest;
+  }
+
+  /// Every fault ends, and the operator disables the liar and replays the dead letters.
+  void calm_down() {
+    for (int i = 0; i < std::ssize(sources_); ++i) {
+      sources_[i] = Source();
+      set_latency(i, 0ms);
+    }
+    merchant_failures_ = 0;
+    set_store_down(false);
+    set_store_stalled(false);
+    if (liar_) disable_provider(settings().providers[*liar_].name);
+    chain().mine(20);
+    show_chain();
+    await([this] { return status().position.finalized == chain().finalized(); });
+    if (!liar_) return await([this] { return ledger_ == truth(); });
+
+    // Both readings may have been the liar's. Then a balance must show what it has hidden.
+    run(2s);
+    if (reconcile().at("mismatches").as_array().empty() && settings().scan != ScanBy::addresses &&
+        swept_.empty())
+      return await([this] { return ledger_ == truth(); });
+    rescan(start_, chain().finalized());
+    run(2s);
+    await([this] { return ledger_ == truth(); });
+  }
+
+  void await(const std::function<bool()>& is_met) {
+    for (int seconds = 0; seconds < 120 && !is_met(); ++seconds) {
+      store().transact([&](auto& transaction) {
+        store::replay_deliveries(transaction, store::find_dead_letters(transaction, {}, 1000),
+                                 now());
+      });
+      run(1s);
+    }
+  }
+
+  /// Nothing missed, and nothing silent.
+  void check_books() {
+    check_new_events();
+    INFO(status().reason);
+    REQUIRE(lacking(truth(), made_) == Texts{});
+    REQUIRE(ledger_ == made_);
+    if (liar_) return;
+
+    REQUIRE(reconcile().at("mismatches") == JsonArray());
+    std::set<TxHash> late;
+    for (const auto& block : chain().busy_blocks()) {
+      for (const sandbox::Payment& paid : block->payments) {
+        if (orders_.contains(paid.to) && block->time > orders_.at(paid.to).expires_at)
+          late.insert(paid.tx_hash);
+      }
+    }
+    std::set<TxHash> held;
+    for (const Exception& exception : exceptions()) {
+      held.insert(exception.tx_hash);
+    }
+    REQUIRE(held == late);
+  }
+
+  std::mt19937 random_;
+  std::mt19937 merchant_random_;
+  BlockHeight start_ = chain().head();
+  std::vector<Source> sources_;
+  std::optional<unsigned> liar_;
+  std::vector<Address> users_;
+  std::set<Address> swept_;
+  std::map<Address, Order> orders_;
+
+  unsigned merchant_failures_ = 0;
+  std::map<std::string, std::string> bodies_;
+  std::set<std::string> accepted_;
+  Credits ledger_;
+
+  std::optional<std::string> last_event_;
+  Credits made_;
+  Texts faults_;
+};
+
+unsigned setting(const std::string& name, unsigned usual) {
+  const auto text = os::environment_variable(name);
+  return text ? parse_integer<unsigned>(*text).value() : usual;
+}
+
+}  // namespace
+
+TEST_CASE("the promises hold through random faults", "[simulation]") {
+  const unsigned first = setting("FIRST_SEED", 0);
+  const unsigned seed = GENERATE_COPY(range(first, first + setting("SEEDS", 126)));
+  CAPTURE(seed);
+  Simulation(seed).play();
+}
+
+TEST_CASE("a simulation repeats itself from its seed") {
+  const auto trace_of = [](unsigned seed) {
+    Simulation simulation(seed);
+    simulation.play();
+    return simulation.trace();
+  };
+  CHECK(trace_of(15) == trace_of(15));
+  CHECK(trace_of(15) != trace_of(16));
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,46 @@
+#include "api/ledger.hpp"
+
+#include "api/table.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+
+TEST_CASE("a ledger's amounts are read as spreadsheets write them, or refused as ambiguous") {
+  const auto amount = [](const std::string& cell) {
+    return api::read_ledger(
+               "Credits\n\nDeposit ID;Note;Amount\ndep_0123456789abcdef0123456789abcdef;x;" + cell)
+        .at(0)
+        .amount;
+  };
+  CHECK(amount("250.50") == "250.5");
+  CHECK(amount("250,50") == "250.5");
+  CHECK(amount("0,125") == "0.125");
+  CHECK(amount("1,234.5") == "1234.5");
+  CHECK(amount("1.234.567,5") == "1234567.5");
+  CHECK(amount("1,234,567") == "1234567");
+  CHECK_THROWS_WITH(amount("1,234"), Contains("row 4") && Contains("comma"));
+  CHECK_THROWS_WITH(amount("12,34.5"), Contains("not an amount"));
+  CHECK_THROWS_WITH(amount("-5"), Contains("not an amount"));
+  CHECK_THROWS_WITH(amount("1.2E+07"), Contains("rounded"));
+}
+
+TEST_CASE("several credits of one transaction are paired by their amounts") {
+  const auto ours = [](const char* id, const char* amount) {
+    return api::Credit{0, id, "evt", "0xAB", "7", "USDC", amount};
+  };
+  const auto theirs = [](std::size_t row, const char* amount) {
+    return api::Credit{.row = row, .tx_hash = "ab", .amount = amount};
+  };
+  const JsonArray lines =
+      api::compare_ledger({ours("a", "1"), ours("b", "2")}, {theirs(2, "9"), theirs(3, "1")});
+  REQUIRE(lines.size() == 1);
+  CHECK(lines[0].at("kind") == "differing");
+  CHECK(lines[0].at("deposit_id") == "b");
+}
+
+TEST_CASE("exported text cannot become a formula") {
+  CHECK(api::csv_line({"=1+1", "-2.5", "-x", "a\"b", ""}) ==
+        "\"'=1+1\",\"-2.5\",\"'-x\",\"a\"\"b\",\"\"\r\n");
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,47 @@
+#include "core/budget.hpp"
+
+#include "core/alert.hpp"
+#include "core/pacing.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+
+TEST_CASE("spare work never takes what the day's blocks need") {
+  const std::int64_t block_calls = GENERATE(100, 5000, 9400);
+  const Day day = std::chrono::sys_days(std::chrono::days(20'000));
+  Budget budget(10'000, day, 0);
+  std::int64_t spare = 0;
+  for (std::int64_t call = 0; call < block_calls; ++call) {
+    const Time now = day + Duration(24h) * call / block_calls;
+    for (; budget.allows_spare(now); ++spare) {
+      budget.count_call(now);
+    }
+    if (!budget.allows(now)) FAIL("call " << call << " is refused");
+    budget.count_call(now);
+  }
+  CHECK(spare + block_calls > 8000);
+  CHECK(budget.used(day + 24h) == 0);
+}
+
+TEST_CASE("a rate limit allows a second's worth at once, and then its rate") {
+  RateLimit limit;
+  const auto admitted = [&](Duration at) {
+    int count = 0;
+    while (limit.admit(Pacer::Instant(1h + at), 100)) {
+      ++count;
+    }
+    return count;
+  };
+  CHECK(admitted(0ms) == 100);
+  CHECK(admitted(100ms) == 10);
+  CHECK(admitted(1min) == 100);
+}
+
+TEST_CASE("silence is unusual only against a chain's own habits") {
+  CHECK_FALSE(Rhythm{500, Time(), 1min}.is_broken(Time(59min)));
+  CHECK(Rhythm{500, Time(), 1min}.is_broken(Time(61min)));
+  CHECK_FALSE(Rhythm{500, Time(), 9h}.is_broken(Time(20h)));
+  CHECK_FALSE(Rhythm{5, Time(), 1min}.is_broken(Time(200h)));
+}
+
+}  // namespace depositd::test

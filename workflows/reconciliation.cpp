@@ -1,0 +1,143 @@
+#include "workflows/reconciliation.hpp"
+
+#include "codec/hash.hpp"
+#include "store/chains.hpp"
+#include "workflows/journal.hpp"
+
+namespace depositd {
+namespace {
+
+/// By then, every transaction that is dated within a period has been committed.
+constexpr Duration period_settles_after = std::chrono::minutes(1);
+
+std::optional<store::Period> due_period(const ReconciliationConfig& settings, Time covered_to,
+                                        Time now) {
+  if (!settings.every) return std::nullopt;
+  const Time settled = now - period_settles_after;
+  const Time to = settled - settled.time_since_epoch() % *settings.every;
+  if (to <= covered_to) return std::nullopt;
+  return store::Period{covered_to, to};
+}
+
+store::Movement inferred(const Account& account, MovementKind kind, Sum amount) {
+  return {account,  store::Bytes{random_bytes(16)}, kind, std::move(amount),
+          TxHash(), account.checked_block};
+}
+
+/// Opens, updates or closes the account's exception, now that its difference has changed from
+/// `before`.
+void report_difference(Journal& journal, const ChainConfig& chain, const Asset& asset,
+                       Account& account, const Sum& before) {
+  Exception* const earlier =
+      account.exception ? journal.find_exception(*account.exception) : nullptr;
+  const bool is_open = earlier != nullptr && earlier->is_open();
+  if (!is_open) account.accepted = before;
+  if (account.difference.is_zero() || account.difference == account.accepted) {
+    if (is_open) journal.take_step(*earlier, {Action::balanced}, nullptr);
+    return;
+  }
+
+  const Mismatch mismatch{account.address, asset.symbol,
+                          (account.difference - account.accepted).to_string(asset.decimals),
+                          account.checked_block};
+  if (is_open) {
+    earlier->mismatch = mismatch;
+    return journal.take_step(*earlier, {Action::opened}, nullptr);
+  }
+  account.exception = ExceptionId(random_bytes(ExceptionId::capacity));
+  journal.open({.id = *account.exception,
+                .kind = ExceptionKind::balance_mismatch,
+                .network = chain.network.key(),
+                .mismatch = mismatch,
+                .chain = chain.name,
+                .family = std::string(chain.family().name())},
+               {}, nullptr);
+}
+
+}  // namespace
+
+store::Report request_report(store::Transaction& transaction, const ChainConfig& chain,
+                             const store::Period& period, std::optional<std::string> actor,
+                             Time now) {
+  store::Report report{.id = ReportId(random_bytes(ReportId::capacity)),
+                       .network = chain.network.key(),
+                       .period = period,
+                       .actor = std::move(actor),
+                       .created_at = now,
+                       .chain = chain.name};
+  store::save_report(transaction, report);
+  return report;
+}
+
+std::optional<store::Report> begin_report(store::Transaction& transaction, const Config& config,
+                                          const ChainConfig& chain, Time now) {
+  const std::string network = chain.network.key();
+  if (!store::hold_cursor(transaction, network)) return std::nullopt;
+  std::optional<store::Report> report = store::find_open_report(transaction, network);
+  if (report && report->started_at) return report;
+
+  const store::ReportHistory history = store::find_report_history(transaction, network);
+  if (!report) {
+    const auto period = due_period(config.reconciliation, history.covered_to, now);
+    if (!period) return std::nullopt;
+    report = request_report(transaction, chain, *period, std::nullopt, now);
+  }
+  report->started_at = now;
+  report->due = store::schedule_accounts(transaction, network, chain.network.assets,
+                                         history.started_at - period_settles_after,
+                                         config.reconciliation.rotation);
+  store::save_report(transaction, *report);
+  return report;
+}
+
+std::size_t check_balances(store::Transaction& transaction, const Config& config,
+                           const ChainConfig& chain, const ReportId& id, Time now) {
+  const std::string network = chain.network.key();
+  store::Report report = store::find_report(transaction, id).value();
+  std::vector<store::AccountRecord> accounts = store::load_read_accounts(
+      transaction, network, store::find_audited(transaction, network), 100);
+
+  std::vector<ExceptionId> exceptions;
+  for (const Account& account : accounts) {
+    if (account.exception) exceptions.push_back(*account.exception);
+  }
+  Journal journal(transaction, config, now);
+  journal.lock_exceptions(exceptions);
+
+  std::vector<store::Movement> movements;
+  for (store::AccountRecord& account : accounts) {
+    const Books books = store::load_books(transaction, network, account);
+    const Sum before = account.difference;
+    const auto [check, movement] = check_account(account, books, chain.scan != ScanBy::addresses);
+    if (check == Check::impossible) ++report.unchecked;
+    if (check == Check::agrees || check == Check::differs) {
+      ++report.checked;
+      // A rescan may have booked deposits that the opening balance holds too.
+      const Sum unbooked = account.opening.value() - books.earlier_flows - books.booked_opening;
+      if (!unbooked.is_zero())
+        movements.push_back(inferred(account, MovementKind::opening, unbooked));
+    }
+    if (movement) movements.push_back(inferred(account, movement->first, movement->second));
+    const Asset* const asset = find_asset(chain.network.assets, account.contract);
+    if (check == Check::differs && asset != nullptr)
+      report_difference(journal, chain, *asset, account, before);
+    store::save_account(transaction, network, account);
+  }
+  store::book_movements(transaction, network, movements, now);
+  if (!accounts.empty()) store::save_report(transaction, report);
+  journal.save();
+  return accounts.size();
+}
+
+void pass_over(store::Transaction& transaction, const ChainConfig& chain, const ReportId& id,
+               std::vector<store::AccountRecord> accounts) {
+  for (Account& account : accounts) {
+    account.is_due = false;
+    store::save_account(transaction, chain.network.key(), account);
+  }
+  store::Report report = store::find_report(transaction, id).value();
+  report.unchecked += std::ssize(accounts);
+  store::save_report(transaction, report);
+}
+
+}  // namespace depositd
