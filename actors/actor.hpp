@@ -16,6 +16,10 @@
 
 namespace depositd {
 
+struct ActorStopped : std::runtime_error {
+  ActorStopped() : std::runtime_error("an actor has stopped") {}
+};
+
 /// The base of our actors. It lets them await timers, other actors, HTTP and the store as tasks,
 /// which always go on within the actor, so no scheduler thread waits and no state is shared.
 template <class Interface>
@@ -47,7 +51,7 @@ public:
               answer.error ? promise.fail(answer.error) : promise.deliver(std::move(*answer.value));
             },
             [promise](const caf::error& /*gone*/) {
-              promise.fail(std::make_exception_ptr(std::runtime_error("an actor has stopped")));
+              promise.fail(std::make_exception_ptr(ActorStopped()));
             });
     return promise.task();
   }
@@ -183,15 +187,28 @@ private:
     }
   }
 
+  /// CAF says nothing to the sender of a request that is dropped, so this does when its task ends.
+  template <class Result>
+  struct OwedAnswer {
+    ~OwedAnswer() {
+      if (!answer.value && !answer.error) answer.error = std::make_exception_ptr(ActorStopped());
+      promise.deliver(std::move(answer));
+    }
+
+    caf::typed_response_promise<Answer<Result>> promise;
+    Answer<Result> answer;
+  };
+
   template <class Result>
   static Task<> deliver(Task<Result> task, caf::typed_response_promise<Answer<Result>> promise) {
-    Answer<Result> answer;
+    OwedAnswer<Result> owed;
+    owed.promise = std::move(promise);
     try {
-      answer.value = std::make_shared<Result>(co_await task);
+      Result result = co_await task;
+      owed.answer.value = std::make_shared<Result>(std::move(result));
     } catch (const std::exception&) {
-      answer.error = std::current_exception();
+      owed.answer.error = std::current_exception();
     }
-    promise.deliver(std::move(answer));
   }
 
   void on_down(const caf::down_msg& news) {

@@ -90,8 +90,8 @@ private:
     const BlockHeight last = agenda.has_overdue || agenda.has_balances
                                  ? position_.finalized
                                  : std::min(due_, position_.finalized);
-    const bool is_behind = agenda.audited < last;
-    if (is_behind) co_await audit(agenda.audited + 1, last);
+    bool is_behind = agenda.audited < last;
+    if (is_behind) is_behind = co_await audit(agenda.audited + 1, last);
     std::size_t expired = 0;
     if (agenda.has_overdue) expired = co_await expire();
     if (expired > 0) tell(chain().supervisor, Wake{});
@@ -99,17 +99,36 @@ private:
     co_return is_behind || expired > 0 || agenda.rescan;
   }
 
-  Task<> audit(BlockHeight first, BlockHeight last) {
-    Reading reading = co_await read(first, last, chain().config.scan.value_or(ScanBy::blocks));
+  /// Gives false if it is too soon for another round.
+  Task<bool> audit(BlockHeight first, BlockHeight last) {
+    std::optional<Duration> round;
+    if (!lacks_index_ && route_.reader().calls_per_round(0)) {
+      const std::size_t addresses = co_await shards_.count_addresses();
+      round = round_time(route_.reader(), chain().config.network, chain().scan(), addresses);
+    }
+    if (round && instant() < next_round_) co_return false;
+    // A second reading takes up to twice the calls.
+    if (round) next_round_ = instant() + 2 * *round;
+
+    Reading reading;
+    try {
+      reading = co_await read(first, last,
+                              round ? ScanBy::addresses : chain().scan().value_or(ScanBy::blocks),
+                              round.has_value());
+    } catch (const ProviderError& error) {
+      if (round) lacks_index_ = !chain().scan() && error.kind() == ProviderError::Kind::unsupported;
+      throw;
+    }
     Findings findings = findings_of(reading);
-    findings.audited = store::Audit{reading.plan.last, reading.stretch.last().time};
+    findings.audited = store::Audit{reading.plan.last, reading.stretch.last().clock()};
     const Recorded recorded = co_await record(std::move(findings));
     announce(recorded);
-    if (recorded.new_deposits.empty()) co_return;
+    if (recorded.new_deposits.empty()) co_return true;
     const Deposit& missed = recorded.new_deposits.front();
     const std::string text = fmt::format("the first reading of block {} lacked {}",
                                          missed.transfer.block.height.value, to_string(missed.id));
     report(Trouble::Part::miss, text);
+    co_return true;
   }
 
   Task<> rescan(const store::Rescan& job) {
@@ -125,18 +144,20 @@ private:
   }
 
   /// Reads the first part of a range, as far as this provider itself calls it final.
-  Task<Reading> read(BlockHeight first, BlockHeight last, ScanBy way) {
+  Task<Reading> read(BlockHeight first, BlockHeight last, ScanBy way, bool is_round = false) {
     Reader& reader = route_.reader();
     const Header finalized = co_await reader.finalized();
     if (finalized.id.height < first)
       throw unavailable("it does not call block {} final", first.value);
     last = std::min(last, finalized.id.height);
-    const BlockHeight settled = std::min(last, position_.head - margin_of(chain().config.network));
+    const BlockHeight settled =
+        is_round ? last : std::min(last, position_.head - margin_of(chain().config.network));
     const BlockCount leap = std::min(settled - first + 1, reader.reach(way));
+    const bool is_leap = is_round || leap > 1;
     const Plan plan{first,
-                    leap > 1 ? first + leap - 1 : std::min(last, first + max_followed - 1),
+                    is_leap ? first + leap - 1 : std::min(last, first + max_followed - 1),
                     way,
-                    leap > 1,
+                    is_leap,
                     settled,
                     finalized.time,
                     /*is_second=*/true};
@@ -160,7 +181,7 @@ private:
   }
 
   static Findings findings_of(Reading& reading) {
-    return {.transfers = std::move(reading.matches), .outflows = std::move(reading.outflows)};
+    return {.contents = std::move(reading.matches), .outflows = std::move(reading.outflows)};
   }
 
   Task<Recorded> record_job(const RescanId& id, Reading& reading) {
@@ -195,6 +216,8 @@ private:
   /// When the scan had come how far.
   std::deque<std::pair<Instant, BlockHeight>> marks_;
   BlockHeight due_;
+  Instant next_round_;
+  bool lacks_index_ = false;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ public:
         [this](const Duty& duty) { on_duty(duty); },
         [this](const Heights& heights) { on_heights(heights); },
         [this](const Committed& news) { on_committed(news); },
+        [this](const Trailing& news) { health_->see_trailing(news.blocks); },
         [this](const Trouble& trouble) { health_->see(trouble); },
         [this](const Wake& /*findings*/) { on_findings(); },
     };
@@ -92,7 +93,8 @@ private:
 
   /// A process that does not follow the chain still asks its providers for the head, for the API.
   void start_team(const Charter& charter, const Promise<std::string>& ended) {
-    ChainContext chain{system(), services(), config_, handle()};
+    ChainContext chain{system(), services(), config_, handle(),
+                       std::make_shared<Network>(charter.network)};
     std::vector<std::string> names;
     for (const ProviderEntry& entry : charter.providers) {
       const ProviderActor actor = adopt(spawn_provider(chain, entry), ended);
@@ -118,15 +120,20 @@ private:
     team_.witness = adopt(spawn_witness(chain), ended);
     team_.auditor = adopt(spawn_auditor(chain, cursor), ended);
     team_.reconciler = adopt(spawn_reconciler(chain, team_.auditor), ended);
+    if (config_.watches_mempool) adopt(spawn_lookout(chain), ended);
   }
 
+  /// The team is away for a moment at the start, and after each change.
   Task<BlockHeight> fresh_head(AskHead request) {
-    // The team is away for a moment at the start, and after each change.
-    for (int waits = 0; !team_.height && waits < 50; ++waits) {
+    for (const Instant start = instant(); instant() - start < 2s;) {
+      try {
+        if (team_.height) co_return co_await ask(team_.height, request);
+      } catch (const ActorStopped&) {
+        // Its successor is asked.
+      }
       co_await sleep(20ms);
     }
-    if (!team_.height) throw std::runtime_error(health_->status().reason);
-    co_return co_await ask(team_.height, request);
+    throw std::runtime_error(health_->status().reason);
   }
 
   Task<ChainStatus> status() {

@@ -38,7 +38,9 @@ private:
       }
       Progress joined = *queue_.front().progress;
       std::size_t count = 1;
-      while (count < queue_.size() && joined.transfers.size() < max_joined_transfers &&
+      while (count < queue_.size() &&
+             joined.contents.transfers.size() + joined.contents.logs.size() <
+                 max_joined_transfers &&
              joined.absorb(*queue_[count].progress)) {
         ++count;
       }

@@ -18,7 +18,7 @@ public:
       : TeamActor(self, std::move(chain)),
 
         confirmer_(std::move(confirmer)),
-        scan_(this->chain().config, cursor, route_.reader(), shards_, *this) {}
+        scan_(this->chain().config, this->chain().scan(), cursor, reader_, shards_, *this) {}
 
   Behavior make_behavior() {
     run(keep_up());
@@ -37,6 +37,7 @@ private:
   Task<> keep_up() {
     while (true) {
       try {
+        route_.renew();
         co_await scan_.catch_up();
         recover();
       } catch (const ProviderError& error) {
@@ -57,7 +58,10 @@ private:
   void recover() {
     if (std::exchange(failures_, 0) > 0) report_scan("", /*halts=*/false);
     backoff_.reset();
-    const std::string gap = route_.reader().blind_spot();
+    const BlockCount trailing = scan_.trailing();
+    if (std::exchange(trailing_, trailing) != trailing)
+      tell(chain().supervisor, Trailing{trailing});
+    const std::string gap = reader_.blind_spot();
     if (std::exchange(blind_spot_, gap) != gap) report(Trouble::Part::coverage, gap);
   }
 
@@ -81,12 +85,14 @@ private:
   Shards<Feed> shards_{*this, chain()};
   ConfirmerActor confirmer_;
   Route<Feed> route_{*this, chain()};
+  Reader& reader_ = route_.reader();
   Scan scan_;
   Signal news_;
   std::deque<Task<Done>> uncommitted_;
   int failures_ = 0;
   Backoff backoff_{100ms, 10s};
   std::string blind_spot_;
+  BlockCount trailing_ = 0;
 };
 
 }  // namespace

@@ -40,6 +40,8 @@ AlertKind alert_kind(const Trouble& trouble) {
       return AlertKind::unusual_silence;
     case reconciliation:
       return AlertKind::reconciliation_stalled;
+    case mempool:
+      return AlertKind::mempool_unread;
     default:
       return trouble.halts ? AlertKind::halted : AlertKind::no_progress;
   }
@@ -74,11 +76,12 @@ std::vector<Alert> Health::alerts() {
   }
   if (!committed_ || !head_) return alerts;
 
-  const BlockCount lag = *head_ - committed_->scanned - config_.safe_gap;
-  if (lag * config_.network.block_time <= max_lag) kept_up_at_ = now;
+  const BlockCount lag = *head_ - committed_->scanned - scan_gap();
+  if (lag * config_.network.block_time <= std::max(max_lag, 2 * config_.network.block_time))
+    kept_up_at_ = now;
   if (now - kept_up_at_ >= patience)
     add({AlertKind::falling_behind, "", fmt::format("the scan is {} blocks behind", lag)});
-  if (now - finality_moved_at_ >= finality_patience) {
+  if (now - finality_moved_at_ >= std::max(finality_patience, 12 * config_.network.block_time)) {
     add({AlertKind::finality_stalled, "",
          fmt::format("no block after {} has become final", committed_->finalized.value)});
   }
@@ -111,12 +114,13 @@ void Health::forget_troubles() {
 }
 
 ChainStatus Health::status() const {
-  ChainStatus status{.chain = config_.name, .position = committed_.value_or(Position{})};
+  ChainStatus status{
+      .chain = config_.name, .position = committed_.value_or(Position{}), .scan_gap = scan_gap()};
   // Until the providers answer, the stored head could pass for being up to date.
   status.position.head = head_.value_or(BlockHeight());
   const BlockCount slack = std::max<BlockCount>(
       2, (std::chrono::seconds(10) + config_.poll_every) / config_.network.block_time);
-  if (head_ && committed_ && committed_->scanned + config_.safe_gap + slack >= *head_) {
+  if (head_ && committed_ && committed_->scanned + scan_gap() + slack >= *head_) {
     status.state = ChainState::live;
   }
   for (const std::string& name : providers_) {

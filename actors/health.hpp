@@ -22,6 +22,7 @@ public:
   void see_head(BlockHeight head) { head_ = head; }
   void see_position(const Position& position);
   void see(const Trouble& trouble);
+  void see_trailing(BlockCount blocks) { trailing_ = blocks; }
   void see_pause(bool is_paused) { is_paused_ = is_paused; }
 
   /// The actors that reported them are gone.
@@ -35,6 +36,8 @@ private:
     Instant since;
   };
 
+  BlockCount scan_gap() const { return std::max(config_.safe_gap, trailing_); }
+
   const ChainConfig& config_;
   std::function<Instant()> clock_;
   Instant finality_moved_at_ = clock_();
@@ -43,6 +46,7 @@ private:
   std::optional<BlockHeight> head_;
   std::optional<Position> committed_;
   bool is_paused_ = false;
+  BlockCount trailing_ = 0;
   std::map<std::pair<Trouble::Part, std::string>, Spell> troubles_;
 };
 

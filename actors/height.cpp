@@ -63,7 +63,8 @@ private:
   Task<> subscribe(const ProviderConfig& provider) {
     Restarts restarts;
     for (bool is_first = true;; is_first = false) {
-      net::Call call = to_subscription(provider, chain().config.family().head_subscription());
+      net::Call call =
+          to_subscription(provider, chain().config.family().traits().head_subscription);
       call.on_message = [self = handle(), flag = std::weak_ptr(is_woken_)] {
         const auto is_woken = flag.lock();
         if (is_woken && !is_woken->exchange(true)) caf::anon_send(self, Wake{});
@@ -116,10 +117,11 @@ private:
     const bool is_stalled = instant() - advanced_at_ >= patience;
 
     if (has_fallen || is_stalled || (has_advanced && head.id.height == highest_)) {
-      const std::string lag = has_fallen || is_stalled
-                                  ? fmt::format("its head is at {}, and block {} has been seen",
-                                                head.id.height.value, highest_.value)
-                                  : "";
+      const std::string lag =
+          has_fallen || is_stalled
+              ? fmt::format("its head has {} {}", has_fallen ? "fallen to" : "stalled at",
+                            head.id.height.value)
+              : "";
       if (std::exchange(lags_[name], lag) != lag)
         tell(chain().supervisor, Trouble{Trouble::Part::lag, lag, false, name});
     }

@@ -10,6 +10,7 @@
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/typed_actor.hpp>
 
+#include "actors/reading.hpp"
 #include "config/config.hpp"
 #include "core/progress.hpp"
 #include "core/status.hpp"
@@ -22,7 +23,7 @@
 //                 │                    ├─ confirmer ◄──┘      ▲
 //                 │                    ├─ auditor ────────────┤
 //                 │                    ├─ registrar ──────────┘
-//                 │                    └─ witness, reconciler
+//                 │                    └─ witness, reconciler, lookout
 //                 └─ notifier × endpoints
 //
 // Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
@@ -87,9 +88,9 @@ struct Match {
   std::vector<Candidate> candidates;
 };
 
-/// Ask the provider for the transfers to the shard's addresses.
+/// Ask the provider about each of the shard's addresses.
 struct Poll {
-  using Result = Transfers;
+  using Result = Polled;
   Stretch stretch;
 };
 
@@ -110,6 +111,11 @@ struct Committed {
   bool awaits_witness = false;
 };
 
+/// The scan goes in rounds, and so is up to this far behind the head when all is well.
+struct Trailing {
+  BlockCount blocks = 0;
+};
+
 /// What is wrong with one part of a chain; no text if nothing is any more.
 struct Trouble {
   /// Those up to `dispute` keep deposits from being seen or credited.
@@ -127,7 +133,8 @@ struct Trouble {
     miss,
     quota,
     silence,
-    reconciliation
+    reconciliation,
+    mempool
   };
 
   Part part = Part::pipeline;
@@ -173,12 +180,13 @@ using FeedActor = Interface<reacts_to<Heights>>;
 using PollerActor =
     Interface<Answers<Watch>, Answers<Match>, Answers<Poll>, Answers<CountAddresses>>;
 using ConfirmerActor = Interface<Answers<Commit>>;
+using LookoutActor = Interface<>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor =
     Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Duty>, reacts_to<Heights>,
-              reacts_to<Committed>, reacts_to<Trouble>, reacts_to<Wake>>;
+              reacts_to<Committed>, reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;
 using SupervisorActor =
     Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>, reacts_to<CheckIn>>;
 
@@ -203,3 +211,4 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CheckIn)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Duty)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Refresh)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trailing)

@@ -42,14 +42,17 @@ private:
     return matches;
   }
 
-  Task<Transfers> poll(Stretch stretch) {
+  Task<Polled> poll(Stretch stretch) {
     if (!addresses_.is_listed()) throw unavailable("there are too many addresses to ask about");
     try {
-      Transfers transfers = co_await route_.reader().read_addresses(stretch, addresses_.listed());
-      std::erase_if(transfers, [this](const Transfer& transfer) {
-        return !addresses_.may_hold(fingerprint(transfer.to));
-      });
-      co_return transfers;
+      const Transfers transfers =
+          co_await route_.reader().read_addresses(stretch, addresses_.listed());
+      Polled ours;
+      for (const Transfer& transfer : transfers) {
+        if (addresses_.may_hold(fingerprint(transfer.to))) ours.received.push_back(transfer);
+        if (addresses_.may_hold(fingerprint(transfer.from))) ours.sent.push_back(transfer);
+      }
+      co_return ours;
     } catch (const ProviderError& error) {
       route_.fail_over(error.what());
       throw;

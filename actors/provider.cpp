@@ -74,6 +74,7 @@ private:
     if (!budget_.allows(now)) throw unavailable("its daily_limit is spent");
     if (urgency == Urgency::spare && !budget_.allows_spare(now))
       throw unavailable("the rest of its daily_limit is kept for new blocks");
+    net::Call call = to_call(config_, std::move(query));
     budget_.count_call(now);
     ++uncounted_;
 
@@ -81,7 +82,6 @@ private:
     changed_.raise();
     co_await turn.task();
 
-    net::Call call = to_call(config_, std::move(query));
     net::Outcome outcome = co_await fetch(std::move(call));
     --under_way_;
     changed_.raise();
@@ -147,7 +147,10 @@ private:
         pause(std::max(*named, asked), reply);
       }
       if (instant() >= paused_until_) pauses_.reset();
-      const bool is_failing = reply.status >= 500 || reply.status == 401 || reply.status == 403;
+      // Older Bitcoin nodes send every error, such as an unknown transaction, with HTTP 500.
+      const bool is_answer = reply.status == 500 && reply.body.starts_with(R"({"result":null)");
+      const bool is_failing =
+          (reply.status >= 500 && !is_answer) || reply.status == 401 || reply.status == 403;
       if (is_verified_) report_health(is_failing ? fmt::format("HTTP {}", reply.status) : "");
       return reply;
     } catch (const ProviderError& error) {

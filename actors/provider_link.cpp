@@ -12,12 +12,22 @@ constexpr std::size_t max_error_bytes = 4096;
 /// Shorter parts of a URL are words such as "v2", and no keys.
 constexpr std::size_t min_key_size = 8;
 
+std::string read_cookie(const os::Path& file) {
+  try {
+    return std::string(trim(os::read_file(file, 4096)));
+  } catch (const InputError& error) {
+    throw unavailable("{}", error.what());
+  }
+}
+
 net::Call call_to(const net::Url& url, const ProviderLink& link, Query query) {
-  net::Call call{.origin = url.origin, .guard = link.guard};
+  net::Call call{.origin = url.origin, .timeout = query.timeout, .guard = link.guard};
   call.request = {query.body.empty() ? "GET" : "POST", url.target(query.path), link.headers,
                   std::move(query.body)};
-  if (!url.credentials.empty())
-    call.request.headers.push_back({"Authorization", "Basic " + to_base64(url.credentials)});
+  const std::string credentials =
+      link.cookie_file ? read_cookie(*link.cookie_file) : url.credentials;
+  if (!credentials.empty())
+    call.request.headers.push_back({"Authorization", "Basic " + to_base64(credentials)});
   return call;
 }
 

@@ -7,6 +7,7 @@
 // Between a chain's queries and HTTP. The provider's URL and keys go no further than here.
 namespace depositd {
 
+/// Throws ProviderError if its cookie cannot be read.
 net::Call to_call(const ProviderConfig& provider, Query query);
 
 /// For a provider that has a `ws_url`.

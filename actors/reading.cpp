@@ -1,6 +1,7 @@
 #include "actors/reading.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "async/gather.hpp"
 
@@ -15,10 +16,28 @@ bool is_linked(const Stretch& stretch) {
          std::ranges::adjacent_find(stretch.headers, breaks) == stretch.headers.end();
 }
 
+void drop_other_spends(Contents& contents) {
+  if (contents.spends.empty()) return;
+  std::set<TxHash> paying;
+  for (const Transfer& transfer : contents.transfers) {
+    paying.insert(transfer.tx_hash);
+  }
+  std::erase_if(contents.spends,
+                [&](const Spend& spend) { return !paying.contains(spend.tx_hash); });
+}
+
 }  // namespace
 
 BlockCount margin_of(const Network& network) {
   return std::clamp<BlockCount>(std::chrono::seconds(90) / network.block_time, 16, 400);
+}
+
+std::optional<Duration> round_time(const Reader& reader, const Network& network,
+                                   std::optional<ScanBy> scan, std::size_t addresses) {
+  const std::optional<std::size_t> calls = reader.calls_per_round(addresses);
+  if (!calls || scan == ScanBy::blocks) return std::nullopt;
+  const Duration time = static_cast<std::int64_t>(*calls) * network.block_time;
+  return scan || time <= std::chrono::minutes(2) ? std::optional(time) : std::nullopt;
 }
 
 Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
@@ -33,22 +52,28 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   stretch.is_leap = plan.is_leap;
   stretch.final_time = plan.final_time;
   stretch.is_second = plan.is_second;
-  const auto fetch = [&](BlockHeight height) { return reader.header(height, plan.way); };
+  const auto fetch = [&](BlockHeight height) {
+    return plan.is_leap ? reader.leap_header(height, plan.way) : reader.header(height, plan.way);
+  };
   stretch.headers = co_await gather(heights, fetch);
   if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
 
-  Transfers matches;
+  Polled ours;
   if (plan.way == ScanBy::addresses) {
-    matches = co_await watchers.poll(stretch);
+    ours = co_await watchers.poll(stretch);
   } else {
-    const auto all = std::make_shared<const Transfers>(co_await reader.read_blocks(stretch));
-    matches = co_await watchers.match(all, &Transfer::to);
-    if (plan.is_second) {
-      Transfers sent = co_await watchers.match(all, &Transfer::from);
-      reading.outflows = co_await finish_matches(reader, std::move(sent));
-    }
+    reading.matches = co_await reader.read_blocks(stretch);
+    const auto all = std::make_shared<const Transfers>(std::move(reading.matches.transfers));
+    ours.received = co_await watchers.match(all, &Transfer::to);
+    if (plan.is_second) ours.sent = co_await watchers.match(all, &Transfer::from);
   }
-  reading.matches = co_await finish_matches(reader, std::move(matches));
+  reading.matches.transfers = co_await finish_matches(reader, std::move(ours.received));
+  if (plan.is_second) {
+    reading.outflows = co_await finish_matches(reader, std::move(ours.sent));
+  } else {
+    drop_other_spends(reading.matches);
+  }
+  number_logs(reading.matches.logs);
   co_return reading;
 }
 

@@ -6,6 +6,12 @@
 
 namespace depositd {
 
+/// What asking about each address has shown. Few indexes show what was sent.
+struct Polled {
+  Transfers received;
+  Transfers sent;
+};
+
 /// The watched addresses, which the pollers hold between them.
 class Watchers {
 public:
@@ -14,8 +20,7 @@ public:
   /// Those of the transfers whose `party` may be a watched address.
   virtual Task<Transfers> match(std::shared_ptr<const Transfers> transfers,
                                 Address Transfer::*party) = 0;
-  /// The transfers to them, found by asking about each.
-  virtual Task<Transfers> poll(const Stretch& stretch) = 0;
+  virtual Task<Polled> poll(const Stretch& stretch) = 0;
   virtual Task<std::size_t> count_addresses() = 0;
 };
 
@@ -35,13 +40,19 @@ struct Plan {
 struct Reading {
   Plan plan;
   Stretch stretch;
-  /// Numbered.
-  Transfers matches;
+  /// Numbered: the transfers to watched addresses, the logs, and the spends of those transfers'
+  /// transactions, or in a second reading all spends.
+  Contents matches;
   Transfers outflows;
 };
 
 /// Behind a load balancer, nodes are up to about this many blocks apart.
 BlockCount margin_of(const Network& network);
+
+/// If the chain is to be read by address in rounds: how long one must last, so that it takes no
+/// more calls than its blocks would. `auto` reads blocks once that is over two minutes.
+std::optional<Duration> round_time(const Reader& reader, const Network& network,
+                                   std::optional<ScanBy> scan, std::size_t addresses);
 
 /// Throws ProviderError.
 Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan);

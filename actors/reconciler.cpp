@@ -24,8 +24,6 @@ public:
 private:
   using Accounts = std::vector<store::AccountRecord>;
 
-  static constexpr std::size_t batch_size = 50;
-
   Task<> work() {
     while (true) {
       const std::optional<store::Report> due = co_await begin();
@@ -113,8 +111,9 @@ private:
   Task<std::optional<store::Report>> begin() { return commit(&begin_report); }
 
   Task<Accounts> load_unread() {
-    return transact([network = chain().config.network.key()](auto& transaction) {
-      return store::load_unread_accounts(transaction, network, batch_size);
+    return transact([network = chain().config.network.key(),
+                     size = route_.reader().balances_at_once()](auto& transaction) {
+      return store::load_unread_accounts(transaction, network, size);
     });
   }
 

@@ -18,9 +18,19 @@ public:
         chain_(chain),
         urgency_(urgency),
         preferred_(preferred),
-        reader_(chain.config.family().open(chain.config.network, *this)) {}
+        reader_(chain.config.family().open(*chain.network, *this)) {}
 
-  Reader& reader() const { return *reader_; }
+  /// It goes back only between pieces of work, so that one provider does the whole of each.
+  void renew() {
+    if (owner_.instant() >= return_at_) current_ = preferred_;
+  }
+
+  /// For a new piece of work.
+  Reader& reader() {
+    renew();
+    return *reader_;
+  }
+
   const ProviderConfig& provider() const { return *chain_.providers[current_].config; }
 
   /// Moves on to the next provider, and says which one had what trouble.
@@ -33,7 +43,6 @@ public:
 
 private:
   Task<Reply> call(Query query) override {
-    if (owner_.instant() >= return_at_) current_ = preferred_;
     return owner_.ask(chain_.providers[current_].actor, CallProvider{std::move(query), urgency_});
   }
 

@@ -22,9 +22,10 @@ bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& s
 
 }  // namespace
 
-Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader,
-           Watchers& watchers, Outlet& outlet)
+Scan::Scan(const ChainConfig& config, std::optional<ScanBy> way, const store::Cursor& cursor,
+           Reader& reader, Watchers& watchers, Outlet& outlet)
     : config_(config),
+      way_(way),
       reader_(reader),
       watchers_(watchers),
       outlet_(outlet),
@@ -38,7 +39,7 @@ Scan::Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reade
 void Scan::see(const Header& head, const std::optional<Header>& finalized, Time now) {
   head_ = head;
   finalized_ = finalized;
-  age_ = now - created_at_;
+  now_ = now;
   if (!tracker_) return;
   tracker_->see_head(head.id);
   if (finalized) tracker_->see_final(finalized->id);
@@ -47,6 +48,7 @@ void Scan::see(const Header& head, const std::optional<Header>& finalized, Time 
 Task<> Scan::catch_up() {
   if (!head_) co_return;
   if (!tracker_) co_await start();
+  co_await choose_way();
   while (true) {
     if (const auto doubted = tracker_->take_doubt()) {
       co_await resolve_fork(*doubted);
@@ -60,23 +62,49 @@ Task<> Scan::catch_up() {
   }
 }
 
+Task<> Scan::choose_way() {
+  round_time_.reset();
+  if (!address_count_ || way_ == ScanBy::blocks || !reader_.calls_per_round(0)) co_return;
+  address_count_ = co_await watchers_.count_addresses();
+  round_time_ = round_time(reader_, config_.network, way_, *address_count_);
+}
+
+BlockHeight Scan::target() const {
+  const BlockHeight last = head_->id.height - config_.safe_gap;
+  if (!round_time_) return last;
+  const bool is_due = finalized_ && now_ >= round_began_ + *round_time_;
+  return is_due ? std::min(last, finalized_->id.height) : BlockHeight{-1};
+}
+
+BlockCount Scan::trailing() const {
+  if (!round_time_ || !finalized_) return 0;
+  return head_->id.height - finalized_->id.height +
+         (*round_time_ + 3 * config_.poll_every) / config_.network.block_time;
+}
+
 BlockHeight Scan::settled() const {
   return finalized_ ? std::min(finalized_->id.height, head_->id.height - margin_of(config_.network))
                     : BlockHeight{-1};
 }
 
 Plan Scan::plan_from(BlockHeight first) const {
-  const BlockCount settled_blocks = std::min(settled(), target()) - first + 1;
-  const ScanBy way = config_.scan.value_or(ScanBy::blocks);
-  if (!config_.scan && address_count_) {
+  if (round_time_) {
+    const BlockHeight last = std::min(target(), first + reader_.reach(ScanBy::addresses) - 1);
+    return {first, last, ScanBy::addresses, true, last};
+  }
+
+  const BlockHeight proven = std::min(settled(), vouched_);
+  const BlockCount settled_blocks = std::min(proven, target()) - first + 1;
+  const ScanBy way = way_.value_or(ScanBy::blocks);
+  if (!way_ && address_count_) {
     const BlockCount size = std::min(reader_.cheaper_by_address(settled_blocks, *address_count_),
                                      reader_.reach(ScanBy::addresses));
-    if (size > 1) return {first, first + size - 1, ScanBy::addresses, true, settled()};
+    if (size > 1) return {first, first + size - 1, ScanBy::addresses, true, proven};
   }
   if (const BlockCount size = std::min(settled_blocks, reader_.reach(way)); size > 1) {
-    return {first, first + size - 1, way, true, settled()};
+    return {first, first + size - 1, way, true, proven};
   }
-  return {first, std::min(first + stride_.size() - 1, target()), way, false, settled()};
+  return {first, std::min(first + stride_.size() - 1, target()), way, false, proven};
 }
 
 /// Addresses are given out from the moment that the chain is configured. So if its providers were
@@ -84,8 +112,9 @@ Plan Scan::plan_from(BlockHeight first) const {
 Task<> Scan::start() {
   const std::optional<Header> finalized = finalized_;
   BlockHeight first = start_block_.value_or(head_->id.height);
-  if (!start_block_ && age_ >= std::max<Duration>(1s, config_.network.block_time)) {
-    first = co_await find_older(reader_, *head_, age_, config_.network.block_time);
+  const Duration age = now_ - created_at_;
+  if (!start_block_ && age >= std::max<Duration>(1s, config_.network.block_time)) {
+    first = co_await find_older(reader_, *head_, age, config_.network.block_time);
   }
   const Header base =
       co_await reader_.header(std::max(first - 1, BlockHeight()), ScanBy::addresses);
@@ -98,19 +127,30 @@ Task<> Scan::start() {
   co_await emit(std::move(progress));
 }
 
+Task<> Scan::vouch(BlockHeight next) {
+  vouched_ = {-1};
+  if (round_time_ || next > settled()) co_return;
+  const Header finalized = co_await reader_.finalized();
+  vouched_ = finalized.id.height;
+  if (!way_ && address_count_) address_count_ = co_await watchers_.count_addresses();
+}
+
 /// Keeps several readings under way, and accepts them in order until one does not fit.
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->trail().tip().height + 1;
-  if (!config_.scan && address_count_ && next < settled()) {
-    address_count_ = co_await watchers_.count_addresses();
-  }
+  co_await vouch(next);
+  const BlockHeight first = next;
+
   std::deque<Task<Reading>> readings;
   while (true) {
     while (next <= target() && readings.size() < (is_wary_ ? 1 : max_readings_ahead)) {
+      // A long catch-up outruns what was vouched for, and then asks again.
+      if (vouched_ >= first && next > vouched_ && next <= settled()) break;
       const Plan plan = plan_from(next);
       // Each reading by address costs calls for every address, however few its blocks.
       if (plan.way == ScanBy::addresses && !readings.empty()) break;
       readings.push_back(read(plan));
+      if (round_time_) round_began_ = now_;
       next = plan.last + 1;
     }
     if (readings.empty()) co_return;
@@ -137,7 +177,11 @@ Task<Reading> Scan::read(Plan plan) {
     co_return reading;
   } catch (const ProviderError& error) {
     if (!plan.is_leap) stride_.failed_at(size);
-    if (plan.way == ScanBy::addresses) address_count_.reset();
+    // Where blocks cost far more, only a provider that has no index is a reason to read them.
+    const bool is_lasting = error.kind() == ProviderError::Kind::unsupported;
+    if (plan.way == ScanBy::addresses && !way_ && (!round_time_ || is_lasting))
+      address_count_.reset();
+    round_began_ = {};
     throw ProviderError(error.kind(), "{}, when reading from block {}", error.what(),
                         plan.first.value);
   }
@@ -145,15 +189,15 @@ Task<Reading> Scan::read(Plan plan) {
 
 Task<> Scan::accept(Reading reading) {
   const Stretch& stretch = reading.stretch;
-  for (const Transfer& transfer : reading.matches) {
+  for (const Transfer& transfer : reading.matches.transfers) {
     if (!is_on_branch(transfer, tracker_->trail(), stretch)) {
       throw unavailable("a transfer is on another fork at block {}", transfer.block.height.value);
     }
   }
   Progress progress;
-  progress.transfers = std::move(reading.matches);
+  progress.contents = std::move(reading.matches);
   for (const Header& header : stretch.headers) {
-    times_[header.id.height] = header.time;
+    times_[header.id.height] = header.clock();
   }
   if (stretch.is_leap) {
     tracker_->leap(stretch.last().id);
@@ -197,11 +241,11 @@ Task<> Scan::resolve_fork(BlockHeight doubted) {
 std::optional<Time> Scan::take_final_time() {
   const BlockHeight finalized = tracker_->position().finalized;
   std::optional<Time> time;
-  if (finalized_ && finalized_->id.height <= finalized) time = finalized_->time;
+  if (finalized_ && finalized_->id.height <= finalized) time = finalized_->clock();
   for (; !times_.empty() && times_.begin()->first <= finalized; times_.erase(times_.begin())) {
     time = std::max(time, std::optional(times_.begin()->second));
   }
-  if (time && config_.scan == ScanBy::addresses) *time -= reader_.index_delay();
+  if (time && way_ == ScanBy::addresses) *time -= reader_.index_delay();
   return time;
 }
 

@@ -32,17 +32,23 @@ public:
     virtual Task<> emit(Progress progress) = 0;
   };
 
-  Scan(const ChainConfig& config, const store::Cursor& cursor, Reader& reader, Watchers& watchers,
-       Outlet& outlet);
+  /// `way` is none for `auto`.
+  Scan(const ChainConfig& config, std::optional<ScanBy> way, const store::Cursor& cursor,
+       Reader& reader, Watchers& watchers, Outlet& outlet);
 
   void see(const Header& head, const std::optional<Header>& finalized, Time now);
 
   /// Reads up to the latest head. After ProviderError or Halt nothing is lost: call it again.
   Task<> catch_up();
 
+  /// While it reads in rounds: how far behind the head one may end. Otherwise zero.
+  BlockCount trailing() const;
+
 private:
   BlockHeight settled() const;
-  BlockHeight target() const { return head_->id.height - config_.safe_gap; }
+  Task<> vouch(BlockHeight next);
+  BlockHeight target() const;
+  Task<> choose_way();
   Plan plan_from(BlockHeight first) const;
 
   Task<> start();
@@ -55,18 +61,22 @@ private:
   Task<> emit(Progress progress);
 
   const ChainConfig& config_;
+  std::optional<ScanBy> way_;
   Reader& reader_;
   Watchers& watchers_;
   Outlet& outlet_;
 
   Time created_at_;
   std::optional<BlockHeight> start_block_;
-  /// How long the chain had been configured when the head was seen.
-  Duration age_{};
+  /// When the head was seen.
+  Time now_;
   std::optional<Header> head_;
   std::optional<Header> finalized_;
   std::optional<Tracker> tracker_;
   Position emitted_;
+  /// What the provider that we read from has itself called final. The heights may be another's, and
+  /// this one may be stuck on a lost fork.
+  BlockHeight vouched_;
   /// The times of blocks that were read and are not yet final.
   std::map<BlockHeight, Time> times_;
 
@@ -74,6 +84,9 @@ private:
   bool is_wary_ = false;
   /// None once `auto` has found that asking by address fails.
   std::optional<std::size_t> address_count_ = 0;
+  /// Set while it reads by address in rounds.
+  std::optional<Duration> round_time_;
+  Time round_began_;
 };
 
 }  // namespace depositd

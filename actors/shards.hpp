@@ -31,9 +31,9 @@ public:
     co_return co_await collect(std::move(answers));
   }
 
-  Task<Transfers> poll(const Stretch& stretch) override {
+  Task<Polled> poll(const Stretch& stretch) override {
     co_await refresh();
-    std::vector<Task<Transfers>> answers;
+    std::vector<Task<Polled>> answers;
     for (const PollerActor& poller : pollers_) {
       answers.push_back(owner_.ask(poller, Poll{stretch}));
     }
@@ -54,18 +54,25 @@ private:
   Task<Done> refresh() { return owner_.ask(registrar_, Refresh{}); }
 
   /// Waits for all even if one fails, so that a retry does not pile onto polls that still run.
-  static Task<Transfers> collect(std::vector<Task<Transfers>> answers) {
-    Transfers transfers;
+  template <class Result>
+  static Task<Result> collect(std::vector<Task<Result>> answers) {
+    Result all;
     std::exception_ptr failure;
-    for (const Task<Transfers>& shard : answers) {
+    for (const Task<Result>& shard : answers) {
       try {
-        append(transfers, co_await shard);
+        add(all, co_await shard);
       } catch (const ProviderError&) {
         failure = std::current_exception();
       }
     }
     if (failure) std::rethrow_exception(failure);
-    co_return transfers;
+    co_return all;
+  }
+
+  static void add(Transfers& all, const Transfers& more) { append(all, more); }
+  static void add(Polled& all, const Polled& more) {
+    append(all.received, more.received);
+    append(all.sent, more.sent);
   }
 
   Owner& owner_;

@@ -21,12 +21,19 @@ struct ChainContext {
   Services& services;
   const ChainConfig& config;
   ChainActor supervisor;
+  /// The config's, with what the contract watches want.
+  std::shared_ptr<const Network> network;
   /// Those that are enabled, the preferred one first.
   std::vector<ProviderHandle> providers;
   /// The rest is set only in the process that follows the chain.
   std::int64_t epoch = 0;
   std::vector<PollerActor> pollers;
   RegistrarActor registrar;
+
+  /// None for `auto`. Logs show only when whole blocks are read.
+  std::optional<ScanBy> scan() const {
+    return network->log_sources.empty() ? config.scan : ScanBy::blocks;
+  }
 };
 
 /// Takes the duties that no other process has. Starts every chain, and with that duty a notifier
@@ -65,6 +72,9 @@ AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& curso
 
 /// Checks balances against the books, writes the reports, and notices unusual silence.
 ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& auditor);
+
+/// While orders are unpaid, looks for their payments in the mempool.
+LookoutActor spawn_lookout(const ChainContext& chain);
 
 /// Owns one endpoint's queue. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,

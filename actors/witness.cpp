@@ -48,7 +48,7 @@ private:
 
   struct Seen {
     BlockId block;
-    Transfers transfers;
+    Contents contents;
     bool is_blind = false;
   };
 
@@ -105,7 +105,7 @@ private:
     }
     // The audit may have passed these blocks, so what they do hold is recorded here.
     for (const BlockHeight height : refuted) {
-      append(findings.transfers, readings.front().at(height).transfers);
+      findings.contents.add(readings.front().at(height).contents);
     }
     report(Trouble::Part::dispute, dispute);
     if (!findings.rulings.empty()) {
@@ -134,7 +134,7 @@ private:
       return is_silent ? Testimony::silent : Testimony::not_yet;
     }
     const Seen& seen = found->second;
-    if (shows(seen.transfers, transfer)) return Testimony::confirms;
+    if (shows(seen.contents.transfers, transfer)) return Testimony::confirms;
     if (seen.block != transfer.block || !seen.is_blind || !transfer.contract.empty())
       return Testimony::contradicts;
     return patience ? Testimony::cannot_tell : Testimony::not_yet;
@@ -174,12 +174,14 @@ private:
     Stretch stretch;
     stretch.is_second = true;
     stretch.headers.push_back(co_await reader.header(height, ScanBy::blocks));
-    Transfers transfers = co_await reader.read_blocks(stretch);
-    std::erase_if(transfers, [&](const Transfer& one) { return !recipients.contains(one.to); });
+    Contents contents = co_await reader.read_blocks(stretch);
+    std::erase_if(contents.transfers,
+                  [&](const Transfer& one) { return !recipients.contains(one.to); });
     Seen seen;
     seen.block = stretch.first().id;
     seen.is_blind = !reader.blind_spot().empty();
-    seen.transfers = co_await finish_matches(reader, std::move(transfers));
+    seen.contents.transfers = co_await finish_matches(reader, std::move(contents.transfers));
+    seen.contents.spends = std::move(contents.spends);
     co_return seen;
   }
 

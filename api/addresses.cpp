@@ -139,8 +139,11 @@ net::Response list_addresses(Call& call) {
   const ChainConfig* chain = call.chain_parameter();
   store::AddressFilter filter{
       .user_id = call.parameter("user_id"),
-      .address =
-          call.parameter("address", [&](auto& text) { return read_any_address(text, chain); }),
+      .address = call.parameter("address",
+                                [&](auto& text) {
+                                  return read_on_any(&Family::parse_address, text, chain,
+                                                     call.config);
+                                }),
       .mode = call.parameter("mode", parse_enum<AddressMode>),
       .status = call.parameter("status", read_address_status),
   };

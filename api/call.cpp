@@ -52,6 +52,11 @@ const ChainConfig* Call::chain_parameter() const {
       .value_or(nullptr);
 }
 
+std::optional<std::string> Call::network_parameter() const {
+  return parameter("chain",
+                   [&](std::string_view name) { return config.chain(name).network.key(); });
+}
+
 const ChainConfig& Call::chain_in_path() const {
   try {
     return config.chain(target.segments.at(2));
@@ -76,19 +81,6 @@ Time read_time(std::string_view text) {
 
 const ChainConfig& read_chain(const Input& name, const Config& config) {
   return name.parse([&](std::string_view text) -> auto& { return config.chain(trim(text)); });
-}
-
-Address read_any_address(std::string_view text, const ChainConfig* chain) {
-  if (chain != nullptr) return chain->family().parse_address(text);
-  std::string causes;
-  for (const Family* family : families()) {
-    try {
-      return family->parse_address(text);
-    } catch (const InputError& error) {
-      causes += fmt::format("{}{}", causes.empty() ? "" : "; ", error.what());
-    }
-  }
-  throw InputError("{}", causes);
 }
 
 net::Response json_reply(const Json& body, int status) {

@@ -72,6 +72,8 @@ struct Call : Backend {
 
   /// Null if no chain is named.
   const ChainConfig* chain_parameter() const;
+  /// The same chain's network.
+  std::optional<std::string> network_parameter() const;
 
   /// Of `/v1/chains/NAME/…`. Throws Refusal.
   const ChainConfig& chain_in_path() const;
@@ -83,8 +85,23 @@ struct Call : Backend {
 Time read_time(std::string_view text);
 const ChainConfig& read_chain(const Input& name, const Config& config);
 
-/// An address of `chain`, or with none, of whichever family takes it.
-Address read_any_address(std::string_view text, const ChainConfig* chain);
+/// Reads an address or a hash as `chain` has them, or with none, as the first configured chain that
+/// takes it does.
+template <class Value>
+Value read_on_any(Value (Family::*parse)(std::string_view) const, std::string_view text,
+                  const ChainConfig* chain, const Config& config) {
+  if (chain != nullptr) return (chain->family().*parse)(text);
+  std::string causes;
+  for (const ChainConfig& candidate : config.chains) {
+    try {
+      return (candidate.family().*parse)(text);
+    } catch (const InputError& error) {
+      if (!contains_any(causes, {error.what()}))
+        causes += fmt::format("{}{}", causes.empty() ? "" : "; ", error.what());
+    }
+  }
+  throw InputError("{}", causes);
+}
 
 template <class Prefix>
 RecordId<Prefix> read_id(std::string_view text) {

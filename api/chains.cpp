@@ -23,6 +23,7 @@ JsonObject chain_json(const ChainStatus& status) {
       .add("head", status.position.head)
       .add("scanned", status.position.scanned)
       .add("finalized", status.position.finalized)
+      .add("scan_gap", status.scan_gap)
       .put("providers", std::move(providers))
       .take();
 }
@@ -57,7 +58,7 @@ net::Response resume_chain(Call& call) {
     const BlockHeight first = body["from_block"]
                                   ? BlockHeight{body["from_block"].integer(1, finalized.value)}
                                   : std::max(finalized - margin_of(chain.network), BlockHeight{1});
-    move_scan(call.store(), chain, first);
+    move_scan(call.store(), chain, first, call.now);
     result += fmt::format(", and reading again from block {}", first.value);
   } else if (body["from_block"]) {
     body["from_block"].fail("is only for a halted chain");
@@ -73,7 +74,7 @@ net::Response skip_blocks(Call& call) {
   const auto standing = store::hold_cursor(call.store(), chain.network.key());
   const BlockHeight first = (standing ? standing->position.scanned : BlockHeight()) + 1;
   const BlockHeight last{body["to_block"].integer(first.value, head.value)};
-  move_scan(call.store(), chain, last + 1);
+  move_scan(call.store(), chain, last + 1, call.now);
   return conclude_control(call, body,
                           fmt::format("skipped blocks {} to {}", first.value, last.value));
 }

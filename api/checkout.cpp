@@ -35,7 +35,8 @@ net::Response guarded(net::Response response) {
 
 /// A second payment would not pay the order, so none is invited once one has been seen.
 bool is_payable(const Order& order, Time now) {
-  return order.status() == OrderStatus::created && now < order.expires_at;
+  return order.status() == OrderStatus::created && order.pending() == nullptr &&
+         now < order.expires_at;
 }
 
 std::string address_text(const Instruction& instruction) {
@@ -53,7 +54,7 @@ net::Response status_reply(const Order& order, Time now) {
             .take());
   }
   Fields status(12);
-  status.add("status", order.status())
+  status.add("status", order.pending() != nullptr ? "pending" : to_string(order.status()))
       .add("amount", order.amount)
       .add("now", now)
       .add("expires_at", order.expires_at)

@@ -8,14 +8,21 @@ namespace {
 
 net::Response list_deposits(Call& call) {
   const ChainConfig* chain = call.chain_parameter();
-  const Family& family = (chain != nullptr ? *chain : call.config.chains.front()).family();
+
   const store::DepositFilter filter{
-      .network = chain != nullptr ? std::optional(chain->network.key()) : std::nullopt,
+      .network = call.network_parameter(),
       .status = call.parameter("status", parse_enum<DepositStatus>),
       .user_id = call.parameter("user_id"),
-      .address =
-          call.parameter("address", [&](auto& text) { return read_any_address(text, chain); }),
-      .tx_hash = call.parameter("tx_hash", [&](auto& text) { return family.parse_tx_hash(text); }),
+      .address = call.parameter("address",
+                                [&](auto& text) {
+                                  return read_on_any(&Family::parse_address, text, chain,
+                                                     call.config);
+                                }),
+      .tx_hash = call.parameter("tx_hash",
+                                [&](auto& text) {
+                                  return read_on_any(&Family::parse_tx_hash, text, chain,
+                                                     call.config);
+                                }),
       .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
       .ledger_reference = call.parameter("ledger_reference"),
       .block_time_from = call.parameter("block_time_from", read_time),

@@ -69,11 +69,10 @@ Action read_action(std::string_view name) {
 }
 
 net::Response list_exceptions(Call& call) {
-  const ChainConfig* chain = call.chain_parameter();
   const store::ExceptionFilter filter{
       .is_open = call.parameter("status", read_is_open),
       .kind = call.parameter("kind", parse_enum<ExceptionKind>),
-      .network = chain != nullptr ? std::optional(chain->network.key()) : std::nullopt,
+      .network = call.network_parameter(),
       .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
   };
   return list_reply(store::list_exceptions(call.store(), filter, call.paging()),

@@ -61,7 +61,8 @@ void check_link(const Input& body, const Call& call, const ChainConfig& chain) {
   };
   check_url(body["url"], net::Url::parse);
   if (body["ws_url"]) {
-    if (chain.family().head_subscription().empty()) body["ws_url"].fail("is only for EVM chains");
+    if (chain.family().traits().head_subscription.empty())
+      body["ws_url"].fail("is only for EVM chains");
     check_url(body["ws_url"], net::Url::parse_websocket);
   }
   if (!body["headers"]) return;

@@ -66,9 +66,8 @@ net::Response post_reconciliation(Call& call) {
 }
 
 net::Response list_reconciliations(Call& call) {
-  const ChainConfig* chain = call.chain_parameter();
-  const auto network = chain != nullptr ? std::optional(chain->network.key()) : std::nullopt;
-  return list_reply(store::list_reports(call.store(), network, call.paging()), report_json);
+  return list_reply(store::list_reports(call.store(), call.network_parameter(), call.paging()),
+                    report_json);
 }
 
 net::Response get_reconciliation(Call& call) {

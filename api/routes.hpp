@@ -50,6 +50,7 @@ Routes order_routes();
 Routes provider_routes();
 Routes reconciliation_routes();
 Routes rescan_routes();
+Routes watch_routes();
 
 struct Destination {
   const Route* route = nullptr;

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "chains/evm/family.hpp"
+#include "chains/token.hpp"
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
 
@@ -72,7 +73,7 @@ Rig::Rig(const os::Path& program, std::size_t shards, std::int64_t addresses,
 }
 
 Address Rig::address(std::int64_t number) {
-  return Address(sha256(big_endian(number, 8)).substr(0, Address::capacity));
+  return Address(sha256(big_endian(number, 8)).substr(0, token::address_size));
 }
 
 void Rig::pay_usdc(std::int64_t to_number) {

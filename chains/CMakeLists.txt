@@ -1,1 +1,2 @@
-depositd_module(chains PUBLIC async core PRIVATE Boost::url simdjson::simdjson)
+depositd_module(chains PUBLIC async core PRIVATE Boost::url  PkgConfig::secp256k1
+                                                 simdjson::simdjson)

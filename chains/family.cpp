@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "chains/bitcoin/family.hpp"
 #include "chains/evm/family.hpp"
+#include "chains/solana/family.hpp"
 #include "chains/tron/family.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
@@ -16,8 +18,17 @@ std::string Network::key() const {
   return fmt::format("{}:{}", family->name(), identity.substr(skipped));
 }
 
+const Family& Family::for_network(std::string_view /*network*/) const {
+  throw InputError("is only for Bitcoin");
+}
+
 const std::vector<const Family*>& families() {
-  static const std::vector<const Family*> all = {&evm::family(), &tron::family()};
+  static const std::vector<const Family*> all = {&evm::family(),
+                                                 &tron::family(),
+                                                 &bitcoin::family(),
+                                                 &solana::family(),
+                                                 &bitcoin::family().for_network("testnet"),
+                                                 &bitcoin::family().for_network("regtest")};
   return all;
 }
 
@@ -25,7 +36,7 @@ const Family& find_family(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Family* family : families()) {
     if (family->name() == name) return *family;
-    names.push_back(family->name());
+    if (family->name() == family->kind()) names.push_back(family->name());
   }
   throw InputError(R"("{}" is not one of {})", excerpt(name), fmt::join(names, ", "));
 }

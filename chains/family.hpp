@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +17,13 @@ namespace depositd {
 
 class Family;
 
+/// A contract, and the first topic of the logs that we want from it.
+struct LogSource {
+  Address contract;
+  Word topic{};
+  friend bool operator==(const LogSource&, const LogSource&) = default;
+};
+
 struct Network {
   const Family* family = nullptr;
   /// The chain id or the genesis block, as Family::parse_identity gives it.
@@ -22,29 +32,71 @@ struct Network {
   Duration block_time{};
   /// The node logs each move of the native coin, as on Polygon, so that no traces are needed.
   bool native_logs = false;
+  /// By the keys of Family::options.
+  std::map<std::string_view, std::int64_t> options;
+  /// Of the contract watches.
+  std::vector<LogSource> log_sources;
 
   /// Such as "evm:137". Records are stored under this, so that renaming a chain changes nothing.
   std::string key() const;
 
   bool watches_native() const { return find_asset(assets, {}) != nullptr; }
+  bool wants_log(const Address& contract, const Word& topic) const {
+    return std::ranges::count(log_sources, LogSource{contract, topic}) > 0;
+  }
 };
+
+/// What a kind of chain has.
+struct Traits {
+  int native_decimals = 0;
+  /// If all its networks call their coin the same.
+  std::string_view native_symbol;
+  /// The config key that identifies a network.
+  std::string_view identity_key;
+  bool has_tokens = true;
+  bool has_xpub = true;
+  bool has_contract_logs = false;
+  /// Its blocks are slow and loosely timed, so the mempool decides what is on time.
+  bool has_mempool = false;
+  /// Money is spent as whole outputs of earlier transactions.
+  bool has_outputs = false;
+  bool finds_native_by_address = false;
+  /// The WebSocket message that asks for news of each block, if there is one.
+  std::string_view head_subscription;
+};
+
+/// A whole number that only some families' chains take in the config.
+struct FamilyOption {
+  std::string_view key;
+  std::int64_t usual = 0;
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+};
+
+/// From an uncompressed public key of 65 bytes.
+using AddressMaker = std::function<Address(std::string_view)>;
 
 /// All that differs between kinds of chain. The `parse` methods throw InputError.
 class Family {
 public:
   virtual ~Family() = default;
 
+  /// Networks that share addresses share this.
   virtual std::string_view name() const = 0;
-  virtual int native_decimals() const = 0;
+  /// What the config calls it. It differs only for a family whose test networks have their own
+  /// addresses.
+  virtual std::string_view kind() const { return name(); }
+  /// The family of this kind for a chain's `network` setting.
+  virtual const Family& for_network(std::string_view network) const;
 
-  /// The config key that identifies a network.
-  virtual std::string_view identity_key() const = 0;
+  virtual Traits traits() const = 0;
+  virtual std::vector<FamilyOption> options() const { return {}; }
   virtual std::string parse_identity(std::string_view text) const = 0;
 
   virtual Address parse_address(std::string_view text) const = 0;
   virtual std::string format_address(const Address& address) const = 0;
-  /// `public_key` is uncompressed: 65 bytes.
-  virtual Address address_of(std::string_view public_key) const = 0;
+  /// For a wallet's key, with its four version bytes and its `script` setting, which may be empty.
+  virtual AddressMaker address_maker(std::string_view version, std::string_view script) const = 0;
 
   virtual TxHash parse_tx_hash(std::string_view text) const = 0;
   virtual std::string format_hash(std::string_view bytes) const = 0;
@@ -52,16 +104,13 @@ public:
   /// If the reply says that we ask too often: the pause that it names, or else zero.
   virtual std::optional<Duration> throttling(const Reply& reply) const = 0;
 
-  /// The WebSocket message that asks for news of each block; none if there is no such thing.
-  virtual std::string_view head_subscription() const { return {}; }
-
   /// Both arguments must outlive the reader.
   virtual std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const = 0;
 };
 
 const std::vector<const Family*>& families();
 
-/// Throws InputError for an unknown name.
+/// By `name`. Throws InputError for an unknown one.
 const Family& find_family(std::string_view name);
 
 }  // namespace depositd

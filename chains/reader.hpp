@@ -7,6 +7,7 @@
 
 #include "async/task.hpp"
 #include "core/account.hpp"
+#include "core/contents.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -16,11 +17,17 @@ struct BlockDetail {
   virtual ~BlockDetail() = default;
 };
 
+/// Every height has one. Where a slot has no block, it has the hash of the block before it.
 struct Header {
   BlockId id;
   BlockHash parent;
   Time time;
   std::shared_ptr<const BlockDetail> detail;
+  /// How much earlier than this block a later one may be timed.
+  Duration looseness{};
+
+  /// No later block is timed before this.
+  Time clock() const { return time - looseness; }
 };
 
 /// Consecutive blocks that are read together.
@@ -58,11 +65,13 @@ public:
   /// The header, with the detail that reading its block that way will need.
   virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
 
+  /// The same, for one end of a leap.
+  virtual Task<Header> leap_header(BlockHeight height, ScanBy way) { return header(height, way); }
   /// The height of a transaction's block; none if the node does not know it.
   virtual Task<std::optional<BlockHeight>> locate(TxHash tx_hash) = 0;
 
-  /// All transfers in the blocks.
-  virtual Task<Transfers> read_blocks(const Stretch& stretch) = 0;
+  /// All transfers and spends in the blocks, and the logs of the network's `log_sources`.
+  virtual Task<Contents> read_blocks(const Stretch& stretch) = 0;
 
   /// At least the token transfers to `addresses`. An index may add late news of earlier blocks.
   virtual Task<Transfers> read_addresses(const Stretch& stretch,
@@ -74,10 +83,19 @@ public:
   /// A balance for each holding, in a final block if the node keeps that state, or else a later
   /// one.
   virtual Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) = 0;
+  /// How many holdings to ask about at once.
+  virtual std::size_t balances_at_once() const { return 50; }
   /// The balance after an old block; none if the node cannot tell.
   virtual Task<std::optional<Amount>> past_balance(Holding /*holding*/, BlockHeight /*height*/) {
     co_return std::nullopt;
   }
+
+  /// For a family that has a mempool: its transactions; the transfers of one, with no block, or
+  /// none if
+  /// it has left; and since when it has been there.
+  virtual Task<std::vector<TxHash>> pending_transactions() { co_return {}; }
+  virtual Task<Transfers> pending_transfers(TxHash /*tx_hash*/) { co_return {}; }
+  virtual Task<std::optional<Time>> pending_since(TxHash /*tx_hash*/) { co_return std::nullopt; }
 
   /// The most blocks for the next leap; 1 if they must be read one by one.
   virtual BlockCount reach(ScanBy way) const = 0;
@@ -85,6 +103,12 @@ public:
   /// How many of `blocks` settled blocks are cheaper, and safe, to read by address; perhaps none.
   virtual BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const = 0;
 
+  /// Set for a family that reads by address in rounds, each a leap to the newest final block: the
+  /// calls
+  /// that one takes.
+  virtual std::optional<std::size_t> calls_per_round(std::size_t /*addresses*/) const {
+    return std::nullopt;
+  }
   /// How long after its block a transfer may first show when reading by address.
   virtual Duration index_delay() const { return {}; }
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "async/task.hpp"
+#include "codec/time.hpp"
 
 namespace depositd {
 
@@ -15,6 +16,7 @@ struct Query {
   /// Added to the provider's URL.
   std::string path;
   std::string body;
+  Duration timeout = std::chrono::seconds(30);
 };
 
 struct Reply {
@@ -64,5 +66,15 @@ public:
   /// Throws ProviderError if there is no reply.
   virtual Task<Reply> call(Query query) = 0;
 };
+
+namespace jsonrpc {
+
+/// `params` is the text between the brackets.
+Query query(std::string_view method, std::string_view params);
+
+/// Zero if a node says that we ask too often, since none names a pause.
+std::optional<Duration> throttling(const Reply& reply);
+
+}  // namespace jsonrpc
 
 }  // namespace depositd

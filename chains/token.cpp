@@ -8,7 +8,7 @@ namespace depositd::token {
 namespace {
 
 constexpr std::size_t word_digits = 64;
-constexpr std::size_t address_padding = sizeof(Word) - Address::capacity;
+constexpr std::size_t address_padding = sizeof(Word) - token::address_size;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ Address address_in(std::string_view word_hex) {
 }
 
 Address address_of(std::string_view hex) {
-  if (hex.size() != 2 * Address::capacity) {
+  if (hex.size() != 2 * token::address_size) {
     throw unavailable(R"(a reply has "{}" in place of an address)", excerpt(hex));
   }
   std::array<char, word_digits> padded{};
@@ -35,8 +35,26 @@ Address address_of(std::string_view hex) {
   return address_in({padded.data(), padded.size()});
 }
 
-Address address_of_key(std::string_view public_key) {
-  return Address(keccak256(public_key.substr(1)).substr(address_padding));
+AddressMaker address_maker(std::string_view script) {
+  if (!script.empty()) throw InputError("script is only for Bitcoin");
+  return [](std::string_view key) {
+    return Address(keccak256(key.substr(1)).substr(address_padding));
+  };
+}
+
+std::optional<ContractLog> read_watched(const Log& log, const Network& network) {
+  if (network.log_sources.empty() || log.topic_count == 0 || log.topic_count > log.topics.size())
+    return std::nullopt;
+  ContractLog watched;
+  watched.contract = address_of(log.emitter);
+  if (!network.wants_log(watched.contract, word_of(log.topics[0]))) return std::nullopt;
+  for (std::size_t i = 0; i < log.topic_count; ++i) {
+    watched.topics.push_back(word_of(log.topics[i]));
+  }
+  std::optional<std::string> data = from_hex(log.data);
+  if (!data) throw unavailable("a log's data is not hex");
+  watched.data = std::move(*data);
+  return watched;
 }
 
 bool read_transfer(const Log& log, const std::vector<Asset>& assets, Transfer& transfer) {

@@ -9,6 +9,7 @@
 // What ERC-20 and TRC-20 share. Hex here has no prefix, and bad hex throws ProviderError.
 namespace depositd::token {
 
+constexpr std::size_t address_size = 20;
 constexpr std::string_view transfer_topic =
     "ddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef";
 constexpr std::string_view decimals_selector = "313ce567";
@@ -35,8 +36,11 @@ Address address_in(std::string_view word_hex);
 /// Exactly 20 bytes.
 Address address_of(std::string_view hex);
 
-/// The last 20 bytes of the Keccak-256 of an uncompressed public key.
-Address address_of_key(std::string_view public_key);
+/// Takes the last 20 bytes of the key's Keccak-256. Throws InputError if there is a script.
+AddressMaker address_maker(std::string_view script);
+
+/// The log with its contract, topics and data, if a contract watch wants it.
+std::optional<ContractLog> read_watched(const Log& log, const Network& network);
 
 /// Sets the contract, the parties and the amount if the log is a Transfer of one of `assets`.
 /// Anyone can emit that event, and NFTs share its topic, so the emitter and shape must be exact.

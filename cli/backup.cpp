@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/store_access.hpp"
 #include "codec/base64.hpp"
+#include "codec/hash.hpp"
 #include "store/dump.hpp"
 #include "store/restore.hpp"
 #include "store/schema.hpp"
@@ -19,7 +20,7 @@ constexpr const char* dump_name = "store.dump";
 constexpr int backup_format = 1;
 
 std::string wallet_print(const WalletConfig& wallet) {
-  return to_hex(wallet.receiving.fingerprint());
+  return to_hex(sha256(wallet.receiving.fingerprint() + std::string(wallet.address_at(0).bytes())));
 }
 
 /// What must be kept with a backup, in words.
@@ -27,7 +28,7 @@ std::vector<std::string> needed_keys(const Config& config) {
   std::vector<std::string> keys = {
       "the master key: DEPOSITD_MASTER_KEY, or master.key in data_dir"};
   for (const WalletConfig& wallet : config.wallets) {
-    keys.push_back(fmt::format("wallets.{}.xpub in the config", wallet.family->name()));
+    keys.push_back(fmt::format("wallets.{}.xpub in the config", wallet.family->kind()));
   }
   return keys;
 }
@@ -42,7 +43,7 @@ void check_keys(const api::Input& manifest, const Config& config) {
       throw InputError(
           "wallets.{}.xpub must be the one that the backup was made with, to skip the addresses "
           "given out since",
-          std::string_view(entry.key()));
+          find_family(entry.key()).kind());
     }
   }
 }

@@ -5,6 +5,7 @@
 #include "codec/input_error.hpp"
 #include "core/pacing.hpp"
 #include "net/client.hpp"
+#include "sandbox/simulated.hpp"
 #include "store/connection.hpp"
 
 namespace depositd::cli {
@@ -33,14 +34,13 @@ private:
 };
 
 /// Reads a recent block in the way that the scan will.
-void try_reading(const ChainConfig& chain, Reader& reader, const Header& head) {
-  const ScanBy way = chain.scan.value_or(ScanBy::blocks);
+void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way) {
   Stretch stretch;
-  stretch.headers = {reader.header(std::max(head.id.height - 2, BlockHeight()), way).get()};
+  stretch.headers = {reader.header(height, way).get()};
   if (way == ScanBy::blocks) {
     reader.read_blocks(stretch).get();
   } else {
-    reader.read_addresses(stretch, {Address(std::string(Address::capacity, 'd'))}).get();
+    reader.read_addresses(stretch, {sandbox::sample_address(chain.network, 1)}).get();
   }
 }
 
@@ -79,12 +79,21 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
   fmt::print("  head {}, {} s old; final {} blocks behind\n", head.id.height.value, age / 1s,
              head.id.height - finalized.id.height);
-  try_reading(chain, *reader, head);
+  // A node may have dropped the state of a final block, and some indexes have only those.
+  const bool goes_in_rounds = reader->calls_per_round(1) && chain.scan != ScanBy::blocks;
+  const BlockHeight recent =
+      goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
+  try_reading(chain, *reader, recent,
+              goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks));
+  if (chain.watches_mempool)
+    fmt::print("  {} transactions in the mempool, each a request while an order is unpaid\n",
+               reader->pending_transactions().get().size());
   for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
     if (!note.empty()) fmt::print("  warning: {}\n", note);
   }
   check_rate(chain, provider, *reader);
-  if (age > max_head_age) throw unavailable("it lags: its head is {} minutes old", age / 1min);
+  if (age > std::max(max_head_age, 12 * chain.network.block_time))
+    throw unavailable("it lags: its head is {} minutes old", age / 1min);
 }
 
 }  // namespace

@@ -20,42 +20,66 @@ webhooks.allow_networks = ["127.0.0.1"]
 wallets.evm.xpub = "{1}"
 wallets.tron.xpub = "{1}"
 
-[chains.tron]
-providers = [{{ url = "{2}", qps = 100 }}]
-assets = ["USDT", "TRX"]
-confirmations = 3
-poll_every = "200ms"
-
-[chains.polygon]
-providers = [{{ url = "{3}", qps = 100 }}]
-assets = ["USDC", "USDT", "POL"]
-confirmations = 3
-poll_every = "200ms"
+wallets.bitcoin = {{ xpub = "{1}", script = "p2wpkh" }}
 )";
+
+/// Presets, with their assets.
+const std::map<std::string, std::string> playground_chains = {
+    {"tron", R"("USDT", "TRX")"},
+    {"polygon", R"("USDC", "USDT", "POL")"},
+    {"bitcoin", R"("BTC")"},
+    {"solana", R"("USDC", "SOL")"}};
+
+std::string table_for(const std::string& name, std::string_view url) {
+  return fmt::format(R"(
+[chains.{}]
+providers = [{{ url = "{}", qps = 100 }}]
+assets = [{}]
+confirmations = 3
+poll_every = "200ms"
+scan = "blocks"
+)",
+                     name, url, playground_chains.at(name));
+}
 
 constexpr BlockCount reorg_depth = 2;
 
 }  // namespace
 
-Playground::Playground(const os::Path& data_dir, std::uint16_t port)
-    : config_(Config::parse(fmt::format(playground_config, port, public_test_key,
-                                        tron_server_.url(), polygon_server_.url()),
-                            data_dir / "sandbox.toml")) {}
+Playground::Simulation::Simulation(const std::string& table)
+    : network(Config::parse(table, "sandbox.toml").chains.at(0).network),
+      chain(sandbox::suited_to(network, {.head = {900'000}})),
+      node(sandbox::simulate(network, chain)),
+      server("127.0.0.1", 0, *node) {}
+
+Playground::Playground(const os::Path& data_dir, std::uint16_t port) {
+  std::string text = fmt::format(playground_config, port, public_test_key);
+  for (const auto& [name, assets] : playground_chains) {
+    const Simulation& simulation =
+        simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
+    text += table_for(name, simulation.server.url());
+  }
+  config_ = Config::parse(text, data_dir / "sandbox.toml");
+}
 
 void Playground::tick() {
   const std::scoped_lock lock(mutex_);
-  mine(tron_);
-  mine(polygon_);
+  for (auto& [name, simulation] : simulations_) {
+    mine(simulation);
+  }
 }
 
 void Playground::mine(Simulation& simulation) {
-  auto& [chain, doomed] = simulation;
+  sandbox::Chain& chain = simulation.chain;
+  std::map<TxHash, BlockCount>& doomed = simulation.doomed;
   const auto is_due = [](const auto& entry) { return entry.second == reorg_depth; };
   if (std::ranges::any_of(doomed, is_due)) {
-    for (const sandbox::Payment& payment : chain.roll_back(reorg_depth)) {
+    // A skipped slot may lie between the two blocks.
+    const BlockCount depth = reorg_depth + 1;
+    for (const sandbox::Payment& payment : chain.roll_back(depth)) {
       if (doomed.erase(payment.tx_hash) == 0) chain.pay(payment);
     }
-    chain.mine(reorg_depth);
+    chain.mine(depth);
     // Any that were still waiting for a block are in the first of those.
     for (auto& [hash, blocks] : doomed) {
       blocks = reorg_depth;
@@ -82,7 +106,7 @@ std::string Playground::pay(const boost::json::value& order, bool is_doomed) {
     input["amount"].fail("is over a billion");
   }
   const std::scoped_lock lock(mutex_);
-  Simulation& simulation = chain.name == "tron" ? tron_ : polygon_;
+  Simulation& simulation = simulations_.at(chain.name);
   const TxHash hash = simulation.chain.pay(payment).tx_hash;
   if (is_doomed) simulation.doomed[hash] = 0;
   return chain.family().format_hash(hash.bytes());

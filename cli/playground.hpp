@@ -4,13 +4,14 @@
 #include <mutex>
 #include <string>
 
+#include <boost/json/value.hpp>
+
 #include "config/config.hpp"
-#include "sandbox/evm_node.hpp"
-#include "sandbox/tron_node.hpp"
+#include "sandbox/simulated.hpp"
 
 namespace depositd::cli {
 
-/// The sandbox's simulated TRON and Polygon, and the routes that make things happen on them:
+/// The sandbox's simulated chains, and the routes that make things happen on them:
 /// `POST /pay` and `POST /reorg`, each with `{chain, address, asset, amount}`.
 class Playground final : public net::Service {
 public:
@@ -32,7 +33,12 @@ public:
 
 private:
   struct Simulation {
+    explicit Simulation(const std::string& table);
+
+    Network network;
     sandbox::Chain chain;
+    std::unique_ptr<sandbox::Node> node;
+    net::Server server;
     /// Doomed payments, and how many blocks each has been through.
     std::map<TxHash, BlockCount> doomed;
   };
@@ -40,12 +46,8 @@ private:
   static void mine(Simulation& simulation);
 
   std::mutex mutex_;
-  Simulation tron_{sandbox::Chain({.head = {80'000'000}, .finality_lag = 6})};
-  Simulation polygon_{sandbox::Chain({.head = {90'000'000}, .finality_lag = 4})};
-  sandbox::TronNode tron_node_{tron_.chain};
-  sandbox::EvmNode polygon_node_{polygon_.chain, {}};
-  net::Server tron_server_{"127.0.0.1", 0, tron_node_};
-  net::Server polygon_server_{"127.0.0.1", 0, polygon_node_};
+  /// By the name of a preset.
+  std::map<std::string, Simulation> simulations_;
   Config config_;
 };
 

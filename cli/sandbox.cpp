@@ -9,6 +9,7 @@
 #include "cli/stop_signal.hpp"
 #include "sandbox/api_client.hpp"
 #include "sandbox/merchant.hpp"
+#include "sandbox/simulated.hpp"
 
 namespace depositd::cli {
 namespace {
@@ -37,6 +38,16 @@ Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, co
       {"chain", chain}, {"address", address.at("address")}, {"asset", asset}, {"amount", "250.5"}};
 }
 
+/// Solana has no xpub.
+void import_solana_wallet(sandbox::ApiClient& api, const Config& config) {
+  const Network& network = config.chain("solana").network;
+  const JsonObject row = {
+      {"chain", "solana"},
+      {"address", network.family->format_address(sandbox::sample_address(network, 2))},
+      {"user_id", "2"}};
+  api.post("/v1/addresses/import", {{"mode", "permanent"}, {"addresses", JsonArray(1, row)}});
+}
+
 Json sample_order(sandbox::ApiClient& api) {
   const JsonArray assets = {{{"chain", "tron"}, {"asset", "USDT"}},
                             {{"chain", "polygon"}, {"asset", "USDC"}}};
@@ -56,7 +67,7 @@ void show_commands(const std::string& api_url, const std::string& key, const std
   fmt::print(R"(
 That was the credit event. Now paste these into another terminal:
 
-  # Get a user's deposit address.
+  # Get a user's deposit address. The other chains are polygon, bitcoin and solana.
   curl {0}/v1/addresses -H 'Authorization: Bearer {1}' --json '{{"chain":"tron","user_id":"2"}}'
 
   # Pay it.
@@ -101,8 +112,10 @@ int run_sandbox(std::uint16_t port, bool once) {
   merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
   sandbox::wait_for("the scan to start", [&] { return api.is_caught_up(); });
 
+  import_solana_wallet(api, playground.config());
   const Json first = payment_to(api, "1", "polygon", "USDC");
-  fmt::print("The gateway is at {}, on simulated TRON and Polygon nodes.\n\n", gateway.url());
+  fmt::print("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n\n",
+             gateway.url());
   fmt::print("User 1 pays 250.5 USDC to their address, {}.\n", text_at(first, "/address"));
   playground.pay(first, /*is_doomed=*/false);
   for (int blocks = 0; !is_credited; ++blocks) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <cryptopp/keccak.h>
+#include <cryptopp/ripemd.h>
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 #include <openssl/rand.h>
@@ -29,6 +30,13 @@ std::string sha256(std::string_view bytes) {
   std::string digest(32, '\0');
   require_openssl(
       EVP_Digest(bytes.data(), bytes.size(), byte_buffer(digest), nullptr, algorithm, nullptr));
+  return digest;
+}
+
+std::string hash160(std::string_view bytes) {
+  const std::string inner = sha256(bytes);
+  std::string digest(CryptoPP::RIPEMD160::DIGESTSIZE, '\0');
+  CryptoPP::RIPEMD160().CalculateDigest(byte_buffer(digest), byte_data(inner), inner.size());
   return digest;
 }
 

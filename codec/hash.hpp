@@ -10,6 +10,9 @@ namespace depositd {
 
 std::string sha256(std::string_view bytes);
 
+/// Bitcoin's RIPEMD-160 of SHA-256.
+std::string hash160(std::string_view bytes);
+
 /// Ethereum's Keccak-256, which differs from SHA3-256.
 std::string keccak256(std::string_view bytes);
 

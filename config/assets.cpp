@@ -92,10 +92,11 @@ Address read_address(const Setting& setting, const Family& family) {
 
 std::vector<Asset> read_assets(const Setting& chain, const Setting& preset, const Family& family) {
   std::vector<Asset> known;
-  if (const Setting native = preset["native"].or_else(chain["native"])) {
-    known.push_back(
-        {.symbol = checked_symbol(native.text(), native), .decimals = family.native_decimals()});
-  }
+  const Traits traits = family.traits();
+  const Setting native = preset["native"].or_else(chain["native"]);
+  const std::string symbol =
+      native ? checked_symbol(native.text(), native) : std::string(traits.native_symbol);
+  if (!symbol.empty()) known.push_back({.symbol = symbol, .decimals = traits.native_decimals});
   add_tokens(preset, family, known);
   add_tokens(chain, family, known);
   set_minimums(preset, known);

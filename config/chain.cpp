@@ -15,11 +15,13 @@ using namespace std::chrono_literals;
 
 constexpr std::int64_t max_block_number = std::int64_t{1} << 47U;
 
-ProviderConfig read_provider(const Setting& setting) {
-  setting.allow_only({"url", "ws_url", "qps", "daily_limit", "name", "priority", "headers"});
+ProviderConfig read_provider(const Setting& setting, const os::Path& folder) {
+  setting.allow_only(
+      {"url", "ws_url", "qps", "daily_limit", "name", "priority", "headers", "cookie_file"});
   ProviderConfig provider;
   provider.link.url = setting["url"].parse(net::Url::parse);
   if (setting["ws_url"]) provider.link.ws_url = setting["ws_url"].parse(net::Url::parse_websocket);
+  if (setting["cookie_file"]) provider.link.cookie_file = folder / setting["cookie_file"].text();
   if (setting["qps"])
     provider.qps = setting["qps"].number(ProviderConfig::min_qps, ProviderConfig::max_qps);
   if (setting["daily_limit"])
@@ -49,13 +51,14 @@ ProviderId provider_id(const ProviderLink& link, const Network& network) {
 }
 
 /// An unnamed provider goes by its number, since some hosts have the key in their name.
-std::vector<ProviderConfig> read_providers(const Setting& list, const Network& network) {
+std::vector<ProviderConfig> read_providers(const Setting& list, const Network& network,
+                                           const os::Path& folder) {
   std::vector<ProviderConfig> providers;
   for (const Setting& item : list.items()) {
-    ProviderConfig provider = read_provider(item);
+    ProviderConfig provider = read_provider(item, folder);
     provider.id = provider_id(provider.link, network);
     if (provider.name.empty()) provider.name = std::to_string(providers.size() + 1);
-    if (provider.link.ws_url && network.family->head_subscription().empty())
+    if (provider.link.ws_url && network.family->traits().head_subscription.empty())
       item["ws_url"].fail("is only for EVM chains");
     for (const ProviderConfig& other : providers) {
       if (other.id == provider.id) item.fail("is listed twice, and cannot be its own witness");
@@ -72,14 +75,21 @@ const Family& read_family(const Setting& chain, const Setting& preset) {
   if (!preset && !chain["family"]) {
     chain.fail(fmt::format("is not a preset ({}), so it needs a family", preset_names()));
   }
-  return *preset["family"].or_else(chain["family"]).parse([](std::string_view name) {
-    return &find_family(lower_case(name));
-  });
+  const Family* const family =
+      preset["family"].or_else(chain["family"]).parse([](std::string_view name) {
+        return &find_family(lower_case(name));
+      });
+  const Setting network = preset ? preset["network"] : chain["network"];
+  return network ? *network.parse([&](std::string_view name) {
+    return &family->for_network(lower_case(name));
+  })
+                 : *family;
 }
 
 Network read_network(const Setting& chain, const Setting& preset, const Family& family) {
-  const std::string_view identity_key = family.identity_key();
-  for (const std::string_view key : {identity_key, {"family"}, {"native"}}) {
+  const std::string_view identity_key = family.traits().identity_key;
+  for (const std::string_view key : {identity_key, {"family"}, {"native"}, {"network"}}) {
+    if (preset && chain[key] && !preset[key]) chain[key].fail("is not for this preset");
     if (preset && chain[key] && !equal_ignoring_case(chain[key].digits(), preset[key].digits())) {
       chain[key].fail(fmt::format("is {} on {}; give another network another name",
                                   preset[key].digits(), preset.name()));
@@ -89,13 +99,17 @@ Network read_network(const Setting& chain, const Setting& preset, const Family& 
   const std::string digits = identity.digits();
   const Setting block_time = chain["block_time"].or_else(preset["block_time"]);
   const Setting native_logs = chain["native_logs"].or_else(preset["native_logs"]);
-  return {
+  Network network{
       .family = &family,
       .identity = identity.blame([&] { return family.parse_identity(digits); }),
       .assets = read_assets(chain, preset, family),
       .block_time = block_time ? block_time.duration(10ms, 1h) : 2s,
       .native_logs = native_logs && native_logs.flag(),
   };
+  for (const auto& [key, usual, min, max] : family.options()) {
+    network.options[key] = chain[key] ? chain[key].integer(min, max) : usual;
+  }
+  return network;
 }
 
 CreditRules read_rules(const Setting& chain, const Setting& preset, const Network& network) {
@@ -117,11 +131,33 @@ std::optional<ScanBy> read_scan(const Setting& scan, const Network& network) {
   if (name == "auto") return std::nullopt;
   if (name == "blocks") return ScanBy::blocks;
   if (name != "addresses") scan.fail(R"(must be "blocks", "addresses" or "auto")");
-  if (const Asset* coin = find_asset(network.assets, {})) {
+  const Asset* const coin = find_asset(network.assets, {});
+  if (coin != nullptr && !network.family->traits().finds_native_by_address) {
     scan.fail(fmt::format(R"("addresses" cannot see {}; use "auto", or drop it from assets)",
                           coin->symbol));
   }
   return ScanBy::addresses;
+}
+
+std::vector<std::string_view> chain_keys(const Family& family) {
+  std::vector<std::string_view> keys = {"providers",     "assets",
+                                        "shards",        "scan",
+                                        "confirmations", "tiers",
+                                        "poll_every",    "safe_gap",
+                                        "audit_after",   "witness_wait",
+                                        "min_amount",    "own_senders",
+                                        "start_block",   "credit_from_block",
+                                        "family",        "network",
+                                        "native",        "native_logs",
+                                        "block_time"};
+  const Traits traits = family.traits();
+  keys.push_back(traits.identity_key);
+  if (traits.has_tokens) keys.emplace_back("tokens");
+  if (traits.has_mempool) keys.emplace_back("mempool");
+  for (const FamilyOption& option : family.options()) {
+    keys.push_back(option.key);
+  }
+  return keys;
 }
 
 }  // namespace
@@ -146,35 +182,28 @@ std::string preset_names() {
   return names;
 }
 
-ChainConfig read_chain(const Setting& chain) {
+ChainConfig read_chain(const Setting& chain, const os::Path& folder) {
   if (!is_plain_name(chain.name())) chain.fail("a name has up to 40 letters, digits and . - _");
   const Setting preset = find_preset(chain.name());
   const Family& family = read_family(chain, preset);
-  chain.allow_only({"providers",     "assets",
-                    "shards",        "scan",
-                    "confirmations", "tiers",
-                    "poll_every",    "safe_gap",
-                    "audit_after",   "witness_wait",
-                    "min_amount",    "own_senders",
-                    "start_block",   "credit_from_block",
-                    "family",        family.identity_key(),
-                    "native",        "native_logs",
-                    "tokens",        "block_time"});
+  chain.allow_only(chain_keys(family));
 
   ChainConfig config{.name = lower_case(chain.name()),
                      .network = read_network(chain, preset, family)};
   config.rules = read_rules(chain, preset, config.network);
-  config.providers = read_providers(chain["providers"], config.network);
+  config.providers = read_providers(chain["providers"], config.network, folder);
   config.scan = read_scan(chain["scan"], config.network);
-  config.poll_every = chain["poll_every"]
-                          ? chain["poll_every"].duration(10ms, 1h)
-                          : std::clamp<Duration>(config.network.block_time, 500ms, 3s);
+  const Setting poll_every = chain["poll_every"].or_else(preset["poll_every"]);
+  config.poll_every = poll_every ? poll_every.duration(10ms, 1h)
+                                 : std::clamp<Duration>(config.network.block_time, 500ms, 3s);
 
   if (chain["audit_after"]) config.audit_after = chain["audit_after"].duration(0s, 24h);
   if (const Setting wait = chain["witness_wait"]) {
     config.witness_wait =
         wait.text() == "forever" ? std::nullopt : std::optional(wait.duration(0s, 24h));
   }
+  config.watches_mempool =
+      family.traits().has_mempool && (!chain["mempool"] || chain["mempool"].flag());
   if (chain["shards"]) config.shards = chain["shards"].integer(1, 256);
   if (chain["safe_gap"]) config.safe_gap = chain["safe_gap"].integer(0, 100'000);
   if (chain["start_block"]) {

@@ -14,7 +14,7 @@ Setting find_preset(std::string_view name);
 /// The presets' names, for a message.
 std::string preset_names();
 
-/// Reads one `[chains.NAME]` table over its preset, if it has one.
-ChainConfig read_chain(const Setting& chain);
+/// Reads one `[chains.NAME]` table over its preset, if it has one. Paths start at `folder`.
+ChainConfig read_chain(const Setting& chain, const os::Path& folder);
 
 }  // namespace depositd

@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -122,9 +123,9 @@ CheckoutConfig read_checkout(const Setting& table, const os::Path& folder) {
   return checkout;
 }
 
-WalletConfig read_wallet(const Setting& table) {
-  const Family* family = table.blame([&] { return &find_family(lower_case(table.name())); });
-  table.allow_only({"xpub", "first_index"});
+WalletConfig read_wallet(const Setting& table, const Family& family) {
+  table.allow_only({"xpub", "first_index", "script"});
+  if (!family.traits().has_xpub) table.fail("this family has no xpub; import its addresses");
   const Xpub account = table["xpub"].parse(Xpub::parse);
   if (account.depth() != account_depth) {
     table["xpub"].fail(fmt::format(
@@ -133,14 +134,32 @@ WalletConfig read_wallet(const Setting& table) {
         account.depth()));
   }
   const Setting first = table["first_index"];
-  return {family, account.child(0),
-          static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0)};
+  const auto first_index =
+      static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0);
+  const std::string script = table["script"] ? lower_case(table["script"].text()) : "";
+  AddressMaker maker =
+      table["xpub"].blame([&] { return family.address_maker(account.version(), script); });
+  return {&family, account.child(0), first_index, std::move(maker)};
 }
 
-std::vector<ChainConfig> read_chains(const Setting& table) {
+/// One table serves each configured family of its kind.
+void add_wallets(const Setting& table, Config& config) {
+  const Family* const named = table.blame([&] { return &find_family(lower_case(table.name())); });
+  std::set<const Family*> served;
+  for (const ChainConfig& chain : config.chains) {
+    if (chain.family().kind() == named->name()) served.insert(&chain.family());
+  }
+  if (served.empty()) served.insert(named);
+  for (const Family* family : served) {
+    if (config.find_wallet(*family) != nullptr) table.fail("is set twice");
+    config.wallets.push_back(read_wallet(table, *family));
+  }
+}
+
+std::vector<ChainConfig> read_chains(const Setting& table, const os::Path& folder) {
   std::vector<ChainConfig> chains;
   for (const Setting& setting : table.members()) {
-    ChainConfig chain = read_chain(setting);
+    ChainConfig chain = read_chain(setting, folder);
     for (const ChainConfig& other : chains) {
       if (other.name == chain.name || other.network.key() == chain.network.key()) {
         setting.fail(fmt::format("is the same chain as chains.{}", other.name));
@@ -184,13 +203,12 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   config.reconciliation = read_reconciliation(root["reconciliation"]);
   if (const Setting decimals = root["ledger_decimals"])
     config.ledger_decimals = decimals.integer(0, 18);
-  for (const Setting& setting : root["wallets"].members()) {
-    WalletConfig wallet = read_wallet(setting);
-    if (config.find_wallet(*wallet.family) != nullptr) setting.fail("is set twice");
-    config.wallets.push_back(std::move(wallet));
-  }
-  config.chains = read_chains(root["chains"]);
+
+  config.chains = read_chains(root["chains"], folder);
   read_duties(root["server"], config);
+  for (const Setting& table : root["wallets"].members()) {
+    add_wallets(table, config);
+  }
   return config;
 }
 

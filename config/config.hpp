@@ -23,6 +23,8 @@ struct ProviderLink {
   net::Url url;
   std::optional<net::Url> ws_url;
   net::Headers headers;
+  /// Bitcoin Core writes `user:password` there afresh at each start.
+  std::optional<os::Path> cookie_file;
   /// Set for a link that came through the API.
   std::shared_ptr<const net::TargetGuard> guard;
 };
@@ -57,6 +59,7 @@ struct ChainConfig {
   /// None for ever.
   std::optional<Duration> witness_wait = std::chrono::minutes(1);
   std::optional<BlockHeight> start_block;
+  bool watches_mempool = false;
   /// False if this process leaves the chain to others, and only serves its API.
   bool is_assigned = true;
 
@@ -71,6 +74,11 @@ struct WalletConfig {
   /// The account's child 0, whose children are the addresses.
   Xpub receiving;
   std::uint32_t first_index = 0;
+  AddressMaker make_address;
+
+  Address address_at(std::uint32_t index) const {
+    return make_address(receiving.child(index).uncompressed_key());
+  }
 };
 
 struct WebhookConfig {

@@ -25,14 +25,15 @@ enum class AlertKind {
   quota_low,
   unusual_silence,
   reconciliation_stalled,
-  chain_unfollowed
+  chain_unfollowed,
+  mempool_unread
 };
 
 constexpr auto names_of(AlertKind /*tag*/) {
   return names("no_progress", "halted", "finality_stalled", "falling_behind", "blind_spot",
                "provider_down", "provider_contradicted", "witness_silent", "audit_stalled",
                "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
-               "unusual_silence", "reconciliation_stalled", "chain_unfollowed");
+               "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread");
 }
 
 /// Something that a person should look at. There is one open alert at most for a kind and subject.

@@ -11,14 +11,15 @@ const Asset* find_asset(const std::vector<Asset>& assets, const Address& contrac
 
 std::optional<Ignored> CreditRules::reason_to_ignore(const Transfer& transfer) const {
   if (transfer.block.height < credit_from_block) return Ignored::historical;
-  if (std::ranges::find(own_senders, transfer.from) != own_senders.end()) return Ignored::internal;
+  if (transfer.is_own || std::ranges::find(own_senders, transfer.from) != own_senders.end())
+    return Ignored::internal;
   const Asset* asset = find_asset(assets, transfer.contract);
   if (asset != nullptr && transfer.amount < asset->min_amount) return Ignored::dust;
   return std::nullopt;
 }
 
 BlockCount CreditRules::confirmations_needed(const Transfer& transfer) const {
-  BlockCount needed = confirmations;
+  BlockCount needed = std::max<BlockCount>(confirmations, transfer.maturity);
   if (const Asset* asset = find_asset(assets, transfer.contract)) {
     for (const Tier& tier : asset->tiers) {
       if (transfer.amount >= tier.amount) needed = std::max(needed, tier.confirmations);

@@ -41,10 +41,10 @@ private:
   std::uint8_t size_ = 0;
 };
 
-/// An account or a contract, in its family's binary form.
-using Address = Id<struct AddressTag, 20>;
+/// An account or a contract, in its family's binary form. On Bitcoin that is a script.
+using Address = Id<struct AddressTag, 34>;
 using BlockHash = Id<struct BlockHashTag, 32>;
-using TxHash = Id<struct TxHashTag, 32>;
+using TxHash = Id<struct TxHashTag, 64>;
 
 // The ids of our own records, which users see as a prefix and 32 hex digits.
 struct AddressPrefix {
@@ -80,6 +80,12 @@ struct ProviderPrefix {
 struct ReportPrefix {
   static constexpr std::string_view text = "rec_";
 };
+struct OccurrencePrefix {
+  static constexpr std::string_view text = "ce_";
+};
+struct WatchPrefix {
+  static constexpr std::string_view text = "cw_";
+};
 struct RescanPrefix {
   static constexpr std::string_view text = "rescan_";
 };
@@ -97,6 +103,8 @@ using LogId = RecordId<LogPrefix>;
 using OrderId = RecordId<OrderPrefix>;
 using ProviderId = RecordId<ProviderPrefix>;
 using ReportId = RecordId<ReportPrefix>;
+using OccurrenceId = RecordId<OccurrencePrefix>;
+using WatchId = RecordId<WatchPrefix>;
 using RescanId = RecordId<RescanPrefix>;
 
 template <class Prefix>

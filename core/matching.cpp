@@ -6,7 +6,8 @@ namespace depositd {
 namespace {
 
 bool is_soon_enough(const Instruction& instruction, const Transfer& transfer) {
-  return instruction.address == transfer.to && instruction.not_before <= transfer.block_time;
+  return instruction.address == transfer.to && instruction.not_before <= transfer.block_time &&
+         instruction.after_block < transfer.block.height;
 }
 
 bool could_be_for(const Order& order, const Sighting& sighting) {
@@ -34,7 +35,8 @@ std::optional<ExceptionKind> miss(const Order& order, const Sighting& sighting) 
   const bool is_over =
       order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
   if (is_taken && !is_over && !order.is_unpaid()) return duplicate_payment;
-  if (is_over || transfer.block_time > order.expires_at) return late_payment;
+  const Time paid_at = std::min(transfer.block_time, sighting.pending_since.value_or(Time::max()));
+  if (is_over || paid_at > order.expires_at) return late_payment;
   if (transfer.amount != followed->amount)
     return transfer.amount < followed->amount ? underpaid : overpaid;
   return is_taken ? std::optional(duplicate_payment) : std::nullopt;

@@ -35,11 +35,13 @@ struct Sighting {
   int decimals = 0;
   /// When it was first recorded, if this is not the first time.
   std::optional<Time> recorded_at;
+  /// When its transaction was first in the mempool, if we saw it there.
+  std::optional<Time> pending_since;
 };
 
-/// 1. A transfer pays an order on network, asset, address and exact amount, in a block that is
-/// timed
-///    no later than the expiry. The sender never counts, as it is often an exchange.
+/// 1. A transfer pays an order on network, asset, address and exact amount, if it was in a block or
+/// the
+///    mempool by the expiry. The sender never counts, as it is often an exchange.
 /// 2. The first exact payment wins, and only that same transfer can revive a reverted order.
 /// 3. A deposit that was recorded before an order never pays it.
 /// 4. Otherwise money to an active permanent address is its user's, unless `reviews_permanent`.

@@ -1,5 +1,6 @@
 #include "core/order.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace depositd {
@@ -29,6 +30,12 @@ bool may_enter(const Order& order, OrderStatus next) {
 bool Order::has_ended() const {
   using enum OrderStatus;
   return status() == finalized || status() == expired || status() == canceled;
+}
+
+const Instruction* Order::pending() const {
+  const auto found = std::ranges::find_if(
+      instructions, [](const Instruction& one) { return one.pending_tx.has_value(); });
+  return found == instructions.end() || !is_unpaid() ? nullptr : &*found;
 }
 
 void Order::enter(OrderStatus next, Time now) {

@@ -26,6 +26,10 @@ struct Instruction {
   Amount amount;
   /// None for an address that was never given out before, which no earlier payment can have meant.
   std::optional<Time> not_before;
+  /// In place of that, where block times are too loose: the head when the order was made.
+  std::optional<BlockHeight> after_block;
+  /// A transaction in the mempool that would pay it.
+  std::optional<TxHash> pending_tx;
 
   /// The network's, for showing it.
   std::string chain;
@@ -78,6 +82,8 @@ struct Order {
   }
 
   bool has_ended() const;
+  /// The instruction that a transaction in the mempool follows, while the order is unpaid; or null.
+  const Instruction* pending() const;
 
   /// Throws std::logic_error for a step that the diagram lacks.
   void enter(OrderStatus next, Time now);

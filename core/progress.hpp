@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/contents.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -23,8 +24,9 @@ struct Progress {
   std::optional<Reorg> reorg;
   /// What was added to the trail.
   std::vector<BlockId> blocks;
-  /// Numbered transfers that may be to a watched address.
-  Transfers transfers;
+  /// Numbered: transfers that may be to a watched address, the spends of their transactions, and
+  /// logs.
+  Contents contents;
   Position position;
   /// Every transfer in a block timed before this is final, and is in this step or an earlier one.
   std::optional<Time> final_time;
@@ -33,7 +35,7 @@ struct Progress {
   [[nodiscard]] bool absorb(const Progress& next) {
     if (next.reorg) return false;
     blocks.insert(blocks.end(), next.blocks.begin(), next.blocks.end());
-    append(transfers, next.transfers);
+    contents.add(next.contents);
     position = next.position;
     final_time = std::max(final_time, next.final_time);
     return true;

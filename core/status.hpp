@@ -29,6 +29,8 @@ struct ChainStatus {
   /// The head is the providers', and the rest is what has been committed.
   Position position;
   std::vector<ProviderStatus> providers;
+  /// How far the scan means to stay behind the head.
+  BlockCount scan_gap = 0;
 };
 
 }  // namespace depositd

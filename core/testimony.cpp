@@ -17,7 +17,9 @@ Ruling rule_on(const std::vector<Testimony>& testimonies, bool was_disputed) {
 
 bool shows(const Transfers& transfers, const Transfer& transfer) {
   return std::ranges::any_of(transfers, [&](Transfer other) {
+    // Neither is stored as the node gave it.
     other.order = transfer.order;
+    other.is_own = transfer.is_own;
     return other == transfer;
   });
 }

@@ -16,6 +16,7 @@ struct Transfer {
   TxHash tx_hash;
   /// Empty for the native coin.
   Address contract;
+  /// Either is empty where the chain does not say.
   Address from;
   Address to;
   Amount amount;
@@ -23,6 +24,10 @@ struct Transfer {
   std::uint32_t order = 0;
   /// Its position among the transaction's transfers of this asset to this recipient.
   std::uint32_t index = 0;
+  /// The confirmations that it needs before it can be spent, as a mining reward does.
+  std::uint16_t maturity = 0;
+  /// The recipient has signed for it, so it is their own money coming back.
+  bool is_own = false;
 
   friend bool operator==(const Transfer&, const Transfer&) = default;
 };
@@ -34,8 +39,9 @@ inline bool moves_money(const Transfer& transfer) {
   return !transfer.amount.is_zero() && transfer.from != transfer.to;
 }
 
-inline void append(Transfers& transfers, const Transfers& more) {
-  transfers.insert(transfers.end(), more.begin(), more.end());
+template <class Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
 }
 
 Transfers join(std::vector<Transfers> parts);

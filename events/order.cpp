@@ -11,6 +11,13 @@ Json metadata_json(const Order& order) {
   return order.metadata ? parse_stored(*order.metadata) : Json();
 }
 
+Json pending_json(const Order& order) {
+  const Instruction* const pending = order.pending();
+  return pending == nullptr
+             ? Json()
+             : to_json(find_family(pending->family).format_hash(pending->pending_tx->bytes()));
+}
+
 }  // namespace
 
 JsonObject order_json(const Order& order) {
@@ -32,6 +39,7 @@ JsonObject order_json(const Order& order) {
       .add("sequence", order.sequence)
       .add("user_id", order.user_id)
       .add("deposit_id", order.deposit)
+      .put("pending_tx_hash", pending_json(order))
       .add("expires_at", order.expires_at)
       .put("metadata", metadata_json(order))
       .add("created_at", order.created_at())

@@ -1,5 +1,6 @@
 #include "codec/base58.hpp"
 #include "codec/base64.hpp"
+#include "codec/bech32.hpp"
 #include "fuzz/targets.hpp"
 
 namespace depositd::fuzz {
@@ -29,14 +30,17 @@ Target addresses() {
   const auto run = [](std::string_view input) {
     read_as_address(input);
     read_as_address(to_base58check(input.substr(0, 90)));
+    read_as_address(to_bech32("bc", {static_cast<int>(input.size() / 41 % 18),
+                                     std::string(input.substr(0, input.size() % 41))}));
   };
   const std::string xpub =
       "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si"
       "3yZdUsT8ddYM3PwnATt";
-  return {
-      run,
-      {"0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t",
-       "41" + std::string(40, 'a'), std::string(64, '1'), xpub, from_base58check(xpub).value()}};
+  return {run,
+          {"0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t",
+           "41" + std::string(40, 'a'), std::string(64, '1'),
+           "bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu",
+           "EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v", xpub, from_base58check(xpub).value()}};
 }
 
 }  // namespace depositd::fuzz

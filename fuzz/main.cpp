@@ -9,6 +9,8 @@ const Config& sample_config() {
   static const Config config = Config::parse(R"(
     chains.ethereum = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["USDC", "ETH"] }
     chains.tron = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["USDT", "TRX"] }
+    chains.bitcoin = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["BTC"] }
+    chains.solana = { providers = [{ url = "http://127.0.0.1:1" }], assets = ["USDC", "SOL"] }
   )",
                                              "/fuzz.toml");
   return config;

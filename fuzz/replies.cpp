@@ -2,6 +2,7 @@
 
 #include "codec/bytes.hpp"
 #include "codec/text.hpp"
+#include "events/arguments.hpp"
 #include "fuzz/targets.hpp"
 #include "sandbox/simulated.hpp"
 
@@ -11,6 +12,11 @@ namespace {
 /// The simulated node has no trace_block.
 const std::string flat_trace = fmt::format(
     R"({{"result":[{{"action":{{"callType":"call","from":"0x{0:040}","to":"0x{0:040}","value":"0x1"}},"blockHash":"0x{0:064}","result":{{}},"traceAddress":[0],"transactionHash":"0x{0:064}","type":"call"}}]}})",
+    1);
+
+/// Nor raw blocks. This has one transaction with a witness.
+const std::string raw_block = fmt::format(
+    R"({{"result":"{0:0160}0102000000000101{0:064}0000000000ffffffff01{0:016}160014{0:040}0201aa2102{0:064}00000000"}})",
     1);
 
 /// A node that is honest, except in one call.
@@ -27,6 +33,8 @@ public:
       }
     }
     chain_.mine(10);
+    waiting_ = chain_.pay({user_, Amount(1)});
+    network_.log_sources.push_back({network_.assets[0].contract, watched_.topic});
   }
 
   /// Reads in every way, and gives the honest replies. A node that is lacking has the reader take
@@ -66,28 +74,37 @@ private:
     co_await reader.locate(paid_.tx_hash);
     Stretch stretch;
     stretch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
-    Transfers transfers = co_await reader.read_blocks(stretch);
-    co_await reader.complete(std::move(transfers));
-
-    stretch.headers.push_back(co_await reader.header(first_ + 3, ScanBy::addresses));
-    stretch.is_leap = true;
-    const std::vector<Address> users(1, user_);
-    transfers = co_await reader.read_addresses(stretch, users);
-    co_await reader.complete(std::move(transfers));
+    Contents contents = co_await reader.read_blocks(stretch);
+    for (const ContractLog& log : contents.logs) {
+      decode_arguments(watched_, log, *network_.family);
+    }
+    co_await reader.complete(std::move(contents.transfers));
+    co_await reader.pending_transactions();
+    co_await reader.pending_transfers(waiting_.tx_hash);
+    co_await reader.pending_since(waiting_.tx_hash);
 
     std::vector<Holding> holdings;
     for (const Asset& asset : network_.assets) {
       holdings.push_back({user_, asset.contract});
     }
     co_await reader.balances(holdings);
+
+    stretch.headers.push_back(co_await reader.leap_header(first_ + 1, ScanBy::addresses));
+    stretch.is_leap = stretch.is_second = true;
+    const std::vector<Address> users(1, user_);
+    Transfers transfers = co_await reader.read_addresses(stretch, users);
+    co_await reader.complete(std::move(transfers));
   }
 
-  const Network& network_;
-  sandbox::Chain chain_{{}};
+  Network network_;
+  abi::EventSignature watched_ =
+      abi::EventSignature::parse("Transfer(address indexed, address indexed, uint256)");
+  sandbox::Chain chain_{sandbox::suited_to(network_, {})};
   BlockHeight first_ = chain_.head() + 1;
   std::unique_ptr<sandbox::Node> node_ = sandbox::simulate(network_, chain_);
   Address user_ = sandbox::sample_address(network_, 1);
   sandbox::Payment paid_;
+  sandbox::Payment waiting_;
   std::size_t turn_ = 0;
   bool is_lacking_ = false;
   std::string_view reply_;
@@ -108,6 +125,7 @@ Target replies(const ChainConfig& chain) {
     for (const std::string& reply : stage->play(-1, is_lacking, "")) {
       target.seeds.push_back(lead + reply);
       if (contains_any(reply, {"-32601"})) target.seeds.push_back(lead + flat_trace);
+      if (contains_any(reply, {"verbosity"})) target.seeds.push_back(lead + raw_block);
       ++lead;
     }
   }

@@ -1,6 +1,8 @@
 #include "api/import.hpp"
 #include "api/ledger.hpp"
 #include "api/routes.hpp"
+#include "codec/bytes.hpp"
+#include "events/arguments.hpp"
 #include "events/ledger_reply.hpp"
 #include "fuzz/targets.hpp"
 
@@ -32,6 +34,22 @@ void read_as_signature(std::string_view text) {
   }
 }
 
+/// A signature, a line feed, and a log's data.
+void read_as_event(std::string_view text) {
+  const std::size_t end = std::min(text.find('\n'), text.size());
+  const auto signature = abi::EventSignature::parse(text.substr(0, end));
+  const Family& family = sample_config().chains[0].family();
+  ContractLog log;
+  log.topics.resize(1 +
+                    std::ranges::count(signature.parameters, true, &abi::Parameter::is_indexed));
+  log.data = text.substr(std::min(end + 1, text.size()));
+  if (const auto arguments = decode_arguments(signature, log, family))
+    parse_stored(boost::json::serialize(*arguments));
+  for (const abi::Parameter& parameter : signature.parameters) {
+    abi::topic_for(parameter, log.data, family);
+  }
+}
+
 void read_as_request(std::string_view input) {
   if (input.empty()) return;
   const std::string_view text = input.substr(1);
@@ -49,6 +67,8 @@ void read_as_request(std::string_view input) {
     case 'l':
       api::compare_ledger({}, api::read_ledger(text));
       return;
+    case 'e':
+      return read_as_event(text);
     case 'u':
       net::Url::parse(text).target("/more?x=1");
       return;
@@ -70,7 +90,10 @@ Target requests() {
            R"(j{"mode":"single","addresses":[{"chain":"ethereum","label":"x","address":")" +
                address + "\"}]}",
            "ltx_hash,amount\n" + address + ",\"1,234.50\"\n", "uhttps://u:p@[::1]:8443/a?b=c",
-           "nfd00::/8", R"(r{"code":1001,"message":"no","data":{"pay_order_no":5}})"}};
+           "nfd00::/8",
+           "eE(int8 indexed a, (string b, bool[2])[] c)\n" + big_endian(32, 32) +
+               big_endian(1, 32) + big_endian(32, 32) + big_endian(96, 32) + std::string(128, '\0'),
+           R"(r{"code":1001,"message":"no","data":{"pay_order_no":5}})"}};
 }
 
 }  // namespace depositd::fuzz

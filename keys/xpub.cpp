@@ -54,7 +54,9 @@ Xpub Xpub::parse(std::string_view text) {
   if (!is_whole || !read_point(bytes->substr(key_at))) {
     throw InputError("not an extended public key (xpub), or mistyped");
   }
-  return {byte_data(*bytes)[depth_at], bytes->substr(chain_code_at, 32), bytes->substr(key_at)};
+  Xpub key(byte_data(*bytes)[depth_at], bytes->substr(chain_code_at, 32), bytes->substr(key_at));
+  key.version_ = bytes->substr(0, depth_at);
+  return key;
 }
 
 Xpub Xpub::child(std::uint32_t index) const {

@@ -18,6 +18,9 @@ public:
   /// The number of steps from the master key.
   int depth() const { return depth_; }
 
+  /// Four bytes, which may say what network and script it is for.
+  const std::string& version() const { return version_; }
+
   Xpub child(std::uint32_t index) const;
 
   /// 65 bytes.
@@ -30,6 +33,7 @@ private:
   Xpub(int depth, std::string chain_code, std::string key);
 
   int depth_;
+  std::string version_;
   std::string chain_code_;
   /// Compressed.
   std::string key_;

@@ -55,7 +55,7 @@ bool ApiClient::is_caught_up() {
   const boost::json::value chains = get("/v1/chains");
   return std::ranges::all_of(chains.at("items").as_array(), [](const boost::json::value& chain) {
     const std::int64_t head = chain.at("head").as_int64();
-    return head > 0 && chain.at("scanned").as_int64() >= head;
+    return head > 0 && chain.at("scanned").as_int64() + chain.at("scan_gap").as_int64() >= head;
   });
 }
 

@@ -25,24 +25,43 @@ Chain::Chain(const Settings& settings)
 
 Payment Chain::pay(Payment payment) {
   const std::scoped_lock lock(mutex_);
-  if (payment.tx_hash.empty()) payment.tx_hash = TxHash(sha256(big_endian(++serial_, 8)));
+  if (payment.tx_hash.empty()) {
+    const std::string half = sha256(big_endian(++serial_, 8));
+    payment.tx_hash = TxHash((half + half).substr(0, settings_.hash_size));
+  }
   return pending_.emplace_back(payment);
+}
+
+std::vector<Payment> Chain::mempool() const {
+  const std::scoped_lock lock(mutex_);
+  return pending_;
+}
+
+void Chain::drop(const TxHash& tx_hash) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(pending_, [&](const Payment& one) { return one.tx_hash == tx_hash; });
 }
 
 void Chain::mine(BlockCount count) {
   const std::scoped_lock lock(mutex_);
-  for (; count > 0; --count) {
+  const auto is_skipped = [this](BlockHeight height) {
+    return settings_.skips && height > settings_.head && height.value % 5 == 2;
+  };
+  for (; count > 0 || is_skipped(head_); --count) {
     const auto parent = locked_at(head_);
     ++head_;
     // Rival blocks differ in their times, as on TRON.
     const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
     const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
-    mined_[head_] = std::make_shared<Block>(Block{{head_, make_hash(head_, serial_)},
-                                                  parent->id.hash,
-                                                  slot + slip,
-                                                  std::exchange(pending_, {})});
+    mined_[head_] = std::make_shared<Block>(
+        Block{{head_, make_hash(head_, serial_)},
+              parent->id.hash,
+              slot + slip,
+              is_skipped(head_) ? std::vector<Payment>() : std::exchange(pending_, {}),
+              is_skipped(head_)});
   }
-  finalized_ = std::max(finalized_, head_ - settings_.finality_lag);
+  const BlockHeight deep = head_ - settings_.finality_lag;
+  finalized_ = std::max(finalized_, is_skipped(deep) ? deep + 1 : deep);
 }
 
 std::vector<Payment> Chain::roll_back(BlockCount depth) {
@@ -62,6 +81,7 @@ void Chain::mirror(const Chain& truth, BlockCount lag, const std::function<void(
   const std::scoped_lock lock(mutex_, truth.mutex_);
   head_ = truth.head_ - lag;
   finalized_ = truth.finalized_ - lag;
+  pending_ = truth.pending_;
   const auto known = std::exchange(mined_, {});
   for (const auto& [height, block] : truth.mined_) {
     if (height > head_) break;
@@ -71,7 +91,7 @@ void Chain::mirror(const Chain& truth, BlockCount lag, const std::function<void(
       continue;
     }
     const auto copy = std::make_shared<Block>(*block);
-    if (edit) edit(*copy);
+    if (edit && !copy->is_skipped) edit(*copy);
     mined_[height] = copy;
   }
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "chains/token.hpp"
 #include "core/account.hpp"
 #include "core/transfer.hpp"
 
@@ -18,12 +19,14 @@ struct Payment {
   Amount amount;
   /// Empty for the native coin.
   Address contract;
-  Address from = Address(std::string(Address::capacity, '\xab'));
+  Address from = Address(std::string(token::address_size, '\xab'));
   /// The native coin is paid by a contract, so only traces show it.
   bool is_internal = false;
   bool fails = false;
   /// Set by the chain, unless the payment is being mined again.
   TxHash tx_hash;
+  /// When it entered the mempool.
+  Time sent_at = wall_clock();
   /// Of the native coin, paid by the sender.
   Amount fee;
 };
@@ -33,6 +36,8 @@ struct Block {
   BlockHash parent;
   Time time;
   std::vector<Payment> payments;
+  /// A slot with no block. It only keeps the heights in step.
+  bool is_skipped = false;
 };
 
 /// A simulated chain of any family. Any thread may use it.
@@ -44,12 +49,18 @@ public:
     Time head_time = std::chrono::floor<std::chrono::seconds>(wall_clock());
     Duration block_time = std::chrono::seconds(1);
     BlockCount finality_lag = 4;
+    /// Every fifth slot is skipped, as some are on Solana.
+    bool skips = false;
+    std::size_t hash_size = 32;
   };
 
   explicit Chain(const Settings& settings);
 
   /// The payment goes into the next block.
   Payment pay(Payment payment);
+  /// Those that wait for a block.
+  std::vector<Payment> mempool() const;
+  void drop(const TxHash& tx_hash);
   void mine(BlockCount count = 1);
   /// Mines until every block so far is final.
   void finalize() { mine(settings_.finality_lag); }

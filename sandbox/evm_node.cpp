@@ -12,12 +12,6 @@
 namespace depositd::sandbox {
 namespace {
 
-struct RpcFailure : std::runtime_error {
-  RpcFailure(int error_code, const std::string& message)
-      : std::runtime_error(message), code(error_code) {}
-  int code;
-};
-
 std::string bytes_in(const boost::json::value& text) {
   return from_hex(std::string_view(text.as_string()).substr(2)).value();
 }
@@ -67,20 +61,6 @@ BlockHeight height_in(const boost::json::value& text) {
 
 }  // namespace
 
-net::Response EvmNode::answer_honestly(const net::Request& request) const {
-  const boost::json::value call = boost::json::parse(request.body);
-  net::Response response{.headers = {{"Content-Type", "application/json"}}};
-  response.body = R"({"jsonrpc":"2.0","id":)" + boost::json::serialize(call.at("id"));
-  try {
-    const std::string found = result(call.at("method").as_string(), call.at("params").as_array());
-    response.body.append(R"(,"result":)").append(found).append("}");
-  } catch (const RpcFailure& failure) {
-    response.body +=
-        fmt::format(R"(,"error":{{"code":{},"message":"{}"}}}})", failure.code, failure.what());
-  }
-  return response;
-}
-
 std::string EvmNode::result(std::string_view method, const boost::json::array& params) const {
   if (method == "eth_chainId") return fmt::format(R"("0x{:x}")", settings_.chain_id);
   if (method == "eth_blockNumber") return fmt::format(R"("0x{:x}")", chain_.head().value);
@@ -103,7 +83,7 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
     if (const auto block = block_named(params.at(0))) return evm::Wire::call_traces(*block);
     throw RpcFailure(-32000, "block not found");
   }
-  throw RpcFailure(-32601, "the method does not exist/is not available");
+  throw no_such_method();
 }
 
 /// A coin's balance, a token's balance, or its decimals.

@@ -3,12 +3,12 @@
 #include <boost/json/value.hpp>
 
 #include "sandbox/evm_wire.hpp"
-#include "sandbox/node.hpp"
+#include "sandbox/rpc_node.hpp"
 
 namespace depositd::sandbox {
 
 /// The part of Ethereum's JSON-RPC that a deposit watcher uses, with the usual limits.
-class EvmNode final : public Node {
+class EvmNode final : public RpcNode {
 public:
   struct Settings {
     std::int64_t chain_id = 137;
@@ -21,8 +21,7 @@ public:
   EvmNode(const Chain& chain, const Settings& settings) : chain_(chain), settings_(settings) {}
 
 private:
-  net::Response answer_honestly(const net::Request& request) const override;
-  std::string result(std::string_view method, const boost::json::array& params) const;
+  std::string result(std::string_view method, const boost::json::array& params) const override;
   std::string state(const boost::json::array& params) const;
   std::string logs(const boost::json::object& filter) const;
   std::shared_ptr<const Block> block_named(const boost::json::value& name) const;

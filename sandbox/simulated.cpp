@@ -1,20 +1,37 @@
 #include "sandbox/simulated.hpp"
 
-#include "chains/tron/family.hpp"
+#include "chains/bitcoin/scripts.hpp"
+#include "chains/token.hpp"
 #include "codec/bytes.hpp"
+#include "sandbox/bitcoin_node.hpp"
 #include "sandbox/evm_node.hpp"
+#include "sandbox/solana_node.hpp"
 #include "sandbox/tron_node.hpp"
 
 namespace depositd::sandbox {
 
+Chain::Settings suited_to(const Network& network, Chain::Settings settings) {
+  const std::string_view kind = network.family->kind();
+  if (kind == "bitcoin") settings.finality_lag = network.options.at("final_after") - 1;
+  settings.skips = kind == "solana";
+  if (kind == "solana") settings.hash_size = 64;
+  return settings;
+}
+
 std::unique_ptr<Node> simulate(const Network& network, const Chain& chain) {
-  if (network.family == &tron::family()) return std::make_unique<TronNode>(chain);
+  const std::string_view kind = network.family->kind();
+  if (kind == "tron") return std::make_unique<TronNode>(chain);
+  if (kind == "bitcoin") return std::make_unique<BitcoinNode>(chain, network.identity);
+  if (kind == "solana") return std::make_unique<SolanaNode>(chain, network.identity);
   return std::make_unique<EvmNode>(
       chain, EvmNode::Settings{std::stoi(network.identity), network.native_logs});
 }
 
-Address sample_address(const Network& /*network*/, int number) {
-  return Address(big_endian(0xd0d0'0000U + number, Address::capacity));
+Address sample_address(const Network& network, int number) {
+  const std::string_view kind = network.family->kind();
+  const std::string bytes =
+      big_endian(0xd0d0'0000U + number, kind == "solana" ? 32 : token::address_size);
+  return kind == "bitcoin" ? bitcoin::pay_to_witness({0, bytes}) : Address(bytes);
 }
 
 }  // namespace depositd::sandbox

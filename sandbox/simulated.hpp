@@ -8,6 +8,9 @@
 
 namespace depositd::sandbox {
 
+/// `settings`, with what the network's family needs of a chain.
+Chain::Settings suited_to(const Network& network, Chain::Settings settings);
+
 /// A node that passes for one of the network, and serves `chain`. Both must outlive it.
 std::unique_ptr<Node> simulate(const Network& network, const Chain& chain);
 

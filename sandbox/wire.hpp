@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "chains/token.hpp"
 #include "sandbox/chain.hpp"
 
 // What the simulated nodes share in writing their replies.
@@ -15,7 +16,7 @@ std::string hex(const Id<Tag, Capacity>& id) {
 
 inline Word as_word(const Address& address) {
   Word word{};
-  address.bytes().copy(&word[word.size() - Address::capacity], Address::capacity);
+  address.bytes().copy(&word[word.size() - token::address_size], token::address_size);
   return word;
 }
 

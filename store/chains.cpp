@@ -60,19 +60,20 @@ void check_epoch(Transaction& transaction, std::string_view network, std::int64_
 }
 
 void save_status(Transaction& transaction, std::string_view network, const ChainStatus& status) {
-  transaction.query("UPDATE chains SET state = $2, reason = $3, seen_head = $4 WHERE network = $1",
-                    network, status.state, status.reason, status.position.head);
+  transaction.query(
+      "UPDATE chains SET state = $2, reason = $3, seen_head = $4, scan_gap = $5 WHERE network = $1",
+      network, status.state, status.reason, status.position.head, status.scan_gap);
 }
 
 ChainStatus load_status(Transaction& transaction, std::string_view network) {
   Rows rows = transaction.query(R"(
     SELECT name, state, reason, greatest(head, seen_head), coalesce(scanned, 0),
-           coalesce(finalized, 0)
+           coalesce(finalized, 0), scan_gap
     FROM chains WHERE network = $1)",
                                 network);
   ChainStatus status;
   rows.at(0).take_into(status.chain, status.state, status.reason, status.position.head,
-                       status.position.scanned, status.position.finalized);
+                       status.position.scanned, status.position.finalized, status.scan_gap);
   return status;
 }
 
@@ -94,7 +95,8 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
     UPDATE chains
     SET head = $3, scanned = $4, finalized = $5, final_time = greatest(final_time, $8),
         first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
-    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused, cardinality(providers) > 1, restored_at)",
+    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused, cardinality(providers) > 1, restored_at,
+              EXISTS (SELECT FROM watches WHERE network = $1))",
                                  network, epoch, position.head, position.scanned,
                                  position.finalized, base, ancestor, progress.final_time);
   if (moved.empty()) refuse_epoch();
@@ -111,14 +113,15 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
   }
   Standing standing{position};
   moved[0].take_into(standing.first_block, standing.is_paused, standing.has_witness,
-                     standing.restored_at);
+                     standing.restored_at, standing.has_watches);
   return standing;
 }
 
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network) {
   Row row = transaction
                 .query(R"(
-    SELECT first_block, head, scanned, finalized, is_paused, cardinality(providers) > 1, restored_at
+    SELECT first_block, head, scanned, finalized, is_paused, cardinality(providers) > 1, restored_at,
+              EXISTS (SELECT FROM watches WHERE network = $1)
     FROM chains
     WHERE network = $1 FOR UPDATE)",
                        network)
@@ -127,12 +130,17 @@ std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view n
   if (!first_block) return std::nullopt;
   Standing standing{.first_block = *first_block};
   row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized,
-                standing.is_paused, standing.has_witness, standing.restored_at);
+                standing.is_paused, standing.has_witness, standing.restored_at,
+                standing.has_watches);
   return standing;
 }
 
 void set_paused(Transaction& transaction, std::string_view network, bool is_paused) {
   transaction.query("UPDATE chains SET is_paused = $2 WHERE network = $1", network, is_paused);
+}
+
+void end_epoch(Transaction& transaction, std::string_view network) {
+  transaction.query("UPDATE chains SET epoch = epoch + 1 WHERE network = $1", network);
 }
 
 void restart_cursor(Transaction& transaction, std::string_view network, BlockHeight first) {

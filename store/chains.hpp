@@ -32,6 +32,8 @@ struct Standing {
   bool is_paused = false;
   bool has_witness = false;
   std::optional<Time> restored_at;
+  /// Or has had any.
+  bool has_watches = false;
 };
 
 void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
@@ -60,6 +62,9 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network);
 
 void set_paused(Transaction& transaction, std::string_view network, bool is_paused);
+
+/// What the present scan has read but not committed will be read again.
+void end_epoch(Transaction& transaction, std::string_view network);
 
 /// Ends the epoch and drops the trail. The scan and the audit go on from `first`.
 void restart_cursor(Transaction& transaction, std::string_view network, BlockHeight first);

@@ -6,7 +6,8 @@ namespace {
 constexpr std::string_view deposit_columns = R"(
   id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
   contract, amount, from_address, to_address, tx_hash, transfer_index,
-  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference, witness, finalized_at)";
+  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference, witness, finalized_at, tx_position,
+  maturity)";
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
 Deposit read_deposit(Row& row) {
@@ -18,7 +19,8 @@ Deposit read_deposit(Row& row) {
   row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
                 transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
   row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
-                deposit.ledger_reference, deposit.witness, deposit.finalized_at);
+                deposit.ledger_reference, deposit.witness, deposit.finalized_at, transfer.order);
+  transfer.maturity = static_cast<std::uint16_t>(row.take<int>());
   return deposit;
 }
 
@@ -46,7 +48,7 @@ void save_deposits(Transaction& transaction, std::string_view network,
       $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[],
       $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[],
       $25::text[],
-      $26::text[]::timestamptz[])
+      $26::text[]::timestamptz[], $27::text[]::bigint[], $28::text[]::integer[])
     ON CONFLICT (id) DO UPDATE SET
       status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
       orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
@@ -74,7 +76,8 @@ void save_deposits(Transaction& transaction, std::string_view network,
       of_transfer(&Transfer::index), of_block(&BlockId::height), of_block(&BlockId::hash),
       of_transfer(&Transfer::block_time), of_claim(&Claim::purpose), of_claim(&Claim::problem),
       of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference),
-      own(&Deposit::witness), own(&Deposit::finalized_at));
+      own(&Deposit::witness), own(&Deposit::finalized_at), of_transfer(&Transfer::order),
+      of_transfer(&Transfer::maturity));
 }
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
@@ -106,6 +109,16 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
     ORDER BY witness = 'disputed', block_number LIMIT $3)",
                                              deposit_columns);
   return read_rows(transaction.query(sql, network, all, limit), read_deposit);
+}
+
+Transfers find_outputs(Transaction& transaction, std::string_view network,
+                       const std::vector<TxHash>& hashes) {
+  static const std::string sql = fmt::format(
+      "SELECT {} FROM deposits WHERE tx_hash = ANY ($2::bytea[]) AND network = $1 AND status <> "
+      "'reverted'",
+      deposit_columns);
+  return read_rows(transaction.query(sql, network, column(hashes)),
+                   [](Row& row) { return read_deposit(row).transfer; });
 }
 
 Rhythm find_rhythm(Transaction& transaction, std::string_view network) {

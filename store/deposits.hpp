@@ -47,6 +47,10 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
 std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
                                       std::size_t limit);
 
+/// The transfers of the deposits that these transactions made, other than reverted ones.
+Transfers find_outputs(Transaction& transaction, std::string_view network,
+                       const std::vector<TxHash>& hashes);
+
 /// Of the latest deposits that are not ignored.
 Rhythm find_rhythm(Transaction& transaction, std::string_view network);
 

@@ -49,14 +49,17 @@ void add_instructions(Transaction& transaction, std::vector<Order>& orders) {
     by_id[order.id] = &order;
   }
   Rows rows = transaction.query(R"(
-    SELECT order_id, network, asset, contract, address, amount, not_before, name, family
+    SELECT order_id, network, asset, contract, address, amount, not_before, name, family, after_block,
+           (SELECT tx_hash FROM pending_payments AS pending
+            WHERE (pending.order_id, pending.network) = (instructions.order_id, instructions.network)
+              AND gone_at IS NULL LIMIT 1)
     FROM instructions JOIN chains USING (network)
     WHERE order_id = ANY ($1::bytea[]) ORDER BY position)",
                                 column(orders, &Order::id));
   for (Row& row : rows) {
     Instruction& one = by_id.at(row.take<OrderId>())->instructions.emplace_back();
     row.take_into(one.network, one.asset, one.contract, one.address, one.amount, one.not_before,
-                  one.chain, one.family);
+                  one.chain, one.family, one.after_block, one.pending_tx);
   }
 }
 
@@ -86,12 +89,14 @@ void insert_order(Transaction& transaction, const Order& order, const Bytes& req
   const auto each = [&](auto field) { return column(order.instructions, field); };
   transaction.query(R"(
     INSERT INTO instructions
-      (order_id, network, asset, contract, address, amount, not_before, position)
+      (order_id, network, asset, contract, address, amount, not_before,
+                              after_block, position)
     SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bytea[], $5::bytea[],
-                             $6::text[]::numeric[], $7::text[]::timestamptz[]) WITH ORDINALITY)",
+                             $6::text[]::numeric[], $7::text[]::timestamptz[], $8::text[]::bigint[]) WITH ORDINALITY)",
                     order.id, each(&Instruction::network), each(&Instruction::asset),
                     each(&Instruction::contract), each(&Instruction::address),
-                    each(&Instruction::amount), each(&Instruction::not_before));
+                    each(&Instruction::amount), each(&Instruction::not_before),
+                    each(&Instruction::after_block));
 }
 
 void update_orders(Transaction& transaction, const std::vector<Order>& orders) {
@@ -154,6 +159,10 @@ std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
     WHERE status IN ('created', 'reverted') AND expires_at < (SELECT max(final_time) FROM chains)
       AND (SELECT bool_and(coalesce(expires_at < final_time AND expires_at < audit_time, false))
            FROM instructions JOIN chains USING (network) WHERE order_id = orders.id)
+      AND NOT EXISTS (
+        SELECT FROM pending_payments JOIN chains USING (network)
+        WHERE order_id = orders.id AND (gone_at IS NULL OR gone_at > audited)
+          AND final_time < expires_at + interval '24 h')
     ORDER BY expires_at LIMIT $1)",
                                 limit);
   return read_rows(std::move(rows), [](Row& row) { return row.take<OrderId>(); });

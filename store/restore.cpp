@@ -30,6 +30,9 @@ std::int64_t end_restore(Transaction& transaction, Time now, Time free_at) {
   transaction.query(
       "UPDATE orders SET sequence = greatest(sequence, $1) WHERE status <> 'finalized'", floor);
   transaction.query(
+      "UPDATE occurrences SET sequence = greatest(sequence, $1) WHERE status <> 'finalized'",
+      floor);
+  transaction.query(
       "UPDATE exceptions SET sequence = greatest(sequence, $1), predates_restore = true", floor);
   // A delivery's id holds its event's number, and no million events are made in a second.
   transaction.query(R"(

@@ -1,6 +1,6 @@
 /**
  * @typedef {{chain: string, asset: string, address: string | null}} Option
- * @typedef {'created' | 'detected' | 'confirmed' | 'finalized' | 'reverted' | 'expired' | 'canceled'} Status
+ * @typedef {'created' | 'pending' | 'detected' | 'confirmed' | 'finalized' | 'reverted' | 'expired' | 'canceled'} Status
  * @typedef {object} Order
  * @property {Status} status
  * @property {string} amount
@@ -31,6 +31,7 @@ const english = {
   states: {
     loading: ['Loading…', ''],
     created: ['Waiting for your payment', 'This page updates by itself.'],
+    pending: ['Payment seen', 'It is waiting for a block, which can take an hour. Do not pay again.'],
     detected: ['Payment seen', 'The network is confirming it. Do not pay again.'],
     confirmed: ['Payment confirmed', 'Waiting until the network makes it final. Do not pay again.'],
     finalized: ['Paid', 'Your payment is final.'],
@@ -68,6 +69,7 @@ const chinese = {
   states: {
     loading: ['加载中…', ''],
     created: ['等待付款', '本页面会自动更新。'],
+    pending: ['已检测到付款', '正在等待打包进区块，可能需要一小时，请勿重复付款。'],
     detected: ['已检测到付款', '网络正在确认，请勿重复付款。'],
     confirmed: ['付款已确认', '正在等待网络最终确认，请勿重复付款。'],
     finalized: ['付款成功', '您的付款已最终确认。'],
@@ -91,6 +93,8 @@ const networks = new Map([
   ['arbitrum', 'Arbitrum One'],
   ['base', 'Base'],
   ['optimism', 'OP Mainnet'],
+  ['bitcoin', 'Bitcoin'],
+  ['solana', 'Solana'],
 ])
 
 const wanted = new URLSearchParams(location.search).get('lang') ?? navigator.language

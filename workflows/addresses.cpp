@@ -17,8 +17,7 @@ AddressId address_id(std::string_view family, std::string_view network, const Ad
 
 store::AddressRecord derived_record(const WalletConfig& wallet, std::uint32_t index) {
   const std::string family(wallet.family->name());
-  const Address address =
-      wallet.family->address_of(wallet.receiving.child(index).uncompressed_key());
+  const Address address = wallet.address_at(index);
   return {.id = address_id(family, "", address),
           .family = family,
           .address = address,
@@ -189,8 +188,8 @@ store::AddressRecord address_for_user(store::Transaction& transaction, const Con
   const WalletConfig* wallet = config.find_wallet(chain.family());
   if (wallet == nullptr) {
     throw Refusal(Refusal::Kind::conflict, "no_wallet",
-                  "the user has no address on {}; import one, or set wallets.{}.xpub", chain.name,
-                  chain.family().name());
+                  "the user has no address on {}; import one{}", chain.name,
+                  wallet_hint(chain.family()));
   }
   transaction.lock(store::Lock::addresses);
   if (auto made_meanwhile = find()) return *made_meanwhile;

@@ -72,4 +72,9 @@ using Heads = std::map<const ChainConfig*, BlockHeight>;
 std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
                              const Heads& heads, Time now);
 
+/// The end of a message that says how to get addresses.
+inline std::string wallet_hint(const Family& family) {
+  return family.traits().has_xpub ? fmt::format(", or set wallets.{}.xpub", family.kind()) : "";
+}
+
 }  // namespace depositd

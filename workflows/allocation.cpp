@@ -108,8 +108,8 @@ Placement place_order(store::Transaction& transaction, const Config& config,
     auto records = choices_on(transaction, config, *chain, request.order, choices, now);
     if (records.empty()) {
       throw Refusal(Refusal::Kind::conflict, "address_pool_empty",
-                    "there is no address to give on {}; import some, or set wallets.{}.xpub",
-                    chain->name, chain->family().name());
+                    "there is no address to give on {}; import some{}", chain->name,
+                    wallet_hint(chain->family()));
     }
     choices.emplace(chain, std::move(records));
   }

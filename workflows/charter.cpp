@@ -4,6 +4,7 @@
 
 #include "store/duties.hpp"
 #include "workflows/alerts.hpp"
+#include "workflows/watches.hpp"
 
 namespace depositd {
 namespace {
@@ -25,12 +26,18 @@ Charter take_charter(store::Transaction& transaction, const Config& config,
     ids.push_back(entry.config.id);
   }
   if (leads) charter.cursor = store::claim_chain(transaction, chain.network.key(), ids);
+  charter.network = chain.network;
+  for (store::WatchRecord& record : store::load_watches(transaction, chain.network.key())) {
+    charter.network.log_sources.push_back(
+        ContractWatch(std::move(record), chain.family()).source());
+  }
   return charter;
 }
 
 bool Bulletin::is_same(const Bulletin& other) const {
   return may_clear == other.may_clear && status.state == other.status.state &&
          status.reason == other.status.reason &&
+         (status.scan_gap == 0) == (other.status.scan_gap == 0) &&
          (status.state == ChainState::live || status.position.head == other.status.position.head) &&
          std::ranges::equal(alerts, other.alerts, &Alert::is_same);
 }

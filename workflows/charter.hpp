@@ -14,6 +14,8 @@ struct Charter {
   std::vector<ProviderEntry> providers;
   /// Set for the process that follows the chain.
   std::optional<store::Cursor> cursor;
+  /// With what its contract watches want.
+  Network network;
 };
 
 /// With `leads`, it starts a new epoch.

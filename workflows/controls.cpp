@@ -5,7 +5,9 @@
 #include "core/refusal.hpp"
 #include "store/deposits.hpp"
 #include "store/duties.hpp"
+#include "store/events.hpp"
 #include "workflows/progress.hpp"
+#include "workflows/watches.hpp"
 
 namespace depositd {
 
@@ -18,18 +20,22 @@ void set_paused(store::Transaction& transaction, const Config& config, const Cha
     record_findings(transaction, config, chain, {}, now);
 }
 
-void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first) {
+void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first,
+               Time now) {
   const std::string network = chain.network.key();
-  const auto standing = store::hold_cursor(transaction, network);
+  auto standing = store::hold_cursor(transaction, network);
   if (!standing)
     throw Refusal(Refusal::Kind::conflict, "action_not_possible",
                   "the scan has not begun; set start_block");
   const Position& position = standing->position;
+  const BlockHeight proven = std::min(position.finalized, first - 1);
   store::orphan_deposits(transaction, network,
-                         {std::min(position.finalized, first - 1), position.scanned,
-                          std::max(position.scanned + 1, first)});
+                         {proven, position.scanned, std::max(position.scanned + 1, first)});
   store::restart_cursor(transaction, network, first);
   store::announce(transaction, store::Topic::chain(network));
+  standing->position.finalized = {-1};
+  store::append_events(transaction, record_logs(transaction, chain, *standing, {{}, proven}, now),
+                       now);
 }
 
 }  // namespace depositd

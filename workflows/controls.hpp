@@ -16,6 +16,7 @@ void set_paused(store::Transaction& transaction, const Config& config, const Cha
 ///
 /// Finalized deposits stay. An open one whose block is no longer proven is reverted unless it is
 /// seen again. Throws Refusal if the scan has not begun.
-void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first);
+void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first,
+               Time now);
 
 }  // namespace depositd

@@ -4,6 +4,7 @@
 #include "core/refusal.hpp"
 #include "events/order.hpp"
 #include "store/allocations.hpp"
+#include "store/chains.hpp"
 #include "store/orders.hpp"
 #include "workflows/allocation.hpp"
 #include "workflows/journal.hpp"
@@ -48,18 +49,26 @@ void check_request(const OrderRequest& request, Time now) {
   }
 }
 
-Instruction instruction_for(const AcceptedAsset& accepted, const Placement& placement, Time now) {
+Instruction instruction_for(store::Transaction& transaction, const AcceptedAsset& accepted,
+                            const Placement& placement, Time now) {
   const auto& [chain, asset] = accepted;
   const store::AddressRecord& record = placement.addresses.at(chain);
   const bool is_fresh = record.mode == AddressMode::single && !record.allocated_at;
-  return {.network = chain->network.key(),
-          .asset = asset->symbol,
-          .contract = asset->contract,
-          .address = record.address,
-          .amount = Amount::parse(placement.amount, asset->decimals),
-          .not_before = is_fresh ? std::nullopt : std::optional(now - clock_allowance),
-          .chain = chain->name,
-          .family = record.family};
+  Instruction instruction{.network = chain->network.key(),
+                          .asset = asset->symbol,
+                          .contract = asset->contract,
+                          .address = record.address,
+                          .amount = Amount::parse(placement.amount, asset->decimals),
+
+                          .chain = chain->name,
+                          .family = record.family};
+  if (is_fresh) return instruction;
+  if (chain->family().traits().has_mempool) {
+    instruction.after_block = store::load_status(transaction, instruction.network).position.head;
+  } else {
+    instruction.not_before = now - clock_allowance;
+  }
+  return instruction;
 }
 
 }  // namespace
@@ -84,7 +93,7 @@ Order create_order(store::Transaction& transaction, const Config& config,
   order.checkout_secret = to_hex(random_bytes(16));
   order.amount = placement.amount;
   for (const AcceptedAsset& accepted : request.accepted) {
-    order.instructions.push_back(instruction_for(accepted, placement, now));
+    order.instructions.push_back(instruction_for(transaction, accepted, placement, now));
   }
   order.enter(OrderStatus::created, now);
   store::insert_order(transaction, order, hash);

@@ -1,25 +1,38 @@
 #include "workflows/outflows.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "store/accounts.hpp"
 #include "store/addresses.hpp"
+#include "store/deposits.hpp"
 
 namespace depositd {
+
+namespace {
+
+template <class Items, class Field>
+std::set<Address> ours_among(store::Transaction& transaction, const ChainConfig& chain,
+                             const Items& items, Field field) {
+  std::vector<Address> addresses;
+  addresses.reserve(items.size());
+  for (const auto& item : items) {
+    addresses.push_back(item.*field);
+  }
+  std::set<Address> ours;
+  for (const auto& record : store::find_addresses(transaction, chain.family().name(), addresses)) {
+    ours.insert(record.address);
+  }
+  return ours;
+}
+
+}  // namespace
 
 void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
                    const Transfers& transfers, Time now) {
   if (transfers.empty()) return;
-  std::vector<Address> senders;
-  senders.reserve(transfers.size());
-  for (const Transfer& transfer : transfers) {
-    senders.push_back(transfer.from);
-  }
-  std::set<Address> ours;
-  for (const auto& record : store::find_addresses(transaction, chain.family().name(), senders)) {
-    ours.insert(record.address);
-  }
+  const std::set<Address> ours = ours_among(transaction, chain, transfers, &Transfer::from);
 
   // One movement for all that a transaction takes from a holding.
   const std::string network = chain.network.key();
@@ -37,6 +50,51 @@ void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
     amount = amount - Sum(transfer.amount);
   }
   store::book_movements(transaction, network, movements, now);
+}
+
+Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
+                         const Contents& contents) {
+  if (contents.spends.empty()) return {};
+  std::vector<TxHash> sources;
+  sources.reserve(contents.spends.size());
+  for (const Spend& spend : contents.spends) {
+    sources.push_back(spend.source);
+  }
+  Transfers outputs = store::find_outputs(transaction, chain.network.key(), sources);
+  const std::set<Address> ours = ours_among(transaction, chain, contents.transfers, &Transfer::to);
+  std::ranges::copy_if(contents.transfers, std::back_inserter(outputs),
+                       [&](const Transfer& one) { return ours.contains(one.to); });
+  std::map<std::pair<TxHash, std::uint32_t>, const Transfer*> by_place;
+  for (const Transfer& output : outputs) {
+    by_place[{output.tx_hash, output.order}] = &output;
+  }
+
+  Transfers spent;
+  for (const Spend& spend : contents.spends) {
+    const auto output = by_place.find({spend.source, spend.output});
+    if (output == by_place.end()) continue;
+    spent.push_back({.block = {spend.block},
+                     .tx_hash = spend.tx_hash,
+                     .from = output->second->to,
+                     .amount = output->second->amount});
+  }
+  return spent;
+}
+
+std::set<TxHash> own_transactions(store::Transaction& transaction, const ChainConfig& chain,
+                                  const Contents& contents) {
+  if (contents.spends.empty()) return {};
+  std::set<TxHash> own;
+  for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
+    own.insert(spent.tx_hash);
+  }
+  // This finds coins from before an import too.
+  std::set<Address> owners = ours_among(transaction, chain, contents.spends, &Spend::owner);
+  owners.insert(chain.rules.own_senders.begin(), chain.rules.own_senders.end());
+  for (const Spend& spend : contents.spends) {
+    if (owners.contains(spend.owner)) own.insert(spend.tx_hash);
+  }
+  return own;
 }
 
 }  // namespace depositd

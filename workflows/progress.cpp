@@ -8,9 +8,11 @@
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
 #include "store/orders.hpp"
+#include "store/pending.hpp"
 #include "workflows/journal.hpp"
 #include "workflows/outflows.hpp"
 #include "workflows/recipients.hpp"
+#include "workflows/watches.hpp"
 
 namespace depositd {
 namespace {
@@ -99,16 +101,23 @@ public:
     lock_concerned(journal_, recipients_, deposits_.all());
   }
 
-  Recorded take() {
+  /// `ancestor` is set if the blocks above it are lost.
+  Recorded take(std::optional<BlockHeight> ancestor = {}) {
     // Rulings come first, since a refuted deposit may be seen again as it really is.
     for (const auto& [id, ruling] : findings_.rulings) {
       if (Deposit* const deposit = deposits_.find(id)) lifecycle_.hear(*deposit, ruling);
     }
-    for (std::size_t i = 0; i < findings_.transfers.size(); ++i) {
-      see(ids_[i], findings_.transfers[i]);
+    for (std::size_t i = 0; i < findings_.contents.transfers.size(); ++i) {
+      see(ids_[i], findings_.contents.transfers[i]);
     }
     for (Deposit& deposit : deposits_.all()) {
       lifecycle_.advance(deposit);
+    }
+
+    for (Event& event :
+         record_logs(transaction_, chain_, standing_,
+                     {findings_.contents.logs, ancestor, findings_.looks_back}, now_)) {
+      journal_.add(std::move(event));
     }
 
     Recorded recorded;
@@ -128,8 +137,8 @@ public:
 private:
   std::vector<DepositId> named_ids() const {
     std::vector<DepositId> ids;
-    ids.reserve(findings_.transfers.size());
-    for (const Transfer& transfer : findings_.transfers) {
+    ids.reserve(findings_.contents.transfers.size());
+    for (const Transfer& transfer : findings_.contents.transfers) {
       ids.push_back(deposit_id(network_, transfer));
     }
     for (const auto& [id, ruling] : findings_.rulings) {
@@ -138,7 +147,17 @@ private:
     return ids;
   }
 
-  void see(const DepositId& id, const Transfer& transfer) {
+  std::map<TxHash, Time> find_pending_times() const {
+    if (!chain_.family().traits().has_mempool || findings_.contents.transfers.empty()) return {};
+    std::vector<TxHash> hashes;
+    for (const Transfer& transfer : findings_.contents.transfers) {
+      hashes.push_back(transfer.tx_hash);
+    }
+    return store::find_pending_times(transaction_, network_, hashes);
+  }
+
+  void see(const DepositId& id, Transfer transfer) {
+    transfer.is_own = transfer.is_own || own_transactions_.contains(transfer.tx_hash);
     const Recipient* const recipient = recipients_.find(transfer.to);
     Deposit* const known = deposits_.find(id);
     const bool counts =
@@ -150,6 +169,8 @@ private:
     // Money from before the address was ours must not pay an order of today.
     if (!counts) sighting.recorded_at = transfer.block_time;
     if (known != nullptr) sighting.recorded_at = known->recorded_at;
+    if (const auto pending = pending_times_.find(transfer.tx_hash); pending != pending_times_.end())
+      sighting.pending_since = pending->second;
     Claim claim = match(sighting, *recipient, config_.exceptions.review_permanent);
     if (known == nullptr) {
       deposits_.add(lifecycle_.detect(id, transfer, std::move(claim)));
@@ -168,7 +189,9 @@ private:
   CreditRules rules_ = rules_at(chain_.rules, standing_);
   std::string network_ = chain_.network.key();
   std::vector<DepositId> ids_ = named_ids();
-  Recipients recipients_{transaction_, chain_, findings_.transfers};
+  std::set<TxHash> own_transactions_ = own_transactions(transaction_, chain_, findings_.contents);
+  std::map<TxHash, Time> pending_times_ = find_pending_times();
+  Recipients recipients_{transaction_, chain_, findings_.contents.transfers};
   Touched deposits_{store::load_deposits(transaction_, network_, ids_, standing_.position, rules_)};
   Journal journal_{transaction_, config_, now_};
   ChainView view_{chain_.name, chain_.family(), standing_.position.head, config_.ledger_decimals};
@@ -187,9 +210,12 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
   if (progress.reorg) {
     store::orphan_deposits(transaction, network, *progress.reorg);
     store::rewind_imports(transaction, network, *progress.reorg);
+    store::rewind_watches(transaction, network, *progress.reorg);
   }
-  const Findings findings{progress.transfers};
-  Recorded recorded = Step(transaction, config, chain, standing, findings, now).take();
+  const Findings findings{progress.contents};
+  Recorded recorded =
+      Step(transaction, config, chain, standing, findings, now)
+          .take(progress.reorg ? std::optional(progress.reorg->ancestor) : std::nullopt);
   recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
   return recorded;
 }
@@ -199,6 +225,8 @@ Recorded record_findings(store::Transaction& transaction, const Config& config,
   const store::Standing standing = store::hold_cursor(transaction, chain.network.key()).value();
   if (findings.audited) store::save_audit(transaction, chain.network.key(), *findings.audited);
   book_outflows(transaction, chain, findings.outflows, now);
+  if (findings.audited || findings.looks_back)
+    book_outflows(transaction, chain, spent_deposits(transaction, chain, findings.contents), now);
   Step step(transaction, config, chain, standing, findings, now);
   Recorded recorded = step.take();
   recorded.new_deposits = step.added();

@@ -26,8 +26,8 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
 
 /// What others than the scan have learnt of final blocks.
 struct Findings {
-  /// Numbered transfers that may be to a watched address.
-  Transfers transfers;
+  /// As in a step of the scan, but a second reading has all the spends.
+  Contents contents;
   /// They count even from before the scan's start or their address's import.
   bool looks_back = false;
   std::map<DepositId, Ruling> rulings;

@@ -19,6 +19,13 @@ std::optional<store::Period> due_period(const ReconciliationConfig& settings, Ti
   return store::Period{covered_to, to};
 }
 
+/// Where coins are outputs, we know only of those that were our deposits being spent.
+bool sees_outflows(const ChainConfig& chain, const Account& account) {
+  const bool has_older_outputs =
+      chain.family().traits().has_outputs && !account.opening.value_or(Sum()).is_zero();
+  return chain.scan != ScanBy::addresses && !has_older_outputs;
+}
+
 store::Movement inferred(const Account& account, MovementKind kind, Sum amount) {
   return {account,  store::Bytes{random_bytes(16)}, kind, std::move(amount),
           TxHash(), account.checked_block};
@@ -108,7 +115,7 @@ std::size_t check_balances(store::Transaction& transaction, const Config& config
   for (store::AccountRecord& account : accounts) {
     const Books books = store::load_books(transaction, network, account);
     const Sum before = account.difference;
-    const auto [check, movement] = check_account(account, books, chain.scan != ScanBy::addresses);
+    const auto [check, movement] = check_account(account, books, sees_outflows(chain, account));
     if (check == Check::impossible) ++report.unchecked;
     if (check == Check::agrees || check == Check::differs) {
       ++report.checked;

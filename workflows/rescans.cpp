@@ -12,9 +12,11 @@ Recorded record_rescan(store::Transaction& transaction, const Config& config,
   constexpr std::size_t max_shown = 200;
   store::Rescan rescan = store::lock_rescan(transaction, id).value();
   if (rescan.ended_at) return {};
-  if (rescan.tx_hash)
-    std::erase_if(findings.transfers,
-                  [&](const Transfer& one) { return one.tx_hash != rescan.tx_hash; });
+  const auto is_of_another = [&](const auto& one) {
+    return rescan.tx_hash && one.tx_hash != rescan.tx_hash;
+  };
+  std::erase_if(findings.contents.transfers, is_of_another);
+  std::erase_if(findings.contents.logs, is_of_another);
 
   findings.looks_back = true;
   transaction.begin_trial();

@@ -1,6 +1,6 @@
 #include "chains/evm/blocks.hpp"
 
-#include "chains/evm/jsonrpc.hpp"
+#include "chains/evm/fields.hpp"
 #include "chains/token.hpp"
 
 namespace depositd::evm {
@@ -52,11 +52,7 @@ Transfers decode_offered_values(Reply reply, const Header& header) {
 
 std::optional<BlockHeight> decode_receipt_height(Reply reply) {
   constexpr std::string_view method = "eth_getTransactionReceipt";
-  const bool is_unknown = json::decode(reply, method, [](json::Document& document) {
-    json::Value result;
-    return document["result"].get(result) == simdjson::SUCCESS && json::is_null(result);
-  });
-  if (is_unknown) return std::nullopt;
+  if (jsonrpc::has_null_result(reply, method)) return std::nullopt;
   return decode_result(reply, method, [](json::Value receipt) {
     return BlockHeight{quantity_of(digits_of(receipt["blockNumber"]))};
   });

@@ -15,8 +15,14 @@ namespace {
 class EvmFamily final : public Family {
 public:
   std::string_view name() const override { return "evm"; }
-  int native_decimals() const override { return 18; }
-  std::string_view identity_key() const override { return "chain_id"; }
+
+  Traits traits() const override {
+    return {.native_decimals = 18,
+            .identity_key = "chain_id",
+            .has_contract_logs = true,
+            .head_subscription =
+                R"({"jsonrpc":"2.0","id":1,"method":"eth_subscribe","params":["newHeads"]})"};
+  }
 
   std::string parse_identity(std::string_view text) const override {
     const auto id = parse_integer(text);
@@ -26,7 +32,7 @@ public:
 
   Address parse_address(std::string_view text) const override {
     const auto bytes = lower_case(text).starts_with("0x") ? from_hex(text.substr(2)) : std::nullopt;
-    if (!bytes || bytes->size() != Address::capacity) {
+    if (!bytes || bytes->size() != token::address_size) {
       throw InputError(R"("{}" is not an EVM address: 0x and 40 hex digits)", excerpt(text));
     }
     const Address address(*bytes);
@@ -49,25 +55,15 @@ public:
     return "0x" + digits;
   }
 
-  Address address_of(std::string_view public_key) const override {
-    return token::address_of_key(public_key);
+  AddressMaker address_maker(std::string_view /*version*/, std::string_view script) const override {
+    return token::address_maker(script);
   }
 
   TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
   std::string format_hash(std::string_view bytes) const override { return "0x" + to_hex(bytes); }
 
   std::optional<Duration> throttling(const Reply& reply) const override {
-    constexpr std::size_t max_error_size = 2048;
-    const bool says_so = reply.body.size() <= max_error_size &&
-                         contains_any(lower_case(reply.body),
-                                      {"rate limit", "too many requests", "request limit reached",
-                                       "has exceeded", "capacity limit", "reached the free tier"});
-    if (says_so || reply.status == 429 || reply.status == 402) return Duration{};
-    return std::nullopt;
-  }
-
-  std::string_view head_subscription() const override {
-    return R"({"jsonrpc":"2.0","id":1,"method":"eth_subscribe","params":["newHeads"]})";
+    return jsonrpc::throttling(reply);
   }
 
   std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {

@@ -1,10 +1,11 @@
 #include "chains/evm/logs.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "chains/evm/jsonrpc.hpp"
+#include "chains/evm/fields.hpp"
 #include "chains/token.hpp"
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
@@ -17,26 +18,20 @@ constexpr std::string_view native_emitter = "00000000000000000000000000000000000
 constexpr std::string_view native_topic =
     "e6497e3ee548a3372136af2fcb0696db31fc6cf20260707645068bd3fe97f3c4";
 
-/// An emitter and the topic that we want from it.
-struct LogSource {
-  Address emitter;
-  std::string_view topic;
-};
-
 std::vector<LogSource> log_sources(const Network& network) {
-  std::vector<LogSource> sources;
+  std::vector<LogSource> sources = network.log_sources;
   for (const Asset& asset : network.assets) {
     if (!asset.is_native()) {
-      sources.push_back({asset.contract, token::transfer_topic});
+      sources.push_back({asset.contract, token::word_of(token::transfer_topic)});
     } else if (network.native_logs) {
-      sources.push_back({token::address_of(native_emitter), native_topic});
+      sources.push_back({token::address_of(native_emitter), token::word_of(native_topic)});
     }
   }
   return sources;
 }
 
 std::string as_topic(const Address& address) {
-  return std::string(sizeof(Word) - Address::capacity, '\0').append(address.bytes());
+  return std::string(sizeof(Word) - token::address_size, '\0').append(address.bytes());
 }
 
 /// A call of transfer() on the emitter makes a second LogTransfer, with another first topic.
@@ -62,21 +57,29 @@ TxHash state_sync_hash(const BlockId& block) {
 class LogDecoder {
 public:
   explicit LogDecoder(const Network& network)
-      : assets_(network.assets), native_(network.native_logs && network.watches_native()) {}
+      : network_(network), native_(network.native_logs && network.watches_native()) {}
 
-  /// Adds the log to `transfers` if it is one. Its order is its log index, unless one is given.
-  void read(json::Object object, Transfers& transfers, std::optional<std::uint32_t> order = {}) {
+  /// Adds the log if it is a transfer, or is watched. Its order is its log index, unless one is
+  /// given.
+  void read(json::Object object, Contents& contents, std::optional<std::uint32_t> order = {}) {
     const Fields fields = fields_of(object);
-    if (!token::read_transfer(fields.log, assets_, transfer_) &&
-        !(native_ && read_native_transfer(fields.log, transfer_))) {
-      return;
-    }
+    const bool is_transfer = token::read_transfer(fields.log, network_.assets, transfer_) ||
+                             (native_ && read_native_transfer(fields.log, transfer_));
+    std::optional<ContractLog> watched = token::read_watched(fields.log, network_);
+    if (!is_transfer && !watched) return;
+
     if (fields.removed) throw unavailable("a log is of a block that was replaced");
     if (block_digits_.empty() || fields.block_hash != block_digits_) enter_block(fields);
     transfer_.tx_hash = tx_hash_of(fields.tx_hash);
     if (transfer_.tx_hash == no_hash_) transfer_.tx_hash = state_sync_hash(transfer_.block);
     transfer_.order = order ? *order : static_cast<std::uint32_t>(quantity_of(fields.index));
-    transfers.push_back(transfer_);
+    if (is_transfer) contents.transfers.push_back(transfer_);
+    if (!watched) return;
+    watched->block = transfer_.block;
+    watched->block_time = transfer_.block_time;
+    watched->tx_hash = transfer_.tx_hash;
+    watched->order = transfer_.order;
+    contents.logs.push_back(std::move(*watched));
   }
 
 private:
@@ -123,7 +126,7 @@ private:
     transfer_.block_time = fields.block_time.empty() ? Time{} : time_of(fields.block_time);
   }
 
-  const std::vector<Asset>& assets_;
+  const Network& network_;
   bool native_;
   TxHash no_hash_{bytes_of(Word{})};
   /// Neighbours share a block, which is decoded once.
@@ -142,7 +145,7 @@ Receipt read_receipt(json::Object object, LogDecoder& decoder) {
       has_logs = true;
       std::uint32_t order = 0;
       for (json::Object log : value.get_array()) {
-        decoder.read(log, receipt.transfers, order++);
+        decoder.read(log, receipt, order++);
       }
     }
   });
@@ -157,11 +160,11 @@ bool uses_logs(const Network& network) {
 }
 
 std::string log_filter(const Network& network, const std::vector<Address>& recipients) {
-  std::vector<std::string> emitters;
-  std::vector<std::string_view> topics;
+  std::set<std::string> emitters;
+  std::set<std::string> topics;
   for (const LogSource& source : log_sources(network)) {
-    emitters.push_back(to_hex(source.emitter.bytes()));
-    if (std::ranges::find(topics, source.topic) == topics.end()) topics.push_back(source.topic);
+    emitters.insert(to_hex(source.contract.bytes()));
+    topics.insert(to_hex(bytes_of(source.topic)));
   }
   std::vector<std::string> parties;
   parties.reserve(recipients.size());
@@ -178,8 +181,7 @@ std::string log_filter(const Network& network, const std::vector<Address>& recip
 bool may_have_logs(const Bloom& bloom, const Network& network,
                    const std::vector<Address>& recipients) {
   const auto has_source = [&](const LogSource& source) {
-    return bloom.may_hold(source.emitter.bytes()) &&
-           bloom.may_hold(bytes_of(token::word_of(source.topic)));
+    return bloom.may_hold(source.contract.bytes()) && bloom.may_hold(bytes_of(source.topic));
   };
   const auto has_party = [&](const Address& address) { return bloom.may_hold(as_topic(address)); };
   return std::ranges::any_of(log_sources(network), has_source) &&
@@ -193,7 +195,7 @@ Logs decode_logs(Reply reply, const Network& network) {
     logs.transfers.reserve(reply.body.size() / usual_log_size);
     LogDecoder decoder(network);
     for (json::Object log : result.get_array()) {
-      decoder.read(log, logs.transfers);
+      decoder.read(log, logs);
       ++logs.count;
     }
     return logs;

@@ -9,21 +9,19 @@
 // Asks for and decodes logs and receipts. Decoding throws ProviderError.
 namespace depositd::evm {
 
-struct Logs {
-  /// Their times are set only if the node gives them.
-  Transfers transfers;
-  /// Includes the logs that are no transfer of ours.
+/// Their times are set only if the node gives them.
+struct Logs : Contents {
+  /// Includes the logs that we do not want.
   std::size_t count = 0;
 };
 
-struct Receipt {
+struct Receipt : Contents {
   TxHash tx_hash;
   BlockHash block_hash;
   bool succeeded = false;
-  Transfers transfers;
 };
 
-/// False if none of the network's assets shows in logs.
+/// False if none of the network's assets shows in logs, and no contract is watched.
 bool uses_logs(const Network& network);
 
 /// The `address` and `topics` members of a filter; for all recipients if none are given.

@@ -4,7 +4,7 @@
 
 #include "async/gather.hpp"
 #include "chains/evm/blocks.hpp"
-#include "chains/evm/jsonrpc.hpp"
+#include "chains/evm/fields.hpp"
 #include "chains/token.hpp"
 
 namespace depositd::evm {
@@ -31,8 +31,7 @@ std::string quoted_height(BlockHeight height) {
 }
 
 Task<Reply> Node::call(std::string_view method, std::string_view params) {
-  return rpc_.call({.body = fmt::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":[{}]}})",
-                                        method, params)});
+  return rpc_.call(jsonrpc::query(method, params));
 }
 
 Task<Header> Node::header(std::string tag) {
@@ -47,18 +46,18 @@ Task<Header> Node::header(BlockHeight height) {
   co_return found;
 }
 
-Task<Transfers> Node::logs(const Header& header, const std::vector<Address>& recipients) {
+Task<Contents> Node::logs(const Header& header, const std::vector<Address>& recipients) {
   const std::string filter =
       fmt::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
                   log_filter(network_, recipients));
   Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
-  for (Transfer& transfer : found.transfers) {
-    if (transfer.block != header.id) {
+  for_each_entry(found, [&](auto& entry) {
+    if (entry.block != header.id) {
       throw unavailable("the logs of block {} are of another block", header.id.height.value);
     }
-    transfer.block_time = header.time;
-  }
-  co_return std::move(found.transfers);
+    entry.block_time = header.time;
+  });
+  co_return std::move(static_cast<Contents&>(found));
 }
 
 Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Address>& recipients) {
@@ -66,11 +65,11 @@ Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Add
       fmt::format(R"({{"fromBlock":{},"toBlock":{},{}}})", quoted_height(first),
                   quoted_height(last), log_filter(network_, recipients));
   Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
-  for (const Transfer& transfer : found.transfers) {
-    if (transfer.block.height < first || transfer.block.height > last) {
+  for_each_entry(found, [&](const auto& entry) {
+    if (entry.block.height < first || entry.block.height > last) {
       throw unavailable("the logs from block {} are of other blocks", first.value);
     }
-  }
+  });
   co_return found;
 }
 

@@ -22,7 +22,7 @@ public:
   Task<Header> header(BlockHeight height);
 
   /// A node that lacks the block fails, where it would answer a range with no logs.
-  Task<Transfers> logs(const Header& header, const std::vector<Address>& recipients);
+  Task<Contents> logs(const Header& header, const std::vector<Address>& recipients);
   Task<Logs> logs(BlockHeight first, BlockHeight last, const std::vector<Address>& recipients);
 
   Task<Receipt> receipt(TxHash tx_hash, BlockHash block_hash);

@@ -53,9 +53,15 @@ Task<std::optional<BlockHeight>> EvmReader::locate(TxHash tx_hash) {
       co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes())));
 }
 
-Task<Transfers> EvmReader::read_blocks(const Stretch& stretch) {
+Task<Contents> EvmReader::read_blocks(const Stretch& stretch) {
   const Recipients everyone;
-  co_return co_await read(stretch, everyone);
+  Contents contents = co_await read(stretch, everyone);
+  // Transfers get their times only once they are known to be ours.
+  Contents watched;
+  watched.logs = std::move(contents.logs);
+  co_await add_times(watched);
+  contents.logs = std::move(watched.logs);
+  co_return contents;
 }
 
 Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
@@ -67,10 +73,11 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
     filters.back().push_back(address);
   }
   const auto read_one = [&](const Recipients& recipients) { return read(stretch, recipients); };
-  co_return join(co_await gather(filters, read_one, /*width=*/2));
+  Contents contents = join(co_await gather(filters, read_one, /*width=*/2));
+  co_return std::move(contents.transfers);
 }
 
-Task<Transfers> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
+Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
   if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
   const auto read_one = [&](const Header& header) {
     return read_block(header, recipients, stretch.is_second);
@@ -78,23 +85,22 @@ Task<Transfers> EvmReader::read(const Stretch& stretch, const Recipients& recipi
   co_return join(co_await gather(stretch.headers, read_one));
 }
 
-Task<Transfers> EvmReader::read_block(const Header& header, const Recipients& recipients,
-                                      bool is_second) {
+Task<Contents> EvmReader::read_block(const Header& header, const Recipients& recipients,
+                                     bool is_second) {
   if (!needs_traces()) co_return co_await read_logs(header, recipients);
   const Task<Transfers> coins = is_second ? native_.read_again(header) : native_.read(header);
-  Transfers transfers;
-  if (uses_logs(network_)) transfers = co_await read_logs(header, recipients);
-  append(transfers, co_await coins);
-  co_return transfers;
+  Contents contents;
+  if (uses_logs(network_)) contents = co_await read_logs(header, recipients);
+  append(contents.transfers, co_await coins);
+  co_return contents;
 }
 
-Task<Transfers> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
-  Transfers transfers;
+Task<Contents> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
   try {
-    transfers = co_await node_.logs(header, recipients);
+    Contents contents = co_await node_.logs(header, recipients);
     detour_.clear();
-    if (!transfers.empty() || !may_have_logs(detail_of(header).bloom, network_, recipients)) {
-      co_return transfers;
+    if (!contents.empty() || !may_have_logs(detail_of(header).bloom, network_, recipients)) {
+      co_return contents;
     }
   } catch (const ProviderError& error) {
     if (!error.may_ask_otherwise()) throw;
@@ -102,19 +108,19 @@ Task<Transfers> EvmReader::read_logs(const Header& header, const Recipients& rec
   }
 
   const std::vector<Receipt> receipts = co_await node_.receipts(header);
+  Contents contents;
   for (const Receipt& receipt : receipts) {
-    for (Transfer transfer : receipt.transfers) {
-      transfer.block_time = header.time;
-      if (recipients.empty() || std::ranges::find(recipients, transfer.to) != recipients.end()) {
-        transfers.push_back(transfer);
-      }
-    }
+    contents.add(receipt);
   }
-  co_return transfers;
+  for_each_entry(contents, [&](auto& entry) { entry.block_time = header.time; });
+  std::erase_if(contents.transfers, [&](const Transfer& one) {
+    return !recipients.empty() && std::ranges::count(recipients, one.to) == 0;
+  });
+  co_return contents;
 }
 
-Task<Transfers> EvmReader::read_range(const Stretch& stretch, const Recipients& recipients) {
-  std::vector<Transfers> parts;
+Task<Contents> EvmReader::read_range(const Stretch& stretch, const Recipients& recipients) {
+  std::vector<Contents> parts;
   const BlockHeight last = stretch.last().id.height;
   for (BlockHeight next = stretch.first().id.height; next <= last;) {
     const BlockCount size = std::min(range_.size(), last - next + 1);
@@ -124,9 +130,10 @@ Task<Transfers> EvmReader::read_range(const Stretch& stretch, const Recipients& 
         parts.push_back(co_await read_logs(only, recipients));
       } else {
         Logs logs = co_await node_.logs(next, next + size - 1, recipients);
-        parts.push_back(std::move(logs.transfers));
+        parts.push_back(std::move(static_cast<Contents&>(logs)));
       }
-      if (parts.back().size() < ample_log_count) range_.succeeded_at(size);
+      if (parts.back().transfers.size() + parts.back().logs.size() < ample_log_count)
+        range_.succeeded_at(size);
       next = next + size;
     } catch (const ProviderError& error) {
       // A time-out may be a matter of size too.
@@ -134,20 +141,22 @@ Task<Transfers> EvmReader::read_range(const Stretch& stretch, const Recipients& 
       if (size == 1 || !error.may_ask_otherwise()) throw;
     }
   }
-  Transfers transfers = join(std::move(parts));
-  co_await check_edge(stretch.first(), recipients, transfers);
-  co_await check_edge(stretch.last(), recipients, transfers);
-  co_return transfers;
+  Contents contents = join(std::move(parts));
+  co_await check_edge(stretch.first(), recipients, contents);
+  co_await check_edge(stretch.last(), recipients, contents);
+  co_return contents;
 }
 
 /// A node that lags drops the end of a range, and one that prunes drops the start.
 Task<> EvmReader::check_edge(const Header& edge, const Recipients& recipients,
-                             const Transfers& found) {
-  const auto is_here = [&](const Transfer& one) { return one.block.height == edge.id.height; };
-  const auto sample = std::ranges::find_if(found, is_here);
-  bool is_sound = sample == found.end() || sample->block == edge.id;
-  if (sample == found.end() && may_have_logs(detail_of(edge).bloom, network_, recipients)) {
-    const Transfers missed = co_await read_logs(edge, recipients);
+                             const Contents& found) {
+  const BlockId* sample = nullptr;
+  for_each_entry(found, [&](const auto& entry) {
+    if (entry.block.height == edge.id.height) sample = &entry.block;
+  });
+  bool is_sound = sample == nullptr || *sample == edge.id;
+  if (sample == nullptr && may_have_logs(detail_of(edge).bloom, network_, recipients)) {
+    const Contents missed = co_await read_logs(edge, recipients);
     is_sound = missed.empty();
   }
   if (!is_sound) throw unavailable("a range of logs lacks those of block {}", edge.id.height.value);
@@ -155,8 +164,10 @@ Task<> EvmReader::check_edge(const Header& edge, const Recipients& recipients,
 
 Task<Transfers> EvmReader::complete(Transfers matches) {
   co_await settle_repeats(matches);
-  co_await add_times(matches);
-  co_return matches;
+  Contents contents;
+  contents.transfers = std::move(matches);
+  co_await add_times(contents);
+  co_return std::move(contents.transfers);
 }
 
 /// Two logs with one index are either one log listed twice, or two that the node numbers wrongly.
@@ -181,22 +192,23 @@ Task<> EvmReader::settle_repeats(Transfers& matches) {
   }
 }
 
-Task<> EvmReader::add_times(Transfers& matches) {
+Task<> EvmReader::add_times(Contents& contents) {
   std::set<BlockHeight> heights;
-  for (const Transfer& transfer : matches) {
-    if (transfer.block_time == Time{}) heights.insert(transfer.block.height);
-  }
+  for_each_entry(contents, [&](const auto& entry) {
+    if (entry.block_time == Time{}) heights.insert(entry.block.height);
+  });
   const auto fetch = [&](BlockHeight height) { return node_.header(height); };
   const std::vector<Header> headers = co_await gather(heights, fetch);
+
   const auto height_of = [](const Header& header) { return header.id.height; };
-  for (Transfer& transfer : matches) {
-    if (transfer.block_time != Time{}) continue;
-    const Header& header = *std::ranges::lower_bound(headers, transfer.block.height, {}, height_of);
-    if (header.id != transfer.block) {
+  for_each_entry(contents, [&](auto& entry) {
+    if (entry.block_time != Time{}) return;
+    const Header& header = *std::ranges::lower_bound(headers, entry.block.height, {}, height_of);
+    if (header.id != entry.block) {
       throw unavailable("the logs and the header of block {} disagree", header.id.height.value);
     }
-    transfer.block_time = header.time;
-  }
+    entry.block_time = header.time;
+  });
 }
 
 Task<std::vector<Balance>> EvmReader::balances(const std::vector<Holding>& holdings) {

@@ -19,7 +19,7 @@ public:
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
-  Task<Transfers> read_blocks(const Stretch& stretch) override;
+  Task<Contents> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<Transfers> complete(Transfers matches) override;
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
@@ -40,13 +40,13 @@ private:
 
   bool needs_traces() const { return network_.watches_native() && !network_.native_logs; }
 
-  Task<Transfers> read(const Stretch& stretch, const Recipients& recipients);
-  Task<Transfers> read_block(const Header& header, const Recipients& recipients, bool is_second);
-  Task<Transfers> read_logs(const Header& header, const Recipients& recipients);
-  Task<Transfers> read_range(const Stretch& stretch, const Recipients& recipients);
-  Task<> check_edge(const Header& edge, const Recipients& recipients, const Transfers& found);
+  Task<Contents> read(const Stretch& stretch, const Recipients& recipients);
+  Task<Contents> read_block(const Header& header, const Recipients& recipients, bool is_second);
+  Task<Contents> read_logs(const Header& header, const Recipients& recipients);
+  Task<Contents> read_range(const Stretch& stretch, const Recipients& recipients);
+  Task<> check_edge(const Header& edge, const Recipients& recipients, const Contents& found);
   Task<> settle_repeats(Transfers& matches);
-  Task<> add_times(Transfers& matches);
+  Task<> add_times(Contents& contents);
   Task<std::vector<Balance>> balances_at(std::string tag, const std::vector<Holding>& holdings);
 
   const Network& network_;

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "chains/evm/blocks.hpp"
-#include "chains/evm/jsonrpc.hpp"
+#include "chains/evm/fields.hpp"
 #include "chains/token.hpp"
 
 namespace depositd::evm {

@@ -14,8 +14,10 @@ constexpr char address_prefix = 0x41;
 class TronFamily final : public Family {
 public:
   std::string_view name() const override { return "tron"; }
-  int native_decimals() const override { return 6; }
-  std::string_view identity_key() const override { return "genesis"; }
+
+  Traits traits() const override {
+    return {.native_decimals = 6, .identity_key = "genesis", .has_contract_logs = true};
+  }
 
   std::string parse_identity(std::string_view text) const override {
     Word id;
@@ -28,7 +30,7 @@ public:
   /// An address in 0x form is refused: it is far more likely an EVM address in the wrong list.
   Address parse_address(std::string_view text) const override {
     const auto bytes = text.starts_with("41") ? from_hex(text) : from_base58check(text);
-    if (bytes && bytes->size() == 1 + Address::capacity && bytes->front() == address_prefix) {
+    if (bytes && bytes->size() == 1 + token::address_size && bytes->front() == address_prefix) {
       return Address(bytes->substr(1));
     }
     constexpr std::size_t usual_size = 34;
@@ -42,8 +44,8 @@ public:
     return to_base58check(address_prefix + std::string(address.bytes()));
   }
 
-  Address address_of(std::string_view public_key) const override {
-    return token::address_of_key(public_key);
+  AddressMaker address_maker(std::string_view /*version*/, std::string_view script) const override {
+    return token::address_maker(script);
   }
 
   TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }

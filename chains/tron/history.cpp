@@ -93,7 +93,7 @@ Task<Transfers> History::confirm(const Stretch& stretch, TxHash tx_hash, Time ti
   if (receipt && receipt->tx_hash == tx_hash) {
     const Header header = co_await fetch_block(rpc_, view, receipt->height, false);
     if (receipt->is_in(header)) {
-      append_transfers(*receipt, header, transfers);
+      transfers = placed_in(*receipt, header).transfers;
       if (view == View::solid) known_[tx_hash] = {header.time, transfers};
       co_return transfers;
     }

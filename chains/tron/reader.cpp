@@ -60,12 +60,12 @@ Task<std::optional<BlockHeight>> TronReader::locate(TxHash tx_hash) {
   co_return receipt ? std::optional(receipt->height) : std::nullopt;
 }
 
-Task<Transfers> TronReader::read_blocks(const Stretch& stretch) {
+Task<Contents> TronReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
   co_return join(co_await gather(stretch.headers, read_one));
 }
 
-Task<Transfers> TronReader::read_block(const Header& header) {
+Task<Contents> TronReader::read_block(const Header& header) {
   const TronDetail& detail = detail_of(header);
   const std::int64_t number = header.id.height.value;
   if (detail.offers.empty()) {
@@ -84,17 +84,17 @@ Task<Transfers> TronReader::read_block(const Header& header) {
                       receipts.size(), detail.offers.size());
   }
 
-  Transfers transfers;
+  Contents contents;
   const bool watches_trx = network_.watches_native();
   for (std::size_t i = 0; i < receipts.size(); ++i) {
     if (watches_trx && !receipts[i].failed && !detail.offers[i].amount.is_zero()) {
-      Transfer& paid = transfers.emplace_back(detail.offers[i]);
+      Transfer& paid = contents.transfers.emplace_back(detail.offers[i]);
       paid.block = header.id;
       paid.block_time = header.time;
     }
-    append_transfers(receipts[i], header, transfers);
+    contents.add(placed_in(receipts[i], header));
   }
-  co_return transfers;
+  co_return contents;
 }
 
 Task<Transfers> TronReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {

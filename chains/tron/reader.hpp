@@ -17,7 +17,7 @@ public:
   Task<Header> header(BlockHeight height, ScanBy way) override;
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
-  Task<Transfers> read_blocks(const Stretch& stretch) override;
+  Task<Contents> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
 
@@ -27,7 +27,7 @@ public:
   int calls_per_block() const override { return 2; }
 
 private:
-  Task<Transfers> read_block(const Header& header);
+  Task<Contents> read_block(const Header& header);
 
   const Network& network_;
   Rpc& rpc_;

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view call_note = "63616c6c";
 constexpr std::string_view self_destruct_note = "73756963696465";
 
-void read_logs(json::Array logs, const Network& network, Transfers& transfers) {
+void read_logs(json::Array logs, const Network& network, Contents& contents) {
   Transfer transfer;
   for (json::Object object : logs) {
     token::Log log;
@@ -23,7 +23,11 @@ void read_logs(json::Array logs, const Network& network, Transfers& transfers) {
         }
       }
     });
-    if (token::read_transfer(log, network.assets, transfer)) transfers.push_back(transfer);
+    if (token::read_transfer(log, network.assets, transfer)) contents.transfers.push_back(transfer);
+    if (auto watched = token::read_watched(log, network)) {
+      watched->order = transfer.order;
+      contents.logs.push_back(std::move(*watched));
+    }
     ++transfer.order;
   }
 }
@@ -80,14 +84,14 @@ Receipt read_receipt(json::Object object, const Network& network) {
     if (key == "blockTimeStamp") receipt.block_time = time_of(value);
     if (key == "result") receipt.failed = json::raw_text(value) == "FAILED";
     if (key == "receipt") json::for_each_field(value.get_object(), read_outcome);
-    if (key == "log") read_logs(value.get_array(), network, receipt.transfers);
+    if (key == "log") read_logs(value.get_array(), network, receipt);
     if (key == "internal_transactions" && network.watches_native()) {
       read_internal_payments(value.get_array(), receipt.transfers);
     }
   });
   receipt.failed = receipt.failed || (!outcome.empty() && outcome != "SUCCESS");
-  if (receipt.failed) receipt.transfers.clear();
-  if (outcome.empty() && !receipt.transfers.empty()) {
+  if (receipt.failed) static_cast<Contents&>(receipt) = {};
+  if (outcome.empty() && !receipt.empty()) {
     throw unavailable("the receipt of {} has no outcome", to_hex(receipt.tx_hash.bytes()));
   }
   return receipt;
@@ -148,13 +152,14 @@ Amount decode_account_balance(Reply reply) {
   });
 }
 
-void append_transfers(const Receipt& receipt, const Header& header, Transfers& transfers) {
-  for (Transfer transfer : receipt.transfers) {
-    transfer.block = header.id;
-    transfer.block_time = header.time;
-    transfer.tx_hash = receipt.tx_hash;
-    transfers.push_back(transfer);
-  }
+Contents placed_in(const Receipt& receipt, const Header& header) {
+  Contents contents = static_cast<const Contents&>(receipt);
+  for_each_entry(contents, [&](auto& entry) {
+    entry.block = header.id;
+    entry.block_time = header.time;
+    entry.tx_hash = receipt.tx_hash;
+  });
+  return contents;
 }
 
 }  // namespace depositd::tron

@@ -9,14 +9,13 @@
 // Decodes what java-tron calls transaction info. All of it throws ProviderError.
 namespace depositd::tron {
 
-struct Receipt {
+/// Its transfers are tokens, and TRX paid by contracts. Their blocks are not set.
+struct Receipt : Contents {
   TxHash tx_hash;
   /// A receipt has no block hash. Rival blocks have different times, so the time stands in.
   BlockHeight height;
   Time block_time;
   bool failed = false;
-  /// Tokens, and TRX paid by contracts. Their blocks are not set.
-  Transfers transfers;
 
   bool is_in(const Header& header) const {
     return height == header.id.height && block_time == header.time;
@@ -34,7 +33,7 @@ std::string decode_call_result(Reply reply);
 /// An account that was never paid has no fields at all.
 Amount decode_account_balance(Reply reply);
 
-/// Sets the block and the transaction of each of the receipt's transfers, and adds them.
-void append_transfers(const Receipt& receipt, const Header& header, Transfers& transfers);
+/// Its transfers and logs, with their block and transaction set.
+Contents placed_in(const Receipt& receipt, const Header& header);
 
 }  // namespace depositd::tron

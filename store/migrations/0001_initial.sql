@@ -33,6 +33,7 @@ CREATE TABLE chains (
   rotated_to  bigint NOT NULL DEFAULT 0,
   -- What its owner last saw, for other processes to show.
   seen_head   bigint NOT NULL DEFAULT 0,
+  scan_gap    bigint NOT NULL DEFAULT 0,
   state       text NOT NULL DEFAULT 'syncing',
   reason      text NOT NULL DEFAULT ''
 );
@@ -127,7 +128,10 @@ CREATE TABLE deposits (
   credited_at    timestamptz CHECK (credited_at IS NULL OR status = 'finalized'),
   reference      text,
   witness        text NOT NULL,
-  finalized_at   timestamptz
+  finalized_at   timestamptz,
+  -- Where the node placed it in its transaction. On Bitcoin, the number of its output.
+  tx_position    bigint NOT NULL,
+  maturity       integer NOT NULL
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
@@ -190,8 +194,21 @@ CREATE TABLE instructions (
   address    bytea NOT NULL,
   amount     numeric(78) NOT NULL,
   not_before timestamptz,
+  after_block bigint,
   PRIMARY KEY (order_id, position)
 );
+
+-- Transactions that were seen in the mempool in time to pay an order.
+CREATE TABLE pending_payments (
+  network  text,
+  tx_hash  bytea,
+  order_id bytea,
+  since    timestamptz NOT NULL,
+  -- The head when it had left the mempool. If it was mined, that was by this block.
+  gone_at  bigint,
+  PRIMARY KEY (network, tx_hash, order_id)
+);
+CREATE INDEX pending_payments_by_order ON pending_payments (order_id);
 
 -- Which order had which address, and when.
 CREATE TABLE allocations (
@@ -427,6 +444,31 @@ CREATE TABLE reports (
   result      text
 );
 CREATE INDEX reports_by_network ON reports (network, seq);
+
+CREATE TABLE watches (
+  seq        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id         bytea NOT NULL UNIQUE,
+  network    text NOT NULL,
+  contract   bytea NOT NULL,
+  -- As the user gave them. The filters are JSON.
+  signature  text NOT NULL,
+  filters    text NOT NULL,
+  from_block bigint NOT NULL,
+  created_at timestamptz NOT NULL,
+  deleted_at timestamptz
+);
+
+-- The logs that watches have matched.
+CREATE TABLE occurrences (
+  seq          bigint GENERATED ALWAYS AS IDENTITY,
+  id           bytea PRIMARY KEY,
+  network      text NOT NULL,
+  status       text NOT NULL,
+  sequence     bigint NOT NULL,
+  block_number bigint NOT NULL,
+  details      text NOT NULL
+);
+CREATE INDEX occurrences_open ON occurrences (network, block_number) WHERE status = 'detected';
 
 CREATE TABLE alerts (
   seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

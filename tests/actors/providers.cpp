@@ -249,4 +249,25 @@ TEST_CASE(
   CHECK_THAT(world.alerts(), !Catch::VectorContains(std::string("quota_low")));
 }
 
+TEST_CASE("a provider that is stuck on a lost fork cannot pass it off as final on another's word") {
+  World world({.assets = R"(["USDC"])", .providers = 2, .has_views = true});
+  const Address user = world.address_of("7");
+  world.stop();
+  world.pay(user, "91");
+  world.chain().mine(3);
+  world.view(1).mirror(world.chain(), 0);
+  world.chain().roll_back(3);
+  world.chain().mine(100);
+  world.view(0).mirror(world.chain(), 0);
+
+  // The first gives the heights, and leaves the reading to the second.
+  world.node(0).set_fault(answer_with(R"(["0x)", "Bad Gateway", 502));
+  world.start();
+  world.run(5s);
+  CHECK(world.status().position.finalized <= BlockHeight{100'000});
+  world.node(0).set_fault(nullptr);
+  world.run(20s);
+  CHECK(world.status().position.finalized == world.chain().finalized());
+}
+
 }  // namespace depositd::test

@@ -19,6 +19,7 @@ struct Layout {
   const char* chain;
   const char* assets;
   const char* scan;
+  const char* more = "";
 };
 
 constexpr auto layouts = std::to_array<Layout>({
@@ -29,19 +30,23 @@ constexpr auto layouts = std::to_array<Layout>({
     {"tron", R"(["USDT"])", "addresses"},
     {"bsc-testnet", R"(["BNB"])", "auto"},
     {"polygon", R"(["USDT"])", "auto"},
+    {"bitcoin", R"(["BTC"])", "auto"},
+    {"bitcoin-signet", R"(["BTC"])", "blocks", "mempool = false"},
+    {"solana", R"(["USDC", "SOL"])", "blocks"},
+    {"solana", R"(["USDC", "SOL"])", "auto"},
 });
 
 World::Setup setup_for(unsigned seed) {
   const Layout& layout = layouts.at(seed % layouts.size());
-  return {
-      .chain = layout.chain,
-      .assets = layout.assets,
-      .more = fmt::format("scan = '{}'\nshards = {}\naudit_after = '4s'\nwitness_wait = 'forever'",
-                          layout.scan, 1 + seed % 4),
-      .providers = static_cast<int>(1 + seed / layouts.size() % 3),
-      .has_views = true,
-      .poll_every = 250ms,
-      .tick = 25ms};
+  return {.chain = layout.chain,
+          .assets = layout.assets,
+          .more = fmt::format(
+              "scan = '{}'\nshards = {}\naudit_after = '4s'\nwitness_wait = 'forever'\n{}",
+              layout.scan, 1 + seed % 4, layout.more),
+          .providers = static_cast<int>(1 + seed / layouts.size() % 3),
+          .has_views = true,
+          .poll_every = 250ms,
+          .tick = 25ms};
 }
 
 /// The real actors and store, among providers, a store and a merchant that fail at random. The
@@ -58,7 +63,15 @@ public:
       });
     }
     add_endpoint([this](const net::Request& request) { return receive(request); }, {"credits"});
-    users_.push_back(address_of("first"));
+    if (!has_xpub()) {
+      for (int number = 10; number < 13; ++number) {
+        users_.push_back(sample(number));
+      }
+      import_pool(AddressMode::permanent, users_);
+      import_pool(AddressMode::single, {sample(20), sample(21), sample(22)});
+    } else {
+      users_.push_back(address_of("first"));
+    }
   }
 
   void play() {
@@ -98,12 +111,13 @@ private:
   using Credits = std::set<std::string>;
 
   const ChainConfig& settings() const { return config().chains[0]; }
+  bool has_xpub() const { return settings().family().traits().has_xpub; }
   unsigned pick(std::size_t count) { return random_() % count; }
 
   void move_chain() {
     if (pick(4) == 0) reorg();
-    if (pick(6) == 0) users_.push_back(address_of(std::to_string(users_.size())));
-    if (!liar_ && pick(6) == 0) place_and_pay();
+    if (pick(6) == 0 && has_xpub()) users_.push_back(address_of(std::to_string(users_.size())));
+    if (!liar_ && pick(6) == 0 && (has_xpub() || orders_.size() < 3)) place_and_pay();
     if (pick(8) == 0) sweep();
     for (unsigned count = pick(3); count > 0; --count) {
       sandbox::Payment paid =
@@ -134,6 +148,8 @@ private:
     const Time latest = std::max(now(), chain().at(chain().head())->time);
     request.order.expires_at = std::chrono::floor<std::chrono::seconds>(latest) +
                                std::chrono::seconds(1 + pick(4)) + 998ms;
+    // Whether a late one was seen in the mempool depends on the faults.
+    if (settings().watches_mempool) request.order.expires_at += 1h;
     const Order placed = place(request);
     orders_.emplace(placed.instructions[0].address, placed);
     pay(placed);
@@ -141,7 +157,7 @@ private:
 
   /// With the merchant's own wallet, and from final funds only.
   void sweep() {
-    sandbox::Payment paid = random_payment(address(1));
+    sandbox::Payment paid = random_payment(sample(1));
     paid.from = users_[pick(users_.size())];
     paid.amount = chain().balance({paid.from, paid.contract}, chain().finalized());
     if (!paid.amount.is_zero() && swept_.insert(paid.from).second) chain().pay(paid);
@@ -174,7 +190,9 @@ private:
   void forge(sandbox::Block& block) {
     if (block.payments.empty()) {
       block.payments.push_back(random_payment(users_[0]));
-      block.payments[0].tx_hash = TxHash(sha256(block.id.hash.bytes()));
+      block.payments[0].tx_hash =
+          TxHash(has_xpub() ? sha256(block.id.hash.bytes())
+                            : std::string(block.id.hash.bytes()).append(32, 'x'));
     } else if (pick(2) == 0) {
       block.payments.pop_back();
     } else {
@@ -223,8 +241,7 @@ private:
       for (const sandbox::Payment& paid : block->payments) {
         const auto order = orders_.find(paid.to);
         const bool is_late = order != orders_.end() && block->time > order->second.expires_at;
-        if (block->id.height > chain().finalized() || paid.fails || paid.to == address(1) ||
-            is_late)
+        if (block->id.height > chain().finalized() || paid.fails || paid.to == sample(1) || is_late)
           continue;
         const Family& family = settings().family();
         credits.insert(fmt::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
@@ -272,12 +289,22 @@ private:
 
     // Both readings may have been the liar's. Then a balance must show what it has hidden.
     run(2s);
-    if (reconcile().at("mismatches").as_array().empty() && settings().scan != ScanBy::addresses &&
-        swept_.empty())
+    if (mismatches().empty() && settings().scan != ScanBy::addresses && swept_.empty())
       return await([this] { return ledger_ == truth(); });
     rescan(start_, chain().finalized());
     run(2s);
     await([this] { return ledger_ == truth(); });
+  }
+
+  /// Bitcoin's balances are of the head, so there the blocks must go on.
+  JsonArray mismatches() {
+    int turns = 0;
+    return reconcile([&] {
+             if (settings().family().traits().has_outputs && ++turns % 6 == 0) chain().mine(6);
+             show_chain();
+           })
+        .at("mismatches")
+        .as_array();
   }
 
   void await(const std::function<bool()>& is_met) {
@@ -298,7 +325,7 @@ private:
     REQUIRE(ledger_ == made_);
     if (liar_) return;
 
-    REQUIRE(reconcile().at("mismatches") == JsonArray());
+    REQUIRE(mismatches() == JsonArray());
     std::set<TxHash> late;
     for (const auto& block : chain().busy_blocks()) {
       for (const sandbox::Payment& paid : block->payments) {
@@ -341,7 +368,7 @@ unsigned setting(const std::string& name, unsigned usual) {
 
 TEST_CASE("the promises hold through random faults", "[simulation]") {
   const unsigned first = setting("FIRST_SEED", 0);
-  const unsigned seed = GENERATE_COPY(range(first, first + setting("SEEDS", 126)));
+  const unsigned seed = GENERATE_COPY(range(first, first + setting("SEEDS", 165)));
   CAPTURE(seed);
   Simulation(seed).play();
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "chains/evm/family.hpp"
+#include "chains/token.hpp"
 #include "chains/tron/family.hpp"
 #include "codec/bytes.hpp"
 #include "config/config.hpp"
@@ -20,6 +21,7 @@ using Texts = std::vector<std::string>;
 inline const std::string wallets = R"(
 wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt"
 wallets.tron.xpub = "xpub6D1AabNHCupeiLM65ZR9UStMhJ1vCpyV4XbZdyhMZBiJXALQtmn9p42VTQckoHVn8WNqS7dqnJokZHAHcHGoaQgmv8D45oNUKx6DZMNZBCd"
+  wallets.bitcoin.xpub = "zpub6rFR7y4Q2AijBEqTUquhVz398htDFrtymD9xYYfG1m4wAcvPhXNfE3EfH1r1ADqtfSdVCToUG868RvUUkgDKf31mGDtKsAYz2oz2AGutZYs"
 )";
 
 /// A `[chains.NAME]` table with quick timers.
@@ -45,7 +47,7 @@ inline Network network_of(std::string_view name, std::string_view assets) {
 }
 
 inline Address address(int number) {
-  return Address(big_endian(0xd0d0'0000U + number, Address::capacity));
+  return Address(big_endian(0xd0d0'0000U + number, token::address_size));
 }
 
 /// `branch` tells rival blocks apart.

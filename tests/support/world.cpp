@@ -23,6 +23,7 @@
 #include "workflows/prepare.hpp"
 #include "workflows/reconciliation.hpp"
 #include "workflows/secrets.hpp"
+#include "workflows/watches.hpp"
 
 namespace depositd::test {
 namespace {
@@ -148,7 +149,8 @@ public:
   bool is_stalled = false;
   std::vector<Job> stalled_jobs;
 
-  sandbox::Chain::Settings chain_settings{.head = {100'000}, .head_time = now, .finality_lag = 8};
+  sandbox::Chain::Settings chain_settings = sandbox::suited_to(
+      config.chains[0].network, {.head = {100'000}, .head_time = now, .finality_lag = 8});
   sandbox::Chain chain{chain_settings};
   std::deque<sandbox::Chain> views;
   std::map<int, Duration> latencies;
@@ -235,11 +237,28 @@ Address World::address_of(const std::string& user) {
   return record.address;
 }
 
+Address World::sample(int number) const {
+  return sandbox::sample_address(config().chains[0].network, number);
+}
+
+void World::watch_event(const Address& contract, const std::string& signature,
+                        const std::string& filters) {
+  store().transact([&](auto& transaction) {
+    add_watch(transaction, config().chains[0],
+              {.contract = contract, .signature = signature, .filters = filters}, chain().head());
+  });
+  caf::anon_send(parts_->supervisor, CheckIn{});
+  run();
+}
+
 sandbox::Payment World::payment(const Address& to, std::string_view amount,
                                 std::string_view asset) const {
   const ChainConfig& settings = config().chains[0];
   const Asset& paid = asset.empty() ? settings.network.assets[0] : settings.asset(asset);
-  return {to, units(amount, paid.decimals), paid.contract};
+  return {.to = to,
+          .amount = units(amount, paid.decimals),
+          .contract = paid.contract,
+          .sent_at = now()};
 }
 
 sandbox::Payment World::pay(const Address& to, std::string_view amount, std::string_view asset) {
@@ -289,6 +308,7 @@ void World::import_pool(AddressMode mode, const std::vector<Address>& addresses)
   rows.reserve(addresses.size());
   for (const Address& one : addresses) {
     rows.push_back({.chain = settings, .address = one, .mode = mode});
+    if (mode == AddressMode::permanent) rows.back().user_id = to_hex(one.bytes());
   }
   store().transact([&](auto& transaction) {
     import_addresses(transaction, rows, {{settings, chain().head()}}, now());
@@ -369,14 +389,15 @@ void World::rescan(BlockHeight first, BlockHeight last) {
   announce(store::Topic::jobs(job.network));
 }
 
-Json World::reconcile() {
+Json World::reconcile(const std::function<void()>& meanwhile) {
   store::Report report = store().transact([&](auto& transaction) {
     return request_report(transaction, config().chains[0], {Time(), now() + 1h}, "test", now());
   });
   announce(store::Topic::jobs(report.network));
   for (int turns = 0; !report.result; ++turns) {
-    if (turns == 300) FAIL("the report never ends");
+    if (turns == 300) FAIL("the report never ends; " << status().reason);
     run();
+    meanwhile();
     report = store().transact(
         [&](auto& transaction) { return store::find_report(transaction, report.id).value(); });
   }

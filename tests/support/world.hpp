@@ -71,6 +71,10 @@ public:
   void set_store_stalled(bool is_stalled);
 
   Address address_of(const std::string& user);
+  /// One that is valid on its chain.
+  Address sample(int number) const;
+  void watch_event(const Address& contract, const std::string& signature,
+                   const std::string& filters = "{}");
 
   /// Of the first asset, unless another is named.
   sandbox::Payment payment(const Address& to, std::string_view amount,
@@ -107,7 +111,7 @@ public:
   void disable_provider(const std::string& name);
   void rescan(BlockHeight first, BlockHeight last);
   /// Makes a report for all time so far, and gives its result.
-  Json reconcile();
+  Json reconcile(const std::function<void()>& meanwhile = [] {});
   /// As if to tell the actors of a change that the API has made.
   void announce(std::string_view topic);
   /// The amounts of the credit events, sorted.

@@ -4,28 +4,20 @@
 #include <string>
 #include <string_view>
 
-#include "chains/json.hpp"
+#include "chains/jsonrpc.hpp"
 #include "core/amount.hpp"
 #include "core/block.hpp"
 
-// The JSON-RPC envelope, and the ways in which Ethereum writes values. Only decoders include this.
 namespace depositd::evm {
 
-/// Throws the ProviderError that a node's `error` stands for.
-[[noreturn]] void throw_node_error(std::string_view method, json::Value error);
+// The ways in which Ethereum writes values and errors. Only decoders include this.
 
-/// Calls `read` with the result. A null result means that the node has not got that far.
+/// Providers use one code for several things, so the words decide.
+ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text);
+
 template <class Read>
 auto decode_result(Reply& reply, std::string_view method, Read read) {
-  return json::decode(reply, method, [&](json::Document& document) {
-    for (json::Field field : document.get_object()) {
-      if (field.key() == "error" && !json::is_null(field.value())) {
-        throw_node_error(method, field.value());
-      }
-      if (field.key() == "result" && !json::is_null(field.value())) return read(field.value());
-    }
-    throw unavailable("{} found nothing (HTTP {})", method, reply.status);
-  });
+  return jsonrpc::decode_result(reply, method, classify, read);
 }
 
 /// The digits after "0x".

@@ -1,14 +1,12 @@
-#include "chains/evm/jsonrpc.hpp"
+#include "chains/evm/fields.hpp"
 
 #include "chains/token.hpp"
 
 namespace depositd::evm {
-namespace {
 
-/// Providers use one code for several things, so the words decide.
 ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text) {
   using enum ProviderError::Kind;
-  if (code == -32601) return unsupported;
+
   if (contains_any(text, {"historical state", "missing trie node", "state is not available",
                           "pruned", "archive"}))
     return pruned;
@@ -22,19 +20,6 @@ ProviderError::Kind classify(std::string_view method, std::int64_t code, const s
       contains_any(text, {"not supported", "unsupported", "not available", "not allowed",
                           "not found", "not whitelisted", "does not exist", "disabled"});
   return code == -32004 || (names_method && denies) ? unsupported : unavailable;
-}
-
-}  // namespace
-
-void throw_node_error(std::string_view method, json::Value error) {
-  std::int64_t code = 0;
-  std::string message;
-  json::for_each_field(error.get_object(), [&](auto key, json::Value value) {
-    if (key == "code") code = value.get_int64();
-    if (key == "message") message = std::string_view(value.get_string());
-  });
-  throw ProviderError(classify(method, code, lower_case(message)), "{} failed: {} ({})", method,
-                      excerpt(message, 200), code);
 }
 
 std::int64_t quantity_of(std::string_view digits) {

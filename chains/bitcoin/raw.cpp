@@ -1,0 +1,144 @@
+#include "chains/bitcoin/raw.hpp"
+
+#include <utility>
+
+#include "chains/bitcoin/scripts.hpp"
+#include "codec/bytes.hpp"
+#include "codec/hash.hpp"
+
+namespace depositd::bitcoin {
+namespace {
+
+constexpr std::size_t header_size = 80;
+constexpr std::size_t merkle_root_at = 36;
+constexpr std::uint16_t coinbase_maturity = 100;
+
+class Cursor {
+public:
+  explicit Cursor(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view rest() const { return rest_; }
+  /// What has been taken since `rest` gave `earlier`.
+  std::string_view since(std::string_view earlier) const {
+    return earlier.substr(0, earlier.size() - rest_.size());
+  }
+
+  std::string_view take(std::uint64_t size) {
+    if (size > rest_.size()) throw unavailable("a raw block is cut short");
+    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
+  }
+
+  std::uint64_t number(std::size_t size) {
+    const std::string_view bytes = take(size);
+    std::uint64_t value = 0;
+    for (; size > 0; --size) {
+      value = value << 8U | byte_data(bytes)[size - 1];
+    }
+    return value;
+  }
+
+  std::uint64_t count() {
+    const std::uint64_t first = number(1);
+    return first < 0xfd ? first : number(std::size_t{2} << (first - 0xfd));
+  }
+
+  std::string_view counted_bytes() { return take(count()); }
+
+private:
+  std::string_view rest_;
+};
+
+std::string double_sha256(std::string_view bytes) {
+  return sha256(sha256(bytes));
+}
+
+std::string reversed(std::string_view bytes) {
+  return {bytes.rbegin(), bytes.rend()};
+}
+
+Transaction take_transaction(Cursor& cursor) {
+  std::string stripped(cursor.take(4));
+  const bool has_witness = cursor.rest().starts_with('\0');
+  if (has_witness && cursor.number(2) != 0x0100)
+    throw ProviderError(ProviderError::Kind::unsupported, "a transaction is in an unknown format");
+
+  Transaction transaction;
+  std::vector<std::string_view> unlocking;
+  const std::string_view body = cursor.rest();
+  for (std::uint64_t left = cursor.count(); left > 0; --left) {
+    const TxHash source(reversed(cursor.take(32)));
+    transaction.inputs.push_back({source, static_cast<std::uint32_t>(cursor.number(4))});
+    unlocking.push_back(cursor.counted_bytes());
+    cursor.take(4);
+  }
+  for (std::uint64_t left = cursor.count(); left > 0; --left) {
+    const std::uint64_t satoshis = cursor.number(8);
+    transaction.add_output(satoshis, cursor.counted_bytes());
+  }
+  stripped += cursor.since(body);
+
+  std::vector<std::string_view> witness;
+  for (std::size_t i = 0; i < unlocking.size(); ++i) {
+    witness.clear();
+    for (std::uint64_t left = has_witness ? cursor.count() : 0; left > 0; --left) {
+      witness.push_back(cursor.counted_bytes());
+    }
+    transaction.inputs[i].owner = owner_of(unlocking[i], witness);
+  }
+  transaction.id = TxHash(reversed(double_sha256(stripped.append(cursor.take(4)))));
+  if (unlocking.size() == 1 && transaction.inputs[0].source.bytes() == bytes_of(Word{}))
+    transaction.inputs.clear();
+  return transaction;
+}
+
+std::string merkle_root(std::vector<std::string> hashes) {
+  while (hashes.size() > 1) {
+    for (std::size_t i = 0; i < hashes.size(); i += 2) {
+      const bool is_paired = i + 1 < hashes.size();
+      // Repeating the last transactions gives the same root, and would double their outputs.
+      if (is_paired && hashes[i] == hashes[i + 1]) return {};
+      hashes[i / 2] = double_sha256(hashes[i] + hashes[is_paired ? i + 1 : i]);
+    }
+    hashes.resize((hashes.size() + 1) / 2);
+  }
+  return hashes.empty() ? "" : hashes[0];
+}
+
+}  // namespace
+
+void Transaction::add_output(std::uint64_t satoshis, std::string_view script) {
+  outputs.push_back(
+      {Amount(satoshis), script.size() <= Address::capacity ? Address(script) : Address()});
+}
+
+void Transaction::add_to(Contents& contents, const Header& header) const {
+  for (const Input& input : inputs) {
+    contents.spends.push_back({header.id.height, id, input.source, input.output, input.owner});
+  }
+  Transfer transfer{.block = header.id, .block_time = header.time, .tx_hash = id};
+  if (inputs.empty()) transfer.maturity = coinbase_maturity;
+  for (const Output& output : outputs) {
+    transfer.to = output.script;
+    transfer.amount = output.amount;
+    contents.transfers.push_back(transfer);
+    ++transfer.order;
+  }
+}
+
+Contents read_raw_block(std::string_view bytes, const Header& header) {
+  Cursor cursor(bytes);
+  const std::string_view head = cursor.take(header_size);
+  Contents contents;
+  std::vector<std::string> ids;
+  for (std::uint64_t left = cursor.count(); left > 0; --left) {
+    const Transaction transaction = take_transaction(cursor);
+    transaction.add_to(contents, header);
+    ids.push_back(reversed(transaction.id.bytes()));
+  }
+  if (reversed(double_sha256(head)) != header.id.hash.bytes() ||
+      merkle_root(std::move(ids)) != head.substr(merkle_root_at, 32))
+    throw unavailable("the content of block {} does not match its hash", header.id.height.value);
+  return contents;
+}
+
+}  // namespace depositd::bitcoin

@@ -1,0 +1,122 @@
+#include "chains/bitcoin/reader.hpp"
+
+#include <fmt/format.h>
+
+#include "async/gather.hpp"
+#include "chains/bitcoin/replies.hpp"
+
+namespace depositd::bitcoin {
+namespace {
+
+std::string in_quotes(std::string_view bytes) {
+  return '"' + to_hex(bytes) + '"';
+}
+
+}  // namespace
+
+Task<Reply> BitcoinReader::call(std::string_view method, std::string_view params) {
+  return rpc_.call(jsonrpc::query(method, params));
+}
+
+Task<std::vector<std::string>> BitcoinReader::verify() {
+  const BlockHash genesis = decode_block_hash(co_await call("getblockhash", "0"));
+  if (to_hex(genesis.bytes()) != network_.identity)
+    throw ProviderError(ProviderError::Kind::mismatch,
+                        "it serves the wrong network: genesis {}, not {}", to_hex(genesis.bytes()),
+                        network_.identity);
+  co_return {};
+}
+
+Task<Header> BitcoinReader::head() {
+  const BlockHash tip = decode_tip(co_await call("getblockchaininfo"));
+  co_return co_await header_of(tip);
+}
+
+/// By the tip's own parents, since a height could by now be of another branch.
+Task<Header> BitcoinReader::finalized() {
+  Header header = co_await head();
+  for (BlockCount depth = 1; depth < network_.options.at("final_after") && !header.parent.empty();
+       ++depth) {
+    header = co_await header_of(header.parent);
+  }
+  co_return header;
+}
+
+Task<Header> BitcoinReader::header(BlockHeight height, ScanBy /*way*/) {
+  const BlockHash hash =
+      decode_block_hash(co_await call("getblockhash", std::to_string(height.value)));
+  Header found = co_await header_of(hash);
+  if (found.id.height != height)
+    throw unavailable("block {} came in place of {}", found.id.height.value, height.value);
+  co_return found;
+}
+
+Task<Header> BitcoinReader::header_of(BlockHash hash) {
+  if (const auto known = headers_.find(hash); known != headers_.end()) co_return known->second;
+  Header header = decode_header(co_await call("getblockheader", in_quotes(hash.bytes())));
+  if (header.id.hash != hash)
+    throw unavailable("another header came in place of {}", to_hex(hash.bytes()));
+  if (headers_.size() == 2000) headers_.clear();
+  co_return headers_[hash] = std::move(header);
+}
+
+Task<std::optional<BlockHeight>> BitcoinReader::locate(TxHash tx_hash) {
+  const std::optional<BlockHash> block = decode_containing_block(
+      co_await call("getrawtransaction", in_quotes(tx_hash.bytes()) + ",1"));
+  if (!block) co_return std::nullopt;
+  const Header header = co_await header_of(*block);
+  co_return header.id.height;
+}
+
+Task<Contents> BitcoinReader::read_blocks(const Stretch& stretch) {
+  const auto read_one = [&](const Header& header) { return read_block(header); };
+  co_return join(co_await gather(stretch.headers, read_one, /*width=*/2));
+}
+
+Task<Contents> BitcoinReader::read_block(const Header& header) {
+  const std::string hash = in_quotes(header.id.hash.bytes());
+  try {
+    if (takes_raw_) co_return decode_block(co_await call("getblock", hash + ",0"), header);
+  } catch (const ProviderError& error) {
+    if (error.kind() != ProviderError::Kind::unsupported) throw;
+  }
+  Contents contents = decode_block(co_await call("getblock", hash + ",2"), header);
+  takes_raw_ = false;
+  co_return contents;
+}
+
+Task<Transfers> BitcoinReader::read_addresses(const Stretch& /*stretch*/,
+                                              std::vector<Address> /*addresses*/) {
+  throw ProviderError(ProviderError::Kind::unsupported, "a node has no index of addresses");
+  co_return {};
+}
+
+Task<std::vector<Balance>> BitcoinReader::balances(const std::vector<Holding>& holdings) {
+  std::vector<std::string> descriptors;
+  descriptors.reserve(holdings.size());
+  for (const Holding& holding : holdings) {
+    descriptors.push_back("\"raw(" + to_hex(holding.address.bytes()) + ")\"");
+  }
+  Query query =
+      jsonrpc::query("scantxoutset", fmt::format(R"("start",[{}])", fmt::join(descriptors, ",")));
+  query.timeout = std::chrono::minutes(15);
+  co_return decode_unspent(co_await rpc_.call(query), holdings);
+}
+
+Task<std::vector<TxHash>> BitcoinReader::pending_transactions() {
+  co_return decode_mempool(co_await call("getrawmempool"));
+}
+
+Task<Transfers> BitcoinReader::pending_transfers(TxHash tx_hash) {
+  const std::optional<Transaction> transaction =
+      decode_transaction(co_await call("getrawtransaction", in_quotes(tx_hash.bytes()) + ",1"));
+  Contents contents;
+  if (transaction && transaction->id == tx_hash) transaction->add_to(contents, Header());
+  co_return std::move(contents.transfers);
+}
+
+Task<std::optional<Time>> BitcoinReader::pending_since(TxHash tx_hash) {
+  co_return decode_entry_time(co_await call("getmempoolentry", in_quotes(tx_hash.bytes())));
+}
+
+}  // namespace depositd::bitcoin

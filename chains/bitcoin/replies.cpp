@@ -1,0 +1,233 @@
+#include "chains/bitcoin/replies.hpp"
+
+#include <map>
+
+#include "chains/bitcoin/scripts.hpp"
+#include "chains/jsonrpc.hpp"
+#include "chains/token.hpp"
+
+namespace depositd::bitcoin {
+namespace {
+
+constexpr std::int64_t not_found_code = -5;
+
+ProviderError::Kind classify(std::string_view /*method*/, std::int64_t /*code*/,
+                             const std::string& text) {
+  using enum ProviderError::Kind;
+  if (contains_any(text, {"pruned"})) return pruned;
+  return contains_any(text, {"not supported", "unsupported", "not allowed", "whitelist"})
+             ? unsupported
+             : unavailable;
+}
+
+template <class Read>
+auto decode_result(Reply& reply, std::string_view method, Read read) {
+  // -rpcwhitelist refuses a method with no body at all.
+  if (reply.status == 403)
+    throw ProviderError(ProviderError::Kind::unsupported, "{} is forbidden", method);
+  return jsonrpc::decode_result(reply, method, classify, read);
+}
+
+template <class Read>
+auto decode_if_found(Reply& reply, std::string_view method, Read read)
+    -> decltype(read(json::Value())) {
+  try {
+    return decode_result(reply, method, read);
+  } catch (const jsonrpc::NodeError& error) {
+    if (error.code() != not_found_code) throw;
+  }
+  return std::nullopt;
+}
+
+template <class Hash>
+Hash hash_of(json::Value value) {
+  return Hash(bytes_of(token::word_of(json::raw_text(value))));
+}
+
+std::string bytes_in(json::Value value) {
+  std::optional<std::string> bytes = from_hex(json::raw_text(value));
+  if (!bytes) throw unavailable("a reply has text in place of hex");
+  return std::move(*bytes);
+}
+
+std::uint32_t small_number(json::Value value) {
+  const std::uint64_t number = value.get_uint64();
+  if (number >> 32U != 0) throw unavailable("a reply has a height or time of {}", number);
+  return static_cast<std::uint32_t>(number);
+}
+
+Time time_of(json::Value value) {
+  return Time(std::chrono::seconds(small_number(value)));
+}
+
+void read_input(json::Object object, Transaction& transaction) {
+  Transaction::Input input;
+  std::string unlocking;
+  std::vector<std::string> witness;
+  json::for_each_field(object, [&](auto key, json::Value value) {
+    if (key == "txid") input.source = hash_of<TxHash>(value);
+    if (key == "vout") input.output = small_number(value);
+    if (key == "scriptSig") unlocking = bytes_in(value["hex"]);
+    if (key == "txinwitness") {
+      for (json::Value item : value.get_array()) {
+        witness.push_back(bytes_in(item));
+      }
+    }
+  });
+  input.owner = owner_of(unlocking, {witness.begin(), witness.end()});
+  if (!input.source.empty()) transaction.inputs.push_back(input);
+}
+
+/// The script is the same in every version, which `address` and `addresses` are not.
+void read_output(json::Object object, Transaction& transaction) {
+  const std::uint64_t satoshis = satoshis_of(object["value"].raw_json_token());
+  if (small_number(object["n"]) != transaction.outputs.size())
+    throw unavailable("a transaction's outputs are out of order");
+  transaction.add_output(satoshis, bytes_in(object["scriptPubKey"]["hex"]));
+}
+
+Transaction read_transaction(json::Object object) {
+  Transaction transaction;
+  json::for_each_field(object, [&](auto key, json::Value value) {
+    if (key == "txid") transaction.id = hash_of<TxHash>(value);
+    if (key == "vin") {
+      for (json::Object input : value.get_array()) {
+        read_input(input, transaction);
+      }
+    }
+    if (key == "vout") {
+      for (json::Object output : value.get_array()) {
+        read_output(output, transaction);
+      }
+    }
+  });
+  if (transaction.id.empty() || transaction.outputs.empty())
+    throw unavailable("a transaction lacks its id or its outputs");
+  return transaction;
+}
+
+Contents read_decoded_block(json::Object block, const Header& header) {
+  Contents contents;
+  BlockHash hash;
+  std::optional<std::uint32_t> stated;
+  std::uint32_t count = 0;
+  json::for_each_field(block, [&](auto key, json::Value value) {
+    if (key == "hash") hash = hash_of<BlockHash>(value);
+    if (key == "nTx") stated = small_number(value);
+    if (key != "tx") return;
+    for (json::Object transaction : value.get_array()) {
+      read_transaction(transaction).add_to(contents, header);
+      ++count;
+    }
+  });
+  if (hash != header.id.hash || count == 0 || stated.value_or(count) != count)
+    throw unavailable("the content of block {} is not whole", header.id.height.value);
+  return contents;
+}
+
+}  // namespace
+
+std::uint64_t satoshis_of(std::string_view number) {
+  number = trim(number);
+  const std::size_t mark = std::min(number.find_first_of("eE"), number.size());
+  std::string_view power = mark == number.size() ? "0" : number.substr(mark + 1);
+  if (power.starts_with('+')) power.remove_prefix(1);
+  const int decimals = 8 + parse_integer<std::int8_t>(power).value_or(-100);
+  try {
+    if (decimals >= 0 && mark < 40) {
+      const auto satoshis =
+          parse_integer<std::uint64_t>(Amount::parse(number.substr(0, mark), decimals).to_string());
+      if (satoshis) return *satoshis;
+    }
+  } catch (const InputError&) {
+    // It is the provider's fault, and no user's.
+  }
+  throw unavailable(R"(a reply has "{}" in place of an amount)", excerpt(number));
+}
+
+BlockHash decode_tip(Reply reply) {
+  return decode_result(reply, "getblockchaininfo", [](json::Value result) {
+    json::Object info = result.get_object();
+    const auto tip = hash_of<BlockHash>(info["bestblockhash"]);
+    if (info["initialblockdownload"].get_bool().value())
+      throw unavailable("the node is still syncing");
+    return tip;
+  });
+}
+
+BlockHash decode_block_hash(Reply reply) {
+  return decode_result(reply, "getblockhash", hash_of<BlockHash>);
+}
+
+Header decode_header(Reply reply) {
+  return decode_result(reply, "getblockheader", [](json::Value result) {
+    json::Object fields = result.get_object();
+    Header header;
+    header.id.hash = hash_of<BlockHash>(fields["hash"]);
+    header.id.height = {small_number(fields["height"])};
+    header.time = time_of(fields["time"]);
+    header.looseness = header.time - time_of(fields["mediantime"]);
+    if (header.id.height.value > 0) header.parent = hash_of<BlockHash>(fields["previousblockhash"]);
+    return header;
+  });
+}
+
+Contents decode_block(Reply reply, const Header& header) {
+  return decode_result(reply, "getblock", [&](json::Value result) {
+    const bool is_raw = result.type() == simdjson::ondemand::json_type::string;
+    return is_raw ? read_raw_block(bytes_in(result), header)
+                  : read_decoded_block(result.get_object(), header);
+  });
+}
+
+std::vector<TxHash> decode_mempool(Reply reply) {
+  return decode_result(reply, "getrawmempool", [](json::Value result) {
+    std::vector<TxHash> hashes;
+    for (json::Value hash : result.get_array()) {
+      hashes.push_back(hash_of<TxHash>(hash));
+    }
+    return hashes;
+  });
+}
+
+std::optional<Transaction> decode_transaction(Reply reply) {
+  return decode_if_found(reply, "getrawtransaction", [](json::Value result) {
+    return std::optional(read_transaction(result.get_object()));
+  });
+}
+
+std::optional<Time> decode_entry_time(Reply reply) {
+  return decode_if_found(reply, "getmempoolentry",
+                         [](json::Value entry) { return std::optional(time_of(entry["time"])); });
+}
+
+std::optional<BlockHash> decode_containing_block(Reply reply) {
+  return decode_if_found(reply, "getrawtransaction", [](json::Value transaction) {
+    std::optional<BlockHash> block;
+    json::for_each_field(transaction.get_object(), [&](auto key, json::Value value) {
+      if (key == "blockhash") block = hash_of<BlockHash>(value);
+    });
+    return block;
+  });
+}
+
+std::vector<Balance> decode_unspent(Reply reply, const std::vector<Holding>& holdings) {
+  return decode_result(reply, "scantxoutset", [&](json::Value result) {
+    json::Object scan = result.get_object();
+    if (!scan["success"].get_bool().value()) throw unavailable("scantxoutset was aborted");
+    const BlockHeight height{small_number(scan["height"])};
+    std::map<std::string, Amount, std::less<>> sums;
+    for (json::Object output : scan["unspents"].get_array()) {
+      Amount& sum = sums[bytes_in(output["scriptPubKey"])];
+      sum = sum + Amount(satoshis_of(output["amount"].raw_json_token()));
+    }
+    std::vector<Balance> balances;
+    balances.reserve(holdings.size());
+    for (const Holding& holding : holdings) {
+      balances.push_back({sums[std::string(holding.address.bytes())], height, height});
+    }
+    return balances;
+  });
+}
+
+}  // namespace depositd::bitcoin

@@ -1,0 +1,40 @@
+#include "chains/jsonrpc.hpp"
+
+namespace depositd::jsonrpc {
+
+Query query(std::string_view method, std::string_view params) {
+  return {.body = fmt::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":[{}]}})", method,
+                              params)};
+}
+
+void throw_node_error(std::string_view method, json::Value error, Classify classify) {
+  std::int64_t code = 0;
+  std::string message;
+  json::for_each_field(error.get_object(), [&](auto key, json::Value value) {
+    if (key == "code") code = value.get_int64();
+    if (key == "message") message = std::string_view(value.get_string());
+  });
+  throw NodeError(code == -32601 ? ProviderError::Kind::unsupported
+                                 : classify(method, code, lower_case(message)),
+                  method, code, message);
+}
+
+std::optional<Duration> throttling(const Reply& reply) {
+  constexpr std::size_t max_error_size = 2048;
+  const bool says_so =
+      reply.body.size() <= max_error_size &&
+      contains_any(lower_case(reply.body),
+                   {"rate limit", "too many requests", "request limit reached", "has exceeded",
+                    "capacity limit", "reached the free tier", "work queue depth"});
+  if (says_so || reply.status == 429 || reply.status == 402) return Duration{};
+  return std::nullopt;
+}
+
+bool has_null_result(Reply& reply, std::string_view method) {
+  return json::decode(reply, method, [](json::Document& document) {
+    json::Value result;
+    return document["result"].get(result) == simdjson::SUCCESS && json::is_null(result);
+  });
+}
+
+}  // namespace depositd::jsonrpc

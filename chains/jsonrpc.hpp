@@ -1,0 +1,45 @@
+#pragma once
+
+#include "chains/json.hpp"
+
+namespace depositd::jsonrpc {
+
+// The JSON-RPC envelope. Only decoders include this.
+
+/// A node's own error.
+class NodeError : public ProviderError {
+public:
+  NodeError(Kind kind, std::string_view method, std::int64_t code, std::string_view message)
+      : ProviderError(kind, "{} failed: {} ({})", method, excerpt(message, 200), code),
+        code_(code) {}
+
+  std::int64_t code() const { return code_; }
+
+private:
+  std::int64_t code_;
+};
+
+/// What a family's nodes mean by an error. The message is in lower case.
+using Classify = ProviderError::Kind (*)(std::string_view method, std::int64_t code,
+                                         const std::string& message);
+
+[[noreturn]] void throw_node_error(std::string_view method, json::Value error, Classify classify);
+
+/// Calls `read` with the result, whatever the HTTP status. A null result is never an answer.
+template <class Read>
+auto decode_result(Reply& reply, std::string_view method, Classify classify, Read read) {
+  return json::decode(reply, method, [&](json::Document& document) {
+    for (json::Field field : document.get_object()) {
+      if (field.key() == "error" && !json::is_null(field.value())) {
+        throw_node_error(method, field.value(), classify);
+      }
+      if (field.key() == "result" && !json::is_null(field.value())) return read(field.value());
+    }
+    throw unavailable("{} found nothing (HTTP {})", method, reply.status);
+  });
+}
+
+/// For the methods that say in this way that they know no such thing.
+bool has_null_result(Reply& reply, std::string_view method);
+
+}  // namespace depositd::jsonrpc

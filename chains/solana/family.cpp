@@ -1,0 +1,72 @@
+#include "chains/solana/family.hpp"
+
+#include <memory>
+
+#include "chains/solana/reader.hpp"
+#include "codec/base58.hpp"
+#include "codec/text.hpp"
+
+namespace depositd::solana {
+namespace {
+
+std::string parse_sized(std::string_view text, std::size_t size, std::string_view what) {
+  std::string bytes = from_base58(text).value_or("");
+  if (bytes.size() != size)
+    throw InputError(R"("{}" is not {}: {} bytes in base58)", excerpt(text, 100), what, size);
+  return bytes;
+}
+
+class SolanaFamily final : public Family {
+public:
+  std::string_view name() const override { return "solana"; }
+
+  Traits traits() const override {
+    return {.native_decimals = 9,
+            .native_symbol = "SOL",
+            .identity_key = "genesis",
+            .has_xpub = false,
+            .finds_native_by_address = true};
+  }
+
+  std::vector<FamilyOption> options() const override {
+    return {{"max_transaction_version", 1, 0, 255}};
+  }
+
+  std::string parse_identity(std::string_view text) const override {
+    return to_base58(parse_sized(text, 32, "a genesis hash"));
+  }
+
+  Address parse_address(std::string_view text) const override {
+    return Address(parse_sized(text, 32, "a Solana address"));
+  }
+  std::string format_address(const Address& address) const override {
+    return to_base58(address.bytes());
+  }
+
+  AddressMaker address_maker(std::string_view /*version*/,
+                             std::string_view /*script*/) const override {
+    throw InputError("Solana has no xpub; import its addresses");
+  }
+
+  TxHash parse_tx_hash(std::string_view text) const override {
+    return TxHash(parse_sized(text, 64, "a Solana signature"));
+  }
+  std::string format_hash(std::string_view bytes) const override { return to_base58(bytes); }
+
+  std::optional<Duration> throttling(const Reply& reply) const override {
+    return jsonrpc::throttling(reply);
+  }
+
+  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+    return std::make_unique<SolanaReader>(network, rpc);
+  }
+};
+
+}  // namespace
+
+const Family& family() {
+  static const SolanaFamily instance;
+  return instance;
+}
+
+}  // namespace depositd::solana

@@ -1,0 +1,89 @@
+#include "chains/solana/history.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "async/gather.hpp"
+#include "chains/solana/token_accounts.hpp"
+
+namespace depositd::solana {
+
+Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>& wallets) {
+  for (const Asset& asset : network_.assets) {
+    if (asset.is_native() || programs_.contains(asset.contract)) continue;
+    const Mint mint = co_await node_.mint(asset);
+    programs_[asset.contract] = mint.program;
+  }
+
+  const auto list_accounts = [&](const Address& wallet) { return accounts_of(wallet, stretch); };
+  const std::vector<std::vector<Address>> lists = co_await gather(wallets, list_accounts);
+  std::set<Address> accounts;
+  for (const std::vector<Address>& list : lists) {
+    accounts.insert(list.begin(), list.end());
+  }
+
+  const auto ask = [&](const Address& account) { return mentions_of(account, stretch); };
+  const std::vector<std::vector<Mention>> answers = co_await gather(accounts, ask);
+  std::map<TxHash, BlockHeight> slots;
+  for (const std::vector<Mention>& mentions : answers) {
+    for (const Mention& mention : mentions) {
+      slots[mention.signature] = mention.slot;
+    }
+  }
+
+  const auto fetch = [&](const auto& entry) { return transfers_of(entry.first, entry.second); };
+  co_return join(co_await gather(slots, fetch));
+}
+
+Task<std::vector<Address>> History::accounts_of(Address wallet, const Stretch& stretch) {
+  std::vector<Address> accounts(1, wallet);
+  for (const auto& [mint, program] : programs_) {
+    Address& associated = associated_[{wallet, mint}];
+    if (associated.empty()) associated = associated_account(wallet, mint, program);
+    accounts.push_back(associated);
+    if (!stretch.is_second) continue;
+    const Holding holding{wallet, mint};
+    const TokenAccounts others = co_await node_.token_accounts(holding, stretch.last().id.height);
+    append(accounts, others.addresses);
+  }
+  co_return accounts;
+}
+
+/// The list starts at the newest, and most accounts have nothing new, so the first page is short.
+Task<std::vector<Mention>> History::mentions_of(Address account, const Stretch& stretch) {
+  constexpr int max_pages = 1000;
+  const BlockHeight first = stretch.first().id.height;
+  const BlockHeight last = stretch.last().id.height;
+  std::vector<Mention> found;
+  std::optional<TxHash> before;
+  for (int page = 0; page < max_pages; ++page) {
+    const int limit = page == 0 ? 10 : 1000;
+    const std::vector<Mention> mentions = co_await node_.mentions(account, last, limit, before);
+    std::ranges::copy_if(mentions, std::back_inserter(found), [&](const Mention& one) {
+      return !one.failed && one.slot >= first && one.slot <= last;
+    });
+    // A provider may give fewer than were asked for, so only the short page's end is believed.
+    if (mentions.empty() || mentions.back().slot < first ||
+        (page == 0 && std::ssize(mentions) < limit))
+      co_return found;
+    before = mentions.back().signature;
+  }
+  throw unavailable("an account's history does not end");
+}
+
+Task<Transfers> History::transfers_of(TxHash signature, BlockHeight slot) {
+  std::optional<Placed> placed = co_await node_.transaction(signature, Commitment::finalized);
+  if (!placed || placed->slot != slot)
+    throw unavailable("{} is in an account's history, but not in its slot",
+                      quoted_base58(signature.bytes()));
+  if (placed->transfers.empty()) co_return {};
+  const Header header =
+      co_await node_.header(slot, Commitment::finalized, /*with_transactions=*/false);
+  for (Transfer& transfer : placed->transfers) {
+    transfer.block = header.id;
+    transfer.block_time = header.time;
+  }
+  co_return std::move(placed->transfers);
+}
+
+}  // namespace depositd::solana

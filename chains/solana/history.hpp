@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "chains/solana/node.hpp"
+
+namespace depositd::solana {
+
+/// Finds transfers in final slots through the node's index of accounts.
+///
+/// A token transfer is not listed under the wallet, so its associated accounts are asked about too.
+/// A second reading adds any other token accounts that the wallet has.
+class History {
+public:
+  History(const Network& network, Node& node) : network_(network), node_(node) {}
+
+  Task<Transfers> read(const Stretch& stretch, const std::vector<Address>& wallets);
+
+private:
+  Task<std::vector<Address>> accounts_of(Address wallet, const Stretch& stretch);
+  Task<std::vector<Mention>> mentions_of(Address account, const Stretch& stretch);
+  Task<Transfers> transfers_of(TxHash signature, BlockHeight slot);
+
+  const Network& network_;
+  Node& node_;
+  /// By mint.
+  std::map<Address, Address> programs_;
+  /// By wallet and mint, since each takes some long arithmetic.
+  std::map<std::pair<Address, Address>, Address> associated_;
+};
+
+}  // namespace depositd::solana

@@ -1,0 +1,93 @@
+#include "chains/solana/node.hpp"
+
+#include "codec/base58.hpp"
+
+namespace depositd::solana {
+namespace {
+
+std::string setting_for(Commitment commitment) {
+  return fmt::format(R"("commitment":"{}")",
+                     commitment == Commitment::finalized ? "finalized" : "confirmed");
+}
+
+}  // namespace
+
+std::string quoted_base58(std::string_view bytes) {
+  return '"' + to_base58(bytes) + '"';
+}
+
+Task<Reply> Node::call(std::string_view method, std::string_view params) {
+  return rpc_.call(jsonrpc::query(method, params));
+}
+
+std::string Node::transaction_settings(Commitment commitment) const {
+  return fmt::format(R"({},"encoding":"json","maxSupportedTransactionVersion":{})",
+                     setting_for(commitment), network_.options.at("max_transaction_version"));
+}
+
+Task<Header> Node::newest(Commitment commitment) {
+  const BlockHeight slot =
+      decode_slot(co_await call("getSlot", '{' + setting_for(commitment) + '}'));
+  co_return co_await header(slot, commitment, /*with_transactions=*/false);
+}
+
+Task<std::optional<Header>> Node::block(BlockHeight slot, Commitment commitment,
+                                        bool with_transactions) {
+  const std::string params =
+      fmt::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})", slot.value,
+                  transaction_settings(commitment), with_transactions ? "accounts" : "none");
+  co_return decode_block(co_await call("getBlock", params), slot, network_);
+}
+
+Task<Header> Node::header(BlockHeight slot, Commitment commitment, bool with_transactions) {
+  std::optional<Header> found = co_await block(slot, commitment, with_transactions);
+  if (found) co_return std::move(*found);
+
+  const std::string params = fmt::format("{},1,{{{}}}", slot.value + 1, setting_for(commitment));
+  const std::optional<BlockHeight> later =
+      decode_first_slot(co_await call("getBlocksWithLimit", params));
+  if (later > slot) found = co_await block(*later, commitment, /*with_transactions=*/false);
+  if (!found || detail_of(*found).parent_slot >= slot)
+    throw unavailable("it has no block for slot {}, and no later one shows that it was skipped",
+                      slot.value);
+
+  auto nothing = std::make_shared<SolanaDetail>();
+  nothing->transfers.emplace();
+  found->id = {slot, found->parent};
+  found->detail = nothing;
+  co_return std::move(*found);
+}
+
+Task<std::optional<Placed>> Node::transaction(TxHash signature, Commitment commitment) {
+  const std::string params =
+      fmt::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings(commitment));
+  co_return decode_transaction(co_await call("getTransaction", params), network_);
+}
+
+Task<Mint> Node::mint(const Asset& asset) {
+  const std::string account = quoted_base58(asset.contract.bytes());
+  const std::optional<Mint> found =
+      decode_mint(co_await call("getAccountInfo", account + R"(,{"encoding":"jsonParsed"})"));
+  if (!found)
+    throw ProviderError(ProviderError::Kind::mismatch, "{}: there is no mint at {}", asset.symbol,
+                        account);
+  co_return *found;
+}
+
+Task<TokenAccounts> Node::token_accounts(Holding holding, BlockHeight least) {
+  const std::string params = fmt::format(
+      R"({},{{"mint":{}}},{{"commitment":"finalized","encoding":"jsonParsed","minContextSlot":{}}})",
+      quoted_base58(holding.address.bytes()), quoted_base58(holding.contract.bytes()), least.value);
+  co_return decode_token_accounts(co_await call("getTokenAccountsByOwner", params));
+}
+
+Task<std::vector<Mention>> Node::mentions(Address account, BlockHeight least, int limit,
+                                          std::optional<TxHash> before) {
+  const std::string params =
+      fmt::format(R"({},{{"commitment":"finalized","minContextSlot":{},"limit":{}{}}})",
+                  quoted_base58(account.bytes()), least.value, limit,
+                  before ? R"(,"before":)" + quoted_base58(before->bytes()) : "");
+  co_return decode_mentions(co_await call("getSignaturesForAddress", params));
+}
+
+}  // namespace depositd::solana

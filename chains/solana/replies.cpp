@@ -1,0 +1,158 @@
+#include "chains/solana/replies.hpp"
+
+#include "chains/solana/fields.hpp"
+#include "chains/solana/transactions.hpp"
+
+namespace depositd::solana {
+namespace {
+
+Transfers read_transactions(json::Array entries, const Network& network) {
+  Transfers transfers;
+  TransactionReader reader(network);
+  for (json::Object entry : entries) {
+    json::for_each_field(entry,
+                         [&](auto key, json::Value value) { reader.read_field(key, value); });
+    reader.finish(transfers);
+  }
+  return transfers;
+}
+
+Header read_block(json::Object block, BlockHeight slot, const Network& network) {
+  auto detail = std::make_shared<SolanaDetail>();
+  detail->parent_slot = slot;
+  Header header{.id = {slot}, .detail = detail};
+  json::for_each_field(block, [&](auto key, json::Value value) {
+    if (key == "blockhash") header.id.hash = id_of<BlockHash>(json::raw_text(value));
+    if (key == "previousBlockhash") header.parent = id_of<BlockHash>(json::raw_text(value));
+    if (key == "parentSlot") detail->parent_slot = {bounded_number(value)};
+    if (key == "blockTime" && !json::is_null(value))
+      header.time = Time(std::chrono::seconds(bounded_number(value)));
+    if (key == "transactions") detail->transfers = read_transactions(value.get_array(), network);
+  });
+  if (header.id.hash.empty() || header.parent.empty() || header.time == Time() ||
+      detail->parent_slot >= slot)
+    throw unavailable("the block of slot {} lacks its hashes or its time, or is another's",
+                      slot.value);
+  if (!detail->transfers) return header;
+  for (Transfer& transfer : *detail->transfers) {
+    transfer.block = header.id;
+    transfer.block_time = header.time;
+  }
+  return header;
+}
+
+/// Calls `read` with the `value` of a result that names its slot, and gives that slot.
+template <class Read>
+BlockHeight read_in_context(json::Value result, Read read) {
+  json::Object object = result.get_object();
+  const BlockHeight slot{bounded_number(object["context"]["slot"])};
+  read(object["value"].value());
+  return slot;
+}
+
+}  // namespace
+
+const SolanaDetail& detail_of(const Header& header) {
+  return dynamic_cast<const SolanaDetail&>(*header.detail);
+}
+
+std::optional<Header> decode_block(Reply reply, BlockHeight slot, const Network& network) {
+  try {
+    return decode_result(reply, "getBlock", [&](json::Value block) {
+      return read_block(block.get_object(), slot, network);
+    });
+  } catch (const jsonrpc::NodeError& error) {
+    if (error.code() == -32015)
+      throw unavailable("{}; raise max_transaction_version", error.what());
+    if (error.code() != -32004 && error.code() != -32007 && error.code() != -32009) throw;
+  }
+  return std::nullopt;
+}
+
+std::optional<Placed> decode_transaction(Reply reply, const Network& network) {
+  constexpr std::string_view method = "getTransaction";
+  if (jsonrpc::has_null_result(reply, method)) return std::nullopt;
+  return decode_result(reply, method, [&](json::Value result) {
+    Placed placed;
+    TransactionReader reader(network);
+    json::for_each_field(result.get_object(), [&](auto key, json::Value value) {
+      if (key == "slot") placed.slot = {bounded_number(value)};
+      reader.read_field(key, value);
+    });
+    reader.finish(placed.transfers);
+    return placed;
+  });
+}
+
+std::vector<Mention> decode_mentions(Reply reply) {
+  return decode_result(reply, "getSignaturesForAddress", [](json::Value result) {
+    std::vector<Mention> mentions;
+    for (json::Object entry : result.get_array()) {
+      Mention& mention = mentions.emplace_back();
+      mention.failed = !json::is_null(entry["err"]);
+      mention.signature = signature_of(json::raw_text(entry["signature"]));
+      mention.slot = {bounded_number(entry["slot"])};
+    }
+    return mentions;
+  });
+}
+
+std::string decode_genesis(Reply reply) {
+  return decode_result(reply, "getGenesisHash",
+                       [](json::Value hash) { return std::string(json::raw_text(hash)); });
+}
+
+BlockHeight decode_slot(Reply reply) {
+  return {decode_result(reply, "getSlot", bounded_number)};
+}
+
+std::optional<BlockHeight> decode_first_slot(Reply reply) {
+  return decode_result(reply, "getBlocksWithLimit",
+                       [](json::Value slots) -> std::optional<BlockHeight> {
+                         for (json::Value slot : slots.get_array()) {
+                           return BlockHeight{bounded_number(slot)};
+                         }
+                         return std::nullopt;
+                       });
+}
+
+std::optional<Mint> decode_mint(Reply reply) {
+  return decode_result(reply, "getAccountInfo", [](json::Value result) {
+    std::optional<Mint> mint;
+    read_in_context(result, [&](json::Value value) {
+      if (json::is_null(value)) return;
+      json::Object account = value.get_object();
+      std::int64_t decimals = 0;
+      if (account["data"]["parsed"]["info"]["decimals"].get(decimals) != simdjson::SUCCESS) return;
+      mint = {id_of<Address>(json::raw_text(account["owner"])), decimals};
+    });
+    return mint;
+  });
+}
+
+Balance decode_lamports(Reply reply) {
+  return decode_result(reply, "getBalance", [](json::Value result) {
+    Amount amount;
+    const BlockHeight slot = read_in_context(
+        result, [&](json::Value value) { amount = Amount(value.get_uint64().value()); });
+    return Balance{amount, slot, slot};
+  });
+}
+
+TokenAccounts decode_token_accounts(Reply reply) {
+  return decode_result(reply, "getTokenAccountsByOwner", [](json::Value result) {
+    TokenAccounts accounts;
+    Balance& balance = accounts.balance;
+    balance.low = balance.high = read_in_context(result, [&](json::Value list) {
+      for (json::Object entry : list.get_array()) {
+        balance.amount =
+            balance.amount +
+            Amount(units_of(entry["account"]["data"]["parsed"]["info"]["tokenAmount"]));
+        accounts.addresses.push_back(id_of<Address>(json::raw_text(entry["pubkey"])));
+      }
+    });
+    return accounts;
+  });
+}
+
+}  // namespace depositd::solana

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "chains/family.hpp"
+
+namespace depositd::solana {
+
+// Decodes a Solana node's replies. All of it throws ProviderError.
+
+struct SolanaDetail final : BlockDetail {
+  BlockHeight parent_slot;
+  /// None if they were not asked for.
+  std::optional<Transfers> transfers;
+};
+
+const SolanaDetail& detail_of(const Header& header);
+
+/// None if the node has no block there, which does not prove that there is none.
+std::optional<Header> decode_block(Reply reply, BlockHeight slot, const Network& network);
+
+struct Placed {
+  BlockHeight slot;
+  /// With no block set.
+  Transfers transfers;
+};
+
+/// None if the node does not know the transaction.
+std::optional<Placed> decode_transaction(Reply reply, const Network& network);
+
+struct Mention {
+  TxHash signature;
+  BlockHeight slot;
+  bool failed = false;
+};
+
+std::vector<Mention> decode_mentions(Reply reply);
+
+std::string decode_genesis(Reply reply);
+BlockHeight decode_slot(Reply reply);
+std::optional<BlockHeight> decode_first_slot(Reply reply);
+
+struct Mint {
+  Address program;
+  std::int64_t decimals = 0;
+};
+
+/// None if the account is no mint.
+std::optional<Mint> decode_mint(Reply reply);
+
+Balance decode_lamports(Reply reply);
+
+struct TokenAccounts {
+  std::vector<Address> addresses;
+  /// Of them all.
+  Balance balance;
+};
+
+TokenAccounts decode_token_accounts(Reply reply);
+
+}  // namespace depositd::solana

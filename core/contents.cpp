@@ -1,0 +1,34 @@
+#include "core/contents.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace depositd {
+
+void Contents::add(const Contents& more) {
+  append(transfers, more.transfers);
+  append(spends, more.spends);
+  append(logs, more.logs);
+}
+
+Contents join(std::vector<Contents> parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  Contents all;
+  for (const Contents& part : parts) {
+    all.add(part);
+  }
+  return all;
+}
+
+void number_logs(std::vector<ContractLog>& logs) {
+  std::ranges::stable_sort(
+      logs, {}, [](const ContractLog& log) { return std::tuple(log.block.height, log.order); });
+  logs.erase(std::unique(logs.begin(), logs.end()), logs.end());
+  std::map<std::tuple<TxHash, Address, Word>, std::uint32_t> counts;
+  for (ContractLog& log : logs) {
+    log.index = counts[{log.tx_hash, log.contract, log.topics.at(0)}]++;
+  }
+}
+
+}  // namespace depositd

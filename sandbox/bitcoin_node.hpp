@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sandbox/chain.hpp"
+#include "sandbox/rpc_node.hpp"
+
+namespace depositd::sandbox {
+
+/// The part of Bitcoin Core's RPC that a deposit watcher uses. Its hashes are made up, so it has no
+/// raw blocks, and refuses them as some hosted nodes do.
+class BitcoinNode final : public RpcNode {
+public:
+  BitcoinNode(const Chain& chain, std::string genesis)
+      : chain_(chain), genesis_(std::move(genesis)) {}
+
+private:
+  std::string result(std::string_view method, const boost::json::array& params) const override;
+  std::string header(const Block& block) const;
+  std::string block(const Block& block) const;
+  std::string transaction(const Payment& payment) const;
+  std::string about_transaction(std::string_view method, const TxHash& tx_hash) const;
+  std::string unspent(const boost::json::array& descriptors) const;
+
+  const Chain& chain_;
+  std::string genesis_;
+};
+
+}  // namespace depositd::sandbox

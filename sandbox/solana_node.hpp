@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "sandbox/chain.hpp"
+#include "sandbox/rpc_node.hpp"
+
+namespace depositd::sandbox {
+
+/// The part of Solana's RPC that a deposit watcher uses. Every mint has 6 decimals, and tokens go
+/// to associated accounts, in transactions that do not name the wallet.
+class SolanaNode final : public RpcNode {
+public:
+  SolanaNode(const Chain& chain, std::string genesis)
+      : chain_(chain), genesis_(std::move(genesis)) {}
+
+private:
+  std::string result(std::string_view method, const boost::json::array& params) const override;
+  /// The newest slot with a block, at or below this one.
+  std::shared_ptr<const Block> produced(BlockHeight slot) const;
+  std::string block(BlockHeight slot, BlockHeight top, bool with_transactions) const;
+  std::string mentions(const Address& account, BlockHeight top,
+                       const boost::json::object& settings) const;
+
+  const Chain& chain_;
+  std::string genesis_;
+};
+
+}  // namespace depositd::sandbox

@@ -1,0 +1,113 @@
+#include "chains/bitcoin/family.hpp"
+#include "chains/bitcoin/replies.hpp"
+#include "chains/bitcoin/scripts.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+namespace {
+
+std::string derived(const std::string& chain, const std::string& wallet, std::uint32_t index) {
+  const Config config = config_of("wallets.bitcoin = " + wallet +
+                                  chain_table(chain, "http://127.0.0.1:1", R"(["BTC"])"));
+  return config.chains[0].family().format_address(config.wallets.at(0).address_at(index));
+}
+
+const std::string bip86 =
+    "xpub6BgBgsespWvERF3LHQu6CnqdvfEvtMcQjYrcRzx53QJjSxarj2afYWcLteoGVky7D3UKDP9QyrLprQ3VCECoY49yfd"
+    "DEHGCtMMj92pReUsQ";
+const std::string bip49 =
+    "upub5EFU65HtV5TeiSHmZZm7FUffBGy8UKeqp7vw43jYbvZPpoVsgU93oac7Wk3u6moKegAEWtGNF8DehrnHtv21XXEMYR"
+    "UocHqguyjknFHYfgY";
+
+}  // namespace
+
+TEST_CASE("Bitcoin addresses are derived as in BIPs 44, 49, 84 and 86") {
+  CHECK(derived("bitcoin",
+                "{ script = 'p2pkh', xpub = "
+                "'xpub6BosfCnifzxcFwrSzQiqu2DBVTshkCXacvNsWGYJVVhhawA7d4R5WSWGFNbi8Aw6ZRc1brxMyWMzG"
+                "3DSSSSoekkudhUd9yLb6qx39T9nMdj' }",
+                0) == "1LqBGSKuX5yYUonjxT5qGfpUsXKYYWeabA");
+  CHECK(derived("bitcoin-signet", "{ xpub = '" + bip49 + "' }", 0) ==
+        "2Mww8dCYPUpKHofjgcXcBCEGmniw9CoaiD2");
+  CHECK(derived("bitcoin",
+                "{ xpub = "
+                "'zpub6rFR7y4Q2AijBEqTUquhVz398htDFrtymD9xYYfG1m4wAcvPhXNfE3EfH1r1ADqtfSdVCToUG868R"
+                "vUUkgDKf31mGDtKsAYz2oz2AGutZYs' }",
+                1) == "bc1qnjg0jd8228aq7egyzacy8cys3knf9xvrerkf9g");
+  CHECK(derived("bitcoin", "{ script = 'P2TR', xpub = '" + bip86 + "' }", 0) ==
+        "bc1p5cyxnuxmeuwuvkwfem96lqzszd02n6xdcjrs20cac6yqjjwudpxqkedrcr");
+  CHECK(derived("bitcoin", "{ script = 'p2tr', xpub = '" + bip86 + "' }", 1) ==
+        "bc1p4qhjn9zdvkux4e44uhx8tc55attvtyu358kutcqkudyccelu0was9fqzwh");
+}
+
+TEST_CASE("a key whose addresses could be the wrong ones is refused") {
+  CHECK_THROWS_WITH(derived("bitcoin", "{ xpub = '" + bip86 + "' }", 0), Contains("set script"));
+  CHECK_THROWS_WITH(derived("bitcoin", "{ xpub = '" + bip49 + "' }", 0), Contains("testnet's key"));
+  CHECK_THROWS_WITH(derived("bitcoin-signet", "{ script = 'p2tr', xpub = '" + bip49 + "' }", 0),
+                    Contains("is a key for p2sh-p2wpkh"));
+}
+
+TEST_CASE("segwit addresses follow the vectors of BIP-350") {
+  const Family& mainnet = bitcoin::family();
+  CHECK(to_hex(mainnet.parse_address("BC1QW508D6QEJXTDG4Y5R3ZARVARY0C5XW7KV8F3T4").bytes()) ==
+        "0014751e76e8199196d454941c45d1b3a323f1433bd6");
+  CHECK(to_hex(mainnet.for_network("testnet")
+                   .parse_address("tb1pqqqqp399et2xygdj5xreqhjjvcmzhxw4aywxecjdzew6hylgvsesf3hn0c")
+                   .bytes()) ==
+        "5120000000c4a5cad46221b2a187905e5266362b99d5e91c6ce24d165dab93e86433");
+  for (const char* wrong :
+       {"bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kemeawh", "bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kV8f3t4",
+        "bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqh2y7hd",
+        "BC1QR508D6QEJXTDG4Y5R3ZARVARYV98GJ9P", "bc1gmk9yu", "BC1SW50QGDZ25J",
+        "tb1pqqqqp399et2xygdj5xreqhjjvcmzhxw4aywxecjdzew6hylgvsesf3hn0c",
+        "2Mww8dCYPUpKHofjgcXcBCEGmniw9CoaiD2"}) {
+    CHECK_THROWS_AS(mainnet.parse_address(wrong), InputError);
+  }
+}
+
+TEST_CASE("a JSON number of bitcoins is read exactly, in any notation") {
+  CHECK(bitcoin::satoshis_of("0.29000000") == 29'000'000);
+  CHECK(bitcoin::satoshis_of("9458.15591855 ") == 945'815'591'855);
+  CHECK(bitcoin::satoshis_of("50") == 5'000'000'000);
+  CHECK(bitcoin::satoshis_of("1e-8") == 1);
+  CHECK(bitcoin::satoshis_of("2.1E+7") == 2'100'000'000'000'000);
+  for (const char* wrong : {"-1", "0.000000001", "1e-9", "1e99", "1e", "\"1\""}) {
+    CHECK_THROWS_AS(bitcoin::satoshis_of(wrong), ProviderError);
+  }
+}
+
+TEST_CASE("an output is known by its script, whatever else a node's version says of it") {
+  const std::string more =
+      GENERATE(R"("reqSigs":1,"addresses":["x"])", R"("desc":"x","address":"x")");
+  const Header header{block(7)};
+  const Contents contents = bitcoin::decode_block(
+      {200,
+       fmt::format(
+           R"({{"result":{{"hash":"{}","nTx":1,"tx":[{{"txid":"{:064}","hash":"other","vin":[{{"coinbase":"00"}}],"vout":[{{"value":0.29000000,"n":0,"scriptPubKey":{{{},"hex":"0014{:040}"}}}}]}}]}},"error":null}})",
+           to_hex(header.id.hash.bytes()), 1, more, 2)},
+      header);
+  REQUIRE(contents.transfers.size() == 1);
+  CHECK(contents.transfers[0].amount == Amount(29'000'000));
+  CHECK(contents.transfers[0].to == bitcoin::pay_to_witness({0, big_endian(2, 20)}));
+  CHECK(contents.transfers[0].maturity == 100);
+}
+
+TEST_CASE("Bitcoin Core's errors are read in the old envelope and the new") {
+  CHECK_THROWS_WITH(
+      bitcoin::decode_block(
+          {500,
+           R"json({"result":null,"error":{"code":-1,"message":"Block not available (pruned data)"},"id":1})json"},
+          {}),
+      Contains("pruned"));
+  CHECK_FALSE(bitcoin::decode_entry_time(
+      {200,
+       R"({"jsonrpc":"2.0","error":{"code":-5,"message":"Transaction not in mempool"},"id":1})"}));
+  CHECK_THROWS_WITH(
+      bitcoin::decode_tip(
+          {200,
+           fmt::format(R"({{"result":{{"bestblockhash":"{:064}","initialblockdownload":true}}}})",
+                       1)}),
+      Contains("syncing"));
+}
+
+}  // namespace depositd::test

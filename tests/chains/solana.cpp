@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include "chains/solana/family.hpp"
+#include "chains/solana/replies.hpp"
+#include "chains/solana/token_accounts.hpp"
+#include "codec/base58.hpp"
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+namespace {
+
+const std::string usdc_mint = "EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v";
+
+/// Accounts are named by a letter.
+std::string key(char letter) {
+  return to_base58(std::string(32, letter));
+}
+
+std::string token(int account, char owner, const std::string& units,
+                  const std::string& mint = usdc_mint) {
+  return fmt::format(
+      R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"uiAmount":null,"amount":"{}"}}}})",
+      account, mint, key(owner), units);
+}
+
+/// The accounts are A, which signs and pays 5, then B and C, and D from a lookup table.
+Texts moves(const std::string& lamports, const Texts& before = {}, const Texts& after = {},
+            const std::string& err = R"("err":null,)") {
+  const std::string body = fmt::format(
+      R"({{"result":{{"slot":1,"version":1,"transaction":{{"message":{{"transactionConfig":{{}},"accountKeys":["{}","{}","{}"]}},"signatures":["{}"]}},"meta":{{{}"fee":5,"loadedAddresses":{{"writable":["{}"],"readonly":[]}},"preBalances":[100,100,100,100],"postBalances":[{}],"preTokenBalances":[{}],"postTokenBalances":[{}]}}}}}})",
+      key('A'), key('B'), key('C'), to_base58(std::string(64, 's')), err, key('D'), lamports,
+      fmt::join(before, ","), fmt::join(after, ","));
+  const auto placed =
+      solana::decode_transaction({200, body}, network_of("solana", R"(["USDC", "SOL"])"));
+  Texts found;
+  for (const Transfer& one : placed.value().transfers) {
+    found.push_back(fmt::format("{}>{} {}{}{}", one.from.bytes().substr(0, 1),
+                                one.to.bytes().substr(0, 1), one.amount.to_string(),
+                                one.contract.empty() ? "" : " USDC", one.is_own ? " own" : ""));
+  }
+  return found;
+}
+
+const std::string only_fee = "95,100,100,100";
+
+}  // namespace
+
+TEST_CASE("associated token accounts are those that Solana's own library finds") {
+  const auto account = [](const char* owner, const std::string& mint) {
+    const Family& family = solana::family();
+    return family.format_address(solana::associated_account(
+        family.parse_address(owner), family.parse_address(mint),
+        family.parse_address("TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA")));
+  };
+  CHECK(account("G1wZ113tiUHdSpQEBcid8n1x8BAvcWZoZgxPKxgE5B7o", usdc_mint) ==
+        "EUuSRBQKmdy81MH41QxTyVybkT3Fn1US8jr68iEEbibs");
+  CHECK(account("G1wZ113tiUHdSpQEBcid8n1x8BAvcWZoZgxPKxgE5B7o",
+                "Es9vMFrzaCERmJfrF4H2FYD4KCoNkY11McCe8BenwNYB") ==
+        "F6zfEEtRwnqzC3LdvRmq4ttBDAtyZ4RcP7pRCV1LF7KY");
+  CHECK(account("9WzDXwBbmkg8ZTbNMqUxvQRAyrZzDsGYdLVL9zYtAWWM", usdc_mint) ==
+        "FGETo8T8wMcN2wCjav8VK6eh3dLk63evNDPxzLSJra8B");
+}
+
+TEST_CASE("SOL is what a balance gains, also through a lookup table, and never in a failure") {
+  CHECK(moves("65,110,100,120") == Texts{"A>B 10", "A>D 20"});
+  CHECK(moves(only_fee).empty());
+  CHECK(moves("65,110,100,120", {}, {}, R"("err":{"InstructionError":[0,{"Custom":0}]},)").empty());
+  CHECK_THROWS_WITH(moves("65,110,100,120", {}, {}, ""), Contains("lacks its outcome"));
+  CHECK_THROWS_AS(moves("65,110,100"), ProviderError);
+}
+
+TEST_CASE("rent that comes back to a wallet that has signed is its own") {
+  CHECK(moves("195,0,100,100") == Texts{"B>A 100 own"});
+}
+
+TEST_CASE("tokens are paired by account, and netted for each owner") {
+  // A new account has no entry before, and the amount is above 2^53.
+  CHECK(moves(only_fee, {token(1, 'A', "9007199254740993")},
+              {token(3, 'W', "9007199254740993"), token(1, 'A', "0")}) ==
+        Texts{"A>W 9007199254740993 USDC"});
+  // Token-2022 holds back its fee.
+  CHECK(moves(only_fee, {token(1, 'A', "100"), token(2, 'W', "7")}, {token(2, 'W', "106")}) ==
+        Texts{"A> 1 USDC", "A>W 99 USDC"});
+  CHECK(moves(only_fee, {token(1, 'W', "9")}, {token(1, 'W', "0"), token(2, 'W', "9")}).empty());
+  CHECK(moves(only_fee, {}, {token(2, 'W', "9", key('M'))}).empty());
+}
+
+TEST_CASE("a token account that is handed to a wallet is no deposit") {
+  CHECK(moves(only_fee, {token(1, 'A', "9")}, {token(1, 'W', "9")}) == Texts{"A> 9 USDC"});
+}
+
+}  // namespace depositd::test

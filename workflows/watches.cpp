@@ -1,0 +1,177 @@
+#include "workflows/watches.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "codec/hash.hpp"
+#include "core/refusal.hpp"
+#include "core/restore.hpp"
+#include "events/occurrence.hpp"
+#include "store/duties.hpp"
+
+namespace depositd {
+namespace {
+
+constexpr std::size_t max_watches = 100;
+
+Word filter_topic(const abi::Parameter& parameter, const Json& value, const Family& family) {
+  if (!value.is_string() && !value.is_int64() && !value.is_bool())
+    throw InputError("must be a string, or a list of them");
+  return abi::topic_for(
+      parameter,
+      value.is_string() ? std::string(value.get_string()) : boost::json::serialize(value), family);
+}
+
+/// Applies the changes of occurrences, each with its event.
+class Occurrences {
+public:
+  Occurrences(std::vector<Occurrence> stored, std::int64_t floor, Time now)
+      : all_(std::move(stored)), floor_(floor), now_(now) {
+    for (std::size_t place = 0; place < all_.size(); ++place) {
+      places_[all_[place].id] = place;
+    }
+  }
+
+  template <class Test>
+  void end_detected(OccurrenceStatus status, Test applies) {
+    for (Occurrence& one : all_) {
+      if (one.status == OccurrenceStatus::detected && applies(one.block)) enter(one, status);
+    }
+  }
+
+  /// Null if it is known already.
+  Occurrence* find_unseen(const OccurrenceId& id) {
+    const auto [place, is_new] = places_.emplace(id, all_.size());
+    if (is_new) all_.push_back({id, OccurrenceStatus::reverted, floor_});
+    return all_[place->second].status == OccurrenceStatus::reverted ? &all_[place->second]
+                                                                    : nullptr;
+  }
+
+  void enter(Occurrence& one, OccurrenceStatus status) {
+    one.status = status;
+    ++one.sequence;
+    changed_.insert(places_.at(one.id));
+    events.push_back(occurrence_event(one, now_));
+  }
+
+  std::vector<Occurrence> changed() const {
+    std::vector<Occurrence> list;
+    list.reserve(changed_.size());
+    for (const std::size_t place : changed_) {
+      list.push_back(all_[place]);
+    }
+    return list;
+  }
+
+  std::vector<Event> events;
+
+private:
+  std::vector<Occurrence> all_;
+  std::int64_t floor_;
+  Time now_;
+  std::unordered_map<OccurrenceId, std::size_t> places_;
+  std::set<std::size_t> changed_;
+};
+
+}  // namespace
+
+ContractWatch::ContractWatch(store::WatchRecord record, const Family& family)
+    : record_(std::move(record)), signature_(abi::EventSignature::parse(record_.signature)) {
+  JsonObject filters = parse_stored(record_.filters).as_object();
+  std::size_t topic = 0;
+  for (const abi::Parameter& parameter : signature_.parameters) {
+    if (!parameter.is_indexed) continue;
+    ++topic;
+    const Json* const given = filters.if_contains(parameter.name);
+    if (given == nullptr) continue;
+    try {
+      for (const Json& value : given->is_array() ? given->get_array() : JsonArray(1, *given)) {
+        allowed_[topic].push_back(filter_topic(parameter, value, family));
+      }
+      if (!allowed_.contains(topic)) throw InputError("is empty, and would match nothing");
+    } catch (const InputError& error) {
+      throw InputError("filters.{}: {}", parameter.name, error.what());
+    }
+    filters.erase(parameter.name);
+  }
+  if (!filters.empty())
+    throw InputError("filters.{}: is not an indexed argument", excerpt(filters.begin()->key()));
+}
+
+bool ContractWatch::matches(const ContractLog& log) const {
+  return log.contract == record_.contract && log.topics.at(0) == signature_.topic &&
+         std::ranges::all_of(allowed_, [&](const auto& filter) {
+           return filter.first < log.topics.size() &&
+                  std::ranges::count(filter.second, log.topics[filter.first]) > 0;
+         });
+}
+
+store::WatchRecord add_watch(store::Transaction& transaction, const ChainConfig& chain,
+                             store::WatchRecord watch, BlockHeight head) {
+  const auto refuse = [](std::string_view reason) {
+    throw Refusal(Refusal::Kind::conflict, "action_not_possible", "{}", reason);
+  };
+  if (!chain.family().traits().has_contract_logs)
+    refuse("only EVM chains and TRON have contract events");
+  watch.network = chain.network.key();
+  watch.id = WatchId(derive_id({"watch", watch.network, watch.contract.bytes(),
+                                sha256(watch.signature), sha256(watch.filters)}));
+  const ContractWatch checked(watch, chain.family());
+
+  const auto standing = store::hold_cursor(transaction, watch.network);
+  if (auto same = store::find_watch(transaction, watch.id)) return std::move(*same);
+  if (store::load_watches(transaction, watch.network).size() == max_watches)
+    refuse("a chain has at most 100 watches");
+  watch.from_block = std::max(head, standing ? standing->position.scanned : head) + 1;
+  store::insert_watch(transaction, watch);
+  store::end_epoch(transaction, watch.network);
+  store::announce(transaction, store::Topic::chain(watch.network));
+  return store::find_watch(transaction, watch.id).value();
+}
+
+std::vector<Event> record_logs(store::Transaction& transaction, const ChainConfig& chain,
+                               const store::Standing& standing, const LogStep& step, Time now) {
+  if (!standing.has_watches) return {};
+  const std::string network = chain.network.key();
+  std::vector<ContractWatch> watches;
+  if (!step.logs.empty()) {
+    for (store::WatchRecord& record : store::load_watches(transaction, network)) {
+      watches.emplace_back(std::move(record), chain.family());
+    }
+  }
+
+  std::vector<std::pair<const ContractWatch*, const ContractLog*>> matches;
+  std::vector<OccurrenceId> ids;
+  for (const ContractLog& log : step.logs) {
+    for (const ContractWatch& watch : watches) {
+      if (!watch.matches(log) || (log.block.height < watch.record().from_block && !step.looks_back))
+        continue;
+      matches.emplace_back(&watch, &log);
+      ids.push_back(occurrence_id(watch.record().id, log));
+    }
+  }
+
+  const BlockHeight finalized = standing.position.finalized;
+  Occurrences occurrences(
+      store::load_occurrences(transaction, network, ids, finalized, step.ancestor),
+      sequence_floor(standing.restored_at), now);
+  occurrences.end_detected(OccurrenceStatus::reverted, [&](BlockHeight block) {
+    return step.ancestor && block > *step.ancestor;
+  });
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    Occurrence* const unseen = occurrences.find_unseen(ids[i]);
+    if (unseen == nullptr) continue;
+    const auto [watch, log] = matches[i];
+    unseen->block = log->block.height;
+    unseen->details = occurrence_details(watch->record().id, watch->signature(), *log, chain.name,
+                                         chain.family());
+    occurrences.enter(*unseen, OccurrenceStatus::detected);
+  }
+  occurrences.end_detected(OccurrenceStatus::finalized,
+                           [&](BlockHeight block) { return block <= finalized; });
+  store::save_occurrences(transaction, network, occurrences.changed());
+  return std::move(occurrences.events);
+}
+
+}  // namespace depositd
