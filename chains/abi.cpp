@@ -78,7 +78,9 @@ public:
     if (event.name == "event") event.name = word();
     if (event.name.empty()) fail("the event's name");
     expect('(');
-    Parameter all = tuple_of(take(')') ? std::vector<Parameter>() : members(0));
+    std::vector<Parameter> arguments;
+    if (!take(')')) arguments = members(0);
+    Parameter all = tuple_of(std::move(arguments));
     if (word() == "anonymous") throw InputError("an anonymous event has no topic to find it by");
     take(';');
     if (!trim(rest_).empty()) fail("the end");

@@ -12,7 +12,17 @@
 namespace depositd {
 namespace {
 
-std::optional<Time> parse_as(const char* format, std::string_view text) {
+/// `clock_at` is where "12:00:00" stands. The library goes on with garbage seconds if that is
+/// broken.
+std::optional<Time> parse_as(const char* format, std::size_t clock_at, std::string_view text) {
+  constexpr std::string_view shape = "00:00:00";
+  const auto fits = [](unsigned char given, char wanted) {
+    return wanted == ':' ? given == ':' : std::isdigit(given) != 0;
+  };
+  if (text.size() < clock_at ||
+      !std::ranges::equal(text.substr(clock_at, shape.size()), shape, fits))
+    return std::nullopt;
+
   std::istringstream input{std::string(text)};
   std::chrono::sys_time<std::chrono::microseconds> time;
   date::from_stream(input, format, time);
@@ -42,11 +52,11 @@ std::optional<Time> parse_time(std::string_view text) {
   const std::size_t point = plain.find('.');
   const std::size_t zone = plain.find_first_of("+-", point);
   if (zone != std::string::npos && zone > point + 7) plain.erase(point + 7, zone - point - 7);
-  return parse_as("%Ft%T%Ez", plain);
+  return parse_as("%Ft%T%Ez", date_size + 1, plain);
 }
 
 std::optional<Time> parse_http_date(std::string_view text) {
-  return parse_as("%a, %d %b %Y %T GMT", text);
+  return parse_as("%a, %d %b %Y %T GMT", 17, text);
 }
 
 std::optional<Duration> parse_duration(std::string_view text) {

@@ -22,10 +22,8 @@ Target amounts() {
     parse_http_date(text);
   };
   return {run,
-          {"\x06"
-           "250.5",
-           "\x12" + std::string(59, '9'), " 2027-01-02T10:00:00.5+08:00", " 500ms",
-           " Sun, 06 Nov 1994 08:49:37 GMT"}};
+          {'\x06' + std::string("250.5"), "\x12" + std::string(59, '9'),
+           " 2027-01-02T10:00:00.5+08:00", " 500ms", " Sun, 06 Nov 1994 08:49:37 GMT"}};
 }
 
 }  // namespace depositd::fuzz

@@ -1,3 +1,4 @@
+#include <map>
 #include <memory>
 
 #include "codec/bytes.hpp"
@@ -55,10 +56,14 @@ public:
   }
 
   Task<Reply> call(Query query) override {
-    // A reply can ask for more pages, or for more receipts, than are worth reading here.
-    if (honest_.size() > 100) throw unavailable("enough");
-    net::Response response =
-        node_->answer({"POST", query.path.empty() ? "/" : query.path, {}, query.body});
+    // What follows the input by more than a few calls has nothing to do with it.
+    if (honest_.size() > turn_ && honest_.size() - turn_ > 4) throw unavailable("enough");
+    if (answers_.size() > 10'000) answers_.clear();
+    const auto [known, is_new] = answers_.try_emplace(query.path + query.body);
+    if (is_new)
+      known->second =
+          node_->answer({"POST", query.path.empty() ? "/" : query.path, {}, query.body});
+    net::Response response = known->second;
     if (is_lacking_ && contains_any(query.body, {"debug_trace", "blockHash"}))
       response.body = R"({"error":{"code":-32601}})";
     honest_.push_back(response.body);
@@ -109,6 +114,7 @@ private:
   bool is_lacking_ = false;
   std::string_view reply_;
   std::vector<std::string> honest_;
+  std::map<std::string, net::Response> answers_;
 };
 
 }  // namespace
@@ -118,7 +124,7 @@ Target replies(const ChainConfig& chain) {
   // The first byte says which call gets the rest, and whether the node is lacking.
   Target target{[stage](std::string_view input) {
     if (!input.empty())
-      stage->play(byte_data(input)[0] % 64U, (byte_data(input)[0] & 64U) != 0, input.substr(1));
+      stage->play(byte_data(input)[0] % 32U, (byte_data(input)[0] & 64U) != 0, input.substr(1));
   }};
   for (const bool is_lacking : {false, true}) {
     char lead = is_lacking ? 64 : 0;

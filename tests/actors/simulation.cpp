@@ -15,6 +15,10 @@ namespace {
 
 using sandbox::text_at;
 
+/// Unlike `empty`, it shows what there is.
+const Texts no_texts;
+const auto none = Catch::Equals(no_texts);
+
 struct Layout {
   const char* chain;
   const char* assets;
@@ -261,8 +265,8 @@ private:
                               event.at_pointer("/data/kind") == "audit_found_deposit";
       if (was_missed && !liar_) faults_.push_back(text_at(event, "/data/message"));
     }
-    REQUIRE(faults_ == Texts{});
-    REQUIRE(lacking(made_, truth()) == Texts{});
+    REQUIRE_THAT(faults_, none);
+    REQUIRE_THAT(lacking(made_, truth()), none);
   }
 
   /// Those of `all` that `some` lacks.
@@ -321,7 +325,7 @@ private:
   void check_books() {
     check_new_events();
     INFO(status().reason);
-    REQUIRE(lacking(truth(), made_) == Texts{});
+    REQUIRE_THAT(lacking(truth(), made_), none);
     REQUIRE(ledger_ == made_);
     if (liar_) return;
 

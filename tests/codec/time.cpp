@@ -22,4 +22,10 @@ TEST_CASE("durations need a unit") {
   CHECK_FALSE(parse_duration(GENERATE("5", "s", "-1s", "1.5s", "99999999999d")));
 }
 
+TEST_CASE("a time with a part of its clock missing is refused") {
+  CHECK_FALSE(parse_http_date("Sun, 06 Nov 1994 08::37 GMT"));
+  CHECK_FALSE(parse_time("2027-01-02T10::00Z"));
+  CHECK_FALSE(parse_time("2027-01-02T10:00:Z"));
+}
+
 }  // namespace depositd::test
