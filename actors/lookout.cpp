@@ -48,6 +48,7 @@ private:
   }
 
   Task<> look(Instant deadline) {
+    const Time listed_at = services().now();
     const std::vector<TxHash> listed = co_await route_.reader().pending_transactions();
     Hashes present(listed.begin(), listed.end());
     for (const TxHash& hash : listed) {
@@ -64,6 +65,7 @@ private:
       co_await read(batch);
       unread_.resize(rest);
     } while (!unread_.empty() && instant() < deadline);
+    if (unread_.empty()) co_await mark_read(listed_at);
   }
 
   /// One that has left was mined, replaced or dropped. The blocks up to the head will tell which.
@@ -115,6 +117,13 @@ private:
     return commit([hashes = std::move(hashes), gone_at](auto& transaction, auto& /*config*/,
                                                         auto& chain, Time /*now*/) {
       store::mark_pending(transaction, chain.network.key(), hashes, gone_at);
+      return Done{};
+    });
+  }
+
+  Task<Done> mark_read(Time time) {
+    return commit([time](auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
+      store::set_mempool_time(transaction, chain.network.key(), time);
       return Done{};
     });
   }

@@ -9,29 +9,39 @@
 namespace depositd::api {
 namespace {
 
-/// Commas or points may group the digits, and either may be the decimal mark.
-std::string read_figure(std::string text) {
-  const std::string given = excerpt(text);
-  const std::size_t last = text.find_last_of(".,");
-  if (last != std::string::npos) {
-    const char mark = text[last];
-    const bool is_repeated = text.find(mark) != last;
-    const std::size_t first = text.find_first_of(".,");
-    const bool could_group = text.size() - last == 4 && first >= 1 && first <= 3 && text[0] != '0';
-    if (mark == ',' && first == last && could_group)
-      throw InputError(R"(in "{}" the comma could be a decimal mark or not; use a point)", given);
+/// "1,234" or "1.234": its mark could group the digits, or be the decimal one.
+bool is_ambiguous(std::string_view text) {
+  const std::size_t at = text.find_first_of(".,");
+  return at >= 1 && at <= 3 && text.size() == at + 4 && text[0] != '0' &&
+         text.find_last_of(".,") == at;
+}
 
-    const std::size_t whole_size = is_repeated ? text.size() : last;
-    std::string whole = text.substr(0, whole_size);
-    for (std::size_t end = whole.size(); end > 4 && whole[end - 4] == text[first]; end -= 4) {
-      whole.erase(end - 4, 1);
-    }
-    if (whole.find_first_of(".,") != std::string::npos)
-      throw InputError(R"("{}" is not an amount such as "250.5")", given);
-    text = is_repeated ? whole : whole + '.' + text.substr(last + 1);
+/// The decimal mark that the text shows beyond doubt; or zero.
+char mark_of(std::string_view text) {
+  const std::size_t last = text.find_last_of(".,");
+  if (last == std::string_view::npos || is_ambiguous(text)) return 0;
+  const bool groups = text.find(text[last]) != last;
+  return (text[last] == ',') == groups ? '.' : ',';
+}
+
+/// `usual` is the mark that the file's other amounts show, if any does.
+std::string read_figure(const std::string& text, char usual) {
+  if (usual == 0 && is_ambiguous(text) && contains_any(text, {","}))
+    throw InputError(R"(in "{}" the comma could be a decimal mark or not; use a point)",
+                     excerpt(text));
+  const char own = mark_of(text);
+  const char mark = (own == 0 ? usual : own) == ',' ? ',' : '.';
+  const std::size_t point = std::min(text.find(mark), text.size());
+  std::string plain = text.substr(0, point);
+  for (std::size_t end = plain.size(); end > 4 && plain[end - 4] == (mark == ',' ? '.' : ',');
+       end -= 4) {
+    plain.erase(end - 4, 1);
   }
+  if (plain.find_first_of(".,") != std::string::npos)
+    throw InputError(R"("{}" is not an amount such as "250.5")", excerpt(text));
+  if (point < text.size()) plain += '.' + text.substr(point + 1);
   constexpr int decimals = 36;
-  return Amount::parse(text, decimals).to_string(decimals);
+  return Amount::parse(plain, decimals).to_string(decimals);
 }
 
 std::string match_key(const std::string& text) {
@@ -45,7 +55,9 @@ std::string difference(const Credit& ours, const Credit& theirs) {
   if (theirs.asset && !equal_ignoring_case(*theirs.asset, ours.asset.value()))
     return fmt::format("the ledger has {}, and we credited {}", excerpt(*theirs.asset),
                        *ours.asset);
-  if (theirs.user_id && ours.user_id && theirs.user_id != ours.user_id)
+  // Data frames write a column of whole numbers with a point.
+  if (theirs.user_id && ours.user_id && theirs.user_id != ours.user_id &&
+      theirs.user_id != *ours.user_id + ".0")
     return fmt::format("the ledger has user {}, and we credited {}", *theirs.user_id,
                        *ours.user_id);
   return {};
@@ -134,13 +146,19 @@ std::vector<Credit> read_ledger(std::string_view text) {
                                   /*may_be_bare=*/false,
                                   "deposit_id,amount"};
   std::vector<Credit> credits;
-  for (const auto& [number, cells] : read_table(text, layout)) {
+  const std::vector<TableRow> rows = read_table(text, layout);
+  char usual_mark = 0;
+  for (const TableRow& row : rows) {
+    if (usual_mark == 0) usual_mark = mark_of(row.cells[5].value_or(""));
+  }
+
+  for (const auto& [number, cells] : rows) {
     Credit credit{number, cells[0], cells[1], cells[2], cells[3], cells[4]};
     if (!credit.deposit_id && !credit.event_id && !credit.tx_hash)
       throw InputError("row {}: has no deposit_id, event_id or tx_hash", number);
     if (!cells[5]) throw InputError("row {}: has no amount", number);
     try {
-      credit.amount = read_figure(*cells[5]);
+      credit.amount = read_figure(*cells[5], usual_mark);
     } catch (const InputError& error) {
       throw InputError("row {}: amount: {}", number, error.what());
     }

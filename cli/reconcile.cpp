@@ -60,10 +60,11 @@ int compare(const Remote& remote, const Config& config, const ReconcileOptions& 
                                                   .take()));
   } else {
     for (const Json& line : lines) {
+      const std::string detail = text_at(line, "/detail");
       fmt::print("{:<10} {:<11} {:<36}  {}\n", text_at(line, "/kind"),
                  line.at("row").is_null() ? "" : fmt::format("row {}", line.at("row").as_int64()),
                  excerpt(text_if_set(line.at("deposit_id")).value_or("")),
-                 excerpt(text_at(line, "/detail"), 300));
+                 has_control_characters(detail) ? excerpt(detail, 300) : detail);
     }
     fmt::print("{} credits, {} rows, {} differences.\n", ours.size(), theirs.size(), lines.size());
   }

@@ -12,21 +12,24 @@
 namespace depositd {
 namespace {
 
-/// `clock_at` is where "12:00:00" stands. The library goes on with garbage seconds if that is
-/// broken.
-std::optional<Time> parse_as(const char* format, std::size_t clock_at, std::string_view text) {
-  constexpr std::string_view shape = "00:00:00";
-  const auto fits = [](unsigned char given, char wanted) {
-    return wanted == ':' ? given == ':' : std::isdigit(given) != 0;
-  };
-  if (text.size() < clock_at ||
-      !std::ranges::equal(text.substr(clock_at, shape.size()), shape, fits))
-    return std::nullopt;
+/// In `shape`, 0 is any digit and ? is anything. The library reads on with garbage after a field
+/// that is broken, so it gets only text that has passed this.
+bool has_shape(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(text, shape, [](unsigned char given, char wanted) {
+    return wanted == '0' ? std::isdigit(given) != 0
+                         : wanted == '?' || wanted == static_cast<char>(given);
+  });
+}
 
+std::optional<Time> parse_as(const char* format, std::string_view text) {
   std::istringstream input{std::string(text)};
   std::chrono::sys_time<std::chrono::microseconds> time;
   date::from_stream(input, format, time);
   if (input.fail() || input.peek() != EOF) return std::nullopt;
+  // An offset can lead out of the years that can be written.
+  const std::chrono::year year =
+      std::chrono::year_month_day(std::chrono::floor<std::chrono::days>(time)).year();
+  if (year < std::chrono::year(1) || year > std::chrono::year(9999)) return std::nullopt;
   return std::chrono::floor<Duration>(time);
 }
 
@@ -52,11 +55,18 @@ std::optional<Time> parse_time(std::string_view text) {
   const std::size_t point = plain.find('.');
   const std::size_t zone = plain.find_first_of("+-", point);
   if (zone != std::string::npos && zone > point + 7) plain.erase(point + 7, zone - point - 7);
-  return parse_as("%Ft%T%Ez", date_size + 1, plain);
+  constexpr std::string_view start = "0000-00-00t00:00:00";
+  const std::size_t sign = std::min(plain.find_first_of("+-", start.size()), plain.size());
+  const std::string_view offset = std::string_view(plain).substr(sign);
+  if (!has_shape(plain.substr(0, start.size()), start) ||
+      !(has_shape(offset, "?00") || has_shape(offset, "?00:00")))
+    return std::nullopt;
+  return parse_as("%Ft%T%Ez", plain);
 }
 
 std::optional<Time> parse_http_date(std::string_view text) {
-  return parse_as("%a, %d %b %Y %T GMT", 17, text);
+  if (!has_shape(text, "???, 00 ??? 0000 00:00:00 GMT")) return std::nullopt;
+  return parse_as("%a, %d %b %Y %T GMT", text);
 }
 
 std::optional<Duration> parse_duration(std::string_view text) {

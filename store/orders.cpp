@@ -160,9 +160,11 @@ std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
       AND (SELECT bool_and(coalesce(expires_at < final_time AND expires_at < audit_time, false))
            FROM instructions JOIN chains USING (network) WHERE order_id = orders.id)
       AND NOT EXISTS (
-        SELECT FROM pending_payments JOIN chains USING (network)
-        WHERE order_id = orders.id AND (gone_at IS NULL OR gone_at > audited)
-          AND final_time < expires_at + interval '24 h')
+        SELECT FROM instructions JOIN chains USING (network)
+          LEFT JOIN pending_payments AS pending USING (order_id, network)
+        WHERE order_id = orders.id AND final_time < expires_at + interval '24 h' AND (
+          mempool_time <= expires_at
+          OR pending.since IS NOT NULL AND (gone_at IS NULL OR gone_at > audited)))
     ORDER BY expires_at LIMIT $1)",
                                 limit);
   return read_rows(std::move(rows), [](Row& row) { return row.take<OrderId>(); });

@@ -39,9 +39,8 @@ Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, con
 /// Whether the network's clock has passed the expiry of an unpaid order on it.
 bool may_have_overdue(Transaction& transaction, std::string_view network);
 
-/// Unpaid orders whose expiry the clock and the audit of each of their networks have passed. A
-/// payment that was in the mempool holds that off, for up to 24 hours, until it is known to be
-/// gone.
+/// Unpaid orders whose expiry the clock and the audit of each of their networks have passed. For up
+/// to 24 hours, a mempool holds that off until it has been read, and any payment in it is gone.
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit);
 
 }  // namespace depositd::store

@@ -2,6 +2,15 @@
 
 namespace depositd::store {
 
+void set_mempool_time(Transaction& transaction, std::string_view network,
+                      std::optional<Time> time) {
+  transaction.query(R"(
+    UPDATE chains
+    SET mempool_time = CASE WHEN $2::timestamptz IS NOT NULL THEN greatest(mempool_time, $2) END
+    WHERE network = $1)",
+                    network, time);
+}
+
 bool has_unpaid_orders(Transaction& transaction, std::string_view network) {
   return !transaction
               .query(R"(

@@ -8,6 +8,9 @@ namespace depositd::store {
 
 // Payments of orders that have been seen in the mempool.
 
+/// With no time, the mempool is not looked at. The time never moves back.
+void set_mempool_time(Transaction& transaction, std::string_view network, std::optional<Time> time);
+
 bool has_unpaid_orders(Transaction& transaction, std::string_view network);
 
 void insert_pending(Transaction& transaction, std::string_view network, const TxHash& tx_hash,

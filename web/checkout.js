@@ -185,7 +185,7 @@ function showOption(option) {
 function showLink() {
   const isPaid = order?.status === 'finalized'
   const url = isPaid ? order?.success_url : order?.cancel_url
-  element('leave').hidden = !url || state() === 'detected' || state() === 'confirmed'
+  element('leave').hidden = !url || ['pending', 'detected', 'confirmed'].includes(state())
   if (url) element('leave').setAttribute('href', url)
   setText('leave', isPaid ? language.labels.success : language.labels.cancel)
 }

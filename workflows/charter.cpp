@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/duties.hpp"
+#include "store/pending.hpp"
 #include "workflows/alerts.hpp"
 #include "workflows/watches.hpp"
 
@@ -25,7 +26,11 @@ Charter take_charter(store::Transaction& transaction, const Config& config,
   for (const ProviderEntry& entry : charter.providers) {
     ids.push_back(entry.config.id);
   }
-  if (leads) charter.cursor = store::claim_chain(transaction, chain.network.key(), ids);
+  if (leads) {
+    charter.cursor = store::claim_chain(transaction, chain.network.key(), ids);
+    store::set_mempool_time(transaction, chain.network.key(),
+                            chain.watches_mempool ? std::optional(Time()) : std::nullopt);
+  }
   charter.network = chain.network;
   for (store::WatchRecord& record : store::load_watches(transaction, chain.network.key())) {
     charter.network.log_sources.push_back(

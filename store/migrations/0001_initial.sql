@@ -23,6 +23,8 @@ CREATE TABLE chains (
   -- The blocks up to here have been read a second time.
   audited     bigint,
   audit_time  timestamptz,
+  -- All that was in the mempool by then has been read. Null if we do not look there.
+  mempool_time timestamptz,
   is_paused   boolean NOT NULL DEFAULT false,
   -- Where an operator has told the scan to go on, once its trail is dropped.
   restart_at  bigint,

@@ -5,7 +5,9 @@ namespace {
 
 /// An order on Bitcoin that expires in five blocks, which are a second apart here.
 struct Waiting : World {
-  Waiting() : World({"bitcoin", R"(["BTC"])"}) {}
+  Waiting()
+      : World({"bitcoin", R"(["BTC"])", "audit_after = '4s'", 1, 1000,
+               wallets + "webhooks.polled = true"}) {}
 
   /// Blocks pass, and the payment stays in the mempool.
   void mine_without(const sandbox::Payment& payment, BlockCount count) {
@@ -27,6 +29,7 @@ TEST_CASE_METHOD(
   run();
   CHECK(reloaded(placed).pending() != nullptr);
   mine_without(payment, 50);
+  run(8s);
   CHECK(story() == Texts{"payment_order.created 0.5"});
 
   finalize();
@@ -48,10 +51,25 @@ TEST_CASE_METHOD(Waiting,
   CHECK(exception_kinds() == (is_in_time ? Texts{} : Texts{"late_payment"}));
 }
 
+TEST_CASE_METHOD(Waiting, "after downtime, no order expires before the mempool has been read") {
+  stop();
+  const sandbox::Payment payment = pay(placed);
+  mine_without(payment, 50);
+  run(10s);
+  node().set_fault(answer_with("getrawtransaction", "Bad Gateway", 502));
+  start();
+  run(5s);
+  node().set_fault(nullptr);
+  run(2s);
+  finalize();
+  CHECK(reloaded(placed).status() == OrderStatus::finalized);
+}
+
 TEST_CASE_METHOD(Waiting, "a payment that is replaced is withdrawn, and its order expires unpaid") {
   const sandbox::Payment payment = pay(placed);
   mine_without(payment, 1);
   mine_without(payment, 50);
+  run(6s);
   chain().drop(payment.tx_hash);
   run();
   CHECK(reloaded(placed).pending() == nullptr);
@@ -67,7 +85,7 @@ TEST_CASE_METHOD(Waiting,
   const sandbox::Payment payment = pay(placed);
   run();
   mine_without(payment, 50);
-  run(2s);
+  run(8s);
   CHECK(reloaded(other).status() == OrderStatus::expired);
   CHECK(reloaded(placed).status() == OrderStatus::created);
 

@@ -19,6 +19,10 @@ TEST_CASE("a ledger's amounts are read as spreadsheets write them, or refused as
   CHECK(amount("1.234.567,5") == "1234567.5");
   CHECK(amount("1,234,567") == "1234567");
   CHECK_THROWS_WITH(amount("1,234"), Contains("row 4") && Contains("comma"));
+  CHECK(amount("17,125\ndep_1;x;0,29") == "17.125");
+  CHECK(amount("17.125\ndep_1;x;0,29") == "17125");
+  CHECK(amount("17,125\ndep_1;x;0.29") == "17125");
+  CHECK(amount("17.125") == "17.125");
   CHECK_THROWS_WITH(amount("12,34.5"), Contains("not an amount"));
   CHECK_THROWS_WITH(amount("-5"), Contains("not an amount"));
   CHECK_THROWS_WITH(amount("1.2E+07"), Contains("rounded"));

@@ -1,3 +1,4 @@
+#include "sandbox/simulated.hpp"
 #include "tests/support/site.hpp"
 #include "tests/support/world.hpp"
 
@@ -94,6 +95,21 @@ TEST_CASE_METHOD(Nodes, "check says when a provider refuses eth_getLogs") {
   os::create_private_file(folder.path() / "depositd.toml", tables());
   CHECK_THAT(run_program({PROGRAM, "check", "-c", folder.path() / "depositd.toml"}).output,
              Contains("warning: receipts are read in place of logs"));
+}
+
+TEST_CASE("check knows Solana, and names a node of another network") {
+  const Network network = network_of("solana", R"(["USDC", "SOL"])");
+  sandbox::Chain chain(sandbox::suited_to(network, {}));
+  const auto node = sandbox::simulate(network, chain);
+  const net::Server server("127.0.0.1", 0, *node);
+  const os::TemporaryFolder folder;
+  const auto check = [&](const std::string& name) {
+    os::create_private_file(folder.path() / name,
+                            chain_table(name, server.url(), R"(["USDC", "SOL"])"));
+    return run_program({PROGRAM, "check", "-c", folder.path() / name}).output;
+  };
+  CHECK_THAT(check("solana"), Contains("ready to serve"));
+  CHECK_THAT(check("solana-devnet"), Contains("wrong network"));
 }
 
 }  // namespace depositd::test

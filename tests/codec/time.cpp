@@ -22,10 +22,12 @@ TEST_CASE("durations need a unit") {
   CHECK_FALSE(parse_duration(GENERATE("5", "s", "-1s", "1.5s", "99999999999d")));
 }
 
-TEST_CASE("a time with a part of its clock missing is refused") {
+TEST_CASE("a time with a part missing, or beyond the year 9999, is refused") {
   CHECK_FALSE(parse_http_date("Sun, 06 Nov 1994 08::37 GMT"));
   CHECK_FALSE(parse_time("2027-01-02T10::00Z"));
   CHECK_FALSE(parse_time("2027-01-02T10:00:Z"));
+  CHECK_FALSE(parse_time("2027-01-02T10:00:00-"));
+  CHECK_FALSE(parse_time("9999-12-31T23:00:00-02:00"));
 }
 
 }  // namespace depositd::test
