@@ -127,25 +127,26 @@ Task<> Scan::start() {
   co_await emit(std::move(progress));
 }
 
-Task<> Scan::vouch(BlockHeight next) {
+/// Gives false if asking again would not help: the provider lags, or it reads in rounds.
+Task<bool> Scan::vouch(BlockHeight next) {
   vouched_ = {-1};
-  if (round_time_ || next > settled()) co_return;
+  if (round_time_ || next > settled()) co_return !round_time_;
   const Header finalized = co_await reader_.finalized();
   vouched_ = finalized.id.height;
   if (!way_ && address_count_) address_count_ = co_await watchers_.count_addresses();
+  co_return vouched_ >= next;
 }
 
 /// Keeps several readings under way, and accepts them in order until one does not fit.
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->trail().tip().height + 1;
-  co_await vouch(next);
-  const BlockHeight first = next;
+  const bool may_vouch_again = co_await vouch(next);
 
   std::deque<Task<Reading>> readings;
   while (true) {
     while (next <= target() && readings.size() < (is_wary_ ? 1 : max_readings_ahead)) {
       // A long catch-up outruns what was vouched for, and then asks again.
-      if (vouched_ >= first && next > vouched_ && next <= settled()) break;
+      if (may_vouch_again && next > vouched_ && next <= settled()) break;
       const Plan plan = plan_from(next);
       // Each reading by address costs calls for every address, however few its blocks.
       if (plan.way == ScanBy::addresses && !readings.empty()) break;

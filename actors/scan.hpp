@@ -46,7 +46,7 @@ public:
 
 private:
   BlockHeight settled() const;
-  Task<> vouch(BlockHeight next);
+  Task<bool> vouch(BlockHeight next);
   BlockHeight target() const;
   Task<> choose_way();
   Plan plan_from(BlockHeight first) const;

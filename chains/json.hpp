@@ -44,6 +44,33 @@ inline bool is_null(Value value) {
   return value.type() == simdjson::ondemand::json_type::null;
 }
 
+using Found = simdjson::simdjson_result<Value>;
+
+// Use these in place of operator[], whose search past an object's end assumes that the JSON is
+// sound, and in simdjson 3.0 has undefined behaviour if it is not.
+
+inline Found at(Object& object, std::string_view key) {
+  if (const auto error = object.reset().error()) return error;
+  return object.find_field(key);
+}
+
+/// A value can be searched only once.
+inline Found at(Value value, std::string_view key) {
+  return value.find_field(key);
+}
+
+inline Found at(Document& document, std::string_view key) {
+  document.rewind();
+  return document.find_field(key);
+}
+
+template <class Holder, class... Keys>
+Found at(Holder& holder, std::string_view key, std::string_view next, Keys... rest) {
+  Found found = at(holder, key).find_field(next);
+  ((found = found.find_field(rest)), ...);
+  return found;
+}
+
 /// Calls `visit(key, value)` for each field, in the reply's order, which differs between nodes.
 template <class Visit>
 void for_each_field(Object object, Visit visit) {

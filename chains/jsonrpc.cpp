@@ -33,7 +33,7 @@ std::optional<Duration> throttling(const Reply& reply) {
 bool has_null_result(Reply& reply, std::string_view method) {
   return json::decode(reply, method, [](json::Document& document) {
     json::Value result;
-    return document["result"].get(result) == simdjson::SUCCESS && json::is_null(result);
+    return json::at(document, "result").get(result) == simdjson::SUCCESS && json::is_null(result);
   });
 }
 

@@ -67,7 +67,7 @@ void read_input(json::Object object, Transaction& transaction) {
   json::for_each_field(object, [&](auto key, json::Value value) {
     if (key == "txid") input.source = hash_of<TxHash>(value);
     if (key == "vout") input.output = small_number(value);
-    if (key == "scriptSig") unlocking = bytes_in(value["hex"]);
+    if (key == "scriptSig") unlocking = bytes_in(json::at(value, "hex"));
     if (key == "txinwitness") {
       for (json::Value item : value.get_array()) {
         witness.push_back(bytes_in(item));
@@ -80,10 +80,10 @@ void read_input(json::Object object, Transaction& transaction) {
 
 /// The script is the same in every version, which `address` and `addresses` are not.
 void read_output(json::Object object, Transaction& transaction) {
-  const std::uint64_t satoshis = satoshis_of(object["value"].raw_json_token());
-  if (small_number(object["n"]) != transaction.outputs.size())
+  const std::uint64_t satoshis = satoshis_of(json::at(object, "value").raw_json_token());
+  if (small_number(json::at(object, "n")) != transaction.outputs.size())
     throw unavailable("a transaction's outputs are out of order");
-  transaction.add_output(satoshis, bytes_in(object["scriptPubKey"]["hex"]));
+  transaction.add_output(satoshis, bytes_in(json::at(object, "scriptPubKey", "hex")));
 }
 
 Transaction read_transaction(json::Object object) {
@@ -148,8 +148,8 @@ std::uint64_t satoshis_of(std::string_view number) {
 BlockHash decode_tip(Reply reply) {
   return decode_result(reply, "getblockchaininfo", [](json::Value result) {
     json::Object info = result.get_object();
-    const auto tip = hash_of<BlockHash>(info["bestblockhash"]);
-    if (info["initialblockdownload"].get_bool().value())
+    const auto tip = hash_of<BlockHash>(json::at(info, "bestblockhash"));
+    if (json::at(info, "initialblockdownload").get_bool().value())
       throw unavailable("the node is still syncing");
     return tip;
   });
@@ -163,11 +163,12 @@ Header decode_header(Reply reply) {
   return decode_result(reply, "getblockheader", [](json::Value result) {
     json::Object fields = result.get_object();
     Header header;
-    header.id.hash = hash_of<BlockHash>(fields["hash"]);
-    header.id.height = {small_number(fields["height"])};
-    header.time = time_of(fields["time"]);
-    header.looseness = header.time - time_of(fields["mediantime"]);
-    if (header.id.height.value > 0) header.parent = hash_of<BlockHash>(fields["previousblockhash"]);
+    header.id.hash = hash_of<BlockHash>(json::at(fields, "hash"));
+    header.id.height = {small_number(json::at(fields, "height"))};
+    header.time = time_of(json::at(fields, "time"));
+    header.looseness = header.time - time_of(json::at(fields, "mediantime"));
+    if (header.id.height.value > 0)
+      header.parent = hash_of<BlockHash>(json::at(fields, "previousblockhash"));
     return header;
   });
 }
@@ -197,8 +198,9 @@ std::optional<Transaction> decode_transaction(Reply reply) {
 }
 
 std::optional<Time> decode_entry_time(Reply reply) {
-  return decode_if_found(reply, "getmempoolentry",
-                         [](json::Value entry) { return std::optional(time_of(entry["time"])); });
+  return decode_if_found(reply, "getmempoolentry", [](json::Value entry) {
+    return std::optional(time_of(json::at(entry, "time")));
+  });
 }
 
 std::optional<BlockHash> decode_containing_block(Reply reply) {
@@ -214,12 +216,13 @@ std::optional<BlockHash> decode_containing_block(Reply reply) {
 std::vector<Balance> decode_unspent(Reply reply, const std::vector<Holding>& holdings) {
   return decode_result(reply, "scantxoutset", [&](json::Value result) {
     json::Object scan = result.get_object();
-    if (!scan["success"].get_bool().value()) throw unavailable("scantxoutset was aborted");
-    const BlockHeight height{small_number(scan["height"])};
+    if (!json::at(scan, "success").get_bool().value())
+      throw unavailable("scantxoutset was aborted");
+    const BlockHeight height{small_number(json::at(scan, "height"))};
     std::map<std::string, Amount, std::less<>> sums;
-    for (json::Object output : scan["unspents"].get_array()) {
-      Amount& sum = sums[bytes_in(output["scriptPubKey"])];
-      sum = sum + Amount(satoshis_of(output["amount"].raw_json_token()));
+    for (json::Object output : json::at(scan, "unspents").get_array()) {
+      Amount& sum = sums[bytes_in(json::at(output, "scriptPubKey"))];
+      sum = sum + Amount(satoshis_of(json::at(output, "amount").raw_json_token()));
     }
     std::vector<Balance> balances;
     balances.reserve(holdings.size());

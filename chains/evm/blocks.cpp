@@ -14,13 +14,14 @@ Header decode_header(Reply reply) {
     json::Object block = result.get_object();
     auto detail = std::make_shared<EvmDetail>();
     Header header{
-        .id = {{quantity_of(digits_of(block["number"]))}, block_hash_of(digits_of(block["hash"]))},
-        .parent = block_hash_of(digits_of(block["parentHash"])),
-        .time = time_of(digits_of(block["timestamp"])),
+        .id = {{quantity_of(digits_of(json::at(block, "number")))},
+               block_hash_of(digits_of(json::at(block, "hash")))},
+        .parent = block_hash_of(digits_of(json::at(block, "parentHash"))),
+        .time = time_of(digits_of(json::at(block, "timestamp"))),
         .detail = detail,
     };
-    detail->bloom = Bloom(from_hex(digits_of(block["logsBloom"])).value_or(""));
-    for (json::Value hash : block["transactions"].get_array()) {
+    detail->bloom = Bloom(from_hex(digits_of(json::at(block, "logsBloom"))).value_or(""));
+    for (json::Value hash : json::at(block, "transactions").get_array()) {
       detail->tx_hashes.push_back(tx_hash_of(digits_of(hash)));
     }
     return header;
@@ -31,7 +32,7 @@ Transfers decode_offered_values(Reply reply, const Header& header) {
   return decode_result(reply, "eth_getBlockByHash", [&](json::Value block) {
     Transfers transfers;
     std::vector<TxHash> hashes;
-    for (json::Object transaction : block["transactions"].get_array()) {
+    for (json::Object transaction : json::at(block, "transactions").get_array()) {
       Transfer transfer = transfer_in(header, {});
       json::for_each_field(transaction, [&](auto key, json::Value value) {
         if (key == "hash") transfer.tx_hash = tx_hash_of(digits_of(value));
@@ -54,7 +55,7 @@ std::optional<BlockHeight> decode_receipt_height(Reply reply) {
   constexpr std::string_view method = "eth_getTransactionReceipt";
   if (jsonrpc::has_null_result(reply, method)) return std::nullopt;
   return decode_result(reply, method, [](json::Value receipt) {
-    return BlockHeight{quantity_of(digits_of(receipt["blockNumber"]))};
+    return BlockHeight{quantity_of(digits_of(json::at(receipt, "blockNumber")))};
   });
 }
 

@@ -43,7 +43,7 @@ inline std::int64_t bounded_number(json::Value value) {
 
 /// A token amount is a u64 in a string. Its neighbour `uiAmount` is a float.
 inline std::uint64_t units_of(json::Value amounts) {
-  const std::string_view text = json::raw_text(amounts["amount"]);
+  const std::string_view text = json::raw_text(json::at(amounts, "amount"));
   const auto units = parse_integer<std::uint64_t>(text);
   if (!units) throw unavailable(R"(a reply has "{}" in place of an amount)", excerpt(text));
   return *units;

@@ -45,8 +45,8 @@ Header read_block(json::Object block, BlockHeight slot, const Network& network) 
 template <class Read>
 BlockHeight read_in_context(json::Value result, Read read) {
   json::Object object = result.get_object();
-  const BlockHeight slot{bounded_number(object["context"]["slot"])};
-  read(object["value"].value());
+  const BlockHeight slot{bounded_number(json::at(object, "context", "slot"))};
+  read(json::at(object, "value").value());
   return slot;
 }
 
@@ -89,9 +89,9 @@ std::vector<Mention> decode_mentions(Reply reply) {
     std::vector<Mention> mentions;
     for (json::Object entry : result.get_array()) {
       Mention& mention = mentions.emplace_back();
-      mention.failed = !json::is_null(entry["err"]);
-      mention.signature = signature_of(json::raw_text(entry["signature"]));
-      mention.slot = {bounded_number(entry["slot"])};
+      mention.failed = !json::is_null(json::at(entry, "err"));
+      mention.signature = signature_of(json::raw_text(json::at(entry, "signature")));
+      mention.slot = {bounded_number(json::at(entry, "slot"))};
     }
     return mentions;
   });
@@ -123,8 +123,10 @@ std::optional<Mint> decode_mint(Reply reply) {
       if (json::is_null(value)) return;
       json::Object account = value.get_object();
       std::int64_t decimals = 0;
-      if (account["data"]["parsed"]["info"]["decimals"].get(decimals) != simdjson::SUCCESS) return;
-      mint = {id_of<Address>(json::raw_text(account["owner"])), decimals};
+      if (json::at(account, "data", "parsed", "info", "decimals").get(decimals) !=
+          simdjson::SUCCESS)
+        return;
+      mint = {id_of<Address>(json::raw_text(json::at(account, "owner"))), decimals};
     });
     return mint;
   });
@@ -147,8 +149,8 @@ TokenAccounts decode_token_accounts(Reply reply) {
       for (json::Object entry : list.get_array()) {
         balance.amount =
             balance.amount +
-            Amount(units_of(entry["account"]["data"]["parsed"]["info"]["tokenAmount"]));
-        accounts.addresses.push_back(id_of<Address>(json::raw_text(entry["pubkey"])));
+            Amount(units_of(json::at(entry, "account", "data", "parsed", "info", "tokenAmount")));
+        accounts.addresses.push_back(id_of<Address>(json::raw_text(json::at(entry, "pubkey"))));
       }
     });
     return accounts;

@@ -36,7 +36,7 @@ void TransactionReader::read_field(simdjson::ondemand::raw_json_string key, json
 void TransactionReader::read_keys(json::Value list) {
   for (json::Value key : list.get_array()) {
     const bool is_text = key.type() == simdjson::ondemand::json_type::string;
-    keys_.push_back(is_text ? json::raw_text(key) : json::raw_text(key["pubkey"]));
+    keys_.push_back(is_text ? json::raw_text(key) : json::raw_text(json::at(key, "pubkey")));
   }
 }
 
@@ -44,7 +44,7 @@ void TransactionReader::read_message(json::Object transaction) {
   json::for_each_field(transaction, [&](auto key, json::Value value) {
     if (key == "signatures") read_texts(value, signatures_);
     if (key == "accountKeys") read_keys(value);
-    if (key == "message") read_keys(value["accountKeys"]);
+    if (key == "message") read_keys(json::at(value, "accountKeys"));
   });
 }
 

@@ -8,9 +8,9 @@ namespace {
 
 /// Several types have a recipient and an amount, such as TRC-10 transfers. Only two move TRX.
 void read_contract(json::Object contract, Transfer& offer) {
-  const std::string_view type = json::raw_text(contract["type"]);
+  const std::string_view type = json::raw_text(json::at(contract, "type"));
   if (type != "TransferContract" && type != "TriggerSmartContract") return;
-  json::for_each_field(contract["parameter"]["value"].get_object(),
+  json::for_each_field(json::at(contract, "parameter", "value").get_object(),
                        [&](auto key, json::Value value) {
                          if (key == "owner_address") offer.from = account_of(json::raw_text(value));
                          if (key == "to_address" || key == "contract_address")
@@ -34,7 +34,7 @@ Transfer read_transaction(json::Object transaction) {
       }
     }
     if (key == "raw_data") {
-      for (json::Object contract : value["contract"].get_array()) {
+      for (json::Object contract : json::at(value, "contract").get_array()) {
         read_contract(contract, offer);
       }
     }
@@ -68,7 +68,8 @@ Header decode_block(Reply reply) {
     Header header{.detail = detail};
     json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
       if (key == "blockID") header.id.hash = block_hash_of(value);
-      if (key == "block_header") read_header(value["raw_data"].get_object(), header, *detail);
+      if (key == "block_header")
+        read_header(json::at(value, "raw_data").get_object(), header, *detail);
       if (key == "transactions") {
         for (json::Object transaction : value.get_array()) {
           detail->offers.push_back(read_transaction(transaction));

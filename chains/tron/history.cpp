@@ -15,20 +15,23 @@ constexpr int max_history_pages = 500;
 
 /// Approvals are listed too, and look like transfers.
 void read_row(json::Object row, std::map<TxHash, Time>& hints) {
-  if (json::raw_text(row["type"]) != "Transfer" || json::raw_text(row["value"]) == "0") return;
-  const TxHash tx_hash = tx_hash_of(row["transaction_id"]);
-  hints[tx_hash] = time_of(row["block_timestamp"]);
+  if (json::raw_text(json::at(row, "type")) != "Transfer" ||
+      json::raw_text(json::at(row, "value")) == "0")
+    return;
+  const TxHash tx_hash = tx_hash_of(json::at(row, "transaction_id"));
+  hints[tx_hash] = time_of(json::at(row, "block_timestamp"));
 }
 
 /// Gives the fingerprint of the next page, if there is one.
 std::string decode_page(Reply reply, std::map<TxHash, Time>& hints) {
   return decode_reply(reply, "TronGrid's account history", [&](json::Document& document) {
-    if (!document["success"].get_bool()) throw unavailable("TronGrid's account history failed");
-    for (json::Object row : document["data"].get_array()) {
+    if (!json::at(document, "success").get_bool())
+      throw unavailable("TronGrid's account history failed");
+    for (json::Object row : json::at(document, "data").get_array()) {
       read_row(row, hints);
     }
     std::string next;
-    json::for_each_field(document["meta"].get_object(), [&](auto key, json::Value value) {
+    json::for_each_field(json::at(document, "meta").get_object(), [&](auto key, json::Value value) {
       if (key == "fingerprint" && !json::is_null(value))
         next = std::string_view(value.get_string());
     });

@@ -164,7 +164,7 @@ TEST_CASE("an address that is paid again a month later gets another deposit") {
 }
 
 TEST_CASE("a chain that falls silent after steady deposits raises an alert") {
-  World world({.settings = wallets + "webhooks.polled = true", .poll_every = 1s, .tick = 100ms});
+  World world({.settings = wallets + "webhooks.polled = true", .poll_every = 1s, .tick = 5ms});
   const Address user = world.address_of("7");
   for (int i = 0; i < 60; ++i) {
     world.pay(user, "1");

@@ -10,9 +10,9 @@ TEST_CASE("while the store is away the chain restarts with backoff, and then mis
   world.pay(user, "1");
   world.finalize();
   const auto calls_within = [&](Duration time) {
-    const std::size_t before = world.provider_calls().size();
+    const std::size_t before = world.store_calls();
     world.run(time);
-    return world.provider_calls().size() - before;
+    return world.store_calls() - before;
   };
   const std::size_t early = calls_within(10s);
   CHECK(calls_within(10s) < early);

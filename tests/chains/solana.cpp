@@ -89,4 +89,12 @@ TEST_CASE("a token account that is handed to a wallet is no deposit") {
   CHECK(moves(only_fee, {token(1, 'A', "9")}, {token(1, 'W', "9")}) == Texts{"A> 9 USDC"});
 }
 
+TEST_CASE("a reply that is not sound JSON is refused, wherever it breaks") {
+  CHECK_THROWS_AS(
+      solana::decode_token_accounts(
+          {200,
+           R"({"result":{"context":{"slot":100{sed":{"ino:""f{ror":{"code":-32007,"tokenAmount"::"2"}]eAW"}]}})"}),
+      ProviderError);
+}
+
 }  // namespace depositd::test

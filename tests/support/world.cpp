@@ -85,6 +85,7 @@ public:
   }
 
   void post(Job job) override {
+    ++store_calls;
     if (is_stalled) return stalled_jobs.push_back(std::move(job));
     job(is_down ? no_connection : connection);
   }
@@ -146,6 +147,7 @@ public:
   store::Connection connection{fresh_store()};
   store::Connection no_connection{"host=/no/such/folder"};
   bool is_down = false;
+  std::size_t store_calls = 0;
   bool is_stalled = false;
   std::vector<Job> stalled_jobs;
 
@@ -220,6 +222,10 @@ ChainStatus World::status() {
 }
 void World::set_store_down(bool is_down) {
   parts_->is_down = is_down;
+}
+
+std::size_t World::store_calls() const {
+  return parts_->store_calls;
 }
 
 void World::set_store_stalled(bool is_stalled) {

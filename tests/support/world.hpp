@@ -67,6 +67,8 @@ public:
   Time now() const;
   ChainStatus status();
   void set_store_down(bool is_down);
+  /// How many transactions the actors have tried.
+  std::size_t store_calls() const;
   /// While it is stalled, transactions wait.
   void set_store_stalled(bool is_stalled);
 
