@@ -71,6 +71,7 @@ private:
       try {
         const Charter charter = co_await load_charter();
         start_team(charter, ended);
+        const Task<> probation = recover_after(10s);
         failure = co_await ended.task();
       } catch (const std::exception& error) {
         failure = error.what();
@@ -83,6 +84,15 @@ private:
       co_await sleep(restarts.wait_after(instant() - start));
     }
   }
+
+  /// A team that fails again and again must not seem well between its failures, or no alert would
+  /// come.
+  Task<> recover_after(Duration time) {
+    co_await sleep(time);
+    recover();
+  }
+
+  void recover() { health_->see(Trouble{Trouble::Part::pipeline, ""}); }
 
   Task<Charter> load_charter() {
     return transact([&services = services(), &chain = config_,
@@ -104,7 +114,7 @@ private:
     // Again, for what the last team said as it ended.
     health_->forget_troubles();
     health_->see_providers(std::move(names));
-    health_->see(Trouble{Trouble::Part::pipeline, ""});
+
     team_.height = adopt(spawn_height(chain, charter.cursor.has_value()), ended);
     if (!charter.cursor) return;
 
@@ -153,7 +163,7 @@ private:
   }
 
   void on_committed(const Committed& news) {
-    health_->see_position(news.position);
+    if (health_->see_position(news.position)) recover();
     if (news.made_events) tell(parent_, Wake{});
     if (team_.witness && news.awaits_witness) tell(team_.witness, Wake{});
     if (team_.auditor) tell(team_.auditor, news);

@@ -55,9 +55,11 @@ bool is_grave(const Trouble& trouble) {
 
 }  // namespace
 
-void Health::see_position(const Position& position) {
+bool Health::see_position(const Position& position) {
+  const bool has_moved = !committed_ || position.scanned > committed_->scanned;
   if (!committed_ || position.finalized > committed_->finalized) finality_moved_at_ = clock_();
   committed_ = position;
+  return has_moved;
 }
 
 std::vector<Alert> Health::alerts() {

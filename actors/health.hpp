@@ -20,7 +20,8 @@ public:
 
   void see_providers(std::vector<std::string> names) { providers_ = std::move(names); }
   void see_head(BlockHeight head) { head_ = head; }
-  void see_position(const Position& position);
+  /// Gives true if the scan has moved on.
+  bool see_position(const Position& position);
   void see(const Trouble& trouble);
   void see_trailing(BlockCount blocks) { trailing_ = blocks; }
   void see_pause(bool is_paused) { is_paused_ = is_paused; }

@@ -1,4 +1,6 @@
 
+#include <algorithm>
+
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -36,6 +38,16 @@ TEST_CASE("a slow store slows the fetching") {
   world.set_store_stalled(false);
   world.run(6s);
   CHECK(world.status().position.scanned == world.chain().head());
+}
+
+TEST_CASE_METHOD(World, "a scan that fails at each start raises an alert") {
+  store().transact(
+      [](auto& transaction) { transaction.query("ALTER TABLE deposits ADD CHECK (false)"); });
+  pay(address_of("7"), "1");
+  finalize();
+  run(35s);
+  CHECK(alerts() == Texts{"no_progress"});
+  CHECK(status().state == ChainState::degraded);
 }
 
 }  // namespace depositd::test
