@@ -54,8 +54,10 @@ private:
         spdlog::info("{}: {} process follows it now", config_.name, led ? "another" : "this");
       forget_health();
     }
-    if (!before || duty.leads != led || duty.revision != before->revision)
+    if (!before || duty.leads != led || duty.revision != before->revision) {
+      has_orders_ = true;
       return Promise(ended_).deliver("");
+    }
     if (duty.jobs == before->jobs || !team_.auditor) return;
     tell(team_.auditor, Wake{});
     tell(team_.reconciler, Wake{});
@@ -67,6 +69,10 @@ private:
     while (true) {
       const Instant start = instant();
       const Promise<std::string> ended = ended_ = Promise<std::string>();
+      if (std::exchange(has_orders_, false)) {
+        restarts = Restarts();
+        recover();
+      }
       std::string failure;
       try {
         const Charter charter = co_await load_charter();
@@ -81,7 +87,11 @@ private:
       health_->forget_troubles();
       if (failure.empty()) continue;
       health_->see(Trouble{Trouble::Part::pipeline, "the scan stopped: " + failure});
-      co_await sleep(restarts.wait_after(instant() - start));
+      // The change that an operator has made may be the cause, or the cure.
+      const Instant until = instant() + restarts.wait_after(instant() - start);
+      while (!has_orders_ && instant() < until) {
+        co_await sleep(50ms);
+      }
     }
   }
 
@@ -217,6 +227,8 @@ private:
   Team team_;
   /// Ends the present team, with the failure if there is one.
   Promise<std::string> ended_;
+  /// The duty has changed since the present team began.
+  bool has_orders_ = false;
 };
 
 }  // namespace
