@@ -42,6 +42,7 @@ private:
     WitnessActor witness;
     AuditorActor auditor;
     ReconcilerActor reconciler;
+    SweeperActor sweeper;
   };
 
   bool leads() const { return duty_ && duty_->leads; }
@@ -54,11 +55,14 @@ private:
         spdlog::info("{}: {} process follows it now", config_.name, led ? "another" : "this");
       forget_health();
     }
-    if (!before || duty.leads != led || duty.revision != before->revision) {
+    if (!before || duty.leads != led || duty.sweeps != before->sweeps ||
+        duty.revision != before->revision) {
       has_orders_ = true;
       return Promise(ended_).deliver("");
     }
-    if (duty.jobs == before->jobs || !team_.auditor) return;
+    if (duty.jobs == before->jobs) return;
+    if (team_.sweeper) tell(team_.sweeper, Wake{});
+    if (!team_.auditor) return;
     tell(team_.auditor, Wake{});
     tell(team_.reconciler, Wake{});
   }
@@ -126,6 +130,7 @@ private:
     health_->see_providers(std::move(names));
 
     team_.height = adopt(spawn_height(chain, charter.cursor.has_value()), ended);
+    if (duty_->sweeps) team_.sweeper = adopt(spawn_sweeper(chain), ended);
     if (!charter.cursor) return;
 
     const store::Cursor& cursor = *charter.cursor;

@@ -23,7 +23,7 @@
 //                 │                    ├─ confirmer ◄──┘      ▲
 //                 │                    ├─ auditor ────────────┤
 //                 │                    ├─ registrar ──────────┘
-//                 │                    └─ witness, reconciler, lookout
+//                 │                    └─ witness, reconciler, lookout, sweeper
 //                 └─ notifier × endpoints
 //
 // Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
@@ -156,7 +156,8 @@ struct Wake {};
 struct Duty {
   /// This process is the one that follows it.
   bool leads = false;
-  /// These rise when an operator changes it, and when one asks for a rescan or a report.
+  bool sweeps = false;
+  /// These rise when an operator changes it, and when one asks for a rescan, a report or a sweep.
   std::int64_t revision = 0;
   std::int64_t jobs = 0;
 };
@@ -183,6 +184,7 @@ using ConfirmerActor = Interface<Answers<Commit>>;
 using LookoutActor = Interface<>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
+using SweeperActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor =
     Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Duty>, reacts_to<Heights>,

@@ -73,6 +73,7 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   } else {
     drop_other_spends(reading.matches);
   }
+  if (!reading.matches.spends.empty()) co_await reader.find_owners(reading.matches);
   number_logs(reading.matches.logs);
   co_return reading;
 }

@@ -31,6 +31,8 @@ public:
     return *reader_;
   }
 
+  Rpc& rpc() { return *this; }
+
   const ProviderConfig& provider() const { return *chain_.providers[current_].config; }
 
   /// Moves on to the next provider, and says which one had what trouble.

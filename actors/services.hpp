@@ -11,6 +11,8 @@
 
 namespace depositd {
 
+class SweepSigner;
+
 /// The world outside the actors. Tests replace its parts.
 struct Services {
   const Config& config;
@@ -24,6 +26,8 @@ struct Services {
   std::function<Time()> now = wall_clock;
   /// For jitter.
   unsigned seed = std::random_device{}();
+  /// Null unless this process has the keystore.
+  SweepSigner* signer = nullptr;
 };
 
 }  // namespace depositd

@@ -76,6 +76,9 @@ ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& 
 /// While orders are unpaid, looks for their payments in the mempool.
 LookoutActor spawn_lookout(const ChainContext& chain);
 
+/// Moves final funds to the treasury. It owns the nonces of the gas wallet and of every address.
+SweeperActor spawn_sweeper(const ChainContext& chain);
+
 /// Owns one endpoint's queue. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
                              const SupervisorActor& supervisor);

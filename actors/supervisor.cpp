@@ -73,15 +73,16 @@ private:
     const store::Roster roster = co_await report_for_duty();
     for (const auto& [chain, actor] : chains_) {
       const std::string network = chain->network.key();
-      tell(actor,
-           Duty{roster.duties.contains(network), roster.revision(store::Topic::chain(network)),
-                roster.revision(store::Topic::jobs(network))});
+      tell(actor, Duty{roster.duties.contains(network),
+                       roster.duties.contains(store::sweeps_duty(network)),
+                       roster.revision(store::Topic::chain(network)),
+                       roster.revision(store::Topic::jobs(network))});
     }
 
     const auto has_changed = [&](std::string_view topic) {
       return !roster_ || roster_->revision(topic) != roster.revision(topic);
     };
-    if (has_changed(store::Topic::keys)) {
+    if (services().config.serves && has_changed(store::Topic::keys)) {
       const std::vector<store::ApiKey> keys =
           co_await transact_on(services().roll_call, &store::load_api_keys);
       services().on_keys(keys);
@@ -97,13 +98,19 @@ private:
   }
 
   Task<store::Roster> report_for_duty() {
-    std::vector<std::string> wanted = {std::string(store::webhooks_duty)};
-    for (const ChainConfig& chain : services().config.chains) {
-      if (chain.is_assigned) wanted.push_back(chain.network.key());
+    const Config& config = services().config;
+    std::vector<std::string> wanted;
+    if (config.serves) wanted.emplace_back(store::webhooks_duty);
+    for (const ChainConfig& chain : config.chains) {
+      if (chain.is_assigned && config.serves) wanted.push_back(chain.network.key());
+      if (chain.is_assigned && chain.sweep && services().signer != nullptr)
+        wanted.push_back(store::sweeps_duty(chain.network.key()));
     }
-    return transact_on(services().roll_call, [wanted](store::Transaction& transaction) {
-      return store::report_for_duty(transaction, wanted);
-    });
+    const int key_version = config.serves ? services().secrets.version() : 0;
+    return transact_on(services().roll_call,
+                       [wanted, key_version](store::Transaction& transaction) {
+                         return store::report_for_duty(transaction, wanted, key_version);
+                       });
   }
 
   Task<> start_notifiers() {

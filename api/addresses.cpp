@@ -139,11 +139,7 @@ net::Response list_addresses(Call& call) {
   const ChainConfig* chain = call.chain_parameter();
   store::AddressFilter filter{
       .user_id = call.parameter("user_id"),
-      .address = call.parameter("address",
-                                [&](auto& text) {
-                                  return read_on_any(&Family::parse_address, text, chain,
-                                                     call.config);
-                                }),
+      .address = call.address_parameter(),
       .mode = call.parameter("mode", parse_enum<AddressMode>),
       .status = call.parameter("status", read_address_status),
   };

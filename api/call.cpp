@@ -57,6 +57,18 @@ std::optional<std::string> Call::network_parameter() const {
                    [&](std::string_view name) { return config.chain(name).network.key(); });
 }
 
+std::optional<Address> Call::address_parameter() const {
+  return parameter("address", [&](std::string_view text) {
+    return read_on_any(&Family::parse_address, text, chain_parameter(), config);
+  });
+}
+
+std::optional<TxHash> Call::tx_hash_parameter() const {
+  return parameter("tx_hash", [&](std::string_view text) {
+    return read_on_any(&Family::parse_tx_hash, text, chain_parameter(), config);
+  });
+}
+
 const ChainConfig& Call::chain_in_path() const {
   try {
     return config.chain(target.segments.at(2));

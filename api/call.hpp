@@ -74,6 +74,9 @@ struct Call : Backend {
   const ChainConfig* chain_parameter() const;
   /// The same chain's network.
   std::optional<std::string> network_parameter() const;
+  /// As the named chain has them, or else as any does.
+  std::optional<Address> address_parameter() const;
+  std::optional<TxHash> tx_hash_parameter() const;
 
   /// Of `/v1/chains/NAME/…`. Throws Refusal.
   const ChainConfig& chain_in_path() const;
@@ -119,16 +122,21 @@ T found(std::optional<T> value, std::string_view what) {
 net::Response json_reply(const Json& body, int status = 200);
 
 template <class Item, class Show>
-net::Response list_reply(const store::Page<Item>& page, Show show) {
+JsonObject list_json(const store::Page<Item>& page, Show show) {
   JsonArray items;
   for (const Item& item : page.items) {
     items.emplace_back(show(item));
   }
-  return json_reply(Fields()
-                        .put("items", std::move(items))
-                        .put("has_more", page.has_more)
-                        .add("total", page.total)
-                        .take());
+  return Fields()
+      .put("items", std::move(items))
+      .put("has_more", page.has_more)
+      .add("total", page.total)
+      .take();
+}
+
+template <class Item, class Show>
+net::Response list_reply(const store::Page<Item>& page, Show show) {
+  return json_reply(list_json(page, show));
 }
 
 }  // namespace depositd::api

@@ -7,22 +7,12 @@ namespace depositd::api {
 namespace {
 
 net::Response list_deposits(Call& call) {
-  const ChainConfig* chain = call.chain_parameter();
-
   const store::DepositFilter filter{
       .network = call.network_parameter(),
       .status = call.parameter("status", parse_enum<DepositStatus>),
       .user_id = call.parameter("user_id"),
-      .address = call.parameter("address",
-                                [&](auto& text) {
-                                  return read_on_any(&Family::parse_address, text, chain,
-                                                     call.config);
-                                }),
-      .tx_hash = call.parameter("tx_hash",
-                                [&](auto& text) {
-                                  return read_on_any(&Family::parse_tx_hash, text, chain,
-                                                     call.config);
-                                }),
+      .address = call.address_parameter(),
+      .tx_hash = call.tx_hash_parameter(),
       .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
       .ledger_reference = call.parameter("ledger_reference"),
       .block_time_from = call.parameter("block_time_from", read_time),

@@ -8,10 +8,11 @@ namespace {
 const Routes& all_routes() {
   static const Routes all = [] {
     Routes routes;
-    for (const auto group : {address_routes, alert_routes, audit_log_routes, chain_routes,
-                             delivery_routes, deposit_routes, endpoint_routes, event_routes,
-                             exception_routes, key_routes, metric_routes, order_routes,
-                             provider_routes, reconciliation_routes, rescan_routes, watch_routes}) {
+    for (const auto group :
+         {address_routes, alert_routes, audit_log_routes, balance_routes, chain_routes,
+          delivery_routes, deposit_routes, endpoint_routes, event_routes, exception_routes,
+          key_routes, metric_routes, order_routes, provider_routes, reconciliation_routes,
+          rescan_routes, sweep_routes, watch_routes}) {
       std::ranges::move(group(), std::back_inserter(routes));
     }
     return routes;

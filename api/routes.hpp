@@ -38,6 +38,7 @@ std::vector<std::string_view> list_parameters(std::vector<std::string_view> filt
 Routes address_routes();
 Routes alert_routes();
 Routes audit_log_routes();
+Routes balance_routes();
 Routes chain_routes();
 Routes delivery_routes();
 Routes deposit_routes();
@@ -50,6 +51,7 @@ Routes order_routes();
 Routes provider_routes();
 Routes reconciliation_routes();
 Routes rescan_routes();
+Routes sweep_routes();
 Routes watch_routes();
 
 struct Destination {

@@ -11,6 +11,7 @@
 
 #include "chains/reader.hpp"
 #include "chains/rpc.hpp"
+#include "chains/sender.hpp"
 #include "core/credit_rules.hpp"
 
 namespace depositd {
@@ -46,6 +47,14 @@ struct Network {
   }
 };
 
+/// A wallet's accounts are at m/purpose'/coin'/account'.
+struct AccountPath {
+  std::uint32_t purpose = 44;
+  std::uint32_t coin = 0;
+  /// As the config's `script`.
+  std::string_view script;
+};
+
 /// What a kind of chain has.
 struct Traits {
   int native_decimals = 0;
@@ -54,7 +63,11 @@ struct Traits {
   /// The config key that identifies a network.
   std::string_view identity_key;
   bool has_tokens = true;
-  bool has_xpub = true;
+  /// None if its addresses cannot come from an xpub.
+  std::optional<AccountPath> account_path;
+  bool can_sweep = false;
+  /// Of the unit that people give gas prices in.
+  int price_decimals = 0;
   bool has_contract_logs = false;
   /// Its blocks are slow and loosely timed, so the mempool decides what is on time.
   bool has_mempool = false;
@@ -75,6 +88,9 @@ struct FamilyOption {
 
 /// From an uncompressed public key of 65 bytes.
 using AddressMaker = std::function<Address(std::string_view)>;
+
+/// Gives r, s and the recovery id.
+using SignDigest = std::function<std::string(std::string_view)>;
 
 /// All that differs between kinds of chain. The `parse` methods throw InputError.
 class Family {
@@ -106,6 +122,16 @@ public:
 
   /// Both arguments must outlive the reader.
   virtual std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const = 0;
+
+  // These two are for a family that can sweep.
+
+  /// All three arguments must outlive the sender.
+  virtual std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
+                                              Rpc& rpc) const;
+
+  /// Sets the step's hash and bytes. `token` is empty for the native coin.
+  virtual void sign(const Network& network, SweepStep& step, const Address& token,
+                    const SignDigest& sign_digest) const;
 };
 
 const std::vector<const Family*>& families();

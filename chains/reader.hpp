@@ -80,6 +80,9 @@ public:
   /// Does the work that is worth doing only for transfers to us, such as finding their times.
   virtual Task<Transfers> complete(Transfers matches) { co_return matches; }
 
+  /// Finds the owners that the spends of those transfers' transactions do not show.
+  virtual Task<> find_owners(Contents& /*matches*/) { co_return; }
+
   /// A balance for each holding, in a final block if the node keeps that state, or else a later
   /// one.
   virtual Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) = 0;

@@ -35,11 +35,20 @@ Address address_of(std::string_view hex) {
   return address_in({padded.data(), padded.size()});
 }
 
+Address address_of_key(std::string_view key) {
+  return Address(keccak256(key.substr(1)).substr(address_padding));
+}
+
+std::string transfer_call(const Address& to, const Amount& amount) {
+  return std::string("\xa9\x05\x9c\xbb")
+      .append(address_padding, '\0')
+      .append(to.bytes())
+      .append(bytes_of(amount.word()));
+}
+
 AddressMaker address_maker(std::string_view script) {
   if (!script.empty()) throw InputError("script is only for Bitcoin");
-  return [](std::string_view key) {
-    return Address(keccak256(key.substr(1)).substr(address_padding));
-  };
+  return address_of_key;
 }
 
 std::optional<ContractLog> read_watched(const Log& log, const Network& network) {

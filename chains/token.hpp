@@ -36,7 +36,13 @@ Address address_in(std::string_view word_hex);
 /// Exactly 20 bytes.
 Address address_of(std::string_view hex);
 
-/// Takes the last 20 bytes of the key's Keccak-256. Throws InputError if there is a script.
+/// The last 20 bytes of an uncompressed public key's Keccak-256.
+Address address_of_key(std::string_view key);
+
+/// The data of a call of transfer(), as bytes.
+std::string transfer_call(const Address& to, const Amount& amount);
+
+/// Throws InputError if there is a script.
 AddressMaker address_maker(std::string_view script);
 
 /// The log with its contract, topics and data, if a contract watch wants it.

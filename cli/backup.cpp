@@ -5,18 +5,22 @@
 #include "cli/store_access.hpp"
 #include "codec/base64.hpp"
 #include "codec/hash.hpp"
+#include "config/wallets.hpp"
+#include "keys/credentials.hpp"
 #include "store/dump.hpp"
 #include "store/restore.hpp"
 #include "store/schema.hpp"
+#include "store/sealed.hpp"
 #include "workflows/addresses.hpp"
-#include "workflows/prepare.hpp"
+#include "workflows/master_keys.hpp"
 
 namespace depositd::cli {
 namespace {
 
-// A backup is a folder with these two files.
+// A backup is a folder with these files, and the keystore if there is one.
 constexpr const char* manifest_name = "manifest.json";
 constexpr const char* dump_name = "store.dump";
+constexpr const char* keystore_name = "keystore.json";
 constexpr int backup_format = 1;
 
 std::string wallet_print(const WalletConfig& wallet) {
@@ -33,19 +37,32 @@ std::vector<std::string> needed_keys(const Config& config) {
   return keys;
 }
 
-void check_keys(const api::Input& manifest, const Config& config) {
-  if (!passes_check(existing_secrets(config),
-                    from_base64(manifest["master_key_check"].text()).value_or("")))
-    throw InputError("the backup was made under another master key");
+void check_wallets(const api::Input& manifest, const Config& config) {
   for (const auto& entry : manifest["wallets"].object()) {
     const WalletConfig* const wallet = config.find_wallet(find_family(entry.key()));
     if (wallet == nullptr || manifest["wallets"][entry.key()].text() != wallet_print(*wallet)) {
       throw InputError(
-          "wallets.{}.xpub must be the one that the backup was made with, to skip the addresses "
-          "given out since",
+          "wallets.{}.xpub must be the one that the backup was made with, or else the keystore, to "
+          "skip the addresses given out since",
           find_family(entry.key()).kind());
     }
   }
+}
+
+/// Gives the keystore that is to be put in place, if one is. One that is there may have later keys,
+/// and stays.
+std::optional<Keystore> check_keys(const api::Input& manifest, const os::Path& folder,
+                                   const SecretBox& secrets, Config& config) {
+  for (const api::Input& proof : manifest["master_key_proofs"].items(1000)) {
+    check_key_proofs(secrets, {from_base64(proof.text()).value_or("")}, "the backup");
+  }
+  std::optional<Keystore> keystore;
+  const bool is_missing = config.keystore && !exists(*config.keystore);
+  if (config.keystore)
+    adopt_keystore(config, keystore.emplace(Keystore::load(
+                               is_missing ? folder / keystore_name : *config.keystore, secrets)));
+  check_wallets(manifest, config);
+  return is_missing ? keystore : std::nullopt;
 }
 
 /// Gives the number of open exceptions.
@@ -61,18 +78,25 @@ std::int64_t make_safe(store::Transaction& transaction, const Config& config, st
 }  // namespace
 
 int backup(const os::Path& config_file, const os::Path& folder) {
-  const Config config = Config::load(config_file);
+  Config config = Config::load(config_file);
   if (exists(folder))
     throw InputError("{} is there already, and is left as it is", folder.string());
-  const SecretBox secrets = existing_secrets(config);
+  const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
+  const std::vector<std::string> needed = needed_keys(config);
+  std::optional<Keystore> keystore;
+  if (config.keystore)
+    adopt_keystore(config, keystore.emplace(Keystore::load(*config.keystore, secrets)));
+
   const StoreAccess access(config);
-  const std::string check =
+  std::vector<std::string> proofs =
       store::Connection(access.url()).transact([&](store::Transaction& transaction) {
-        if (!store::has_table(transaction, "settings") ||
+        if (!store::has_table(transaction, "master_keys") ||
             store::has_table(transaction, "unfinished_restore"))
           throw InputError("the store holds nothing to back up");
-        return master_key_check(transaction, secrets);
+        return store::load_key_proofs(transaction);
       });
+  check_key_proofs(secrets, proofs, "the store");
+  std::ranges::transform(proofs, proofs.begin(), to_base64);
 
   Fields wallets;
   for (const WalletConfig& wallet : config.wallets) {
@@ -81,21 +105,22 @@ int backup(const os::Path& config_file, const os::Path& folder) {
   Fields manifest;
   manifest.add("format", backup_format)
       .add("created_at", wall_clock())
-      .add("keep_with_it", needed_keys(config))
-      .add("master_key_check", to_base64(check))
+      .add("keep_with_it", needed)
+      .add("master_key_proofs", proofs)
       .put("wallets", wallets.take());
 
   // The manifest comes last, so a backup that was cut short cannot be taken for a whole one.
   os::create_private_folder(folder);
+  if (keystore) os::create_private_file(folder / keystore_name, keystore->serialize());
   manifest.add("schema", store::write_dump(access.url(), folder / dump_name));
   os::create_private_file(folder / manifest_name, boost::json::serialize(manifest.take()) + '\n');
   fmt::print("Wrote {}. A restore also needs these, which are not in it:\n  {}\n", folder.string(),
-             fmt::join(needed_keys(config), "\n  "));
+             fmt::join(needed, "\n  "));
   return 0;
 }
 
 int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip) {
-  const Config config = Config::load(config_file);
+  Config config = Config::load(config_file);
   if (!exists(folder / manifest_name))
     throw InputError("{} has no {}, so it is no backup, or was cut short", folder.string(),
                      manifest_name);
@@ -105,11 +130,13 @@ int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t s
   const api::Input manifest(json, std::string(manifest_name) + ": ");
   if (manifest["format"].value() != backup_format)
     throw InputError("the backup is of a later release; use a newer depositd");
-  check_keys(manifest, config);
+  const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
+  const std::optional<Keystore> keystore = check_keys(manifest, folder, secrets, config);
 
   const StoreAccess access(config);
   store::Connection connection(access.url());
   connection.transact(store::begin_restore);
+  if (keystore) os::create_private_file(*config.keystore, keystore->serialize());
   store::load_dump(access.url(), folder / dump_name, manifest["schema"].text());
   const std::int64_t open = connection.transact(
       [&](store::Transaction& transaction) { return make_safe(transaction, config, skip); });

@@ -3,7 +3,9 @@
 #include "actors/provider_link.hpp"
 #include "cli/commands.hpp"
 #include "codec/input_error.hpp"
+#include "config/wallets.hpp"
 #include "core/pacing.hpp"
+#include "keys/credentials.hpp"
 #include "net/client.hpp"
 #include "sandbox/simulated.hpp"
 #include "store/connection.hpp"
@@ -65,6 +67,17 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const 
   }
 }
 
+void check_gas(const ChainConfig& chain, Rpc& rpc) {
+  const SweepRules& rules = chain.sweep.value();
+  const std::unique_ptr<Sender> sender = chain.family().open_sender(chain.network, rules, rpc);
+  const Market market = sender->market().get();
+  fmt::print("  the gas wallet {} has {}; the gas price is {}{}\n",
+             chain.family().format_address(rules.gas_wallet),
+             rules.in_coin(sender->balance(market, {rules.gas_wallet}).get()),
+             Amount(market.price).to_string(rules.price_decimals),
+             market.price > rules.max_price ? ", so sweeps would wait" : "");
+}
+
 void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
   BlockingRpc rpc(provider, client);
   const std::unique_ptr<Reader> reader = chain.family().open(chain.network, rpc);
@@ -91,6 +104,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
     if (!note.empty()) fmt::print("  warning: {}\n", note);
   }
+  if (chain.sweep && !chain.sweep->gas_wallet.empty()) check_gas(chain, rpc);
   check_rate(chain, provider, *reader);
   if (age > std::max(max_head_age, 12 * chain.network.block_time))
     throw unavailable("it lags: its head is {} minutes old", age / 1min);
@@ -99,7 +113,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
 }  // namespace
 
 int check(const os::Path& config_file) {
-  const Config config = Config::load(config_file);
+  Config config = Config::load(config_file);
   int failures = 0;
   const auto attempt = [&](const std::string& subject, const auto& step) {
     fmt::print("{}\n", subject);
@@ -112,6 +126,12 @@ int check(const os::Path& config_file) {
     }
   };
 
+  if (config.keystore) {
+    attempt("keystore", [&] {
+      const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
+      adopt_keystore(config, Keystore::load(*config.keystore, secrets));
+    });
+  }
   if (config.store_url) {
     attempt("store",
             [&] { store::Connection(*config.store_url).transact([](store::Transaction&) {}); });

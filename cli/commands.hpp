@@ -11,6 +11,7 @@
 namespace depositd::cli {
 
 int serve(const os::Path& config_file);
+int run_sweeper(const os::Path& config_file);
 int check(const os::Path& config_file);
 int init(const os::Path& config_file, const std::vector<std::string>& chains);
 
@@ -18,6 +19,20 @@ int migrate(const os::Path& config_file);
 /// Both are in backup.cpp.
 int backup(const os::Path& config_file, const os::Path& folder);
 int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip);
+
+struct WalletOptions {
+  os::Path config_file;
+  /// Empty for the config's.
+  os::Path keystore;
+  bool as_json = false;
+};
+
+/// These four are in wallet.cpp.
+int create_wallet(const WalletOptions& options);
+int restore_wallet(const WalletOptions& options);
+int import_keys(const WalletOptions& options);
+int show_xpubs(const WalletOptions& options);
+int rotate_key(const WalletOptions& options);
 
 /// For the commands that call the running gateway.
 struct Remote {
@@ -52,6 +67,12 @@ struct ReconcileOptions {
   std::optional<std::string> chain, from, to, ledger;
 };
 
+struct SweepOptions {
+  std::string chain;
+  std::optional<std::string> asset, address, min_amount;
+  bool is_dry_run = false;
+};
+
 struct KeyOptions {
   std::string name;
   std::optional<std::string> scope;
@@ -66,6 +87,8 @@ int import_file(const Remote& remote, const ImportOptions& options);
 int rescan(const Remote& remote, const RescanOptions& options);
 
 int reconcile(const Remote& remote, const ReconcileOptions& options);
+int sweep(const Remote& remote, const SweepOptions& options);
+
 /// These three are in keys.cpp.
 int create_key(const Remote& remote, const KeyOptions& options);
 int list_keys(const Remote& remote);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 
+#include "config/wallets.hpp"
 #include "workflows/prepare.hpp"
 
 namespace depositd::cli {
@@ -37,6 +38,9 @@ Gateway::Gateway(Config config, const std::optional<Credentials>& credentials)
     : config_(std::move(config)),
       data_dir_(created(config_.data_dir), O_RDONLY | O_DIRECTORY),
       credentials_(claim_data_dir(data_dir_, config_.data_dir, credentials)) {
+  if (config_.keystore)
+    adopt_keystore(config_,
+                   signer_.emplace(*config_.keystore, secrets_, config_.data_dir).keystore());
   open_store();
   raise_file_limit();
   try {
@@ -67,9 +71,11 @@ void Gateway::start() {
       pipeline_pool_.emplace(store_url_, 3 * config_.chains.size() + notifier_workers);
   store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
   client_ = std::make_unique<net::Client>();
-  pipeline_ = std::make_unique<Pipeline>(services_.emplace(
-      Services{config_, secrets_, *client_, pipeline_pool, roll_call_.emplace(store_url_, 1),
-               std::bind_front(&Gateway::take_keys, this)}));
+  Services& services = services_.emplace(Services{config_, secrets_, *client_, pipeline_pool,
+                                                  roll_call_.emplace(store_url_, 1),
+                                                  std::bind_front(&Gateway::take_keys, this)});
+  if (signer_) services.signer = &*signer_;
+  pipeline_ = std::make_unique<Pipeline>(services);
 
   api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));
   const std::optional<Listen>& own = config_.checkout.listen;

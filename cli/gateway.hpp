@@ -4,6 +4,7 @@
 
 #include "api/service.hpp"
 #include "keys/credentials.hpp"
+#include "keys/sweep_signer.hpp"
 #include "net/client.hpp"
 #include "store/private_server.hpp"
 
@@ -29,7 +30,8 @@ private:
   Config config_;
   os::File data_dir_;
   Credentials credentials_;
-  SecretBox secrets_{credentials_.master_key};
+  const SecretBox& secrets_ = credentials_.master_keys;
+  std::optional<SweepSigner> signer_;
   api::Keyring keyring_{credentials_.admin_key, secrets_, config_.rate_limit};
 
   std::optional<store::PrivateServer> private_server_;

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "cli/commands.hpp"
+#include "keys/secret.hpp"
 
 namespace {
 
@@ -23,6 +24,8 @@ public:
     add_checks();
     add_controls();
     add_keys();
+    add_wallet();
+    add_sweeps();
   }
 
   int run(int count, char** arguments) {
@@ -160,6 +163,40 @@ private:
         ->required();
   }
 
+  void add_wallet() {
+    CLI::App& wallet = group("wallet", "Work with the keystore, which is needed only to sweep");
+    const auto add = [&](const char* name, const char* summary,
+                         int (*action)(const cli::WalletOptions&)) -> CLI::App& {
+      CLI::App& added = configured(wallet, name, summary, [this, action] {
+        return action({remote_.config_file, keystore_, remote_.as_json});
+      });
+      added.add_option("--keystore", keystore_, "The file, if not the config's keystore.path");
+      return added;
+    };
+    add("create", "Make a keystore, and print its new phrase once", cli::create_wallet);
+    add("restore", "Make a keystore from a BIP-39 phrase on standard input", cli::restore_wallet);
+    add("import-keys",
+        "Add addresses and their private keys from standard input, a pair on each line",
+        cli::import_keys);
+    add("xpub", "Print the xpubs and gas wallets, for a gateway that holds no keys",
+        cli::show_xpubs)
+        .add_flag("--json", remote_.as_json, "Print JSON");
+    add("rotate-key", "Seal the keystore and the store's secrets under a new master key",
+        cli::rotate_key);
+  }
+
+  void add_sweeps() {
+    CLI::App& sweep = remote(app_, "sweep", "Move final funds to the treasury",
+                             [this] { return cli::sweep(remote_, sweep_); });
+    sweep.add_option("chain", sweep_.chain, "Its name in the config")->required();
+    sweep.add_option("--asset", sweep_.asset, "Just one");
+    sweep.add_option("--address", sweep_.address, "Just one, whatever it holds");
+    sweep.add_option("--min-amount", sweep_.min_amount, "In place of the config's; needs --asset");
+    sweep.add_flag("--dry-run", sweep_.is_dry_run, "Show each step and its cost, and sign nothing");
+    configured(app_, "sweeper", "Run only the sweeper, apart from the gateway",
+               [this] { return cli::run_sweeper(remote_.config_file); });
+  }
+
   CLI::App app_{"A self-hosted crypto deposit gateway.", "depositd"};
   int code_ = 0;
   cli::Remote remote_{"depositd.toml"};
@@ -173,6 +210,8 @@ private:
   cli::ReconcileOptions books_;
   cli::ControlOptions control_;
   cli::KeyOptions key_;
+  std::string keystore_;
+  cli::SweepOptions sweep_;
 };
 
 }  // namespace
@@ -180,6 +219,7 @@ private:
 int main(int count, char** arguments) {
   try {
     std::signal(SIGPIPE, SIG_IGN);
+    depositd::hide_memory();
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     spdlog::set_default_logger(spdlog::stderr_color_mt("depositd"));
     spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);

@@ -106,7 +106,7 @@ int run_sandbox(std::uint16_t port, bool once) {
   const net::Server receiver("127.0.0.1", 0, merchant);
 
   const Credentials credentials{"dk_" + to_hex(random_bytes(12)),
-                                random_bytes(SecretBox::key_size)};
+                                SecretBox(random_bytes(SecretBox::key_size))};
   const Gateway gateway(playground.config(), credentials);
   sandbox::ApiClient api(gateway.url(), credentials.admin_key);
   merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "config/config.hpp"
-#include "keys/secret_box.hpp"
 #include "store/private_server.hpp"
 
 namespace depositd::cli {
@@ -20,8 +19,5 @@ private:
   std::optional<store::PrivateServer> server_;
   std::string url_;
 };
-
-/// Never makes a key. Throws InputError if there is none.
-SecretBox existing_secrets(const Config& config);
 
 }  // namespace depositd::cli

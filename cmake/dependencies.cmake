@@ -20,3 +20,5 @@ pkg_check_modules(secp256k1 REQUIRED IMPORTED_TARGET libsecp256k1)
 
 find_library(CAF_CORE caf_core REQUIRED)
 find_library(CSV csv REQUIRED)
+find_path(PROTOZERO protozero/pbf_writer.hpp REQUIRED)
+find_file(BIP39_WORDS english.txt PATHS /usr/lib/python3/dist-packages/mnemonic/wordlist REQUIRED)

@@ -72,19 +72,19 @@ void add_tokens(const Setting& chain, const Family& family, std::vector<Asset>& 
   }
 }
 
-Amount read_amount(const Setting& setting, const Asset& asset) {
-  const std::string text = setting.digits();
-  return setting.blame([&] { return Amount::parse(text, asset.decimals); });
-}
-
 void set_minimums(const Setting& chain, std::vector<Asset>& known) {
   for (const Setting& minimum : chain["min_amount"].members()) {
     Asset& asset = named_asset(known, minimum.name(), minimum);
-    asset.min_amount = read_amount(minimum, asset);
+    asset.min_amount = read_amount(minimum, asset.decimals);
   }
 }
 
 }  // namespace
+
+Amount read_amount(const Setting& setting, int decimals) {
+  const std::string text = setting.digits();
+  return setting.blame([&] { return Amount::parse(text, decimals); });
+}
 
 Address read_address(const Setting& setting, const Family& family) {
   return setting.parse([&](std::string_view text) { return family.parse_address(text); });
@@ -104,7 +104,7 @@ std::vector<Asset> read_assets(const Setting& chain, const Setting& preset, cons
   for (const Setting& tier : chain["tiers"].items()) {
     tier.allow_only({"asset", "from_amount", "confirmations"});
     Asset& asset = named_asset(known, tier["asset"].text(), tier["asset"]);
-    asset.tiers.push_back({read_amount(tier["from_amount"], asset),
+    asset.tiers.push_back({read_amount(tier["from_amount"], asset.decimals),
                            tier["confirmations"].integer(1, max_tier_confirmations)});
   }
 

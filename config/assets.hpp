@@ -12,4 +12,6 @@ std::vector<Asset> read_assets(const Setting& chain, const Setting& preset, cons
 
 Address read_address(const Setting& setting, const Family& family);
 
+Amount read_amount(const Setting& setting, int decimals);
+
 }  // namespace depositd

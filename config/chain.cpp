@@ -7,6 +7,7 @@
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "config/assets.hpp"
+#include "config/sweep.hpp"
 
 namespace depositd {
 namespace {
@@ -149,7 +150,8 @@ std::vector<std::string_view> chain_keys(const Family& family) {
                                         "start_block",   "credit_from_block",
                                         "family",        "network",
                                         "native",        "native_logs",
-                                        "block_time"};
+                                        "block_time",    "sweep",
+                                        "explorer"};
   const Traits traits = family.traits();
   keys.push_back(traits.identity_key);
   if (traits.has_tokens) keys.emplace_back("tokens");
@@ -208,6 +210,18 @@ ChainConfig read_chain(const Setting& chain, const os::Path& folder) {
   if (chain["safe_gap"]) config.safe_gap = chain["safe_gap"].integer(0, 100'000);
   if (chain["start_block"]) {
     config.start_block = {chain["start_block"].integer(0, max_block_number)};
+  }
+  if (const Setting explorer = chain["explorer"].or_else(preset["explorer"])) {
+    config.explorer = explorer.text();
+    const bool is_web =
+        config.explorer->starts_with("https://") || config.explorer->starts_with("http://");
+    if (!is_web || !contains_any(*config.explorer, {"{}"}))
+      explorer.fail(R"(must be such as "https://etherscan.io/tx/{}")");
+  }
+  if (chain["sweep"]) {
+    config.sweep = read_sweep(chain, preset, config);
+    if (!config.sweep->gas_wallet.empty())
+      config.rules.own_senders.push_back(config.sweep->gas_wallet);
   }
   return config;
 }

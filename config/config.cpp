@@ -1,13 +1,13 @@
 #include "config/config.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
 #include "codec/text.hpp"
 #include "config/chain.hpp"
 #include "config/named.hpp"
+#include "config/wallets.hpp"
 
 namespace depositd {
 namespace {
@@ -15,7 +15,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_config_bytes = std::size_t{64} * 1024;
-constexpr int account_depth = 3;
 
 Listen parse_listen(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -123,39 +122,6 @@ CheckoutConfig read_checkout(const Setting& table, const os::Path& folder) {
   return checkout;
 }
 
-WalletConfig read_wallet(const Setting& table, const Family& family) {
-  table.allow_only({"xpub", "first_index", "script"});
-  if (!family.traits().has_xpub) table.fail("this family has no xpub; import its addresses");
-  const Xpub account = table["xpub"].parse(Xpub::parse);
-  if (account.depth() != account_depth) {
-    table["xpub"].fail(fmt::format(
-        "must be an account's key, such as m/44'/60'/0'. This one is at depth {}, not 3, so its "
-        "addresses would not show in your wallet",
-        account.depth()));
-  }
-  const Setting first = table["first_index"];
-  const auto first_index =
-      static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0);
-  const std::string script = table["script"] ? lower_case(table["script"].text()) : "";
-  AddressMaker maker =
-      table["xpub"].blame([&] { return family.address_maker(account.version(), script); });
-  return {&family, account.child(0), first_index, std::move(maker)};
-}
-
-/// One table serves each configured family of its kind.
-void add_wallets(const Setting& table, Config& config) {
-  const Family* const named = table.blame([&] { return &find_family(lower_case(table.name())); });
-  std::set<const Family*> served;
-  for (const ChainConfig& chain : config.chains) {
-    if (chain.family().kind() == named->name()) served.insert(&chain.family());
-  }
-  if (served.empty()) served.insert(named);
-  for (const Family* family : served) {
-    if (config.find_wallet(*family) != nullptr) table.fail("is set twice");
-    config.wallets.push_back(read_wallet(table, *family));
-  }
-}
-
 std::vector<ChainConfig> read_chains(const Setting& table, const os::Path& folder) {
   std::vector<ChainConfig> chains;
   for (const Setting& setting : table.members()) {
@@ -181,7 +147,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   const toml::table document = Setting::parse_file(text, file.string());
   const Setting root(document);
   root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders",
-                   "exceptions", "checkout", "reconciliation", "wallets", "chains"});
+                   "exceptions", "checkout", "reconciliation", "wallets", "keystore", "chains"});
   root["server"].allow_only(
       {"listen", "tls_cert", "tls_key", "rate_limit", "provider_networks", "chains"});
   root["store"].allow_only({"url"});
@@ -206,8 +172,14 @@ Config Config::parse(std::string_view text, const os::Path& file) {
 
   config.chains = read_chains(root["chains"], folder);
   read_duties(root["server"], config);
-  for (const Setting& table : root["wallets"].members()) {
-    add_wallets(table, config);
+  read_wallets(root["wallets"], config);
+  root["keystore"].allow_only({"path"});
+  if (root["keystore"]) config.keystore = folder / root["keystore"]["path"].text();
+  for (ChainConfig& chain : config.chains) {
+    // Without it, each top-up would be credited as a deposit.
+    if (chain.sweep && chain.sweep->gas_wallet.empty() && !config.keystore)
+      root["chains"].fail(fmt::format(
+          "{}.sweep needs [keystore], or for a sweeper elsewhere its gas_wallet", chain.name));
   }
   return config;
 }
@@ -223,6 +195,12 @@ const ChainConfig& Config::chain(std::string_view name) const {
 const WalletConfig* Config::find_wallet(const Family& family) const {
   const auto found = std::ranges::find(wallets, &family, &WalletConfig::family);
   return found == wallets.end() ? nullptr : &*found;
+}
+
+const ChainConfig* Config::find_network(std::string_view key) const {
+  const auto found =
+      std::ranges::find(chains, key, [](const ChainConfig& one) { return one.network.key(); });
+  return found == chains.end() ? nullptr : &*found;
 }
 
 }  // namespace depositd

@@ -60,6 +60,9 @@ struct ChainConfig {
   std::optional<Duration> witness_wait = std::chrono::minutes(1);
   std::optional<BlockHeight> start_block;
   bool watches_mempool = false;
+  std::optional<SweepRules> sweep;
+  /// A transaction's page, with `{}` for its hash.
+  std::optional<std::string> explorer;
   /// False if this process leaves the chain to others, and only serves its API.
   bool is_assigned = true;
 
@@ -75,6 +78,8 @@ struct WalletConfig {
   Xpub receiving;
   std::uint32_t first_index = 0;
   AddressMaker make_address;
+  /// These are never given out.
+  std::vector<Address> treasuries;
 
   Address address_at(std::uint32_t index) const {
     return make_address(receiving.child(index).uncompressed_key());
@@ -135,7 +140,12 @@ struct Config {
   ReconciliationConfig reconciliation;
   std::optional<int> ledger_decimals;
   std::vector<WalletConfig> wallets;
+  /// Its wallets count only after `adopt_keystore`.
+  std::optional<os::Path> keystore;
   std::vector<ChainConfig> chains;
+  /// False for `depositd sweeper`, which scans nothing, sends no webhook and opens none of the
+  /// store's secrets.
+  bool serves = true;
 
   /// Both throw an InputError that names the key and its line. Paths are relative to the file.
   static Config load(const os::Path& file);
@@ -145,6 +155,8 @@ struct Config {
   const ChainConfig& chain(std::string_view name) const;
 
   const WalletConfig* find_wallet(const Family& family) const;
+  /// By its network's key. Null for one that has left the config.
+  const ChainConfig* find_network(std::string_view key) const;
 };
 
 }  // namespace depositd

@@ -54,7 +54,7 @@ std::string starter_config(const std::vector<std::string>& chains) {
   for (const std::string& name : chains) {
     const Setting preset = find_preset(trim(name));
     if (!preset) throw InputError(R"("{}" is not one of {})", excerpt(name), preset_names());
-    if (find_family(preset["family"].text()).traits().has_xpub)
+    if (find_family(preset["family"].text()).traits().account_path)
       wallets.insert(preset["family"].text());
     if (seen.insert(preset.name()).second) tables += table_for(preset);
   }

@@ -57,9 +57,10 @@ struct Books {
   Sum flows;
   Sum earlier_flows;
   Sum booked_opening;
-  /// Something moved between the balance's two blocks, so it proves nothing.
+  /// Something moved between the balance's two blocks, or a sweep is not yet booked, so it proves
+  /// nothing.
   bool is_unsteady = false;
-  /// The address has sent something since the last check, which costs the native coin.
+  /// Another tool has sent something from it since the last check, which costs the native coin.
   bool has_sent = false;
 };
 

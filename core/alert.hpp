@@ -26,14 +26,25 @@ enum class AlertKind {
   unusual_silence,
   reconciliation_stalled,
   chain_unfollowed,
-  mempool_unread
+  mempool_unread,
+  chain_unswept,
+  gas_low,
+  sweeps_stalled
 };
 
 constexpr auto names_of(AlertKind /*tag*/) {
   return names("no_progress", "halted", "finality_stalled", "falling_behind", "blind_spot",
                "provider_down", "provider_contradicted", "witness_silent", "audit_stalled",
                "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
-               "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread");
+               "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread",
+               "chain_unswept", "gas_low", "sweeps_stalled");
+}
+
+/// A chain's sweeper may be in another process than its scan, so each keeps to its own alerts.
+enum class AlertSource { scan, sweeper };
+
+constexpr AlertSource source_of(AlertKind kind) {
+  return kind >= AlertKind::gas_low ? AlertSource::sweeper : AlertSource::scan;
 }
 
 /// Something that a person should look at. There is one open alert at most for a kind and subject.

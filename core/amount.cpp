@@ -93,4 +93,16 @@ Amount operator+(const Amount& left, const Amount& right) {
   }
 }
 
+Amount operator*(const Amount& amount, std::int64_t times) {
+  try {
+    return Amount(to_word(from_word(amount.word_) * Wide(times)));
+  } catch (const std::overflow_error&) {
+    throw InputError("the amount is too large");
+  }
+}
+
+Amount Amount::less(const Amount& part) const {
+  return part < *this ? Amount(to_word(from_word(word_) - from_word(part.word_))) : Amount();
+}
+
 }  // namespace depositd

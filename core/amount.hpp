@@ -29,6 +29,9 @@ public:
 
   /// Throws InputError if the sum is too large.
   friend Amount operator+(const Amount& left, const Amount& right);
+  friend Amount operator*(const Amount& amount, std::int64_t times);
+  /// What is left after taking `part` away, or zero if that is more.
+  Amount less(const Amount& part) const;
 
   const Word& word() const { return word_; }
   bool is_zero() const { return word_ == Word{}; }

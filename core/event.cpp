@@ -9,7 +9,6 @@
 namespace depositd {
 namespace {
 
-/// The public names, with those reserved for sweeps.
 constexpr auto event_types = std::to_array<std::string_view>({
     "deposit.detected",   "deposit.confirmed",     "deposit.finalized",       "deposit.reverted",
     "payment.detected",   "payment.confirmed",     "payment.finalized",       "payment.reverted",

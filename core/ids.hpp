@@ -53,6 +53,12 @@ struct AddressPrefix {
 struct AlertPrefix {
   static constexpr std::string_view text = "alert_";
 };
+struct BalancePrefix {
+  static constexpr std::string_view text = "bal_";
+};
+struct BatchPrefix {
+  static constexpr std::string_view text = "batch_";
+};
 struct DepositPrefix {
   static constexpr std::string_view text = "dep_";
 };
@@ -89,11 +95,16 @@ struct WatchPrefix {
 struct RescanPrefix {
   static constexpr std::string_view text = "rescan_";
 };
+struct SweepPrefix {
+  static constexpr std::string_view text = "sweep_";
+};
 
 template <class Prefix>
 using RecordId = Id<Prefix, 16>;
 using AddressId = RecordId<AddressPrefix>;
 using AlertId = RecordId<AlertPrefix>;
+using BalanceId = RecordId<BalancePrefix>;
+using BatchId = RecordId<BatchPrefix>;
 using DepositId = RecordId<DepositPrefix>;
 using EndpointId = RecordId<EndpointPrefix>;
 using EventId = RecordId<EventPrefix>;
@@ -106,6 +117,7 @@ using ReportId = RecordId<ReportPrefix>;
 using OccurrenceId = RecordId<OccurrencePrefix>;
 using WatchId = RecordId<WatchPrefix>;
 using RescanId = RecordId<RescanPrefix>;
+using SweepId = RecordId<SweepPrefix>;
 
 template <class Prefix>
 std::string to_string(const RecordId<Prefix>& id) {

@@ -1,60 +1,92 @@
 #include "keys/credentials.hpp"
 
+#include <fcntl.h>
+
 #include "codec/base64.hpp"
 #include "codec/hash.hpp"
 #include "codec/hex.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
-#include "keys/secret_box.hpp"
 #include "os/environment.hpp"
 
 namespace depositd {
 namespace {
 
 constexpr std::size_t min_admin_key_size = 16;
+constexpr const char* master_variable = "DEPOSITD_MASTER_KEY";
+constexpr const char* master_file = "master.key";
 
 struct FoundKey {
-  std::string text;
+  Secret text;
   std::string source;
 };
 
-FoundKey find_key(const std::string& variable, const os::Path& file, const std::string& fresh) {
-  if (const auto value = os::environment_variable(variable)) {
-    return {std::string(trim(*value)), variable};
+FoundKey find_key(const std::string& variable, const os::Path& file, std::string_view fresh) {
+  if (auto value = os::environment_variable(variable)) return {Secret(std::move(*value)), variable};
+  if (!fresh.empty() && !exists(file)) {
+    os::create_private_folder(file.parent_path());
+    os::create_private_file(file, fresh);
   }
-  if (!fresh.empty() && !exists(file)) os::create_private_file(file, fresh + "\n");
-  return {std::string(trim(os::read_file(file, 4096))), file};
+  return {Secret::read(os::File(file, O_RDONLY).descriptor(), 65536), file};
 }
 
-std::string find_master_key(const os::Path& data_dir, const std::string& fresh) {
-  const FoundKey master = find_key("DEPOSITD_MASTER_KEY", data_dir / "master.key", fresh);
-  const auto bytes = from_base64(master.text);
-  if (!bytes || bytes->size() != SecretBox::key_size) {
-    throw InputError("{} must hold 32 bytes in base64, as from `openssl rand -base64 32`",
-                     master.source);
+/// A line for the file.
+Secret fresh_master_key() {
+  const Secret bytes(random_bytes(SecretBox::key_size));
+  Secret line(to_base64(bytes.view()));
+  line.append("\n");
+  return line;
+}
+
+SecretBox parse_master_keys(const FoundKey& found) {
+  try {
+    return SecretBox::parse(found.text.view());
+  } catch (const InputError& error) {
+    throw InputError("{} {}", found.source, error.what());
   }
-  return *bytes;
 }
 
 }  // namespace
 
 Credentials Credentials::load(const os::Path& data_dir) {
-  const FoundKey admin =
-      find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key", "dk_" + to_hex(random_bytes(24)));
-  if (admin.text.size() < min_admin_key_size) {
+  const FoundKey admin = find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key",
+                                  "dk_" + to_hex(random_bytes(24)) + '\n');
+  const std::string_view text = trim(admin.text.view());
+  if (text.size() < min_admin_key_size)
     throw InputError("{} must hold at least {} characters", admin.source, min_admin_key_size);
-  }
-  return {admin.text, find_master_key(data_dir, to_base64(random_bytes(SecretBox::key_size)))};
+  return {std::string(text), load_master_keys(data_dir)};
 }
 
-std::optional<std::string> Credentials::existing_master_key(const os::Path& data_dir) {
-  if (!os::environment_variable("DEPOSITD_MASTER_KEY") && !exists(data_dir / "master.key"))
-    return std::nullopt;
-  return find_master_key(data_dir, "");
+SecretBox Credentials::load_master_keys(const os::Path& data_dir) {
+  return parse_master_keys(
+      find_key(master_variable, data_dir / master_file, fresh_master_key().view()));
 }
 
 std::string Credentials::existing_admin_key(const os::Path& data_dir) {
-  return find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key", "").text;
+  return std::string(trim(find_key("DEPOSITD_ADMIN_KEY", data_dir / "admin.key", "").text.view()));
+}
+
+SecretBox Credentials::existing_master_keys(const os::Path& data_dir) {
+  if (!os::environment_variable(master_variable) && !exists(data_dir / master_file))
+    throw InputError("the master key is needed, in {} or {}", master_variable,
+                     (data_dir / master_file).string());
+  return parse_master_keys(find_key(master_variable, data_dir / master_file, ""));
+}
+
+SecretBox Credentials::add_master_key(const os::Path& data_dir) {
+  FoundKey found = find_key(master_variable, data_dir / master_file, "");
+  const int version = parse_master_keys(found).version() + 1;
+  if (found.source == master_variable)
+    throw InputError(
+        "all is under the newest master key. To rotate, add \",{}:\" and the output of `openssl "
+        "rand -base64 32` to {}",
+        version, master_variable);
+
+  found.text.append(fmt::format("{}{}:", found.text.view().ends_with('\n') ? "" : "\n", version));
+  found.text.append(fresh_master_key().view());
+  SecretBox keys = parse_master_keys(found);
+  os::replace_private_file(data_dir / master_file, found.text.view());
+  return keys;
 }
 
 }  // namespace depositd

@@ -11,6 +11,7 @@
 #include "codec/hash.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "keys/curve.hpp"
 
 namespace depositd {
 namespace {
@@ -28,14 +29,6 @@ std::optional<secp256k1_pubkey> read_point(std::string_view key) {
     return std::nullopt;
   }
   return point;
-}
-
-std::string write_point(const secp256k1_pubkey& point, unsigned form) {
-  std::string key(65, '\0');
-  std::size_t size = key.size();
-  secp256k1_ec_pubkey_serialize(secp256k1_context_static, byte_buffer(key), &size, &point, form);
-  key.resize(size);
-  return key;
 }
 
 }  // namespace

@@ -18,6 +18,26 @@ InputError file_error(std::string_view action, const Path& path) {
   return InputError("cannot {} {}: {}", action, path.string(), cause);
 }
 
+/// Writes a draft, and has `place` give it its name.
+void publish_file(const Path& path, std::string_view content,
+                  int (*place)(const char*, const char*)) {
+  const Path draft = path.string() + ".new";
+  const File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+  // Root must not take the file from the service that reads it.
+  struct stat old {};
+  const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||
+                           fchown(file.descriptor(), old.st_uid, old.st_gid) == 0;
+  const bool is_done =
+      keeps_owner &&
+      write(file.descriptor(), content.data(), content.size()) == std::ssize(content) &&
+      fsync(file.descriptor()) == 0 && place(draft.c_str(), path.c_str()) == 0;
+  const int cause = errno;
+  unlink(draft.c_str());
+  errno = cause;
+  if (!is_done) throw file_error("create", path);
+  fsync(File(std::filesystem::absolute(path).parent_path(), O_RDONLY).descriptor());
+}
+
 }  // namespace
 
 File::File(const Path& path, int flags) : descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
@@ -30,6 +50,12 @@ File::~File() {
 
 bool File::try_lock() const {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+}
+
+void File::lock() const {
+  while (flock(descriptor_, LOCK_EX) != 0) {
+    if (errno != EINTR) throw file_error("lock", "a file");
+  }
 }
 
 std::string read_file(const Path& path, std::size_t max_bytes) {
@@ -47,16 +73,11 @@ std::string read_file(const Path& path, std::size_t max_bytes) {
 }
 
 void create_private_file(const Path& path, std::string_view content) {
-  const Path draft = path.string() + ".new";
-  const File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-  const bool is_done =
-      write(file.descriptor(), content.data(), content.size()) == std::ssize(content) &&
-      fsync(file.descriptor()) == 0 && link(draft.c_str(), path.c_str()) == 0;
-  const int cause = errno;
-  unlink(draft.c_str());
-  errno = cause;
-  if (!is_done) throw file_error("create", path);
-  fsync(File(std::filesystem::absolute(path).parent_path(), O_RDONLY).descriptor());
+  publish_file(path, content, link);
+}
+
+void replace_private_file(const Path& path, std::string_view content) {
+  publish_file(std::filesystem::weakly_canonical(path), content, rename);
 }
 
 void create_private_folder(const Path& path) {

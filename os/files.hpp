@@ -22,6 +22,8 @@ public:
 
   /// Takes a lock that lasts until every holder of this descriptor has closed it or died.
   [[nodiscard]] bool try_lock() const;
+  /// Waits for that lock.
+  void lock() const;
 
 private:
   int descriptor_;
@@ -31,6 +33,9 @@ std::string read_file(const Path& path, std::size_t max_bytes);
 
 /// Makes a new file of mode 0600. It appears whole or not at all, even after a power cut.
 void create_private_file(const Path& path, std::string_view content);
+
+/// The same, in place of any file that is there or that a link there leads to. The owner stays.
+void replace_private_file(const Path& path, std::string_view content);
 
 /// Makes a folder of mode 0700, unless it is there.
 void create_private_folder(const Path& path);

@@ -1,1 +1,1 @@
-depositd_module(sandbox PUBLIC Boost::json chains net os)
+depositd_module(sandbox PUBLIC Boost::json keys net)

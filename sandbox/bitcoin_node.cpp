@@ -33,6 +33,11 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
   if (method == "scantxoutset") return unspent(params.at(1).as_array());
 
   const auto hash = [&] { return from_hex(params.at(0).as_string()).value(); };
+  if (method == "getrawtransaction" && params.at(1) == 2) {
+    const auto block = chain_.block_of(TxHash(hash()));
+    if (!block) throw RpcFailure(-5, "No such transaction found in the provided block");
+    return '{' + transaction(block->payments[place_of(*block, TxHash(hash()))], true) + '}';
+  }
   if (method == "getrawtransaction" || method == "getmempoolentry")
     return about_transaction(method, TxHash(hash()));
   if (method != "getblockheader" && method != "getblock") throw no_such_method();
@@ -62,7 +67,7 @@ std::string BitcoinNode::block(const Block& block) const {
 }
 
 /// It spends the oldest outputs of its sender that earlier payments have not, with no change.
-std::string BitcoinNode::transaction(const Payment& payment) const {
+std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts) const {
   std::vector<const Payment*> outputs;
   Sum earlier;
   bool is_before = true;
@@ -76,7 +81,11 @@ std::string BitcoinNode::transaction(const Payment& payment) const {
     }
   }
 
-  std::string inputs = fmt::format(R"({{"txid":"{:064}","vout":0}})", 1);
+  std::string inputs = fmt::format(
+      R"({{"txid":"{:064}","vout":0{}}})", 1,
+      shows_prevouts
+          ? fmt::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(payment.from))
+          : "");
   Sum passed;
   for (const Payment* output : outputs) {
     const bool is_taken =

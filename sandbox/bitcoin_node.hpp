@@ -16,7 +16,7 @@ private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
   std::string header(const Block& block) const;
   std::string block(const Block& block) const;
-  std::string transaction(const Payment& payment) const;
+  std::string transaction(const Payment& payment, bool shows_prevouts = false) const;
   std::string about_transaction(std::string_view method, const TxHash& tx_hash) const;
   std::string unspent(const boost::json::array& descriptors) const;
 

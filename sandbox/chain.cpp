@@ -53,6 +53,7 @@ void Chain::mine(BlockCount count) {
     // Rival blocks differ in their times, as on TRON.
     const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
     const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
+    std::erase_if(pending_, [&](const Payment& one) { return one.valid_until < slot + slip; });
     mined_[head_] = std::make_shared<Block>(
         Block{{head_, make_hash(head_, serial_)},
               parent->id.hash,

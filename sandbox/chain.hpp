@@ -29,6 +29,9 @@ struct Payment {
   Time sent_at = wall_clock();
   /// Of the native coin, paid by the sender.
   Amount fee;
+  /// No block after this time takes it.
+  Time valid_until = Time::max();
+  bool lacks_energy = false;
 };
 
 struct Block {

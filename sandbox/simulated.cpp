@@ -18,7 +18,7 @@ Chain::Settings suited_to(const Network& network, Chain::Settings settings) {
   return settings;
 }
 
-std::unique_ptr<Node> simulate(const Network& network, const Chain& chain) {
+std::unique_ptr<Node> simulate(const Network& network, Chain& chain) {
   const std::string_view kind = network.family->kind();
   if (kind == "tron") return std::make_unique<TronNode>(chain);
   if (kind == "bitcoin") return std::make_unique<BitcoinNode>(chain, network.identity);

@@ -16,6 +16,10 @@ namespace {
 constexpr std::string_view mainnet_genesis =
     "00000000000000001ebf88508a03865c71d452e25f4d51194196a1d22b6653dc";
 
+Address account_in(const boost::json::object& arguments, const char* key) {
+  return tron::family().parse_address(arguments.at(key).as_string());
+}
+
 bool is_plain(const Payment& payment) {
   return payment.contract.empty() && !payment.is_internal && !payment.fails;
 }
@@ -50,6 +54,7 @@ std::string tron_block(const Block& block, bool with_transactions) {
 
 std::string tron_outcome(const Payment& payment) {
   if (is_plain(payment)) return R"("receipt":{"net_usage":265})";
+  if (payment.lacks_energy) return R"("receipt":{"result":"OUT_OF_ENERGY"},"result":"FAILED")";
   if (payment.fails) return R"("receipt":{"result":"REVERT"},"result":"FAILED")";
   if (payment.contract.empty()) {
     return fmt::format(
@@ -64,9 +69,10 @@ std::string tron_outcome(const Payment& payment) {
 
 std::string tron_receipt(const Block& block, std::size_t place) {
   const Payment& payment = block.payments[place];
-  return fmt::format(R"({{"id":"{}","blockNumber":{},"blockTimeStamp":{},{}}})",
+  return fmt::format(R"({{"id":"{}","blockNumber":{},"blockTimeStamp":{},"fee":{},{}}})",
                      hex(payment.tx_hash), block.id.height.value,
-                     block.time.time_since_epoch().count(), tron_outcome(payment));
+                     block.time.time_since_epoch().count(), payment.fee.to_string(),
+                     tron_outcome(payment));
 }
 
 std::string history_row(const Block& block, const Payment& payment) {
@@ -85,6 +91,8 @@ net::Response TronNode::answer_honestly(const net::Request& request) const {
   if (target.segments.at(0) == "v1") return {.body = history(target)};
   const BlockHeight top = target.segments[0] == "wallet" ? chain_.head() : chain_.finalized();
   const auto arguments = boost::json::parse(request.body.empty() ? "{}" : request.body);
+  if (auto body = sending(target.segments.at(1), arguments.as_object()))
+    return {.body = std::move(*body)};
   if (auto body = wallet(target.segments.at(1), arguments.as_object(), top)) {
     return {.body = std::move(*body)};
   }
@@ -113,24 +121,36 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
     const auto block = shown(chain_.block_of(id));
     return block ? tron_receipt(*block, place_of(*block, id)) : "{}";
   }
-  const auto account = [&](const char* key) {
-    return tron::family().parse_address(arguments.at(key).as_string());
-  };
   if (method == "getaccount") {
-    const Amount balance = chain_.balance({account("address")}, top);
+    const Amount balance = chain_.balance({account_in(arguments, "address")}, top);
     return balance.is_zero() ? "{}" : fmt::format(R"({{"balance":{}}})", balance.to_string());
   }
   if (method == "triggerconstantcontract") {
     const boost::json::value* const owner = arguments.if_contains("parameter");
-    const Amount result =
-        owner == nullptr
-            ? Amount(6)
-            : chain_.balance({token::address_in(owner->as_string()), account("contract_address")},
-                             top);
+    const Amount result = owner == nullptr
+                              ? Amount(6)
+                              : chain_.balance({token::address_in(owner->as_string()),
+                                                account_in(arguments, "contract_address")},
+                                               top);
     return fmt::format(R"({{"result":{{"result":true}},"constant_result":["{}"]}})",
                        to_hex(bytes_of(result.word())));
   }
   return std::nullopt;
+}
+
+std::optional<std::string> TronNode::sending(std::string_view method,
+                                             const boost::json::object& arguments) const {
+  const auto bytes = [&](const char* key) {
+    return from_hex(arguments.at(key).as_string()).value();
+  };
+  if (method == "getchainparameters") return TronAccounts::parameters();
+  if (method == "getaccountresource") return accounts_.resources(account_in(arguments, "address"));
+  if (method == "getcandelegatedmaxsize")
+    return accounts_.free_stake(account_in(arguments, "owner_address"));
+  if (method == "broadcasthex") return accounts_.broadcast(bytes("transaction"));
+  if (method != "triggerconstantcontract" || !arguments.contains("data")) return std::nullopt;
+  return accounts_.simulate(account_in(arguments, "owner_address"),
+                            account_in(arguments, "contract_address"), bytes("data"));
 }
 
 std::string TronNode::history(const net::Target& target) const {

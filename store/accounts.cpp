@@ -135,14 +135,19 @@ Books load_books(Transaction& transaction, std::string_view network, const Accou
     SELECT coalesce(sum(amount) FILTER (WHERE is_flow AND block BETWEEN $4 AND $5), 0),
            coalesce(sum(amount) FILTER (WHERE is_flow AND block < $4), 0),
            coalesce(sum(amount) FILTER (WHERE contract = $3 AND kind = 'opening'), 0),
-           $5::bigint < $4::bigint - 1 OR coalesce(bool_or(is_flow AND block > $5 AND block <= $6), false),
-           coalesce(bool_or(kind = 'swept' AND block > $7 AND block <= $6), false)
+           $5::bigint < $4::bigint - 1 OR coalesce(bool_or(is_flow AND block > $5 AND block <= $6), false)
+        OR EXISTS (SELECT FROM sweep_steps JOIN sweeps ON id = sweep_id
+                   WHERE from_address = $2 AND network = $1 AND state IN ('pending', 'mined')
+                     AND coalesce(block_number, 0) <= $6),
+           coalesce(bool_or(kind = 'swept' AND block > $7 AND block <= $6
+                       AND NOT EXISTS (SELECT FROM sweep_steps WHERE tx_hash = tx)), false)
     FROM (
-      SELECT 'deposit', contract, amount, block_number FROM deposits
+      SELECT 'deposit', contract, amount, block_number, tx_hash FROM deposits
       WHERE to_address = $2 AND network = $1 AND status <> 'reverted' AND orphaned_until IS NULL
       UNION ALL
-      SELECT kind, contract, amount, block_number FROM movements WHERE address = $2 AND network = $1
-    ) AS entries (kind, contract, amount, block),
+      SELECT kind, contract, amount, block_number, tx_hash FROM movements
+      WHERE address = $2 AND network = $1
+    ) AS entries (kind, contract, amount, block, tx),
     LATERAL (SELECT contract = $3 AND kind <> 'opening') AS own (is_flow))",
       network, account.address, account.contract, account.counts_from.value_or(BlockHeight()),
       account.balance.value().low, account.balance->high, account.checked_block);

@@ -26,7 +26,7 @@ std::vector<Alert> find_open_alerts(Transaction& transaction,
 void save_alert(Transaction& transaction, const Alert& alert) {
   static const std::string sql = fmt::format(R"(
     INSERT INTO alerts ({}) VALUES ($1, $2, $3, $4, $5, $6, $7)
-    ON CONFLICT (id) DO UPDATE SET cleared_at = $7)",
+    ON CONFLICT (id) DO UPDATE SET message = $5, cleared_at = $7)",
                                              alert_columns);
   transaction.query(sql, alert.id, alert.kind, alert.chain, alert.subject, alert.message,
                     alert.raised_at, alert.cleared_at);

@@ -13,7 +13,7 @@ namespace depositd::store {
 std::vector<Alert> find_open_alerts(Transaction& transaction,
                                     const std::optional<std::string>& chain);
 
-/// Inserts it, or stores that it is cleared.
+/// Inserts it, or stores its message and whether it is cleared.
 void save_alert(Transaction& transaction, const Alert& alert);
 
 Page<Alert> list_alerts(Transaction& transaction, std::optional<bool> is_open,

@@ -24,6 +24,13 @@ void run_client(std::string_view name, const std::string& url, std::vector<std::
   auto settings = connection_settings(url);
   if (const auto password = settings.extract("password"))
     command.environment.insert(command.environment.begin(), "PGPASSWORD=" + password.mapped());
+  // Other processes may not look into ours, so the private server's folder is handed down.
+  std::optional<os::File> socket_folder;
+  if (const auto host = settings.find("host");
+      host != settings.end() && host->second.starts_with("/proc/")) {
+    command.descriptor = socket_folder.emplace(host->second, O_RDONLY | O_DIRECTORY).descriptor();
+    host->second = fmt::format("/proc/self/fd/{}", command.descriptor);
+  }
   arguments.insert(arguments.begin(), {find_program(name), "--no-password", "--no-owner",
                                        "--no-privileges", "--dbname", connection_string(settings)});
   command.arguments = std::move(arguments);

@@ -31,16 +31,19 @@ bool evict_silent(Transaction& transaction) {
 
 }  // namespace
 
-Roster report_for_duty(Transaction& transaction, const std::vector<std::string>& wanted) {
+Roster report_for_duty(Transaction& transaction, const std::vector<std::string>& wanted,
+                       int key_version) {
   static const std::string serve = fmt::format(
-      "SELECT pg_try_advisory_lock_shared({}), (SELECT coalesce(max(seq), 0) FROM events)",
-      lock_key(Lock::serving));
+      R"(
+    SELECT pg_try_advisory_lock_shared({}) AND pg_try_advisory_lock_shared({}),
+           (SELECT coalesce(max(seq), 0) FROM events))",
+      lock_key(Lock::serving), lock_key(Lock::master_key, "$1"));
   static const std::string take =
       fmt::format("SELECT duty FROM unnest($1::text[]) AS duty WHERE pg_try_advisory_lock({})",
                   lock_key(Lock::duty, "duty"));
 
   Roster roster;
-  Row first = transaction.query(serve).at(0);
+  Row first = transaction.query(serve, key_version).at(0);
   if (!first.take<bool>()) throw StoreError("the store is being migrated or restored", "");
   roster.newest_event = first.take<std::int64_t>();
   roster.has_peers = evict_silent(transaction);
@@ -62,6 +65,11 @@ void require_duty(Transaction& transaction, std::string_view duty) {
 
 bool is_duty_taken(Transaction& transaction, std::string_view duty) {
   return !transaction.query("SELECT true " + holders_of(Lock::duty, "$1"), duty).empty();
+}
+
+bool is_key_in_use(Transaction& transaction, int key_version) {
+  return !transaction.query("SELECT true " + holders_of(Lock::master_key, "$1"), key_version)
+              .empty();
 }
 
 bool exclude_servers(Transaction& transaction) {

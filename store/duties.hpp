@@ -7,10 +7,13 @@
 
 namespace depositd::store {
 
-// How processes share one store. A duty is a chain, named by its network, or the webhooks. Each is
-// an advisory lock on the connection that a process keeps reporting on.
+// How processes share one store. A duty is a chain, named by its network, its sweeps, or the
+// webhooks. Each is an advisory lock on the connection that a process keeps reporting on.
 
 constexpr std::string_view webhooks_duty = "webhooks";
+inline std::string sweeps_duty(const std::string& network) {
+  return "sweeps " + network;
+}
 
 /// What an operator can change.
 struct Topic {
@@ -18,7 +21,7 @@ struct Topic {
   static constexpr std::string_view endpoints = "endpoints";
   /// Its actors must start again.
   static std::string chain(const std::string& network) { return "chain " + network; }
-  /// There is a rescan or a report to make.
+  /// There is a rescan, a report or a sweep to make.
   static std::string jobs(const std::string& network) { return "jobs " + network; }
 };
 
@@ -36,7 +39,12 @@ struct Roster {
 
 /// Shows that this process is alive, and takes those of the duties that are free. A process that
 /// has not done this for 6 s loses all its connections, and with them its duties and row locks.
-Roster report_for_duty(Transaction& transaction, const std::vector<std::string>& wanted);
+/// `key_version` is that of the master key that it seals with.
+Roster report_for_duty(Transaction& transaction, const std::vector<std::string>& wanted,
+                       int key_version);
+
+/// True if a running process seals with that version.
+bool is_key_in_use(Transaction& transaction, int key_version);
 
 /// Throws StoreError unless one of this process's connections has the duty.
 void require_duty(Transaction& transaction, std::string_view duty);

@@ -22,17 +22,16 @@ void Listing::add(std::string_view condition, Parameter value) {
 void Listing::seek_id(Transaction& transaction, std::string_view table, const Parameter& id) {
   Rows rows = transaction.query(fmt::format("SELECT seq FROM {} WHERE id = $1", table), id);
   if (rows.empty()) refuse_cursor();
-  start_ = {rows[0].take<std::int64_t>()};
+  seek_key({rows[0].take<std::int64_t>()});
 }
 
 Page<Row> Listing::select(Transaction& transaction, std::string_view columns,
                           const Paging& paging) const {
   const bool descends = order_ == Order::newest_first;
   const std::string direction = descends ? " DESC" : "";
-  const std::string start = start_.empty()
-                                ? "true"
-                                : fmt::format("({}) {} ({})", fmt::join(key_, ", "),
-                                              descends ? '<' : '>', fmt::join(start_, ", "));
+  const std::string start = start_.empty() ? "true"
+                                           : fmt::format("({}) {} ({})", fmt::join(key_, ", "),
+                                                         descends ? '<' : '>', start_);
   Page<Row> page;
   page.items = transaction.run(
       fmt::format("SELECT {} FROM {} WHERE {} AND {} ORDER BY {}{} LIMIT {} OFFSET {}", columns,

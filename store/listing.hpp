@@ -51,7 +51,14 @@ public:
   }
 
   /// Starts after the row with this key.
-  void seek_key(std::vector<std::int64_t> key) { start_ = std::move(key); }
+  void seek_key(const std::vector<std::int64_t>& key) {
+    start_ = fmt::format("{}", fmt::join(key, ", "));
+  }
+
+  /// For any other key: starts after the row whose `seq` this is.
+  void seek_row(std::string_view table, std::int64_t seq) {
+    start_ = fmt::format("SELECT {} FROM {} WHERE seq = {}", fmt::join(key_, ", "), table, seq);
+  }
 
   template <class Read>
   auto page(Transaction& transaction, std::string_view columns, const Paging& paging, Read read) {
@@ -73,7 +80,8 @@ private:
   Order order_;
   std::string conditions_ = "true";
   std::vector<Parameter> parameters_;
-  std::vector<std::int64_t> start_;
+  /// SQL, or empty.
+  std::string start_;
 };
 
 }  // namespace depositd::store

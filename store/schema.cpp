@@ -47,12 +47,4 @@ int migrate(Transaction& transaction) {
   return count;
 }
 
-std::string settle_setting(Transaction& transaction, std::string_view name, std::string initial) {
-  transaction.query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT DO NOTHING", name,
-                    Bytes{std::move(initial)});
-  return transaction.query("SELECT value FROM settings WHERE name = $1", name)[0]
-      .take<Bytes>()
-      .value;
-}
-
 }  // namespace depositd::store

@@ -14,7 +14,4 @@ int migrate(Transaction& transaction);
 
 bool has_table(Transaction& transaction, std::string_view name);
 
-/// The value that is stored under `name`. If there is none, that becomes `initial`.
-std::string settle_setting(Transaction& transaction, std::string_view name, std::string initial);
-
 }  // namespace depositd::store

@@ -34,6 +34,7 @@ std::uint32_t take_indexes(store::Transaction& transaction, const WalletConfig& 
 store::AddressRecord derive_unused(store::Transaction& transaction, const WalletConfig& wallet) {
   while (true) {
     store::AddressRecord record = derived_record(wallet, take_indexes(transaction, wallet, 1));
+    if (std::ranges::count(wallet.treasuries, record.address) > 0) continue;
     if (store::find_addresses(transaction, record.family, {record.address}).empty()) return record;
   }
 }
@@ -92,6 +93,12 @@ std::vector<store::AddressRecord> new_records(const std::vector<ImportRow>& rows
                                               Time now) {
   std::vector<store::AddressRecord> added;
   for (const ImportRow& row : rows) {
+    const std::optional<SweepRules>& sweep = row.chain->sweep;
+    if (sweep && (row.address == sweep->treasury || row.address == sweep->gas_wallet))
+      throw Refusal(
+          Refusal::Kind::conflict, "address_conflict",
+          "row {}: it is the treasury or the gas wallet, and sweeps to it would be credited",
+          row.number);
     if (auto record = record_for(row, holders, now))
       holders.emplace(row.address, added.emplace_back(std::move(*record)));
   }
@@ -133,7 +140,7 @@ void skip_addresses(store::Transaction& transaction, const WalletConfig& wallet,
       record.created_at = now;
       addresses.push_back(record.address);
     }
-    std::set<Address> imported;
+    std::set<Address> imported(wallet.treasuries.begin(), wallet.treasuries.end());
     for (const auto& record :
          store::find_addresses(transaction, wallet.family->name(), addresses)) {
       imported.insert(record.address);

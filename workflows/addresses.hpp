@@ -74,7 +74,7 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
 
 /// The end of a message that says how to get addresses.
 inline std::string wallet_hint(const Family& family) {
-  return family.traits().has_xpub ? fmt::format(", or set wallets.{}.xpub", family.kind()) : "";
+  return family.traits().account_path ? fmt::format(", or set wallets.{}.xpub", family.kind()) : "";
 }
 
 }  // namespace depositd

@@ -14,13 +14,20 @@ namespace depositd {
 
 std::vector<Alert> sync_alerts(store::Transaction& transaction,
                                const std::optional<std::string>& chain, std::vector<Alert> wanted,
-                               bool may_clear, Time now) {
+                               bool may_clear, Time now, AlertSource source) {
   std::vector<Alert> changed;
   for (Alert& open : store::find_open_alerts(transaction, chain)) {
-    const bool is_wanted =
-        std::erase_if(wanted, [&](const Alert& one) { return one.is_same(open); }) > 0;
-    open.cleared_at = now;
-    if (!is_wanted && may_clear) changed.push_back(std::move(open));
+    if (source_of(open.kind) != source) continue;
+    const auto same =
+        std::ranges::find_if(wanted, [&](const Alert& one) { return one.is_same(open); });
+    if (same != wanted.end()) {
+      if (std::exchange(open.message, same->message) != same->message)
+        store::save_alert(transaction, open);
+      wanted.erase(same);
+    } else if (may_clear) {
+      open.cleared_at = now;
+      changed.push_back(std::move(open));
+    }
   }
   for (Alert& alert : wanted) {
     alert.id = AlertId(random_bytes(AlertId::capacity));
@@ -40,6 +47,9 @@ std::vector<Alert> sync_alerts(store::Transaction& transaction,
 std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config) {
   std::vector<Alert> alerts;
   for (const ChainConfig& chain : config.chains) {
+    if (chain.sweep && !store::is_duty_taken(transaction, store::sweeps_duty(chain.network.key())))
+      alerts.push_back({AlertKind::chain_unswept, chain.name,
+                        "no sweeper runs for this chain; start `depositd sweeper`"});
     if (store::is_duty_taken(transaction, chain.network.key())) continue;
     alerts.push_back({AlertKind::chain_unfollowed, chain.name,
                       "no process follows this chain; see server.chains"});

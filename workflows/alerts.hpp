@@ -14,9 +14,9 @@ namespace depositd {
 /// has raised or cleared. Without `may_clear` it only raises.
 std::vector<Alert> sync_alerts(store::Transaction& transaction,
                                const std::optional<std::string>& chain, std::vector<Alert> wanted,
-                               bool may_clear, Time now);
+                               bool may_clear, Time now, AlertSource source = AlertSource::scan);
 
-/// The chains that no process follows.
+/// The chains that no process follows, or sweeps.
 std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config);
 
 /// What is wrong with the webhooks.

@@ -4,6 +4,7 @@
 
 #include "store/duties.hpp"
 #include "store/pending.hpp"
+#include "store/sweepers.hpp"
 #include "workflows/alerts.hpp"
 #include "workflows/watches.hpp"
 
@@ -28,6 +29,9 @@ Charter take_charter(store::Transaction& transaction, const Config& config,
   }
   if (leads) {
     charter.cursor = store::claim_chain(transaction, chain.network.key(), ids);
+    store::set_known_gas_wallet(
+        transaction, chain.network.key(),
+        chain.sweep ? std::optional(chain.sweep->gas_wallet) : std::nullopt);
     store::set_mempool_time(transaction, chain.network.key(),
                             chain.watches_mempool ? std::optional(Time()) : std::nullopt);
   }

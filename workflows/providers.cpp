@@ -73,6 +73,12 @@ std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const
     entries.push_back({provider, store::ProviderRecord{provider.id, network}});
   }
   for (store::ProviderRecord& record : store::load_providers(transaction, network)) {
+    // The API has no say in where a sweeper of its own turns to.
+    if (!config.serves)
+      record = {.id = record.id,
+                .network = network,
+                .calls_day = record.calls_day,
+                .calls = record.calls};
     if (record.is_added) entries.emplace_back().config.id = record.id;
     // The record of a provider that has left the config is of no one.
     for (ProviderEntry& entry : entries) {

@@ -5,6 +5,7 @@
 #include "events/exception.hpp"
 #include "store/accounts.hpp"
 #include "store/exceptions.hpp"
+#include "store/sweeps.hpp"
 
 namespace depositd {
 namespace {
@@ -40,6 +41,15 @@ JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& s
     fields.add(name, totals[name].to_string(asset.decimals));
   }
   return fields.take();
+}
+
+JsonObject gas_json(const store::GasTotals& totals, int decimals) {
+  return Fields()
+      .add("sweeps", totals.sweeps)
+      .add("top_ups", totals.top_ups.to_string(decimals))
+      .add("gas_wallet_fees", totals.gas_wallet_fees.to_string(decimals))
+      .add("address_fees", totals.address_fees.to_string(decimals))
+      .take();
 }
 
 JsonArray mismatches_json(store::Transaction& transaction, const ChainConfig& chain) {
@@ -87,6 +97,8 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
                               .add("delivered", credits.delivered)
                               .take())
           .put("totals", std::move(totals))
+          .put("gas", gas_json(store::total_gas(transaction, report.network, report.period),
+                               chain.family().traits().native_decimals))
           .take());
   return report;
 }

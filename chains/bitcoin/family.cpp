@@ -56,6 +56,7 @@ public:
             .native_symbol = "BTC",
             .identity_key = "genesis",
             .has_tokens = false,
+            .account_path = AccountPath{84, this == &family() ? 0U : 1U, "p2wpkh"},
             .has_mempool = true,
             .has_outputs = true};
   }

@@ -91,6 +91,45 @@ Task<Transfers> BitcoinReader::read_addresses(const Stretch& /*stretch*/,
   co_return {};
 }
 
+Task<> BitcoinReader::find_owners(Contents& matches) {
+  std::map<TxHash, BlockHash> blocks;
+  for (const Transfer& transfer : matches.transfers) {
+    blocks[transfer.tx_hash] = transfer.block.hash;
+  }
+  std::map<TxHash, std::vector<Spend*>> unknown;
+  for (Spend& spend : matches.spends) {
+    if (spend.owner.empty() && blocks.contains(spend.tx_hash))
+      unknown[spend.tx_hash].push_back(&spend);
+  }
+  try {
+    for (const auto& [tx_hash, spends] : unknown) {
+      co_await find_owners(tx_hash, blocks[tx_hash], spends);
+    }
+  } catch (const ProviderError& error) {
+    if (error.kind() != ProviderError::Kind::unsupported) throw;
+  }
+}
+
+/// From version 25, Core gives each input's script. An older node has it only in its txindex.
+Task<> BitcoinReader::find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends) {
+  const std::optional<Transaction> spender = decode_transaction(co_await call(
+      "getrawtransaction", in_quotes(tx_hash.bytes()) + ",2," + in_quotes(block.bytes())));
+  if (!spender || spender->id != tx_hash)
+    throw unavailable("a block's transaction {} is not found", to_hex(tx_hash.bytes()));
+
+  for (Spend* const spend : spends) {
+    for (const Transaction::Input& input : spender->inputs) {
+      if (input.source == spend->source && input.output == spend->output)
+        spend->owner = input.owner;
+    }
+    if (!spend->owner.empty()) continue;
+    const std::optional<Transaction> source = decode_transaction(
+        co_await call("getrawtransaction", in_quotes(spend->source.bytes()) + ",1"));
+    if (!source || spend->output >= source->outputs.size()) co_return;
+    spend->owner = source->outputs[spend->output].script;
+  }
+}
+
 Task<std::vector<Balance>> BitcoinReader::balances(const std::vector<Holding>& holdings) {
   std::vector<std::string> descriptors;
   descriptors.reserve(holdings.size());

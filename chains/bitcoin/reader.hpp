@@ -18,6 +18,7 @@ public:
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
   Task<Contents> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+  Task<> find_owners(Contents& matches) override;
 
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
   /// The node reads its whole set of unspent outputs for each call.
@@ -36,6 +37,7 @@ public:
 private:
   Task<Reply> call(std::string_view method, std::string_view params = "");
   Task<Header> header_of(BlockHash hash);
+  Task<> find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends);
   Task<Contents> read_block(const Header& header);
 
   const Network& network_;

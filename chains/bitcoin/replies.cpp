@@ -63,18 +63,22 @@ Time time_of(json::Value value) {
 void read_input(json::Object object, Transaction& transaction) {
   Transaction::Input input;
   std::string unlocking;
+  std::string spent;
   std::vector<std::string> witness;
   json::for_each_field(object, [&](auto key, json::Value value) {
     if (key == "txid") input.source = hash_of<TxHash>(value);
     if (key == "vout") input.output = small_number(value);
     if (key == "scriptSig") unlocking = bytes_in(json::at(value, "hex"));
+    if (key == "prevout") spent = bytes_in(json::at(value, "scriptPubKey").find_field("hex"));
     if (key == "txinwitness") {
       for (json::Value item : value.get_array()) {
         witness.push_back(bytes_in(item));
       }
     }
   });
-  input.owner = owner_of(unlocking, {witness.begin(), witness.end()});
+  input.owner = spent.empty() || spent.size() > Address::capacity
+                    ? owner_of(unlocking, {witness.begin(), witness.end()})
+                    : Address(spent);
   if (!input.source.empty()) transaction.inputs.push_back(input);
 }
 

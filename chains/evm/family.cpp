@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "chains/evm/reader.hpp"
+#include "chains/evm/sender.hpp"
+#include "chains/evm/transaction.hpp"
 #include "chains/token.hpp"
 #include "codec/hash.hpp"
 #include "codec/input_error.hpp"
@@ -19,6 +21,9 @@ public:
   Traits traits() const override {
     return {.native_decimals = 18,
             .identity_key = "chain_id",
+            .account_path = AccountPath{.coin = 60},
+            .can_sweep = true,
+            .price_decimals = 9,
             .has_contract_logs = true,
             .head_subscription =
                 R"({"jsonrpc":"2.0","id":1,"method":"eth_subscribe","params":["newHeads"]})"};
@@ -68,6 +73,16 @@ public:
 
   std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
     return std::make_unique<EvmReader>(network, rpc);
+  }
+
+  std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
+                                      Rpc& rpc) const override {
+    return make_sender(network, rules, rpc);
+  }
+
+  void sign(const Network& network, SweepStep& step, const Address& token,
+            const SignDigest& sign_digest) const override {
+    sign_transaction(parse_integer(network.identity).value(), step, token, sign_digest);
   }
 };
 

@@ -24,7 +24,7 @@ public:
     return {.native_decimals = 9,
             .native_symbol = "SOL",
             .identity_key = "genesis",
-            .has_xpub = false,
+
             .finds_native_by_address = true};
   }
 

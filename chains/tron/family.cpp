@@ -2,6 +2,8 @@
 
 #include "chains/token.hpp"
 #include "chains/tron/reader.hpp"
+#include "chains/tron/sender.hpp"
+#include "chains/tron/transaction.hpp"
 #include "codec/base58.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
@@ -16,7 +18,11 @@ public:
   std::string_view name() const override { return "tron"; }
 
   Traits traits() const override {
-    return {.native_decimals = 6, .identity_key = "genesis", .has_contract_logs = true};
+    return {.native_decimals = 6,
+            .identity_key = "genesis",
+            .account_path = AccountPath{.coin = 195},
+            .can_sweep = true,
+            .has_contract_logs = true};
   }
 
   std::string parse_identity(std::string_view text) const override {
@@ -69,6 +75,16 @@ public:
 
   std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
     return std::make_unique<TronReader>(network, rpc);
+  }
+
+  std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
+                                      Rpc& rpc) const override {
+    return make_sender(network, rules, rpc);
+  }
+
+  void sign(const Network& /*network*/, SweepStep& step, const Address& token,
+            const SignDigest& sign_digest) const override {
+    sign_transaction(step, token, sign_digest);
   }
 };
 

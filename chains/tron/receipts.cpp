@@ -80,6 +80,7 @@ Receipt read_receipt(json::Object object, const Network& network) {
   };
   json::for_each_field(object, [&](auto key, json::Value value) {
     if (key == "id") receipt.tx_hash = tx_hash_of(value);
+    if (key == "fee") receipt.fee = amount_of(value);
     if (key == "blockNumber") receipt.height = height_of(value);
     if (key == "blockTimeStamp") receipt.block_time = time_of(value);
     if (key == "result") receipt.failed = json::raw_text(value) == "FAILED";
@@ -89,6 +90,7 @@ Receipt read_receipt(json::Object object, const Network& network) {
       read_internal_payments(value.get_array(), receipt.transfers);
     }
   });
+  receipt.outcome = outcome;
   receipt.failed = receipt.failed || (!outcome.empty() && outcome != "SUCCESS");
   if (receipt.failed) static_cast<Contents&>(receipt) = {};
   if (outcome.empty() && !receipt.empty()) {

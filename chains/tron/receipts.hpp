@@ -16,6 +16,10 @@ struct Receipt : Contents {
   BlockHeight height;
   Time block_time;
   bool failed = false;
+  /// Such as OUT_OF_ENERGY. Empty for what runs no code.
+  std::string outcome;
+  /// The TRX that was burnt.
+  Amount fee;
 
   bool is_in(const Header& header) const {
     return height == header.id.height && block_time == header.time;

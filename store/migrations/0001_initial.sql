@@ -1,9 +1,10 @@
 -- A network is named by its key, such as 'evm:137', and never by its name in the config.
 -- Busy tables have no foreign keys, whose checks would cost more than the writes themselves.
 
-CREATE TABLE settings (
-  name  text PRIMARY KEY,
-  value bytea NOT NULL
+-- Each version of the master key that a secret may be under, with a text that only it can open.
+CREATE TABLE master_keys (
+  version integer PRIMARY KEY,
+  proof   bytea NOT NULL
 );
 
 CREATE TABLE chains (
@@ -30,6 +31,8 @@ CREATE TABLE chains (
   restart_at  bigint,
   -- Those in use, as of the latest epoch.
   providers   bytea[] NOT NULL DEFAULT '{}',
+  -- The one whose top-ups its scan knows to be no deposits.
+  gas_wallet  bytea,
   restored_at timestamptz,
   -- The last address that reconciliation has checked in rotation.
   rotated_to  bigint NOT NULL DEFAULT 0,
@@ -446,6 +449,160 @@ CREATE TABLE reports (
   result      text
 );
 CREATE INDEX reports_by_network ON reports (network, seq);
+
+-- Final funds by the books: deposits, movements, and what reconciliation has found besides.
+CREATE TABLE holdings (
+  seq           bigint GENERATED ALWAYS AS IDENTITY,
+  network       text,
+  address       bytea,
+  contract      bytea,
+  amount        numeric NOT NULL,
+  -- Sweeps in a row that did not succeed, what it held at the last, and when the next may begin.
+  failures      integer NOT NULL DEFAULT 0,
+  failed_amount numeric NOT NULL DEFAULT 0,
+  retry_at      timestamptz NOT NULL DEFAULT 'epoch',
+  PRIMARY KEY (address, network, contract)
+);
+CREATE INDEX holdings_by_seq ON holdings (seq);
+CREATE INDEX holdings_by_amount ON holdings (network, contract, amount, seq) WHERE amount > 0;
+
+-- The sum of the holdings above zero.
+CREATE TABLE unswept (
+  network  text,
+  contract bytea,
+  amount   numeric NOT NULL,
+  PRIMARY KEY (network, contract)
+);
+
+CREATE TYPE change AS (network text, address bytea, contract bytea, amount numeric);
+
+CREATE FUNCTION change_holdings(changes change[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  IF changes = '{}' THEN RETURN; END IF;
+  WITH sums AS (
+    SELECT network, address, contract, sum(amount) AS added FROM unnest(changes)
+    GROUP BY 1, 2, 3 HAVING sum(amount) <> 0
+  ), changed AS (
+    INSERT INTO holdings (network, address, contract, amount) SELECT * FROM sums
+    ON CONFLICT (address, network, contract) DO UPDATE SET amount = holdings.amount + excluded.amount
+    RETURNING network, address, contract, amount)
+  INSERT INTO unswept
+  SELECT network, contract, sum(greatest(amount, 0) - greatest(amount - added, 0))
+  FROM (SELECT network, contract, sum(amount) AS amount, sum(added) AS added
+        FROM (SELECT *, 0 AS added FROM changed
+              UNION ALL SELECT network, address, contract, 0, added FROM sums) AS both_sides
+        GROUP BY network, address, contract) AS each_holding
+  GROUP BY 1, 2
+  ON CONFLICT (network, contract) DO UPDATE SET amount = unswept.amount + excluded.amount;
+END $$;
+
+CREATE FUNCTION hold_deposits() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  changes change[] := ARRAY(
+    SELECT (network, to_address, contract, amount)::change FROM added WHERE status = 'finalized');
+BEGIN
+  IF TG_OP = 'UPDATE' THEN
+    changes := changes || ARRAY(
+      SELECT (network, to_address, contract, -amount)::change FROM gone WHERE status = 'finalized');
+  END IF;
+  PERFORM change_holdings(changes);
+  RETURN NULL;
+END $$;
+CREATE TRIGGER deposits_held AFTER INSERT ON deposits REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION hold_deposits();
+CREATE TRIGGER deposits_held_later AFTER UPDATE ON deposits
+  REFERENCING NEW TABLE AS added OLD TABLE AS gone
+  FOR EACH STATEMENT EXECUTE FUNCTION hold_deposits();
+
+CREATE FUNCTION hold_movements() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM change_holdings(ARRAY(SELECT (network, address, contract, amount)::change FROM added));
+  RETURN NULL;
+END $$;
+CREATE TRIGGER movements_held AFTER INSERT ON movements REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION hold_movements();
+
+CREATE FUNCTION hold_difference() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM change_holdings(
+    ARRAY[(NEW.network, NEW.address, NEW.contract, NEW.difference - OLD.difference)::change]);
+  RETURN NULL;
+END $$;
+CREATE TRIGGER differences_held AFTER UPDATE ON accounts FOR EACH ROW
+  WHEN (NEW.difference <> OLD.difference) EXECUTE FUNCTION hold_difference();
+
+CREATE TABLE sweepers (
+  network    text PRIMARY KEY,
+  -- Rises with each start of the sweeper. Only the latest may write.
+  epoch      bigint NOT NULL,
+  gas_wallet bytea NOT NULL,
+  balance    numeric,
+  shortfall  numeric NOT NULL DEFAULT 0,
+  checked_at timestamptz
+);
+
+-- See core/sweep.hpp. No row here decides where money goes.
+CREATE TABLE sweeps (
+  seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id         bytea NOT NULL UNIQUE,
+  network    text NOT NULL,
+  address    bytea NOT NULL,
+  contract   bytea NOT NULL,
+  asset      text NOT NULL,
+  decimals   integer NOT NULL,
+  batch      bytea,
+  actor      text,
+  is_dry_run boolean NOT NULL,
+  min_amount numeric NOT NULL,
+  amount     numeric NOT NULL,
+  created_at timestamptz NOT NULL,
+  status     text NOT NULL DEFAULT 'queued',
+  outcome    text,
+  reason     text NOT NULL DEFAULT '',
+  is_started boolean NOT NULL DEFAULT false,
+  checked_at timestamptz NOT NULL DEFAULT 'epoch',
+  ended_at   timestamptz
+);
+CREATE UNIQUE INDEX sweeps_open ON sweeps (network, address, contract)
+  WHERE ended_at IS NULL AND NOT is_dry_run;
+-- So an address's nonces have one owner.
+CREATE UNIQUE INDEX sweeps_started ON sweeps (network, address) WHERE ended_at IS NULL AND is_started;
+CREATE INDEX sweeps_queued ON sweeps (network, is_dry_run, checked_at, seq)
+  WHERE ended_at IS NULL AND NOT is_started;
+CREATE INDEX sweeps_by_address ON sweeps (address);
+CREATE INDEX sweeps_by_batch ON sweeps (batch, seq) WHERE batch IS NOT NULL;
+CREATE INDEX sweeps_by_status ON sweeps (status, seq) WHERE status <> 'finalized';
+
+-- Each is stored before it is sent.
+CREATE TABLE sweep_steps (
+  sweep_id     bytea REFERENCES sweeps (id) ON DELETE CASCADE,
+  position     integer,
+  kind         text NOT NULL,
+  amount       numeric NOT NULL,
+  needed       numeric NOT NULL,
+  gas          bigint NOT NULL,
+  price        bigint NOT NULL,
+  tip          bigint NOT NULL,
+  surcharge    numeric NOT NULL,
+  nonce        bigint,
+  anchor       bigint NOT NULL,
+  valid_until  timestamptz NOT NULL,
+  from_address bytea NOT NULL,
+  to_address   bytea NOT NULL,
+  tx_hash      bytea NOT NULL,
+  signed_bytes bytea NOT NULL,
+  signed_at    timestamptz NOT NULL,
+  state        text NOT NULL,
+  block_number bigint,
+  fee          numeric,
+  failure      text NOT NULL,
+  -- When its fee entered our books.
+  booked_at    timestamptz,
+  PRIMARY KEY (sweep_id, position)
+);
+CREATE INDEX sweep_steps_by_tx ON sweep_steps (tx_hash);
+CREATE INDEX sweep_steps_open ON sweep_steps (from_address) WHERE state IN ('pending', 'mined');
+CREATE INDEX sweep_steps_by_time ON sweep_steps USING brin (booked_at);
 
 CREATE TABLE watches (
   seq        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

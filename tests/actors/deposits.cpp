@@ -171,4 +171,19 @@ TEST_CASE("a reorg beneath the very first block is no reason to halt") {
   CHECK(world.credits() == Texts{"1"});
 }
 
+TEST_CASE(
+    "change from an imported address's older coins is internal, though the input shows no owner") {
+  World world({"bitcoin", R"(["BTC"])"});
+  const Address taproot = world.config().chains[0].family().parse_address(
+      "bc1p5cyxnuxmeuwuvkwfem96lqzszd02n6xdcjrs20cac6yqjjwudpxqkedrcr");
+  world.import_pool(AddressMode::permanent, {taproot});
+  world.mine();
+  sandbox::Payment change = world.payment(taproot, "0.4");
+  change.from = taproot;
+  world.chain().pay(change);
+  world.pay(taproot, "0.1");
+  world.finalize();
+  CHECK(world.credits() == Texts{"0.1"});
+}
+
 }  // namespace depositd::test

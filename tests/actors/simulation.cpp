@@ -115,7 +115,7 @@ private:
   using Credits = std::set<std::string>;
 
   const ChainConfig& settings() const { return config().chains[0]; }
-  bool has_xpub() const { return settings().family().traits().has_xpub; }
+  bool has_xpub() const { return settings().family().traits().account_path.has_value(); }
   unsigned pick(std::size_t count) { return random_() % count; }
 
   void move_chain() {

@@ -37,7 +37,7 @@ TEST_CASE("generated keys are kept, in files for their owner alone") {
   const Credentials first = Credentials::load(folder.path());
   const Credentials second = Credentials::load(folder.path());
   CHECK(first.admin_key == second.admin_key);
-  CHECK(first.master_key == second.master_key);
+  CHECK(second.master_keys.open(first.master_keys.seal("text", ""), "") == "text");
   for (const char* name : {"admin.key", "master.key"}) {
     CHECK(status(folder.path() / name).permissions() == (perms::owner_read | perms::owner_write));
   }

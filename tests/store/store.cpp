@@ -111,7 +111,8 @@ TEST_CASE_METHOD(Prepared, "a scan that has been replaced can commit nothing") {
     return store::claim_chain(transaction, "evm:137", {}).epoch;
   };
   CHECK_THROWS_WITH(connection.transact(claim), Contains("hold on the store"));
-  connection.transact([](auto& transaction) { store::report_for_duty(transaction, {"evm:137"}); });
+  connection.transact(
+      [](auto& transaction) { store::report_for_duty(transaction, {"evm:137"}, 1); });
   const std::int64_t old_epoch = connection.transact(claim);
   connection.transact(claim);
   CHECK_THROWS_WITH(connection.transact([&](auto& transaction) {

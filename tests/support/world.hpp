@@ -26,7 +26,7 @@ public:
     std::string more;
     int providers = 1;
     int qps = 1000;
-    /// Settings with dotted keys.
+    /// Settings with dotted keys. With any `keystore.path`, it has that of the test phrase.
     std::string settings = wallets;
     /// Each provider serves its own `view` in place of the chain.
     bool has_views = false;

@@ -1,14 +1,9 @@
 // Random events from a contract on anvil, as depositd reports them and as viem decodes them.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { once } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { test } from 'node:test'
 import * as viem from 'viem'
+import { Gateway, startAnvil, until } from '../support/programs.js'
 
-const KEY = 'a-key-for-this-test'
 const CONTRACT = '0x00000000000000000000000000000000000a11ce'
 const SENDER = '0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266'
 const EVENTS = 90
@@ -73,45 +68,21 @@ function randomLog({ inputs, item }) {
 
 const asText = (value) => JSON.parse(JSON.stringify(value, (_, v) => (['bigint', 'number'].includes(typeof v) ? String(v) : v)))
 
-async function start(t, program, args, pattern, env) {
-  const child = spawn(program, args, { env })
-  t.after(() => child.kill() && once(child, 'exit'))
-  let output = ''
-  return new Promise((resolve, reject) => {
-    const read = (text) => pattern.test((output += text)) && resolve(output.match(pattern)[1])
-    child.stdout.on('data', read)
-    child.stderr.on('data', read)
-    child.on('exit', () => reject(new Error(output)))
-  })
-}
-
 test('contract events are decoded as viem decodes them', { timeout: 180_000 }, async (t) => {
-  const anvil = await start(t, 'build/tools/anvil', ['--port', '0', '--slots-in-an-epoch', '1'], /Listening on (\S+)\n/)
-  const node = viem.createTestClient({ mode: 'anvil', transport: viem.http(`http://${anvil}`) })
-  await node.mine({ blocks: 5 })
-
-  const folder = mkdtempSync(`${tmpdir()}/depositd-`)
-  writeFileSync(`${folder}/depositd.toml`, `server.listen = "127.0.0.1:0"
-    [chains.anvil]
+  const node = await startAnvil(t)
+  const gateway = await new Gateway(t, `[chains.anvil]
     family = "evm"
     chain_id = 31337
     native = "ETH"
     assets = ["ETH"]
     poll_every = "50ms"
-    providers = [{ url = "http://${anvil}", qps = 5000 }]`)
-  const api = await start(t, process.env.DEPOSITD, ['serve', '-c', `${folder}/depositd.toml`], /the API is at (\S+)\n/, { DEPOSITD_ADMIN_KEY: KEY })
-  t.after(() => rmSync(folder, { recursive: true }))
-  async function call(path, body) {
-    const response = await fetch(api + path, { method: body ? 'POST' : 'GET', headers: { authorization: `Bearer ${KEY}` }, body: JSON.stringify(body) })
-    assert.ok(response.ok, await response.clone().text())
-    return response.json()
-  }
+    providers = [{ url = "${node.url}", qps = 5000 }]`).start()
 
   const cases = []
   for (const event of several(EVENTS, randomEvent)) {
     const logs = several(3, () => randomLog(event))
     const filters = pick(2) === 0 ? logs[0].filters : {}
-    const watch = await call('/v1/contract-watches', { chain: 'anvil', contract: CONTRACT, event: event.signature, filters })
+    const watch = await gateway.call('/v1/contract-watches', { chain: 'anvil', contract: CONTRACT, event: event.signature, filters })
     cases.push({ event, logs, filters, watch })
   }
 
@@ -127,12 +98,10 @@ test('contract events are decoded as viem decodes them', { timeout: 180_000 }, a
   }
   await node.mine({ blocks: 5 })
 
-  let found = []
-  for (let tries = 0; found.length < expected.length && tries < 300; ++tries) {
-    await sleep(100)
-    const { items } = await call('/v1/events?type=contract.event&limit=1000')
-    found = items.map((item) => item.data).filter((data) => data.status === 'finalized')
-  }
+  const found = await until('the events', async () => {
+    const final = (await gateway.events('contract.event')).filter((data) => data.status === 'finalized')
+    return final.length >= expected.length && final
+  })
   assert.ok(expected.length > 2 * EVENTS)
   assert.deepEqual(found.map((data) => [data.tx_hash, data.watch_id, data.args]), expected)
 })

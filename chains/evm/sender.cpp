@@ -1,0 +1,273 @@
+#include "chains/evm/sender.hpp"
+
+#include "chains/evm/blocks.hpp"
+#include "chains/evm/fees.hpp"
+#include "chains/evm/fields.hpp"
+#include "chains/evm/node.hpp"
+#include "chains/token.hpp"
+
+namespace depositd::evm {
+namespace {
+
+/// The OP stack's oracle, asked for getL1FeeUpperBound of 160 bytes. Other chains have no code
+/// there.
+constexpr std::string_view data_fee_call =
+    R"({"to":"0x420000000000000000000000000000000000000F","data":"0xf1c7a58b00000000000000000000000000000000000000000000000000000000000000a0"},"latest")";
+
+constexpr std::int64_t plain_transfer_gas = 21'000;
+/// More would overflow, and no block has room for it.
+constexpr std::int64_t max_gas = 1'000'000'000;
+/// How far finality must have passed a used nonce before a missing receipt is believed, since the
+/// nodes behind one URL lag each other.
+constexpr BlockCount receipt_margin = 32;
+
+/// Nodes take a replacement for a tenth more.
+std::int64_t outbidding(std::int64_t offer) {
+  return offer + offer / 8 + 1;
+}
+
+bool is_revert(const ProviderError& error) {
+  return contains_any(lower_case(error.what()), {"revert", "invalid opcode", "invalidfeopcode",
+                                                 "invalid jump", "out of gas"});
+}
+
+class EvmSender final : public Sender {
+public:
+  EvmSender(const Network& network, const SweepRules& rules, Rpc& rpc)
+      : rules_(rules), node_(network, rpc) {}
+
+  Task<Market> market() override {
+    Market market;
+    market.finalized = co_await node_.header("finalized");
+    const Reply latest = co_await node_.call("eth_getBlockByNumber", R"("latest",false)");
+    market.head = decode_header(latest);
+    const std::int64_t base = decode_base_fee(latest);
+    const std::int64_t suggested = co_await suggested_tip(base);
+    market.tip = std::max(suggested, rules_.min_tip);
+    // The next block's base fee can be an eighth higher.
+    market.price = base + base / 8 + market.tip;
+    if (has_data_fee_) co_await read_data_fee();
+    co_return market;
+  }
+
+  Task<Amount> balance(const Market& market, Holding holding) override {
+    return node_.balance(holding, market.head.id.height);
+  }
+
+  Task<Quote> quote(const Market& market, const Sweep& sweep, Amount funds) override {
+    return quote_transfer(market, sweep, funds, nullptr);
+  }
+
+  Task<Quote> follow_up(const Market& market, const Sweep& sweep, const SweepStep& stuck) override {
+    Quote quote;
+    if (stuck.kind == StepKind::top_up) {
+      const std::int64_t gas = co_await top_up_gas(sweep);
+      quote.steps.push_back(stuck);
+      quote.steps[0].terms = offer(market, gas, &stuck);
+    } else {
+      const Amount funds =
+          stuck.amount + (sweep.contract.empty() ? stuck.terms.max_fee() : Amount());
+      quote = co_await quote_transfer(market, sweep, funds, &stuck);
+    }
+    // While it offers what the market asks, it is only waiting for its turn.
+    const bool is_outbid =
+        market.price > stuck.terms.price || market.tip > stuck.terms.tip ||
+        (!quote.steps.empty() && quote.steps.back().terms.gas > outbidding(stuck.terms.gas));
+    // A transfer that now seems to revert may just have been mined.
+    co_return is_outbid && !quote.outcome ? quote : Quote();
+  }
+
+  Task<std::optional<std::int64_t>> next_nonce(Address account) override {
+    co_return co_await count(account, R"("pending")");
+  }
+
+  Task<std::string> send(const SweepStep& step) override {
+    try {
+      decode_digits(co_await node_.call("eth_sendRawTransaction", quoted_hex(step.signed_bytes)),
+                    "eth_sendRawTransaction");
+    } catch (const jsonrpc::NodeError& error) {
+      const std::string text = lower_case(error.what());
+      const bool has_it = error.code() == 1000 ||
+                          (!contains_any(text, {"unknown"}) &&
+                           contains_any(text, {"already", "known transaction", "nonce too low",
+                                               "nonce is too low", "oldnonce"}));
+      if (!has_it) co_return error.what();
+    }
+    co_return "";
+  }
+
+  Task<Sighted> follow(const Market& market, const SweepStep& step) override {
+    const std::optional<Charge> charge = decode_charge(
+        co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
+    Sighted sighted;
+    if (!charge) {
+      sighted.fate = co_await unmined_fate(market, step);
+      co_return sighted;
+    }
+    sighted.fate = {StepState::mined, charge->block.height};
+    if (charge->block.height > market.finalized.id.height) co_return sighted;
+
+    const Header header = co_await node_.header(charge->block.height);
+    Receipt receipt = co_await node_.receipt(step.tx_hash, header.id.hash);
+    sighted.fate.state = receipt.succeeded ? StepState::succeeded : StepState::failed;
+    sighted.fate.fee = charge->fee;
+    sighted.fate.failure = receipt.succeeded ? "" : "it reverted, or ran out of gas";
+    sighted.transfers = std::move(receipt.transfers);
+    co_return sighted;
+  }
+
+private:
+  Task<std::int64_t> quantity(std::string_view method, std::string params) {
+    co_return quantity_of(decode_digits(co_await node_.call(method, params), method));
+  }
+
+  Task<std::int64_t> count(const Address& account, std::string_view block) {
+    return quantity("eth_getTransactionCount",
+                    fmt::format("{},{}", quoted_hex(account.bytes()), block));
+  }
+
+  Task<std::int64_t> suggested_tip(std::int64_t base) {
+    try {
+      co_return co_await quantity("eth_maxPriorityFeePerGas", "");
+    } catch (const ProviderError& error) {
+      if (error.kind() != ProviderError::Kind::unsupported) throw;
+    }
+    const std::int64_t price = co_await quantity("eth_gasPrice", "");
+    co_return std::max<std::int64_t>(price - base, 0);
+  }
+
+  /// It moves with the first layer and has no cap, so twice today's is set aside.
+  Task<> read_data_fee() {
+    const std::string digits =
+        decode_digits(co_await node_.call("eth_call", data_fee_call), "eth_call");
+    has_data_fee_ = !digits.empty();
+    data_fee_ = std::min(amount_of(digits), rules_.max_fee) * 2;
+  }
+
+  /// With room for the base fee to double, as far as the ceiling allows.
+  Terms offer(const Market& market, std::int64_t gas, const SweepStep* replaced) const {
+    Terms terms{gas, std::min(2 * market.price - market.tip, rules_.max_price), market.tip,
+                data_fee_};
+    if (replaced != nullptr) terms.tip = std::max(terms.tip, outbidding(replaced->terms.tip));
+    terms.price = std::max(terms.price, least_price(market, replaced));
+    return terms;
+  }
+
+  static std::int64_t least_price(const Market& market, const SweepStep* replaced) {
+    return replaced == nullptr ? market.price
+                               : std::max(market.price, outbidding(replaced->terms.price));
+  }
+
+  static std::string call_of(const Address& from, const Address& to, const Amount& value,
+                             std::string_view data) {
+    const std::string digits = to_hex(bytes_of(value.word()));
+    return fmt::format(R"({{"from":{},"to":{},"value":"0x{}","data":{}}})",
+                       quoted_hex(from.bytes()), quoted_hex(to.bytes()),
+                       digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)),
+                       quoted_hex(data));
+  }
+
+  /// With a quarter to spare, unless no code will run.
+  Task<std::int64_t> estimate(std::string call) {
+    const std::int64_t gas = co_await quantity("eth_estimateGas", std::move(call));
+    if (gas == 0 || gas > max_gas) throw unavailable("eth_estimateGas gave {}", gas);
+    co_return gas == plain_transfer_gas ? gas : gas + gas / 4;
+  }
+
+  /// Paying a new account can cost more, so the estimate sends something, if there is anything.
+  Task<std::int64_t> top_up_gas(const Sweep& sweep) {
+    try {
+      co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(1), ""));
+    } catch (const jsonrpc::NodeError& error) {
+      if (!contains_any(lower_case(error.what()), {"insufficient", "outoffunds"})) throw;
+    }
+    co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(), ""));
+  }
+
+  Task<Quote> quote_transfer(const Market& market, const Sweep& sweep, Amount funds,
+                             const SweepStep* replaced) {
+    try {
+      if (sweep.contract.empty()) co_return co_await quote_coin(market, sweep, funds, replaced);
+      co_return co_await quote_token(market, sweep, funds, replaced);
+    } catch (const jsonrpc::NodeError& error) {
+      if (!is_revert(error)) throw;
+      co_return Quote::refusal(
+          SweepStatus::failed,
+          fmt::format("it would revert, as for a blacklisted address: {}", error.what()));
+    }
+  }
+
+  Task<Quote> quote_coin(const Market& market, const Sweep& sweep, Amount funds,
+                         const SweepStep* replaced) {
+    const std::int64_t gas =
+        co_await estimate(call_of(sweep.address, rules_.treasury, Amount(1), ""));
+    Quote quote;
+    Draft& transfer = quote.steps.emplace_back();
+    transfer.terms = offer(market, gas, replaced);
+    transfer.amount = funds.less(transfer.terms.max_fee());
+    co_return quote;
+  }
+
+  Task<Quote> quote_token(const Market& market, const Sweep& sweep, Amount funds,
+                          const SweepStep* replaced) {
+    const std::string call = call_of(sweep.address, sweep.contract, Amount(),
+                                     token::transfer_call(rules_.treasury, funds));
+    // Some tokens, such as Ethereum's USDT, return nothing when they succeed.
+    const std::string result =
+        decode_digits(co_await node_.call("eth_call", call + R"(,"latest")"), "eth_call");
+    if (!result.empty() && result.find_first_not_of('0') == std::string::npos)
+      co_return Quote::refusal(SweepStatus::failed, "the token's transfer returns false");
+
+    const std::int64_t gas = co_await estimate(call);
+    const Holding coin{sweep.address};
+    const Amount coins = co_await balance(market, coin);
+    Draft transfer{StepKind::transfer, funds, offer(market, gas, replaced)};
+    const Amount needed = transfer.terms.max_fee();
+
+    Quote quote;
+    if (!fit_price(transfer.terms, least_price(market, replaced), coins)) {
+      const std::int64_t own_gas = co_await top_up_gas(sweep);
+      quote.steps.push_back(
+          {StepKind::top_up, needed.less(coins), offer(market, own_gas, nullptr), needed});
+    }
+    quote.steps.push_back(transfer);
+    co_return quote;
+  }
+
+  /// Lowers the price, but not below `least`, until `coins` pay for it. Gives false if they cannot.
+  static bool fit_price(Terms& terms, std::int64_t least, const Amount& coins) {
+    Terms lowered = terms;
+    while (lowered.max_fee() > coins && lowered.price > least) {
+      lowered.price = std::max(least, lowered.price - lowered.price / 16 - 1);
+    }
+    if (lowered.max_fee() > coins) return false;
+    terms = lowered;
+    return true;
+  }
+
+  Task<Fate> unmined_fate(const Market& market, const SweepStep& step) {
+    const std::int64_t used = co_await count(step.from, quoted_height(market.head.id.height));
+    Fate fate{StepState::pending};
+    if (used <= step.terms.nonce) co_return fate;
+
+    fate.block = step.fate.state == StepState::pending
+                     ? step.fate.block.value_or(market.head.id.height)
+                     : market.head.id.height;
+    if (market.finalized.id.height >= *fate.block + receipt_margin)
+      fate = {StepState::dropped, {}, {}, "another transaction has used its nonce"};
+    co_return fate;
+  }
+
+  const SweepRules& rules_;
+  Node node_;
+  bool has_data_fee_ = true;
+  Amount data_fee_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc) {
+  return std::make_unique<EvmSender>(network, rules, rpc);
+}
+
+}  // namespace depositd::evm

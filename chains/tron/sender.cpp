@@ -1,0 +1,237 @@
+#include "chains/tron/sender.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "chains/token.hpp"
+#include "chains/tron/blocks.hpp"
+#include "chains/tron/node.hpp"
+#include "chains/tron/resources.hpp"
+
+namespace depositd::tron {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration transaction_life = 60s;
+constexpr std::int64_t sun_per_trx = 1'000'000;
+/// Upper bounds of the bandwidth that each takes.
+constexpr std::int64_t call_bytes = 350;
+constexpr std::int64_t other_bytes = 290;
+/// The most blocks from a transaction's anchor to its expiry. The anchor is about 20 behind the
+/// head.
+constexpr BlockCount max_life_blocks = 1200;
+
+std::string about(std::string_view key, const Address& account, std::string_view more = "") {
+  return fmt::format(R"({{"{}":"41{}"{}}})", key, to_hex(account.bytes()), more);
+}
+
+class TronSender final : public Sender {
+public:
+  TronSender(const Network& network, const SweepRules& rules, Rpc& rpc)
+      : network_(network), rules_(rules), rpc_(rpc) {}
+
+  Task<Market> market() override {
+    Market market;
+    market.finalized = co_await fetch_newest(rpc_, View::solid);
+    market.head = co_await fetch_newest(rpc_, View::latest);
+    // Prices change only by a vote.
+    if (prices_.energy == 0 || std::chrono::abs(market.head.time - priced_at_) > 1min) {
+      prices_ = decode_prices(co_await call(rpc_, View::latest, "getchainparameters", "{}"));
+      priced_at_ = market.head.time;
+    }
+    market.price = prices_.energy;
+    co_return market;
+  }
+
+  Task<Amount> balance(const Market& /*market*/, Holding holding) override {
+    return fetch_balance(rpc_, View::latest, holding);
+  }
+
+  Task<Quote> quote(const Market& market, const Sweep& sweep, Amount funds) override {
+    // A quote late in a long round would otherwise be close to its expiry.
+    Market now = market;
+    now.head = co_await fetch_newest(rpc_, View::latest);
+    if (sweep.contract.empty()) co_return co_await quote_coin(now, sweep, funds);
+    co_return co_await quote_token(now, sweep, funds);
+  }
+
+  Task<Quote> follow_up(const Market& market, const Sweep& /*sweep*/,
+                        const SweepStep& delegation) override {
+    Quote quote;
+    quote.steps.push_back(gas_step(market, StepKind::reclaim, delegation.amount));
+    co_return quote;
+  }
+
+  Task<std::string> send(const SweepStep& step) override {
+    co_return decode_broadcast(
+        co_await call(rpc_, View::latest, "broadcasthex",
+                      fmt::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
+  }
+
+  Task<Sighted> follow(const Market& market, const SweepStep& step) override {
+    Sighted sighted;
+    std::optional<Receipt> receipt =
+        co_await fetch_receipt(rpc_, View::latest, network_, step.tx_hash);
+    if (!receipt) {
+      sighted.fate = co_await unmined_fate(market, step);
+      co_return sighted;
+    }
+    sighted.fate = {StepState::mined, receipt->height};
+    if (receipt->height > market.finalized.id.height) co_return sighted;
+
+    receipt = co_await fetch_receipt(rpc_, View::solid, network_, step.tx_hash);
+    if (!receipt || receipt->tx_hash != step.tx_hash)
+      throw unavailable("a solid block's receipt is missing");
+    sighted.fate = {receipt->failed ? StepState::failed : StepState::succeeded, receipt->height,
+                    receipt->fee};
+    if (receipt->failed)
+      sighted.fate.failure =
+          "the receipt says " + excerpt(receipt->outcome.empty() ? "FAILED" : receipt->outcome);
+    sighted.transfers = std::move(receipt->transfers);
+    co_return sighted;
+  }
+
+private:
+  Task<Resources> resources_of(Address account) {
+    co_return decode_resources(
+        co_await call(rpc_, View::latest, "getaccountresource", about("address", account)));
+  }
+
+  /// The expiry goes by the head, since the solid block's time is a minute old.
+  static Terms terms_at(const Market& market, Amount surcharge) {
+    if (market.head.id.height - market.finalized.id.height > max_life_blocks / 2)
+      throw unavailable("its solid block is far behind its head");
+    return {.surcharge = surcharge,
+            .anchor = market.finalized.id,
+            .valid_from = market.head.time,
+            .valid_until = market.head.time + transaction_life};
+  }
+
+  /// The gas wallet's free bandwidth is soon used, so it is not counted on.
+  Draft gas_step(const Market& market, StepKind kind, const Amount& amount,
+                 bool activates = false) const {
+    return {kind, amount,
+            terms_at(market, Amount(activates ? prices_.activation : other_bytes * prices_.byte))};
+  }
+
+  Task<Quote> quote_coin(const Market& market, const Sweep& sweep, Amount funds) {
+    const Resources own = co_await resources_of(sweep.address);
+    const Resources treasury = co_await resources_of(rules_.treasury);
+    Amount fee(own.bandwidth < other_bytes ? other_bytes * prices_.byte : 0);
+    if (!treasury.is_active) fee = Amount(prices_.activation);
+    Quote quote;
+    quote.steps.push_back({StepKind::transfer, funds.less(fee), terms_at(market, fee)});
+    co_return quote;
+  }
+
+  Task<Quote> quote_token(const Market& market, const Sweep& sweep, Amount funds) {
+    const std::string request = about(
+        "owner_address", sweep.address,
+        fmt::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
+                    to_hex(token::transfer_call(rules_.treasury, funds))));
+    const Simulation simulation =
+        decode_simulation(co_await call(rpc_, View::latest, "triggerconstantcontract", request));
+    if (!simulation.failure.empty())
+      co_return Quote::refusal(
+          SweepStatus::failed,
+          "it would revert, as for a blacklisted address: " + simulation.failure);
+
+    const Resources own = co_await resources_of(sweep.address);
+    const Holding coin{sweep.address};
+    const Amount coins = co_await balance(market, coin);
+    // A new account's free bandwidth is whole.
+    const Amount bandwidth(own.is_active && own.bandwidth < call_bytes ? call_bytes * prices_.byte
+                                                                       : 0);
+    // A popular contract's energy can rise by a fifth from one cycle to the next.
+    Draft transfer{StepKind::transfer, funds, terms_at(market, bandwidth)};
+    transfer.terms.gas = simulation.energy + simulation.energy / 5;
+    transfer.terms.price = prices_.energy;
+
+    const auto burn_for = [&](std::int64_t energy) {
+      return Amount(prices_.energy) * std::max<std::int64_t>(energy - own.energy, 0);
+    };
+    // What was provided with room to spare need only still suffice.
+    const bool is_provided =
+        sweep.live(StepKind::top_up) != nullptr || sweep.live(StepKind::delegation) != nullptr;
+    Quote quote;
+    if (own.is_active &&
+        coins >= burn_for(is_provided ? simulation.energy : transfer.terms.gas) + bandwidth) {
+      quote.steps.push_back(transfer);
+      co_return quote;
+    }
+
+    Amount stake;
+    if (!is_provided) stake = co_await stake_for(transfer.terms.gas - own.energy);
+    const Amount needed = bandwidth + (stake.is_zero() ? burn_for(transfer.terms.gas) : Amount());
+    // The stake goes first, since a sweep that has had a top-up takes none.
+    if (!stake.is_zero() && !own.is_active)
+      quote.steps.push_back(gas_step(market, StepKind::activation, Amount(), true));
+    if (!stake.is_zero()) quote.steps.push_back(gas_step(market, StepKind::delegation, stake));
+    if (needed > coins) {
+      quote.steps.push_back(gas_step(market, StepKind::top_up, needed.less(coins), !own.is_active));
+      quote.steps.back().needed = needed;
+    }
+    quote.steps.push_back(transfer);
+    if (!stake.is_zero()) quote.steps.push_back(gas_step(market, StepKind::reclaim, stake));
+    co_return quote;
+  }
+
+  /// The stake that gives this energy; zero if the gas wallet cannot or may not lend that much.
+  Task<Amount> stake_for(std::int64_t energy) {
+    if (energy <= 0 || rules_.max_stake.is_zero()) co_return Amount();
+    Amount free_stake;
+    try {
+      free_stake = decode_free_stake(
+          co_await call(rpc_, View::latest, "getcandelegatedmaxsize",
+                        about("owner_address", rules_.gas_wallet, R"(,"type":1)")));
+    } catch (const ProviderError& error) {
+      if (error.kind() != ProviderError::Kind::unsupported) throw;
+    }
+    if (free_stake.is_zero()) co_return Amount();
+
+    const Resources wallet = co_await resources_of(rules_.gas_wallet);
+    if (wallet.total_energy == 0) co_return Amount();
+    const double trx =
+        std::ceil(static_cast<double>(energy) * static_cast<double>(wallet.total_stake) /
+                  static_cast<double>(wallet.total_energy));
+    const Amount stake =
+        Amount(static_cast<std::uint64_t>(std::clamp(trx, 1.0, 1e12))) * sun_per_trx;
+    co_return stake <= std::min(free_stake, rules_.max_stake) ? stake : Amount();
+  }
+
+  /// With no nonce, a second transaction is a second payment. So one counts as expired only when
+  /// each solid block that could hold it has been read.
+  Task<Fate> unmined_fate(const Market& market, const SweepStep& step) {
+    Fate fate{StepState::pending};
+    if (market.finalized.time <= step.terms.valid_until) co_return fate;
+
+    const BlockHeight first = step.terms.anchor.height + 1;
+    for (BlockHeight height = first; height < first + max_life_blocks; ++height) {
+      const Header block = co_await fetch_block(rpc_, View::solid, height, true);
+      const TronDetail& detail = detail_of(block);
+      if (detail.offers.empty() != detail.is_empty)
+        throw unavailable("block {} came without its transactions", height.value);
+      if (std::ranges::count(detail.offers, step.tx_hash, &Transfer::tx_hash) > 0)
+        throw unavailable("block {} holds a transaction that has no receipt", height.value);
+      if (block.time <= step.terms.valid_until) continue;
+      fate = {StepState::dropped, {}, {}, "it expired"};
+      co_return fate;
+    }
+    throw unavailable("a transaction's expiry is too far from its anchor to prove");
+  }
+
+  const Network& network_;
+  const SweepRules& rules_;
+  Rpc& rpc_;
+  Prices prices_;
+  Time priced_at_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc) {
+  return std::make_unique<TronSender>(network, rules, rpc);
+}
+
+}  // namespace depositd::tron

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "chains/family.hpp"
+
+namespace depositd::tron {
+
+std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc);
+
+}  // namespace depositd::tron

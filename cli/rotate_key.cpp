@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "cli/store_access.hpp"
+#include "cli/wallet_place.hpp"
+#include "keys/credentials.hpp"
+#include "keys/keystore.hpp"
+#include "store/schema.hpp"
+#include "store/sealed.hpp"
+#include "workflows/master_keys.hpp"
+
+namespace depositd::cli {
+namespace {
+
+/// None for a store that was never used.
+std::vector<std::string> key_proofs(store::Connection& connection) {
+  return connection.transact([](store::Transaction& transaction) {
+    return store::has_table(transaction, "master_keys") ? store::load_key_proofs(transaction)
+                                                        : std::vector<std::string>();
+  });
+}
+
+bool opens_any(const SecretBox& secrets, const std::vector<std::string>& proofs) {
+  return std::ranges::any_of(proofs, [&](const std::string& proof) {
+    try {
+      check_key_proofs(secrets, {proof}, "the store");
+      return true;
+    } catch (const InputError&) {
+      return false;
+    }
+  });
+}
+
+}  // namespace
+
+/// Each step can be cut short, since the older keys stay and still open what is left.
+int rotate_key(const WalletOptions& options) {
+  WalletPlace place(options);
+  if (!place.config) place.file();
+  SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
+  std::optional<Keystore> keystore;
+  if (place.keystore) {
+    place.lock();
+    keystore = Keystore::load(place.file(), secrets);
+  }
+
+  std::optional<StoreAccess> access;
+  std::optional<store::Connection> connection;
+  std::vector<std::string> proofs;
+  if (place.config) proofs = key_proofs(connection.emplace(access.emplace(*place.config).url()));
+  // A sweeper on a machine of its own has another master key than the gateway.
+  const bool is_foreign = keystore && !proofs.empty() && !opens_any(secrets, proofs);
+  if (is_foreign) proofs.clear();
+  check_key_proofs(secrets, proofs, "the store");
+
+  const bool is_begun = (keystore && !keystore->is_under_newest_key()) ||
+                        (!proofs.empty() && SecretBox::version_of(proofs[0]) != secrets.version());
+  if (!is_begun) secrets = Credentials::add_master_key(place.data_dir);
+
+  if (!proofs.empty())
+    fmt::print("The store: {} secrets are sealed again.\n", reseal_store(*connection, secrets));
+  if (is_foreign) fmt::print("The store is under another master key, and is left as it is.\n");
+  if (!place.config)
+    fmt::print("There is no {}, so no store is changed.\n", options.config_file.string());
+  if (keystore) {
+    keystore->reseal();
+    os::replace_private_file(place.file(), keystore->serialize());
+    fmt::print("The keystore: the phrase and {} keys are sealed again.\n",
+               keystore->imported_count());
+  }
+  fmt::print(
+      "They are under version {} of the master key. Keep the older keys for as long as older "
+      "backups.\n",
+      secrets.version());
+  return 0;
+}
+
+}  // namespace depositd::cli

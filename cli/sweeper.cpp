@@ -1,0 +1,51 @@
+#include <spdlog/spdlog.h>
+
+#include "actors/pipeline.hpp"
+#include "cli/commands.hpp"
+#include "cli/stop_signal.hpp"
+#include "cli/store_access.hpp"
+#include "config/wallets.hpp"
+#include "keys/credentials.hpp"
+#include "keys/sweep_signer.hpp"
+#include "net/client.hpp"
+#include "workflows/prepare.hpp"
+
+namespace depositd::cli {
+
+int run_sweeper(const os::Path& config_file) {
+  Config config = Config::load(config_file);
+  config.serves = false;
+  std::erase_if(config.chains, [](const ChainConfig& chain) { return !chain.sweep; });
+  if (!config.keystore || config.chains.empty())
+    throw InputError("a sweeper needs [keystore], and a chain with a sweep table");
+  if (!config.store_url)
+    throw InputError("a sweeper of its own needs store.url, the same as the gateway's");
+
+  const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
+  os::create_private_folder(config.data_dir);
+  SweepSigner signer(*config.keystore, secrets, config.data_dir);
+  adopt_keystore(config, signer.keystore());
+  catch_stop_signals();
+  store::Connection(*config.store_url).transact([&](store::Transaction& transaction) {
+    prepare_store(transaction, config, secrets, wall_clock());
+  });
+
+  store::Pool pool(*config.store_url, config.chains.size() + 1);
+  store::Pool roll_call(*config.store_url, 1);
+  auto client = std::make_unique<net::Client>();
+  Services services{config, secrets, *client, pool, roll_call};
+  services.signer = &signer;
+  Pipeline pipeline(services);
+  spdlog::info("the sweeper is running");
+  while (!wait_for_stop(std::chrono::hours(1))) {
+  }
+
+  spdlog::info("stopping");
+  pipeline.stop();
+  pool.stop();
+  roll_call.stop();
+  client.reset();
+  return 0;
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,132 @@
+#include <termios.h>
+#include <unistd.h>
+
+#include "chains/token.hpp"
+#include "cli/wallet_place.hpp"
+#include "events/json.hpp"
+#include "keys/credentials.hpp"
+#include "keys/key_list.hpp"
+#include "keys/keystore.hpp"
+#include "keys/phrase.hpp"
+#include "os/environment.hpp"
+
+namespace depositd::cli {
+namespace {
+
+constexpr std::size_t max_key_list_bytes = std::size_t{512} << 20U;
+
+/// On a terminal it asks, and does not show what is typed.
+Secret ask_for_phrase() {
+  termios shown{};
+  if (tcgetattr(STDIN_FILENO, &shown) != 0) return Secret::read(STDIN_FILENO, 4096);
+  termios hidden = shown;
+  hidden.c_lflag &= ~static_cast<tcflag_t>(ECHO);
+  tcsetattr(STDIN_FILENO, TCSAFLUSH, &hidden);
+  fmt::print(stderr, "The phrase, on one line (it is not shown): ");
+  Secret text = Secret::read(STDIN_FILENO, 4096, /*one_line=*/true);
+  tcsetattr(STDIN_FILENO, TCSAFLUSH, &shown);
+  fmt::print(stderr, "\n");
+  return text;
+}
+
+void refuse_if_there(const os::Path& file) {
+  if (exists(file)) throw InputError("{} is there already, and is left as it is", file.string());
+}
+
+void write_keystore(const WalletPlace& place, const Secret& phrase) {
+  const SecretBox secrets = Credentials::load_master_keys(place.data_dir);
+  const Keystore keystore(phrase, secrets);
+  os::create_private_file(place.file(), keystore.serialize());
+
+  const bool is_from_file = !os::environment_variable("DEPOSITD_MASTER_KEY");
+  fmt::print(stderr, "Wrote {}, under the master key in {}.\n", place.file().string(),
+             is_from_file ? (place.data_dir / "master.key").string() : "DEPOSITD_MASTER_KEY");
+  for (const Family* family : families()) {
+    if (!family->traits().can_sweep) continue;
+    const Address first = token::address_of_key(
+        Xpub::parse(keystore.xpub(*family)).child(0).child(0).uncompressed_key());
+    fmt::print(stderr, "{}: the first address is {}, and the gas wallet {}\n", family->name(),
+               family->format_address(first), family->format_address(keystore.gas_wallet(*family)));
+  }
+}
+
+}  // namespace
+
+int create_wallet(const WalletOptions& options) {
+  const WalletPlace place(options);
+  refuse_if_there(place.file());
+  const Secret phrase = new_phrase();
+  write_keystore(place, phrase);
+
+  fmt::print(stderr,
+             "\nWrite this phrase down, and keep it offline. It is not shown again, and it "
+             "controls all the money.\n\n");
+  // Past the C library, whose buffer would keep it.
+  Secret line = phrase;
+  line.append("\n");
+  if (write(STDOUT_FILENO, line.view().data(), line.view().size()) == std::ssize(line.view()))
+    return 0;
+  remove(place.file());
+  throw InputError("the phrase could not be printed, so the keystore is removed again");
+}
+
+int restore_wallet(const WalletOptions& options) {
+  const WalletPlace place(options);
+  refuse_if_there(place.file());
+  write_keystore(place, read_phrase(ask_for_phrase().view()));
+  return 0;
+}
+
+int import_keys(const WalletOptions& options) {
+  WalletPlace place(options);
+  const SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
+  place.lock();
+  Keystore keystore = Keystore::load(place.file(), secrets);
+  if (isatty(STDIN_FILENO) != 0)
+    throw InputError(
+        "give the list on standard input, as in `depositd wallet import-keys < keys.csv`");
+
+  std::size_t added = 0;
+  read_key_list(Secret::read(STDIN_FILENO, max_key_list_bytes).view(),
+                [&](const Address& address, const PrivateKey& key) {
+                  added += keystore.add(address, key) ? 1 : 0;
+                });
+  os::replace_private_file(place.file(), keystore.serialize());
+  fmt::print(
+      "Added {} keys; the keystore now has {}. The phrase does not restore them, so back the "
+      "keystore up.\n",
+      added, keystore.imported_count());
+  return 0;
+}
+
+int show_xpubs(const WalletOptions& options) {
+  const WalletPlace place(options);
+  const SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
+  const Keystore keystore = Keystore::load(place.file(), secrets);
+
+  Fields all;
+  std::string tables;
+  for (const Family* family : families()) {
+    const Traits traits = family->traits();
+    if (!traits.account_path || family->name() != family->kind()) continue;
+    const auto [purpose, coin, script] = *traits.account_path;
+    const std::string xpub = keystore.xpub(*family);
+    const std::string path = fmt::format("m/{}'/{}'/0'", purpose, coin);
+    const std::string gas_wallet =
+        traits.can_sweep ? family->format_address(keystore.gas_wallet(*family)) : "";
+    all.put(family->name(), Fields()
+                                .add("xpub", xpub)
+                                .add("path", path)
+                                .put("gas_wallet", text_or_null(gas_wallet))
+                                .take());
+
+    tables += fmt::format("\n[wallets.{}]  # {}\nxpub = \"{}\"\n", family->name(), path, xpub);
+    if (!script.empty()) tables += fmt::format("script = \"{}\"\n", script);
+    if (traits.can_sweep)
+      tables += fmt::format("# In each chain's sweep table: gas_wallet = \"{}\"\n", gas_wallet);
+  }
+  fmt::print("{}", options.as_json ? boost::json::serialize(all.take()) + '\n' : tables.substr(1));
+  return 0;
+}
+
+}  // namespace depositd::cli

@@ -1,0 +1,95 @@
+#include "config/wallets.hpp"
+
+#include <set>
+
+#include "config/setting.hpp"
+
+namespace depositd {
+namespace {
+
+constexpr int account_depth = 3;
+
+WalletConfig read_wallet(const Setting& table, const Family& family) {
+  table.allow_only({"xpub", "first_index", "script"});
+  if (!family.traits().account_path) table.fail("this family has no xpub; import its addresses");
+  const Xpub account = table["xpub"].parse(Xpub::parse);
+  if (account.depth() != account_depth) {
+    table["xpub"].fail(fmt::format(
+        "must be an account's key, such as m/44'/60'/0'. This one is at depth {}, not 3, so its "
+        "addresses would not show in your wallet",
+        account.depth()));
+  }
+  const Setting first = table["first_index"];
+  const auto first_index =
+      static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0);
+  const std::string script = table["script"] ? lower_case(table["script"].text()) : "";
+  AddressMaker maker =
+      table["xpub"].blame([&] { return family.address_maker(account.version(), script); });
+  return {&family, account.child(0), first_index, std::move(maker)};
+}
+
+/// One table serves each configured family of its kind.
+void add_wallets(const Setting& table, Config& config) {
+  const Family* const named = table.blame([&] { return &find_family(lower_case(table.name())); });
+  std::set<const Family*> served;
+  for (const ChainConfig& chain : config.chains) {
+    if (chain.family().kind() == named->name()) served.insert(&chain.family());
+  }
+  if (served.empty()) served.insert(named);
+  for (const Family* family : served) {
+    if (config.find_wallet(*family) != nullptr) table.fail("is set twice");
+    config.wallets.push_back(read_wallet(table, *family));
+  }
+}
+
+void reserve_treasuries(Config& config) {
+  for (WalletConfig& wallet : config.wallets) {
+    wallet.treasuries.clear();
+    for (const ChainConfig& chain : config.chains) {
+      if (chain.sweep && &chain.family() == wallet.family)
+        wallet.treasuries.push_back(chain.sweep->treasury);
+    }
+  }
+}
+
+void adopt_account(Config& config, const Family& family, const Keystore& keystore) {
+  const Xpub account = Xpub::parse(keystore.xpub(family));
+  const WalletConfig own{
+      &family, account.child(0), 0,
+      family.address_maker(account.version(), family.traits().account_path->script)};
+  const WalletConfig* const named = config.find_wallet(family);
+  if (named == nullptr) return config.wallets.push_back(own);
+  if (family.traits().can_sweep && named->receiving.fingerprint() != own.receiving.fingerprint())
+    throw InputError(
+        "wallets.{}.xpub is not the keystore's, so its addresses could not be swept; remove it",
+        family.kind());
+}
+
+void adopt_gas_wallet(ChainConfig& chain, const Address& gas_wallet) {
+  chain.rules.own_senders.push_back(gas_wallet);
+  if (!chain.sweep) return;
+  if (!chain.sweep->gas_wallet.empty() && chain.sweep->gas_wallet != gas_wallet)
+    throw InputError("chains.{}.sweep.gas_wallet is not the keystore's, which is {}", chain.name,
+                     chain.family().format_address(gas_wallet));
+  chain.sweep->gas_wallet = gas_wallet;
+}
+
+}  // namespace
+
+void read_wallets(const Setting& tables, Config& config) {
+  for (const Setting& table : tables.members()) {
+    add_wallets(table, config);
+  }
+  reserve_treasuries(config);
+}
+
+void adopt_keystore(Config& config, const Keystore& keystore) {
+  for (ChainConfig& chain : config.chains) {
+    const Family& family = chain.family();
+    if (family.traits().account_path) adopt_account(config, family, keystore);
+    if (family.traits().can_sweep) adopt_gas_wallet(chain, keystore.gas_wallet(family));
+  }
+  reserve_treasuries(config);
+}
+
+}  // namespace depositd

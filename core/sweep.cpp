@@ -1,0 +1,33 @@
+#include "core/sweep.hpp"
+
+#include <algorithm>
+
+namespace depositd {
+
+Amount Draft::gas_wallet_cost() const {
+  if (!is_from_gas_wallet()) return {};
+  return terms.max_fee() + (kind == StepKind::top_up ? amount : Amount());
+}
+
+SweepStatus Sweep::status() const {
+  if (ended_at) return outcome.value();
+  if (!outcome && !reason.empty()) return SweepStatus::waiting;
+  return steps.empty() ? SweepStatus::queued : SweepStatus::sending;
+}
+
+const SweepStep* Sweep::live(StepKind kind) const {
+  const auto found = std::find_if(steps.rbegin(), steps.rend(), [&](const SweepStep& step) {
+    return step.kind == kind && (step.is_open() || step.fate.state == StepState::succeeded);
+  });
+  return found == steps.rend() ? nullptr : &*found;
+}
+
+Amount Sweep::fees() const {
+  Amount total;
+  for (const SweepStep& step : steps) {
+    total = total + step.fate.fee.value_or(Amount());
+  }
+  return total;
+}
+
+}  // namespace depositd

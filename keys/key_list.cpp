@@ -1,0 +1,85 @@
+#include "keys/key_list.hpp"
+
+#include <algorithm>
+
+#include "chains/family.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+#include "keys/keystore.hpp"
+
+namespace depositd {
+namespace {
+
+/// No heading is this long, and no address is shorter, even with a few characters lost.
+constexpr std::size_t min_value_size = 26;
+constexpr std::size_t key_digits = 64;
+
+bool is_part_of_value(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0;
+}
+
+std::vector<std::string_view> long_values_in(std::string_view line) {
+  std::vector<std::string_view> values;
+  for (const auto* start = line.begin(); start != line.end();) {
+    const auto* const end = std::find_if_not(start, line.end(), is_part_of_value);
+    if (end - start >= static_cast<std::ptrdiff_t>(min_value_size)) values.emplace_back(start, end);
+    start = std::find_if(end, line.end(), is_part_of_value);
+  }
+  return values;
+}
+
+std::optional<PrivateKey> as_key(std::string_view value) {
+  if (value.starts_with("0x") || value.starts_with("0X")) value.remove_prefix(2);
+  if (value.size() != key_digits) return std::nullopt;
+  return PrivateKey::from_bytes(Secret(from_hex(value).value_or("")));
+}
+
+/// The key proves the address, so any of its spellings will do, in any letter case.
+bool is_spelling_of(std::string_view value, const Address& address) {
+  const std::string hex = to_hex(address.bytes());
+  if (value.size() >= hex.size() && value.size() <= hex.size() + 2)
+    return equal_ignoring_case(value.substr(value.size() - hex.size()), hex);
+  return std::ranges::any_of(families(), [&](const Family* family) {
+    return family->traits().can_sweep &&
+           equal_ignoring_case(value, family->format_address(address));
+  });
+}
+
+}  // namespace
+
+void read_key_list(std::string_view text,
+                   const std::function<void(const Address&, const PrivateKey&)>& take) {
+  if (text.find('\0') != std::string_view::npos)
+    throw InputError("the list is not in UTF-8; save it as that");
+  bool has_any = false;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(
+        text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
+
+    const std::vector<std::string_view> values = long_values_in(line);
+    if (values.size() > 16)
+      throw InputError("line {}: there must be one address and its key on each line", number);
+    bool has_key = false;
+    bool has_pair = false;
+    for (const std::string_view value : values) {
+      const std::optional<PrivateKey> key = as_key(value);
+      if (!key) continue;
+      has_key = true;
+      const Address address = Keystore::address_of(*key);
+      if (std::ranges::none_of(values,
+                               [&](std::string_view one) { return is_spelling_of(one, address); }))
+        continue;
+      take(address, *key);
+      has_any = has_pair = true;
+    }
+    if (values.empty() || has_pair) continue;
+    if (!has_key) throw InputError("line {}: there is no private key of 64 hex digits", number);
+    throw InputError(
+        "line {}: {}", number,
+        values.size() == 1 ? "there is no address" : "the key is not that of the address");
+  }
+  if (!has_any) throw InputError("there is no line with an address and its private key");
+}
+
+}  // namespace depositd

@@ -1,0 +1,98 @@
+#include "keys/sweep_signer.hpp"
+
+#include <sstream>
+
+#include "codec/input_error.hpp"
+
+namespace depositd {
+namespace {
+
+std::filesystem::file_time_type time_of_change(const os::Path& file) {
+  std::error_code reported_by_the_load;
+  return std::filesystem::last_write_time(file, reported_by_the_load);
+}
+
+/// The file holds the day's number from 1970, and the two amounts.
+GasTally read_tally(const os::Path& file) {
+  if (!exists(file)) return {};
+  std::istringstream fields(os::read_file(file, 4096));
+  std::int64_t day = 0;
+  std::string paid_out;
+  std::string burnt;
+  if (!(fields >> day >> paid_out >> burnt))
+    throw InputError("{} is damaged; remove it to count from zero", file.string());
+  return {Day(std::chrono::days(day)), Amount::parse(paid_out), Amount::parse(burnt)};
+}
+
+void write_tally(const os::Path& file, const GasTally& tally) {
+  os::replace_private_file(file, fmt::format("{} {} {}\n", tally.day.time_since_epoch().count(),
+                                             tally.paid_out.to_string(), tally.burnt.to_string()));
+}
+
+}  // namespace
+
+SweepSigner::SweepSigner(os::Path keystore_file, const SecretBox& secrets, os::Path data_dir)
+    : file_(std::move(keystore_file)),
+      secrets_(secrets),
+      data_dir_(std::move(data_dir)),
+      changed_at_(time_of_change(file_)),
+      keystore_(Keystore::load(file_, secrets)) {}
+
+bool SweepSigner::holds_key(const Network& network, const Sweep& sweep) {
+  const std::scoped_lock lock(mutex_);
+  const auto has_key = [&] {
+    return keystore_.key_of(*network.family, sweep.address, sweep.derivation_index).has_value();
+  };
+  if (has_key()) return true;
+
+  const auto changed_at = time_of_change(file_);
+  if (changed_at == changed_at_) return false;
+  Keystore fresh = Keystore::load(file_, secrets_);
+  if (fresh.xpub(*network.family) != keystore_.xpub(*network.family))
+    throw InputError("{} now holds another phrase", file_.string());
+  keystore_ = std::move(fresh);
+  changed_at_ = changed_at;
+  return has_key();
+}
+
+std::optional<std::string> SweepSigner::objection(const Network& network, const SweepRules& rules,
+                                                  const std::vector<Draft>& drafts, Time now) {
+  GasTally tally = read_tally(tally_file(network));
+  for (const Draft& draft : drafts) {
+    if (auto reason = tally.admit(draft, rules, now)) return reason;
+  }
+  return std::nullopt;
+}
+
+SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
+                            const Draft& draft, Time now) {
+  const std::scoped_lock lock(mutex_);
+  const Family& family = *network.family;
+  const std::optional<PrivateKey> own =
+      keystore_.key_of(family, sweep.address, sweep.derivation_index);
+  if (!own) throw std::runtime_error("the keystore has no key for the address");
+  if (find_asset(network.assets, sweep.contract) == nullptr)
+    throw std::runtime_error("the asset is not configured");
+  GasTally tally = read_tally(tally_file(network));
+  if (const auto reason = tally.admit(draft, rules, now)) throw std::runtime_error(*reason);
+
+  SweepStep step = addressed(draft, sweep, rules);
+  const PrivateKey key = draft.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
+  const Address token = draft.is_from_gas_wallet() ? Address() : sweep.contract;
+  write_tally(tally_file(network), tally);
+  family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
+  step.signed_at = now;
+  step.fate.state = StepState::pending;
+  return step;
+}
+
+os::Path SweepSigner::tally_file(const Network& network) const {
+  return data_dir_ / fmt::format("gas-{}-{}", network.family->name(), network.identity);
+}
+
+SweepStep addressed(const Draft& draft, const Sweep& sweep, const SweepRules& rules) {
+  if (draft.is_from_gas_wallet()) return {draft, rules.gas_wallet, sweep.address};
+  return {draft, sweep.address, rules.treasury};
+}
+
+}  // namespace depositd

@@ -1,0 +1,85 @@
+#include <random>
+
+#include "chains/evm/family.hpp"
+#include "chains/tron/family.hpp"
+#include "codec/hash.hpp"
+#include "keys/keystore.hpp"
+#include "os/environment.hpp"
+#include "tests/support/site.hpp"
+
+namespace depositd::test {
+namespace {
+
+/// Signs random transactions, and has other people's clients build and sign the same.
+std::string compare(const std::string& chain, const std::vector<StepKind>& kinds) {
+  const Network network = network_of(chain, R"(["USDT"])");
+  const Family& family = *network.family;
+  std::mt19937_64 random(Catch::rngSeed());
+  const auto bytes = [&](std::size_t size) {
+    return sha256(std::to_string(random())).substr(0, size);
+  };
+  // Of any length up to that, since encodings go wrong at the edges.
+  const auto number = [&](unsigned bits) {
+    return static_cast<std::int64_t>(random() >> (64 - 1 - random() % bits));
+  };
+
+  JsonArray cases;
+  for (std::size_t i = 0; i < 300; ++i) {
+    const PrivateKey key = PrivateKey::from_bytes(Secret(bytes(32))).value();
+    SweepStep step;
+    step.kind = kinds[i % kinds.size()];
+    step.from = Keystore::address_of(key);
+    step.to = Address(bytes(20));
+    const Address token =
+        step.kind == StepKind::transfer && random() % 3 != 0 ? Address(bytes(20)) : Address();
+    step.amount = Amount(1 + number(52)) * (token.empty() && chain == "tron" ? 1 : 1 + number(60));
+
+    Terms& terms = step.terms;
+    if (chain != "tron") terms = {1 + number(24), number(40), 0, {}, number(20)};
+    terms.tip = terms.price / (1 + number(8));
+    if (chain == "tron" && !token.empty()) terms = {1 + number(20), 1 + number(9)};
+    terms.anchor.hash = BlockHash(bytes(32));
+    terms.valid_from = Time(Duration(1'700'000'000'000 + number(36)));
+    terms.valid_until = terms.valid_from + 60s;
+    family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
+
+    cases.emplace_back(
+        Fields()
+            .add("family", family.name())
+            .add("key", to_hex(key.bytes()))
+            .add("kind", step.kind)
+            .add("to", family.format_address(step.to))
+            .put("token", token.empty() ? Json() : to_json(family.format_address(token)))
+            .add("amount", step.amount.to_string())
+            .add("gas", terms.gas)
+            .add("price", terms.price)
+            .add("tip", terms.tip)
+            .add("nonce", terms.nonce)
+            .add("block", to_hex(terms.anchor.hash.bytes()))
+            .add("time", terms.valid_from.time_since_epoch().count())
+            .add("hash", to_hex(step.tx_hash.bytes()))
+            .add("bytes", to_hex(step.signed_bytes))
+            .take());
+  }
+  const os::TemporaryFolder folder;
+  os::create_private_file(folder.path() / "cases.json", boost::json::serialize(cases));
+  return run_program(
+             {"/usr/bin/env", "node", os::Path(SOURCE_DIR) / "tests/clients/compare_signing.js",
+              folder.path() / "cases.json"},
+             {"PATH=" + os::environment_variable("PATH").value()})
+      .output;
+}
+
+}  // namespace
+
+TEST_CASE("TRON transactions are byte for byte what TronWeb builds and signs") {
+  using enum StepKind;
+  CHECK(compare("tron", {activation, top_up, delegation, transfer, transfer, reclaim}) ==
+        "300 are the same\n");
+}
+
+TEST_CASE("EVM transactions are byte for byte what viem builds and signs") {
+  CHECK(compare("polygon", {StepKind::top_up, StepKind::transfer}) == "300 are the same\n");
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,81 @@
+// Starts anvil and depositd for a test, and ends them with it.
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { createTestClient, http, publicActions, walletActions } from 'viem'
+
+export const KEY = 'a-key-for-this-test'
+export const ENV = { DEPOSITD_ADMIN_KEY: KEY, DEPOSITD_MASTER_KEY: Buffer.alloc(32, 1).toString('base64') }
+
+export async function stop(child, signal = 'SIGTERM') {
+  if (child.exitCode === null && !child.signalCode && child.kill(signal)) await once(child, 'exit')
+}
+
+/** Gives the child, and the pattern's first group once its output matches. */
+export function start(program, args, pattern, options) {
+  const child = spawn(program, args, options)
+  child.output = ''
+  return new Promise((resolve, reject) => {
+    const read = (text) => {
+      child.output += text
+      const match = child.output.slice(0, 100_000).match(pattern)
+      if (match) resolve([child, match[1]])
+    }
+    child.stdout.on('data', read)
+    child.stderr.on('data', read)
+    child.on('exit', () => reject(new Error(child.output)))
+  })
+}
+
+/** Calls `check` until it gives something, and gives that. */
+export async function until(what, check, seconds = 60) {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(40)) {
+    const found = await check()
+    if (found) return found
+  }
+  assert.fail(`waited in vain for ${what}`)
+}
+
+/** Its final block is two behind its head. */
+export async function startAnvil(t, ...options) {
+  const args = ['--port', '0', '--slots-in-an-epoch', '1', ...options]
+  const [child, host] = await start('build/tools/anvil', args, /Listening on (\S+)\n/)
+  child.stdout.removeAllListeners('data').resume()
+  t.after(() => stop(child))
+  const url = `http://${host}`
+  const node = createTestClient({ mode: 'anvil', transport: http(url) }).extend(publicActions).extend(walletActions)
+  await node.mine({ blocks: 5 })
+  return { ...node, url }
+}
+
+export class Gateway {
+  folder = mkdtempSync(`${tmpdir()}/depositd-`)
+  config = `${this.folder}/depositd.toml`
+
+  constructor(t, settings) {
+    writeFileSync(this.config, `server.listen = "127.0.0.1:0"\n${settings}`)
+    t.after(async () => {
+      if (this.child) await stop(this.child)
+      rmSync(this.folder, { recursive: true, maxRetries: 10 })
+    })
+  }
+
+  async start() {
+    const args = ['serve', '-c', this.config]
+    ;[this.child, this.url] = await start(process.env.DEPOSITD, args, /the API is at (\S+)\n/, { env: ENV })
+    return this
+  }
+
+  async call(path, body, method = body ? 'POST' : 'GET') {
+    const response = await fetch(this.url + path, { method, headers: { authorization: `Bearer ${KEY}` }, body: JSON.stringify(body) })
+    assert.ok(response.ok, await response.clone().text())
+    return response.json()
+  }
+
+  async events(type) {
+    return (await this.call(`/v1/events?type=${type}&limit=1000`)).items.map((event) => event.data)
+  }
+}

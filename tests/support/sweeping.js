@@ -1,0 +1,121 @@
+// A gateway that sweeps on anvil, through a proxy that a test can make lie or act.
+import { execFileSync } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { json } from 'node:stream/consumers'
+import solc from 'solc'
+import { encodeFunctionData, parseEther, parseTransaction, recoverTransactionAddress } from 'viem'
+import { mnemonicToAccount } from 'viem/accounts'
+import { ENV, Gateway, startAnvil, until } from './programs.js'
+
+const PHRASE = 'legal winner thank year wave sausage worth useful legal winner thank yellow'
+export const GAS_WALLET = mnemonicToAccount(PHRASE, { accountIndex: 1 }).address
+export const TREASURY = `0x${'7'.repeat(40)}`
+export const PAYER = '0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266'
+const USDC = { ethereum: '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48', polygon: '0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359' }
+
+const { abi, evm } = JSON.parse(solc.compile(JSON.stringify({
+  language: 'Solidity',
+  sources: { token: { content: readFileSync('tests/clients/Token.sol', 'utf8') } },
+  settings: { outputSelection: { '*': { '*': ['abi', 'evm.deployedBytecode.object'] } } },
+}))).contracts.token.Token
+
+export class Sweeping {
+  /** Each transaction that depositd has signed and sent, by its bytes. */
+  signed = new Map()
+  /** Gets each call, and a function that gives anvil's reply to it. */
+  intercept = (call, forward) => forward()
+
+  static async start(t, { chain = 'ethereum', assets = '["USDC", "ETH"]', sweep = '', gas = '10' } = {}) {
+    const site = new Sweeping()
+    const node = await startAnvil(t, '--no-mining', '--chain-id', chain === 'polygon' ? '137' : '1')
+    Object.assign(site, { node, chain, token: USDC[chain] })
+    await node.setCode({ address: site.token, bytecode: `0x${evm.deployedBytecode.object}` })
+    await node.setBalance({ address: GAS_WALLET, value: parseEther(gas) })
+    await node.mine({ blocks: 3 })
+
+    const proxy = createServer((request, response) => site.#answer(request).then((reply) => response.end(JSON.stringify(reply)), () => response.destroy()))
+    await once(proxy.listen(0, '127.0.0.1'), 'listening')
+    site.gateway = new Gateway(t, `keystore.path = "keystore.json"
+      webhooks.polled = true
+      [chains.${chain}]
+      providers = [{ url = "http://127.0.0.1:${proxy.address().port}", qps = 5000 }]
+      assets = ${assets}
+      poll_every = "50ms"
+      [chains.${chain}.sweep]
+      to = "${TREASURY}"
+      auto = true
+      min_amount.USDC = "1"
+      ${sweep}`)
+    t.after(() => proxy.close().closeAllConnections())
+    execFileSync(process.env.DEPOSITD, ['wallet', 'restore', '-c', site.gateway.config], { input: PHRASE, env: ENV, stdio: 'pipe' })
+    await site.gateway.start()
+    await until('the scan', async () => (await site.gateway.call('/v1/chains')).items[0].state === 'live')
+    return site
+  }
+
+  async #answer(request) {
+    const call = await json(request)
+    if (call.method === 'eth_sendRawTransaction' && !this.signed.has(call.params[0])) {
+      const [bytes] = call.params
+      this.signed.set(bytes, { ...parseTransaction(bytes), from: await recoverTransactionAddress({ serializedTransaction: bytes }) })
+    }
+    const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(call) }
+    return this.intercept(call, async () => (await fetch(this.node.url, options)).json())
+  }
+
+  topUps() {
+    return [...this.signed.values()].filter((transaction) => transaction.from === GAS_WALLET)
+  }
+
+  async addresses(count) {
+    const all = []
+    while (all.length < count) all.push((await this.gateway.call('/v1/addresses', { chain: this.chain, user_id: all.length })).address)
+    return all
+  }
+
+  invoke(functionName, ...args) {
+    const data = encodeFunctionData({ abi, functionName, args })
+    return this.node.request({ method: 'eth_sendTransaction', params: [{ from: PAYER, to: this.token, data, gas: '0xf00000' }] })
+  }
+
+  tokensOf(owner) {
+    return this.node.readContract({ address: this.token, abi, functionName: 'balanceOf', args: [owner] })
+  }
+
+  /** Oldest first. */
+  async sweeps() {
+    return (await this.gateway.call('/v1/sweeps?limit=1000')).items.reverse()
+  }
+
+  mineUntil(what, check, seconds) {
+    return until(what, async () => (await check()) || this.node.mine({ blocks: 1 }), seconds)
+  }
+
+  /** Mines until that many sweeps have ended, and gives them. */
+  ended(count = 1) {
+    return this.mineUntil('the sweeps to end', async () => {
+      const ended = (await this.sweeps()).filter((sweep) => sweep.ended_at)
+      return ended.length >= count && ended
+    })
+  }
+
+  /** Makes the payments final, and then mines no more. */
+  async settle() {
+    await this.node.mine({ blocks: 4 })
+    await until('a transaction', () => this.signed.size > 0)
+  }
+
+  async reconcile() {
+    const { id } = await this.gateway.call('/v1/reconciliations', { chain: this.chain, from: '2020-01-01T00:00:00Z' })
+    return until('the report', async () => {
+      const report = await this.gateway.call(`/v1/reconciliations/${id}`)
+      return report.ended_at && report
+    })
+  }
+}
+
+/** A sweep's status and its transactions, with the status of each that has not succeeded. */
+export const courseOf = ({ status, transactions }) =>
+  [status, ...transactions.map((step) => (step.status === 'succeeded' ? step.kind : `${step.kind} ${step.status}`))].join(', ')

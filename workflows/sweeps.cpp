@@ -1,0 +1,149 @@
+#include "workflows/sweeps.hpp"
+
+#include <algorithm>
+
+#include "core/refusal.hpp"
+#include "core/sweep_course.hpp"
+#include "events/sweep.hpp"
+#include "store/accounts.hpp"
+#include "store/addresses.hpp"
+#include "store/chains.hpp"
+#include "store/events.hpp"
+#include "store/holdings.hpp"
+#include "store/sweepers.hpp"
+#include "store/sweeps.hpp"
+#include "workflows/outflows.hpp"
+
+namespace depositd {
+namespace {
+
+/// Nodes keep only so many pending transactions of one account.
+constexpr std::size_t max_unmined = 32;
+constexpr std::size_t max_started = 2000;
+
+std::string find_obstacle(store::Transaction& transaction, const ChainConfig& chain) {
+  const SweepRules& rules = chain.sweep.value();
+  const store::ScanState scan = store::find_scan_state(transaction, chain.network.key());
+  if (scan.known_gas_wallet != rules.gas_wallet)
+    return fmt::format(
+        "top-ups would be credited as deposits; set sweep.gas_wallet to {} where the chain is "
+        "scanned",
+        chain.family().format_address(rules.gas_wallet));
+  if (!store::find_addresses(transaction, chain.family().name(), {rules.treasury}).empty())
+    return "sweep.to is one of the deposit addresses, so sweeps would be credited as deposits";
+  return scan.is_stopped ? "the chain is paused or halted" : "";
+}
+
+void book_fees(store::Transaction& transaction, const ChainConfig& chain, const Sweep& sweep,
+               Time now) {
+  std::vector<store::Movement> fees;
+  for (const SweepStep& step : sweep.steps) {
+    if (step.is_from_gas_wallet() || !step.fate.fee || !chain.network.watches_native()) continue;
+    fees.push_back({Holding{sweep.address},
+                    store::Bytes{derive_id({"fee", sweep.network, step.tx_hash.bytes()})},
+                    MovementKind::fee, Sum() - Sum(*step.fate.fee), step.tx_hash,
+                    step.fate.block.value()});
+  }
+  store::book_movements(transaction, sweep.network, fees, now);
+}
+
+void take_step(const ChainConfig& chain, SweepSigner& signer, Sweep& sweep,
+               const std::vector<Draft>& rest, Time now) {
+  const SweepRules& rules = chain.sweep.value();
+  const std::optional<std::string> reason = signer.objection(chain.network, rules, rest, now);
+  if (sweep.is_dry_run) {
+    for (const Draft& draft : rest) {
+      sweep.steps.push_back(addressed(draft, sweep, rules));
+    }
+    return conclude(sweep, SweepStatus::planned,
+                    sweep.reason.empty() ? reason.value_or("") : sweep.reason);
+  }
+  if (reason) return hold(sweep, *reason, now);
+
+  sweep.steps.push_back(signer.sign(chain.network, rules, sweep, rest.front(), now));
+  if (!sweep.outcome) sweep.reason.clear();
+}
+
+void close(store::Transaction& transaction, const Sweep& sweep, Time now) {
+  if (sweep.outcome == SweepStatus::finalized) {
+    store::forget_sweep_failures(transaction, sweep.network, sweep);
+  } else {
+    store::rest_holding(
+        transaction, sweep.network, sweep,
+        now + rest_after(store::count_sweep_failure(transaction, sweep.network, sweep)));
+  }
+  if (sweep.outcome == SweepStatus::finalized || sweep.outcome == SweepStatus::failed)
+    store::append_events(transaction, {sweep_event(sweep, now)}, now);
+}
+
+}  // namespace
+
+void queue_automatic_sweeps(store::Transaction& transaction, const ChainConfig& chain, Time now) {
+  for (const auto& [contract, minimum] : chain.sweep.value().min_amounts) {
+    store::queue_sweeps(transaction, chain.network.key(),
+                        {find_asset(chain.network.assets, contract), minimum}, now);
+  }
+}
+
+SweepAgenda load_sweep_agenda(store::Transaction& transaction, const ChainConfig& chain,
+                              SweepSigner& signer, const std::vector<Address>& held) {
+  const std::string network = chain.network.key();
+  SweepAgenda agenda;
+  agenda.obstacle = find_obstacle(transaction, chain);
+  agenda.sweeps = store::load_started_sweeps(transaction, network);
+  const auto unmined = static_cast<std::size_t>(std::ranges::count_if(
+      agenda.sweeps, [](const Sweep& sweep) { return !awaited_steps(sweep).empty(); }));
+  if (unmined < max_unmined && agenda.sweeps.size() < max_started)
+    append(agenda.sweeps,
+           store::load_queued_sweeps(transaction, network, held, max_unmined - unmined));
+  append(agenda.sweeps, store::load_dry_runs(transaction, network, max_unmined));
+
+  for (Sweep& sweep : agenda.sweeps) {
+    if (sweep.live(StepKind::transfer) != nullptr) continue;
+    if (find_asset(chain.network.assets, sweep.contract) == nullptr)
+      conclude(sweep, SweepStatus::skipped, "the asset is not configured");
+    if (!sweep.outcome && !signer.holds_key(chain.network, sweep))
+      conclude(sweep, SweepStatus::skipped, "the keystore has no key for the address");
+  }
+  return agenda;
+}
+
+std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainConfig& chain,
+                                  SweepSigner& signer, SweepNews news, Time now) {
+  Sweep& sweep = news.sweep;
+  if (!store::lock_open_sweep(transaction, sweep.id)) return std::nullopt;
+  if (!news.rest.empty()) take_step(chain, signer, sweep, news.rest, now);
+  if (sweep.is_dry_run) conclude(sweep, SweepStatus::planned, sweep.reason);
+  if (sweep.is_dry_run || next_move(sweep, now, Duration::max()).kind == Move::Kind::end)
+    sweep.ended_at = now;
+  store::save_sweep(transaction, sweep, now);
+  if (sweep.is_dry_run || (!sweep.ended_at && sweep.fees().is_zero() && news.outflows.empty()))
+    return sweep;
+
+  // Holdings change only under the chain's lock.
+  store::hold_cursor(transaction, sweep.network);
+  book_outflows(transaction, chain, news.outflows, now);
+  book_fees(transaction, chain, sweep, now);
+  if (sweep.ended_at) close(transaction, sweep, now);
+  return sweep;
+}
+
+Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now) {
+  const bool is_open = store::lock_open_sweep(transaction, id);
+  std::optional<Sweep> sweep = store::find_sweep(transaction, id);
+  if (!sweep) throw not_found("sweep");
+  if (sweep->outcome == SweepStatus::canceled) return *sweep;
+  if (!is_open || !sweep->steps.empty())
+    throw Refusal(Refusal::Kind::conflict, "sweep_started",
+                  "it has begun or ended, and cannot be canceled");
+
+  conclude(*sweep, SweepStatus::canceled, "");
+  sweep->ended_at = now;
+  store::save_sweep(transaction, *sweep, now);
+  store::hold_cursor(transaction, sweep->network);
+  if (!sweep->is_dry_run)
+    store::rest_holding(transaction, sweep->network, *sweep, now + rest_after(max_sweep_tries));
+  return *sweep;
+}
+
+}  // namespace depositd
