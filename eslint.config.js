@@ -1,9 +1,15 @@
 import js from '@eslint/js'
 import globals from 'globals'
+import typescript from 'typescript-eslint'
 
-export default [
-  { ignores: ['build/'] },
+export default typescript.config(
+  { ignores: ['build/', 'bench/peers/node_modules/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ['tests/**'], languageOptions: { globals: globals.node } },
-]
+  { files: ['tests/**', 'bench/**', 'web/build.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['web/**/*.{ts,tsx}'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+)

@@ -1,1 +1,1 @@
-depositd_module(actors PUBLIC workflows PRIVATE ${CAF_CORE} spdlog::spdlog)
+depositd_module(actors PUBLIC workflows PRIVATE ${CAF_CORE} PkgConfig::prometheus spdlog::spdlog)

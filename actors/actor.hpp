@@ -30,9 +30,11 @@ public:
   using Behavior = typename Handle::behavior_type;
   using Instant = std::chrono::steady_clock::time_point;
 
-  Actor(Self self, Services& services) : self_(self), services_(services) {
+  /// Its metrics go by its role and chain.
+  Actor(Self self, Services& services, const std::string& role, const std::string& chain = "")
+      : self_(self), services_(services), counts_(services.metrics->of_actor(role, chain)) {
     self_->set_down_handler([this](caf::down_msg& news) { on_down(news); });
-    self_->set_exception_handler([](std::exception_ptr& error) { return to_error(error); });
+    self_->set_exception_handler([this](std::exception_ptr& error) { return fail(error); });
   }
 
   /// Called before the derived class is destroyed, since its tasks refer to it.
@@ -54,6 +56,10 @@ public:
               promise.fail(std::make_exception_ptr(ActorStopped()));
             });
     return promise.task();
+  }
+
+  void note_mailbox(std::size_t depth) {
+    if (depth > counts_.mailbox_peak) counts_.mailbox_peak = depth;
   }
 
   Instant instant() const { return self_->clock().now(); }
@@ -171,7 +177,8 @@ private:
     Promise<std::string> ended;
   };
 
-  static caf::error to_error(const std::exception_ptr& error) {
+  caf::error fail(const std::exception_ptr& error) {
+    ++counts_.failures;
     try {
       std::rethrow_exception(error);
     } catch (const std::exception& failure) {
@@ -183,7 +190,7 @@ private:
     try {
       co_await task;
     } catch (const std::exception&) {
-      self_->quit(to_error(std::current_exception()));
+      self_->quit(fail(std::current_exception()));
     }
   }
 
@@ -225,6 +232,7 @@ private:
 
   Self self_;
   Services& services_;
+  Metrics::ActorCounts& counts_;
   std::list<Task<>> tasks_;
   std::map<caf::actor_addr, Adopted> children_;
 };
@@ -241,6 +249,14 @@ public:
   typename Logic::Behavior make_behavior() override {
     logic_ = std::exchange(make_, nullptr)(this);
     return logic_->make_behavior();
+  }
+
+  /// A mailbox can be measured only from within its actor.
+  caf::resumable::resume_result resume(caf::execution_unit* unit,
+                                       std::size_t max_messages) override {
+    if (logic_ && !this->mailbox().closed() && !this->mailbox().blocked())
+      logic_->note_mailbox(this->mailbox().size());
+    return Logic::Handle::base::resume(unit, max_messages);
   }
 
   void on_exit() override {

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 class Auditor final : public TeamActor<AuditorActor> {
 public:
   Auditor(Self self, ChainContext chain, const store::Cursor& cursor)
-      : TeamActor(self, std::move(chain)) {
+      : TeamActor(self, std::move(chain), "auditor") {
     if (!cursor.trail.empty()) see(cursor.position);
   }
 

@@ -15,7 +15,9 @@ using namespace std::chrono_literals;
 class ChainSupervisor final : public Actor<ChainActor> {
 public:
   ChainSupervisor(Self self, Services& services, const ChainConfig& config, SupervisorActor parent)
-      : Actor(self, services), config_(config), parent_(std::move(parent)) {
+      : Actor(self, services, "chain_supervisor", config.name),
+        config_(config),
+        parent_(std::move(parent)) {
     forget_health();
   }
 
@@ -24,7 +26,8 @@ public:
     run(publish_health());
     return {
         resumption(),
-        [this](const AskHead& request) { return answer(fresh_head(request)); },
+        [this](const AskHead& request) { return answer(ask_height(request)); },
+        [this](const Inspect& request) { return answer(ask_height(request)); },
         [this](const AskChainStatus& /*request*/) { return answer(status()); },
         [this](const Duty& duty) { on_duty(duty); },
         [this](const Heights& heights) { on_heights(heights); },
@@ -149,7 +152,8 @@ private:
   }
 
   /// The team is away for a moment at the start, and after each change.
-  Task<BlockHeight> fresh_head(AskHead request) {
+  template <class Request>
+  Task<typename Request::Result> ask_height(Request request) {
     for (const Instant start = instant(); instant() - start < 2s;) {
       try {
         if (team_.height) co_return co_await ask(team_.height, request);

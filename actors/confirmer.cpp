@@ -8,7 +8,7 @@ namespace {
 
 class Confirmer final : public TeamActor<ConfirmerActor> {
 public:
-  Confirmer(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
+  Confirmer(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "confirmer") {}
 
   Behavior make_behavior() {
     run(commit_in_order());

@@ -6,6 +6,8 @@
 
 namespace depositd {
 
+constexpr std::size_t kept_reply_bytes = 500;
+
 Courier::Courier(const store::Endpoint& endpoint, const Services& services)
     : endpoint_(endpoint),
       url_(net::Url::parse(endpoint.url)),
@@ -60,10 +62,13 @@ Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Ti
   ++state.attempts;
   state.retries = verdict.retries;
   state.response_status = attempt.http_status;
+  if (!outcome.response.body.empty())
+    state.reply = {outcome.response.body.substr(0, kept_reply_bytes)};
   state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
   state.next_attempt_at = verdict.next_attempt_at;
   if (verdict.status == DeliveryStatus::succeeded) {
     parcel.reference = reply.reference;
+    parcel.latency = now - parcel.created_at;
   } else {
     state.error = error;
   }

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 class Feed final : public TeamActor<FeedActor>, private Scan::Outlet {
 public:
   Feed(Self self, ChainContext chain, const store::Cursor& cursor, ConfirmerActor confirmer)
-      : TeamActor(self, std::move(chain)),
+      : TeamActor(self, std::move(chain), "feed"),
 
         confirmer_(std::move(confirmer)),
         scan_(this->chain().config, this->chain().scan(), cursor, reader_, shards_, *this) {}

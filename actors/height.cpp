@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 class Height final : public TeamActor<HeightActor> {
 public:
   Height(Self self, ChainContext chain, bool follows)
-      : TeamActor(self, std::move(chain)), follows_(follows) {}
+      : TeamActor(self, std::move(chain), "height"), follows_(follows) {}
 
   Behavior make_behavior() {
     if (follows_) {
@@ -28,6 +28,7 @@ public:
       }
     }
     return {resumption(), [this](const AskHead& /*request*/) { return answer(fresh_head()); },
+            [this](const Inspect& request) { return answer(inspect(request.tx_hash)); },
             [this](const Wake& /*new head*/) { due_.raise(); }};
   }
 
@@ -129,16 +130,29 @@ private:
     return is_stalled ? fmt::format("no provider has shown a block after {}", highest_.value) : "";
   }
 
-  Task<BlockHeight> fresh_head() {
+  /// Tries each provider once.
+  template <class Ask,
+            class Result = decltype(std::declval<std::invoke_result_t<Ask, Reader&>>().get())>
+  Task<Result> from_any(Route<Height>& route, Ask ask_one) {
     for (std::size_t tries = 1;; ++tries) {
       try {
-        const Header head = co_await route_.reader().head();
-        co_return head.id.height;
+        co_return co_await ask_one(route.reader());
       } catch (const ProviderError& error) {
-        const std::string trouble = route_.fail_over(error.what());
+        const std::string trouble = route.fail_over(error.what());
         if (tries == chain().providers.size()) throw unavailable("{}", trouble);
       }
     }
+  }
+
+  Task<BlockHeight> fresh_head() {
+    const auto read_head = [](Reader& reader) { return reader.head(); };
+    const Header head = co_await from_any(route_, read_head);
+    co_return head.id.height;
+  }
+
+  Task<Inspection> inspect(TxHash tx_hash) {
+    return from_any(inspection_route_,
+                    [tx_hash](Reader& reader) { return read_transaction(reader, tx_hash); });
   }
 
   bool follows_;
@@ -146,6 +160,7 @@ private:
   /// A flood of messages puts one in the mailbox.
   std::shared_ptr<std::atomic<bool>> is_woken_ = std::make_shared<std::atomic<bool>>(false);
   Route<Height> route_{*this, chain(), Urgency::first};
+  Route<Height> inspection_route_{*this, chain()};
   std::optional<Header> finalized_;
   BlockHeight highest_{-1};
   /// By provider.

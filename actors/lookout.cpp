@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 /// backlog.
 class Lookout final : public TeamActor<LookoutActor> {
 public:
-  Lookout(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
+  Lookout(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "lookout") {}
 
   Behavior make_behavior() {
     run(work());

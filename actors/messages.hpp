@@ -66,6 +66,13 @@ struct AskHead {
   const ChainConfig* chain = nullptr;
 };
 
+/// Ask a provider about one transaction.
+struct Inspect {
+  using Result = Inspection;
+  const ChainConfig* chain = nullptr;
+  TxHash tx_hash;
+};
+
 /// Watch these addresses from now on.
 struct Watch {
   using Result = Done;
@@ -174,7 +181,7 @@ using Interface = caf::typed_actor<caf::reacts_to<Resume>, Handlers...>;
 using caf::reacts_to;
 
 using ProviderActor = Interface<Answers<CallProvider>>;
-using HeightActor = Interface<Answers<AskHead>, reacts_to<Wake>>;
+using HeightActor = Interface<Answers<AskHead>, Answers<Inspect>, reacts_to<Wake>>;
 using RegistrarActor = Interface<Answers<Refresh>>;
 using ReconcilerActor = Interface<reacts_to<Wake>>;
 using FeedActor = Interface<reacts_to<Heights>>;
@@ -186,11 +193,11 @@ using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
-using ChainActor =
-    Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Duty>, reacts_to<Heights>,
-              reacts_to<Committed>, reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;
-using SupervisorActor =
-    Interface<Answers<AskHead>, Answers<AskChainStatus>, reacts_to<Wake>, reacts_to<CheckIn>>;
+using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
+                             reacts_to<Duty>, reacts_to<Heights>, reacts_to<Committed>,
+                             reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;
+using SupervisorActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
+                                  reacts_to<Wake>, reacts_to<CheckIn>>;
 
 }  // namespace depositd
 
@@ -201,6 +208,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Resume)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CallProvider)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Heights)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskHead)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Inspect)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Watch)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Match)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Poll)

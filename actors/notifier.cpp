@@ -21,7 +21,7 @@ using store::Parcel;
 class Notifier final : public Actor<NotifierActor> {
 public:
   Notifier(Self self, Services& services, const EndpointId& id, SupervisorActor supervisor)
-      : Actor(self, services), id_(id), supervisor_(std::move(supervisor)) {}
+      : Actor(self, services, "notifier"), id_(id), supervisor_(std::move(supervisor)) {}
 
   Behavior make_behavior() {
     run(work());
@@ -125,6 +125,7 @@ private:
 
   void finish(Parcel parcel, const Verdict& verdict) {
     log(parcel, verdict);
+    services().metrics->count_attempt(parcel.latency);
 
     if (!retrying_.contains(parcel.number)) --first_attempts_;
     results_.push_back(std::move(parcel));

@@ -47,7 +47,8 @@ struct Pipeline::System {
   SupervisorActor supervisor;
 };
 
-Pipeline::Pipeline(Services& services) : system_(std::make_unique<System>()) {
+Pipeline::Pipeline(Services& services)
+    : system_(std::make_unique<System>()), metrics_(*services.metrics) {
   system_->supervisor = spawn_supervisor(system_->actors, services);
 }
 
@@ -62,6 +63,10 @@ void Pipeline::stop() {
 
 BlockHeight Pipeline::fresh_head(const ChainConfig& chain) {
   return system_->ask(AskHead{&chain});
+}
+
+Inspection Pipeline::inspect(const ChainConfig& chain, const TxHash& tx_hash) {
+  return system_->ask(Inspect{&chain, tx_hash});
 }
 
 ChainStatus Pipeline::status(const ChainConfig& chain) {

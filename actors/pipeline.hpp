@@ -19,8 +19,11 @@ public:
   /// Ends every actor.
   void stop();
 
-  /// Asks a provider.
+  /// These two ask a provider.
   BlockHeight fresh_head(const ChainConfig& chain);
+  Inspection inspect(const ChainConfig& chain, const TxHash& tx_hash);
+
+  Metrics& metrics() const { return metrics_; }
 
   ChainStatus status(const ChainConfig& chain);
 
@@ -31,6 +34,7 @@ public:
 private:
   struct System;
   std::unique_ptr<System> system_;
+  Metrics& metrics_;
 };
 
 }  // namespace depositd

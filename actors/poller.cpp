@@ -14,7 +14,7 @@ std::size_t max_listed(const ChainConfig& config) {
 
 class Poller final : public TeamActor<PollerActor> {
 public:
-  Poller(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
+  Poller(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "poller") {}
 
   Behavior make_behavior() {
     return {

@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 class Provider final : public TeamActor<ProviderActor>, private Rpc {
 public:
   Provider(Self self, ChainContext chain, const ProviderEntry& entry)
-      : TeamActor(self, std::move(chain)),
+      : TeamActor(self, std::move(chain), "provider"),
         config_(entry.config),
         budget_(config_.daily_limit, day_of(entry.record.calls_day), entry.record.calls),
         stored_trouble_(entry.record.trouble) {}
@@ -151,9 +151,11 @@ private:
       const bool is_answer = reply.status == 500 && reply.body.starts_with(R"({"result":null)");
       const bool is_failing =
           (reply.status >= 500 && !is_answer) || reply.status == 401 || reply.status == 403;
+      services().metrics->count_call(chain().config.name, config_.name, is_failing);
       if (is_verified_) report_health(is_failing ? fmt::format("HTTP {}", reply.status) : "");
       return reply;
     } catch (const ProviderError& error) {
+      services().metrics->count_call(chain().config.name, config_.name, /*has_failed=*/true);
       report_health(error.what());
       throw;
     }

@@ -78,6 +78,19 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   co_return reading;
 }
 
+Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash) {
+  Inspection inspection = co_await reader.inspect(tx_hash);
+  if (!inspection.block || inspection.has_failed) co_return inspection;
+
+  Stretch stretch;
+  stretch.is_second = true;
+  stretch.headers.push_back(co_await reader.header(*inspection.block, ScanBy::blocks));
+  Contents contents = co_await reader.read_blocks(stretch);
+  std::erase_if(contents.transfers, [&](const Transfer& one) { return one.tx_hash != tx_hash; });
+  append(inspection.transfers, co_await finish_matches(reader, std::move(contents.transfers)));
+  co_return inspection;
+}
+
 Task<Transfers> finish_matches(Reader& reader, Transfers matches) {
   // Forged transfers are dropped before they cost a call, and again if a receipt brought them back.
   std::erase_if(matches, std::not_fn(moves_money));

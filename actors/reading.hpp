@@ -57,6 +57,9 @@ std::optional<Duration> round_time(const Reader& reader, const Network& network,
 /// Throws ProviderError.
 Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan);
 
+/// Reads its block as the scan would, and keeps all its transfers, to whomever.
+Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash);
+
 /// Drops what moves no money, and makes the rest ready to be stored or compared.
 Task<Transfers> finish_matches(Reader& reader, Transfers matches);
 

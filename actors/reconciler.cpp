@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 class Reconciler final : public TeamActor<ReconcilerActor> {
 public:
   Reconciler(Self self, ChainContext chain, AuditorActor auditor)
-      : TeamActor(self, std::move(chain)), auditor_(std::move(auditor)) {}
+      : TeamActor(self, std::move(chain), "reconciler"), auditor_(std::move(auditor)) {}
 
   Behavior make_behavior() {
     run(work());

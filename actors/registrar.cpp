@@ -8,7 +8,7 @@ namespace {
 /// is committed before anyone can pay it, so none is ever missing then.
 class Registrar final : public TeamActor<RegistrarActor> {
 public:
-  Registrar(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
+  Registrar(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "registrar") {}
 
   Behavior make_behavior() {
     run(work());

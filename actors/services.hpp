@@ -3,6 +3,7 @@
 #include <functional>
 #include <random>
 
+#include "actors/metrics.hpp"
 #include "config/config.hpp"
 #include "keys/secret_box.hpp"
 #include "net/transport.hpp"
@@ -28,6 +29,7 @@ struct Services {
   unsigned seed = std::random_device{}();
   /// Null unless this process has the keystore.
   SweepSigner* signer = nullptr;
+  std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
 };
 
 }  // namespace depositd

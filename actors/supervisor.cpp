@@ -6,6 +6,7 @@
 #include "store/duties.hpp"
 #include "store/endpoints.hpp"
 #include "workflows/alerts.hpp"
+#include "workflows/retention.hpp"
 
 namespace depositd {
 namespace {
@@ -14,7 +15,7 @@ using namespace std::chrono_literals;
 
 class Supervisor final : public Actor<SupervisorActor> {
 public:
-  using Actor::Actor;
+  Supervisor(Self self, Services& services) : Actor(self, services, "supervisor") {}
 
   Behavior make_behavior() {
     for (const ChainConfig& chain : services().config.chains) {
@@ -24,9 +25,11 @@ public:
     }
     run(answer_roll_call());
     run(watch_gateway());
+    run(prune_daily());
     return {
         resumption(),
         [this](const AskHead& request) { return answer(pass_on(request)); },
+        [this](const Inspect& request) { return answer(pass_on(request)); },
         [this](const AskChainStatus& request) { return answer(pass_on(request)); },
         [this](const Wake& /*news*/) { wake_notifiers(); },
         [this](const CheckIn& /*order*/) { check_in_.raise(); },
@@ -161,6 +164,29 @@ private:
           std::ranges::move(duty_alerts(transaction, config), std::back_inserter(alerts));
           return sync_alerts(transaction, std::nullopt, std::move(alerts), true, now);
         });
+  }
+
+  /// This too is the business of the process that sends the webhooks.
+  Task<> prune_daily() {
+    for (Duration wait = 1min;; wait = notifies_ ? Duration(24h) : Duration(1h)) {
+      co_await sleep(wait);
+      try {
+        for (Pruning from{-1}, next; notifies_ && next != from;) {
+          from = next;
+          next = co_await prune(from);
+          co_await sleep(20ms);
+        }
+      } catch (const store::StoreError& error) {
+        spdlog::warn("old events were not pruned: {}", error.what());
+      }
+    }
+  }
+
+  Task<Pruning> prune(Pruning from) {
+    return transact([&config = services().config.retention, from,
+                     now = services().now()](store::Transaction& transaction) {
+      return prune_some(transaction, config, from, now);
+    });
   }
 
   void wake_notifiers() {

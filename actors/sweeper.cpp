@@ -28,7 +28,7 @@ bool has_changed(const Sweep& before, const Sweep& after) {
 /// No failure here ends the actor, since that would restart the chain's scan.
 class Sweeper final : public TeamActor<SweeperActor> {
 public:
-  Sweeper(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {}
+  Sweeper(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "sweeper") {}
 
   Behavior make_behavior() {
     run(work());

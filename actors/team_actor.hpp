@@ -11,8 +11,8 @@ namespace depositd {
 template <class Interface>
 class TeamActor : public Actor<Interface> {
 protected:
-  TeamActor(typename Interface::pointer self, ChainContext chain)
-      : Actor<Interface>(self, chain.services), chain_(std::move(chain)) {}
+  TeamActor(typename Interface::pointer self, ChainContext chain, const std::string& role)
+      : Actor<Interface>(self, chain.services, role, chain.config.name), chain_(std::move(chain)) {}
 
   const ChainContext& chain() const { return chain_; }
 

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 class Witness final : public TeamActor<WitnessActor> {
 public:
-  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain)) {
+  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "witness") {
     for (const ProviderHandle& provider : this->chain().providers) {
       sources_.emplace_back(*this, this->chain(), provider);
     }

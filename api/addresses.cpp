@@ -4,6 +4,7 @@
 #include "api/import.hpp"
 #include "api/routes.hpp"
 #include "store/allocations.hpp"
+#include "store/holdings.hpp"
 
 namespace depositd::api {
 namespace {
@@ -27,6 +28,28 @@ JsonObject address_json(const store::AddressRecord& record, const ChainConfig* a
       .put("counts_from_block", is_imported ? to_json(record.counts_from) : Json())
       .add("created_at", record.created_at)
       .take();
+}
+
+JsonObject with_balances(const Call& call, const store::AddressRecord& record,
+                         const ChainConfig* asked,
+                         const std::vector<store::HoldingRecord>& holdings) {
+  JsonArray balances;
+  for (const store::HoldingRecord& holding : holdings) {
+    const ChainConfig* const chain =
+        holding.address == record.address ? call.config.find_network(holding.network) : nullptr;
+    if (chain == nullptr || chain->family().name() != record.family ||
+        (asked != nullptr && asked != chain))
+      continue;
+    if (const Asset* const asset = find_asset(chain->network.assets, holding.contract))
+      balances.emplace_back(Fields(3)
+                                .add("chain", chain->name)
+                                .add("asset", asset->symbol)
+                                .add("amount", holding.amount.to_string(asset->decimals))
+                                .take());
+  }
+  JsonObject json = address_json(record, asked);
+  json.emplace("balances", std::move(balances));
+  return json;
 }
 
 net::Response get_or_create_address(Call& call) {
@@ -83,7 +106,8 @@ store::AddressStatus read_address_status(std::string_view name) {
 net::Response get_address(Call& call) {
   const auto record =
       found(store::lock_address(call.store(), call.id<AddressPrefix>("address")), "address");
-  JsonObject json = address_json(record, nullptr);
+  JsonObject json =
+      with_balances(call, record, nullptr, store::find_holdings(call.store(), {record.address}));
   json.emplace("allocations", allocations_json(call, record, call.now));
   return json_reply(json);
 }
@@ -147,9 +171,13 @@ net::Response list_addresses(Call& call) {
     filter.family = chain->family().name();
     filter.network = chain->network.key();
   }
-  return list_reply(
-      store::list_addresses(call.store(), filter, call.paging()),
-      [&](const store::AddressRecord& record) { return address_json(record, chain); });
+  const auto page = store::list_addresses(call.store(), filter, call.paging());
+  std::vector<Address> addresses(page.items.size());
+  std::ranges::transform(page.items, addresses.begin(), &store::AddressRecord::address);
+  const std::vector<store::HoldingRecord> holdings = store::find_holdings(call.store(), addresses);
+  return list_reply(page, [&](const store::AddressRecord& record) {
+    return with_balances(call, record, chain, holdings);
+  });
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace depositd::api {
 namespace {
 
 net::Response list_audit_log(Call& call) {
-  return list_reply(store::list_log_entries(call.store(), call.paging()),
+  return list_reply(store::list_log_entries(call.store(), call.parameter("by"), call.paging()),
                     [](const store::LogEntry& entry) {
                       return Fields()
                           .add("id", entry.id)
@@ -21,7 +21,7 @@ net::Response list_audit_log(Call& call) {
 }  // namespace
 
 Routes audit_log_routes() {
-  return {{"GET", "/v1/audit-log", list_audit_log, list_parameters()}};
+  return {{"GET", "/v1/audit-log", list_audit_log, list_parameters({"by"})}};
 }
 
 }  // namespace depositd::api

@@ -3,6 +3,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "store/duties.hpp"
+#include "workflows/story.hpp"
 
 namespace depositd::api {
 namespace {
@@ -66,6 +67,12 @@ std::optional<Address> Call::address_parameter() const {
 std::optional<TxHash> Call::tx_hash_parameter() const {
   return parameter("tx_hash", [&](std::string_view text) {
     return read_on_any(&Family::parse_tx_hash, text, chain_parameter(), config);
+  });
+}
+
+std::optional<std::vector<EventId>> Call::story_parameter() const {
+  return parameter("deposit_id", [&](std::string_view text) {
+    return story_of(store(), read_id<DepositPrefix>(text));
   });
 }
 

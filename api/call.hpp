@@ -13,6 +13,16 @@
 
 namespace depositd::api {
 
+/// What only `depositd sandbox` can do. Each takes a request's body, and gives the reply.
+class Sandbox {
+public:
+  virtual ~Sandbox() = default;
+
+  /// A doomed payment is dropped by a reorg before it is final.
+  virtual JsonObject pay(const Input& body, bool is_doomed) = 0;
+  virtual JsonObject break_provider(const Input& body) = 0;
+};
+
 /// What the routes work with.
 struct Backend {
   const Config& config;
@@ -21,14 +31,14 @@ struct Backend {
   Keyring& keyring;
   /// Where payers reach the checkout page. It is known once the listeners are open.
   std::shared_future<std::string> checkout_base;
+  Sandbox* sandbox = nullptr;
 };
 
 /// One authorized request. Its handler runs in one transaction, which any exception undoes.
 struct Call : Backend {
   const net::Request& request;
   net::Target target;
-  /// The name of its API key.
-  std::string actor;
+  const Caller& caller;
   /// What stands for `{}` in the route's path.
   std::string id_text;
   Time now;
@@ -77,6 +87,8 @@ struct Call : Backend {
   /// As the named chain has them, or else as any does.
   std::optional<Address> address_parameter() const;
   std::optional<TxHash> tx_hash_parameter() const;
+  /// The events of the deposit that `deposit_id` names.
+  std::optional<std::vector<EventId>> story_parameter() const;
 
   /// Of `/v1/chains/NAME/…`. Throws Refusal.
   const ChainConfig& chain_in_path() const;

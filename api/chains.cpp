@@ -7,7 +7,9 @@
 namespace depositd::api {
 namespace {
 
-JsonObject chain_json(const ChainStatus& status) {
+JsonObject chain_json(const ChainStatus& status, const ChainConfig& chain) {
+  std::vector<std::string> assets(chain.network.assets.size());
+  std::ranges::transform(chain.network.assets, assets.begin(), &Asset::symbol);
   JsonArray providers;
   for (const ProviderStatus& provider : status.providers) {
     providers.emplace_back(Fields()
@@ -25,6 +27,11 @@ JsonObject chain_json(const ChainStatus& status) {
       .add("finalized", status.position.finalized)
       .add("scan_gap", status.scan_gap)
       .put("providers", std::move(providers))
+      .add("family", chain.family().name())
+      .add("assets", assets)
+      .add("block_time_ms", chain.network.block_time.count())
+      .add("explorer", chain.explorer)
+      .put("sweeps", chain.sweep.has_value())
       .take();
 }
 
@@ -33,7 +40,9 @@ net::Response list_chains(Call& call) {
   for (const ChainConfig& chain : call.config.chains) {
     page.items.push_back(call.pipeline.status(chain));
   }
-  return list_reply(page, chain_json);
+  return list_reply(page, [&](const ChainStatus& status) {
+    return chain_json(status, call.config.chain(status.chain));
+  });
 }
 
 net::Response conclude_control(Call& call, const Input& body, const std::string& result) {

@@ -4,6 +4,7 @@
 #include <qrcodegen/qrcodegen.hpp>
 
 #include "api/call.hpp"
+#include "api/pages.hpp"
 #include "api/problem.hpp"
 #include "codec/hash.hpp"
 #include "store/orders.hpp"
@@ -15,23 +16,6 @@ namespace {
 constexpr std::array<std::string_view, 3> checkout_files = {
 #include "checkout.inc"
 };
-
-net::Response file_reply(std::string_view type, std::string_view body, int status = 200) {
-  return {status, {{"Content-Type", fmt::format("{}; charset=utf-8", type)}}, std::string(body)};
-}
-
-/// The page loads nothing from elsewhere, and its URL holds the secret.
-net::Response guarded(net::Response response) {
-  response.headers.insert(
-      response.headers.end(),
-      {{"Content-Security-Policy",
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-       {"Referrer-Policy", "no-referrer"},
-       {"X-Content-Type-Options", "nosniff"},
-       {"X-Robots-Tag", "noindex"},
-       {"Cache-Control", "no-store"}});
-  return response;
-}
 
 /// A second payment would not pay the order, so none is invited once one has been seen.
 bool is_payable(const Order& order, Time now) {

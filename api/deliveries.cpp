@@ -1,10 +1,34 @@
 #include "store/deliveries.hpp"
 
+#include <simdjson.h>
+
 #include "api/routes.hpp"
 #include "store/endpoints.hpp"
 
 namespace depositd::api {
 namespace {
+
+/// The cut may have split a character, and the reply may be no text at all.
+Json reply_json(const store::DeliveryState& state) {
+  if (!state.reply) return nullptr;
+  const std::string_view bytes = state.reply->value;
+  for (std::size_t dropped = 0; dropped < std::min<std::size_t>(4, bytes.size()); ++dropped) {
+    if (simdjson::validate_utf8(bytes.data(), bytes.size() - dropped))
+      return to_json(bytes.substr(0, bytes.size() - dropped));
+  }
+  return to_json(excerpt(bytes, bytes.size()));
+}
+
+JsonObject attempt_json(const store::DeliveryState& state) {
+  return Fields()
+      .add("number", state.attempts)
+      .add("at", state.last_attempt_at)
+      .add("response_status", state.response_status)
+      .add("response_duration_ms", state.duration_ms)
+      .add("error_message", state.error)
+      .put("response_body", reply_json(state))
+      .take();
+}
 
 JsonObject delivery_json(const store::DeliveryRecord& record) {
   const store::DeliveryState& state = record.state;
@@ -22,6 +46,7 @@ JsonObject delivery_json(const store::DeliveryRecord& record) {
       .add("response_status", state.response_status)
       .add("response_duration_ms", state.duration_ms)
       .add("error_message", state.error)
+      .put("response_body", reply_json(state))
       .add("next_retry_at", state.next_attempt_at)
       .add("last_attempt_at", state.last_attempt_at)
       .add("succeeded_at", time_if(DeliveryStatus::succeeded))
@@ -42,17 +67,29 @@ void replay(Call& call, const std::vector<DeliveryId>& ids) {
 }
 
 net::Response list_deliveries(Call& call) {
-  const store::DeliveryFilter filter{
+  store::DeliveryFilter filter{
       .status = call.parameter("status", parse_enum<DeliveryStatus>),
       .endpoint = call.parameter("endpoint_id", read_id<EndpointPrefix>),
-      .event = call.parameter("event_id", read_id<EventPrefix>),
+      .events = call.story_parameter(),
       .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
   };
+  if (const auto event = call.parameter("event_id", read_id<EventPrefix>)) {
+    if (filter.events) throw InputError("give event_id or deposit_id, and not both");
+    filter.events.emplace(1, *event);
+  }
   return list_reply(store::list_deliveries(call.store(), filter, call.paging()), delivery_json);
 }
 
 net::Response get_delivery(Call& call) {
-  return json_reply(delivery_json(named_delivery(call)));
+  const store::DeliveryRecord record = named_delivery(call);
+  JsonArray attempts;
+  for (const store::DeliveryState& state : store::find_earlier_attempts(call.store(), record.id)) {
+    attempts.emplace_back(attempt_json(state));
+  }
+  if (record.state.attempts > 0) attempts.emplace_back(attempt_json(record.state));
+  JsonObject json = delivery_json(record);
+  json.emplace("attempt_log", std::move(attempts));
+  return json_reply(json);
 }
 
 net::Response replay_delivery(Call& call) {
@@ -93,7 +130,7 @@ net::Response replay_dead_letters(Call& call) {
 Routes delivery_routes() {
   return {
       {"GET", "/v1/webhook-deliveries", list_deliveries,
-       list_parameters({"status", "endpoint_id", "event_id", "payment_order_id"})},
+       list_parameters({"status", "endpoint_id", "event_id", "payment_order_id", "deposit_id"})},
       {"POST", "/v1/webhook-deliveries/replay-dead-letters", replay_dead_letters},
       {"GET", "/v1/webhook-deliveries/{}", get_delivery},
       {"POST", "/v1/webhook-deliveries/{}/replay", replay_delivery},

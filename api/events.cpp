@@ -8,7 +8,8 @@ namespace {
 /// The stored bodies go out as they are, byte for byte as in the webhooks.
 net::Response list_events(Call& call) {
   const auto types = call.parameter("type", [](auto& name) { return expand_event_filter({name}); });
-  const store::Page<std::string> page = store::list_events(call.store(), types, call.paging());
+  const store::Page<std::string> page =
+      store::list_events(call.store(), {types, call.story_parameter()}, call.paging());
   net::Response response = json_reply({});
   response.body = fmt::format(R"({{"items":[{}],"has_more":{},"total":{}}})",
                               fmt::join(page.items, ","), page.has_more, page.total);
@@ -18,7 +19,7 @@ net::Response list_events(Call& call) {
 }  // namespace
 
 Routes event_routes() {
-  return {{"GET", "/v1/events", list_events, list_parameters({"type"})}};
+  return {{"GET", "/v1/events", list_events, list_parameters({"type", "deposit_id"})}};
 }
 
 }  // namespace depositd::api

@@ -74,6 +74,7 @@ net::Response list_exceptions(Call& call) {
       .kind = call.parameter("kind", parse_enum<ExceptionKind>),
       .network = call.network_parameter(),
       .order = call.parameter("payment_order_id", read_id<OrderPrefix>),
+      .deposit = call.parameter("deposit_id", read_id<DepositPrefix>),
   };
   return list_reply(store::list_exceptions(call.store(), filter, call.paging()),
                     [&](const Exception& exception) { return with_evidence(call, exception); });
@@ -88,7 +89,7 @@ net::Response post_report(Call& call) {
   const ChainConfig& chain = read_chain(body["chain"], call.config);
   const TxHash hash =
       body["tx_hash"].parse([&](auto& text) { return chain.family().parse_tx_hash(trim(text)); });
-  const ExceptionStep step{.actor = call.actor, .note = body["note"].paragraphs()};
+  const ExceptionStep step{.actor = call.caller.name, .note = body["note"].paragraphs()};
   call.notify_after_commit();
   return json_reply(with_evidence(call, report_transaction(call.store(), call.config, chain, hash,
                                                            step, call.now)),
@@ -99,7 +100,7 @@ net::Response post_resolution(Call& call) {
   const Input body = call.body({"action", "note", "user_id", "tx_hash", "reference"});
   const Exception before = named_exception(call);
   ExceptionStep step{.action = body["action"].parse(read_action),
-                     .actor = call.actor,
+                     .actor = call.caller.name,
                      .note = body["note"].paragraphs(),
                      .user_id = body["user_id"].optional_identifier(),
                      .reference = body["reference"].optional_text()};
@@ -121,7 +122,7 @@ net::Response post_resolution(Call& call) {
 Routes exception_routes() {
   return {
       {"GET", "/v1/exceptions", list_exceptions,
-       list_parameters({"status", "kind", "chain", "payment_order_id"})},
+       list_parameters({"status", "kind", "chain", "payment_order_id", "deposit_id"})},
       {"POST", "/v1/exceptions", post_report},
       {"GET", "/v1/exceptions/{}", get_exception},
       {"POST", "/v1/exceptions/{}/resolve", post_resolution},

@@ -14,7 +14,7 @@ net::Response handle_and_log(const Route& route, Call& call) {
     const std::string request =
         fmt::format("{} {}", route.method, excerpt(call.request.target, 500));
     store::append_log_entry(call.store(), {LogId(random_bytes(LogId::capacity)), call.now,
-                                           call.actor, request, call.log_detail});
+                                           call.caller.name, request, call.log_detail});
   }
   return response;
 }
@@ -29,7 +29,7 @@ net::Response handle_once(const Route& route, Call& call) {
   }
 
   // Each API key has keys of its own, so that none can fetch another's reply.
-  const store::Bytes key{sha256(call.actor + '\n' + std::string(*header))};
+  const store::Bytes key{sha256(call.caller.name + '\n' + std::string(*header))};
   const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
   if (const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now)) {
     if (earlier->request.value != request.value) {

@@ -20,6 +20,13 @@ std::string_view header_of(const net::Request& request, std::string_view name) {
   return net::find_header(request.headers, name).value_or("");
 }
 
+std::optional<std::string_view> bearer_key(const net::Request& request) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string_view authorization = header_of(request, "Authorization");
+  if (!equal_ignoring_case(authorization.substr(0, scheme.size()), scheme)) return std::nullopt;
+  return trim(authorization.substr(scheme.size()));
+}
+
 /// A fraction lets one caller send the same request twice in a second.
 std::optional<Time> read_timestamp(std::string_view text) {
   const auto seconds = parse_integer<std::uint32_t>(text.substr(0, text.find('.')));
@@ -64,18 +71,27 @@ void Keyring::update(const store::ApiKey& key) {
 }
 
 Keyring::Claim Keyring::claim_of(const net::Request& head) {
+  const std::optional<Session> session = session_of(head, wall_clock());
   const std::scoped_lock lock(mutex_);
-  const Entry* const entry = find(head);
+  const Entry* const entry = find(head, session);
   if (entry == nullptr || !entry->allows(head.peer)) return Claim::none;
   return entry->key.is_signing ? Claim::signer : Claim::bearer;
 }
 
 Caller Keyring::admit(const net::Request& request, Time now) {
+  const std::optional<Session> session = session_of(request, now);
+  if (session && request.method != "GET" &&
+      !equal_secrets(header_of(request, "X-CSRF-Token"), session->token))
+    throw Refusal(Refusal::Kind::forbidden, "forbidden",
+                  "a change through a session needs its X-CSRF-Token");
+
   const std::scoped_lock lock(mutex_);
-  Entry* const entry = find(request);
+  Entry* const entry = find(request, session);
   if (entry == nullptr) throw unauthorized();
 
   Caller caller{entry->key.name, entry->key.scope};
+  caller.key_hash = entry->key.secret.value;
+  caller.session = session;
   if (entry->key.is_signing) check_signature(request, entry->signing_key, caller, now);
   if (!entry->allows(request.peer))
     throw Refusal(Refusal::Kind::forbidden, "forbidden", "this key may not be used from {}",
@@ -95,13 +111,18 @@ bool Keyring::Entry::allows(const std::string& peer) const {
          });
 }
 
-Keyring::Entry* Keyring::find(const net::Request& head) {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view authorization = header_of(head, "Authorization");
-  const bool is_bearer = equal_ignoring_case(authorization.substr(0, scheme.size()), scheme);
-  auto& entries = is_bearer ? bearers_ : signers_;
-  const auto found = entries.find(is_bearer ? sha256(trim(authorization.substr(scheme.size())))
-                                            : std::string(header_of(head, "server-name")));
+std::optional<Session> Keyring::session_of(const net::Request& head, Time now) const {
+  return bearer_key(head) || !header_of(head, "server-name").empty()
+             ? std::nullopt
+             : Session::of(head, secrets_, now);
+}
+
+Keyring::Entry* Keyring::find(const net::Request& head, const std::optional<Session>& session) {
+  const std::optional<std::string_view> key = bearer_key(head);
+  auto& entries = key || session ? bearers_ : signers_;
+  std::string name(header_of(head, "server-name"));
+  if (key || session) name = key ? sha256(*key) : session->key_hash;
+  const auto found = entries.find(name);
   return found == entries.end() || found->second.key.revoked_at ? nullptr : &found->second;
 }
 

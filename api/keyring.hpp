@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "api/session.hpp"
 #include "core/pacing.hpp"
 #include "keys/secret_box.hpp"
 #include "net/http.hpp"
@@ -18,6 +19,10 @@ struct Caller {
   /// Of a signed request. It must be used up in the store, where every process sees it.
   std::optional<store::Bytes> signature;
   Time signature_expires_at;
+  /// Of a bearer key.
+  std::string key_hash;
+  /// Set if it came with a cookie. The store knows whether that has signed out.
+  std::optional<Session> session;
 };
 
 /// The API keys, so that a request can be refused before it costs a query. Any thread may use it.
@@ -48,7 +53,8 @@ private:
     bool allows(const std::string& peer) const;
   };
 
-  Entry* find(const net::Request& head);
+  std::optional<Session> session_of(const net::Request& head, Time now) const;
+  Entry* find(const net::Request& head, const std::optional<Session>& session);
 
   const SecretBox& secrets_;
   std::int64_t rate_limit_;

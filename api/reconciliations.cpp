@@ -60,7 +60,8 @@ net::Response post_reconciliation(Call& call) {
   if (period.to > call.now) body["to"].fail("is in the future");
   if (period.from >= period.to) body["from"].fail("must be before `to`");
 
-  const store::Report report = request_report(call.store(), chain, period, call.actor, call.now);
+  const store::Report report =
+      request_report(call.store(), chain, period, call.caller.name, call.now);
   call.announce(store::Topic::jobs(report.network));
   return json_reply(report_json(report), 202);
 }

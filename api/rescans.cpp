@@ -43,7 +43,7 @@ net::Response post_rescan(Call& call) {
   const Input body = call.body({"from_block", "to_block", "tx_hash", "dry_run"});
   store::Rescan rescan{.id = RescanId(random_bytes(RescanId::capacity)),
                        .network = chain.network.key(),
-                       .actor = call.actor,
+                       .actor = call.caller.name,
                        .created_at = call.now};
   rescan.is_dry_run = body["dry_run"] && body["dry_run"].flag();
   if (body["tx_hash"]) {
@@ -76,7 +76,7 @@ net::Response stop_rescan(Call& call) {
   const ChainConfig& chain = call.chain_in_path();
   store::Rescan rescan = named_rescan(call, chain);
   if (!rescan.ended_at) {
-    rescan.error = "stopped by " + call.actor;
+    rescan.error = "stopped by " + call.caller.name;
     rescan.ended_at = call.now;
     store::save_rescan(call.store(), rescan);
   }

@@ -5,21 +5,6 @@
 namespace depositd::api {
 namespace {
 
-const Routes& all_routes() {
-  static const Routes all = [] {
-    Routes routes;
-    for (const auto group :
-         {address_routes, alert_routes, audit_log_routes, balance_routes, chain_routes,
-          delivery_routes, deposit_routes, endpoint_routes, event_routes, exception_routes,
-          key_routes, metric_routes, order_routes, provider_routes, reconciliation_routes,
-          rescan_routes, sweep_routes, watch_routes}) {
-      std::ranges::move(group(), std::back_inserter(routes));
-    }
-    return routes;
-  }();
-  return all;
-}
-
 /// What stands for `{}`, if the segments fit the path.
 std::optional<std::string> fit(std::string_view path, const std::vector<std::string>& segments) {
   std::string id;
@@ -46,6 +31,24 @@ void check_parameters(const Route& route, const net::Target& target) {
 }
 
 }  // namespace
+
+const Routes& all_routes() {
+  static const Routes all = [] {
+    Routes routes;
+    for (const auto group : {address_routes,   alert_routes,    audit_log_routes,
+                             balance_routes,   chain_routes,    delivery_routes,
+                             deposit_routes,   endpoint_routes, event_routes,
+                             exception_routes, key_routes,      metric_routes,
+                             order_routes,     provider_routes, reconciliation_routes,
+                             rescan_routes,    sandbox_routes,  session_routes,
+                             stat_routes,      sweep_routes,    transaction_routes,
+                             watch_routes}) {
+      std::ranges::move(group(), std::back_inserter(routes));
+    }
+    return routes;
+  }();
+  return all;
+}
 
 std::vector<std::string_view> list_parameters(std::vector<std::string_view> filters) {
   filters.insert(filters.end(), {"limit", "after", "offset"});

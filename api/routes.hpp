@@ -24,7 +24,7 @@ struct Route {
   /// If other keys could make keys, one person could be both keys of an approval.
   store::Scope needed_scope() const {
     if (path.starts_with("/v1/api-keys")) return store::Scope::owner;
-    if (method == "GET") return store::Scope::read_only;
+    if (method == "GET" || path == "/v1/session") return store::Scope::read_only;
     return is_routine ? store::Scope::merchant : store::Scope::admin;
   }
 };
@@ -51,8 +51,14 @@ Routes order_routes();
 Routes provider_routes();
 Routes reconciliation_routes();
 Routes rescan_routes();
+Routes sandbox_routes();
+Routes session_routes();
+Routes stat_routes();
 Routes sweep_routes();
+Routes transaction_routes();
 Routes watch_routes();
+
+const Routes& all_routes();
 
 struct Destination {
   const Route* route = nullptr;

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "api/idempotency.hpp"
+#include "api/pages.hpp"
 #include "api/problem.hpp"
 
 namespace depositd::api {
@@ -41,6 +42,14 @@ void use_signature(const Caller& caller, store::Connection& connection) {
     throw Refusal(Refusal::Kind::unauthorized, "unauthorized", "this signature was used before");
 }
 
+void check_session(const Session& session, store::Connection& connection) {
+  const bool has_ended = connection.transact([&](store::Transaction& transaction) {
+    return store::is_used(transaction, {session.token}, session.expires_at);
+  });
+  if (has_ended)
+    throw Refusal(Refusal::Kind::unauthorized, "unauthorized", "this session has signed out");
+}
+
 net::Response check_store(store::Connection& connection) {
   const bool is_read_only = connection.transact([](store::Transaction& transaction) {
     return transaction.query("SHOW transaction_read_only").at(0).take<std::string>() == "on";
@@ -57,6 +66,8 @@ void Service::handle(net::Request request, net::Respond respond) {
   if (checkout_ != nullptr && Checkout::serves(request))
     return checkout_->handle(std::move(request), std::move(respond));
   if (is_probe(request, "/healthz")) return respond(all_well());
+  if (auto page = find_page(request)) return respond(std::move(*page));
+
   std::optional<Caller> caller;
   try {
     if (!is_probe(request, "/readyz")) caller = backend_.keyring.admit(request, wall_clock());
@@ -68,7 +79,8 @@ void Service::handle(net::Request request, net::Respond respond) {
                   respond = std::move(respond)](store::Connection& connection) {
     net::Response response = or_problem(
         [&] { return caller ? run(request, *caller, connection) : check_store(connection); });
-    response.headers.push_back({"Cache-Control", "no-store"});
+    response.headers.insert(response.headers.end(),
+                            {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
     respond(std::move(response));
     // Each worker would otherwise keep the memory of the largest import that it has seen.
     if (request.body.size() > Route::usual_body_bytes) malloc_trim(0);
@@ -99,7 +111,8 @@ net::Response Service::refusal(const net::Request& head, int status,
 net::Response Service::run(const net::Request& request, const Caller& caller,
                            store::Connection& connection) const {
   if (caller.signature) use_signature(caller, connection);
-  Call call{backend_, request, net::Target::parse(request.target), caller.name};
+  if (caller.session) check_session(*caller.session, connection);
+  Call call{backend_, request, net::Target::parse(request.target), caller};
   const Destination destination = find_route(request.method, call.target);
   const Route& route = *destination.route;
   check_scope(route, caller);

@@ -53,8 +53,8 @@ net::Response post_sweeps(Call& call) {
 
   const BatchId batch(random_bytes(BatchId::capacity));
   const bool is_dry_run = body["dry_run"] && body["dry_run"].flag();
-  for (const store::SweepOrder& order :
-       read_orders(body, chain, {.batch = batch, .actor = call.actor, .is_dry_run = is_dry_run})) {
+  for (const store::SweepOrder& order : read_orders(
+           body, chain, {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run})) {
     store::queue_sweeps(call.store(), network, order, call.now);
   }
   call.announce(store::Topic::jobs(network));

@@ -18,7 +18,7 @@ namespace depositd {
 
 class Family;
 
-/// A contract, and the first topic of the logs that we want from it.
+/// A contract, or with none any contract, and the first topic of the logs that we want from it.
 struct LogSource {
   Address contract;
   Word topic{};
@@ -43,7 +43,9 @@ struct Network {
 
   bool watches_native() const { return find_asset(assets, {}) != nullptr; }
   bool wants_log(const Address& contract, const Word& topic) const {
-    return std::ranges::count(log_sources, LogSource{contract, topic}) > 0;
+    return std::ranges::any_of(log_sources, [&](const LogSource& one) {
+      return one.topic == topic && (one.contract == contract || one.contract.empty());
+    });
   }
 };
 

@@ -8,6 +8,7 @@
 #include "async/task.hpp"
 #include "core/account.hpp"
 #include "core/contents.hpp"
+#include "core/inspection.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -69,6 +70,13 @@ public:
   virtual Task<Header> leap_header(BlockHeight height, ScanBy way) { return header(height, way); }
   /// The height of a transaction's block; none if the node does not know it.
   virtual Task<std::optional<BlockHeight>> locate(TxHash tx_hash) = 0;
+
+  /// The same, with whether it failed, and its transfers of tokens that are not configured.
+  virtual Task<Inspection> inspect(TxHash tx_hash) {
+    Inspection inspection;
+    inspection.block = co_await locate(tx_hash);
+    co_return inspection;
+  }
 
   /// All transfers and spends in the blocks, and the logs of the network's `log_sources`.
   virtual Task<Contents> read_blocks(const Stretch& stretch) = 0;

@@ -99,4 +99,26 @@ TxHash parse_tx_hash(std::string_view text) {
   return TxHash(bytes_of(word));
 }
 
+Network with_all_tokens(Network network) {
+  network.log_sources = {{Address(), word_of(transfer_topic)}};
+  return network;
+}
+
+Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network& network) {
+  const auto party = [](const Word& topic) {
+    return Address(bytes_of(topic).substr(address_padding));
+  };
+  Transfers transfers;
+  for (const ContractLog& log : logs) {
+    if (log.topics.size() != 3 || log.data.size() != sizeof(Word) ||
+        find_asset(network.assets, log.contract) != nullptr)
+      continue;
+    transfers.push_back({.contract = log.contract,
+                         .from = party(log.topics[1]),
+                         .to = party(log.topics[2]),
+                         .amount = Amount(word_of(to_hex(log.data)))});
+  }
+  return transfers;
+}
+
 }  // namespace depositd::token

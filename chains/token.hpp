@@ -59,4 +59,10 @@ void check_decimals(const Network& network, const Asset& asset, std::string_view
 /// Reads a transaction hash as a user gives it, with or without "0x". Throws InputError.
 TxHash parse_tx_hash(std::string_view text);
 
+/// The network, such that its receipts show every contract's Transfer logs.
+Network with_all_tokens(Network network);
+
+/// Those of such logs that are transfers of tokens which are not configured.
+Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network& network);
+
 }  // namespace depositd::token

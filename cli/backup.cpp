@@ -2,6 +2,7 @@
 
 #include "api/call.hpp"
 #include "cli/commands.hpp"
+#include "cli/connect.hpp"
 #include "cli/store_access.hpp"
 #include "codec/base64.hpp"
 #include "codec/hash.hpp"
@@ -77,8 +78,8 @@ std::int64_t make_safe(store::Transaction& transaction, const Config& config, st
 
 }  // namespace
 
-int backup(const os::Path& config_file, const os::Path& folder) {
-  Config config = Config::load(config_file);
+int backup(const Remote& remote, const os::Path& folder) {
+  Config config = Config::load(remote.config_file);
   if (exists(folder))
     throw InputError("{} is there already, and is left as it is", folder.string());
   const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
@@ -112,15 +113,23 @@ int backup(const os::Path& config_file, const os::Path& folder) {
   // The manifest comes last, so a backup that was cut short cannot be taken for a whole one.
   os::create_private_folder(folder);
   if (keystore) os::create_private_file(folder / keystore_name, keystore->serialize());
+  show_progress("copying", 0, 1);
   manifest.add("schema", store::write_dump(access.url(), folder / dump_name));
+  show_progress("copying", 1, 1);
   os::create_private_file(folder / manifest_name, boost::json::serialize(manifest.take()) + '\n');
+  if (remote.as_json) {
+    fmt::print("{}\n",
+               boost::json::serialize(
+                   Fields().add("folder", folder.string()).add("keep_with_it", needed).take()));
+    return 0;
+  }
   fmt::print("Wrote {}. A restore also needs these, which are not in it:\n  {}\n", folder.string(),
              fmt::join(needed, "\n  "));
   return 0;
 }
 
-int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip) {
-  Config config = Config::load(config_file);
+int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
+  Config config = Config::load(remote.config_file);
   if (!exists(folder / manifest_name))
     throw InputError("{} has no {}, so it is no backup, or was cut short", folder.string(),
                      manifest_name);
@@ -137,10 +146,21 @@ int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t s
   store::Connection connection(access.url());
   connection.transact(store::begin_restore);
   if (keystore) os::create_private_file(*config.keystore, keystore->serialize());
+  show_progress("restoring", 0, 2);
   store::load_dump(access.url(), folder / dump_name, manifest["schema"].text());
+  show_progress("restoring", 1, 2);
   const std::int64_t open = connection.transact(
       [&](store::Transaction& transaction) { return make_safe(transaction, config, skip); });
 
+  show_progress("restoring", 2, 2);
+  if (remote.as_json) {
+    fmt::print("{}\n", boost::json::serialize(Fields()
+                                                  .add("as_of", manifest["created_at"].text())
+                                                  .add("skipped_addresses", skip)
+                                                  .add("open_exceptions", open)
+                                                  .take()));
+    return 0;
+  }
   fmt::print(R"(Restored the store as of {}. What happened since is not in it, so:
   The next {} addresses of each wallet are skipped. Money to them opens exceptions.
   Free pool addresses rest.

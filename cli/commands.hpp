@@ -13,12 +13,8 @@ namespace depositd::cli {
 int serve(const os::Path& config_file);
 int run_sweeper(const os::Path& config_file);
 int check(const os::Path& config_file);
-int init(const os::Path& config_file, const std::vector<std::string>& chains);
-
-int migrate(const os::Path& config_file);
-/// Both are in backup.cpp.
-int backup(const os::Path& config_file, const os::Path& folder);
-int restore(const os::Path& config_file, const os::Path& folder, std::uint32_t skip);
+int init(const os::Path& config_file, const std::vector<std::string>& chains,
+         const std::string& data_dir);
 
 struct WalletOptions {
   os::Path config_file;
@@ -34,7 +30,7 @@ int import_keys(const WalletOptions& options);
 int show_xpubs(const WalletOptions& options);
 int rotate_key(const WalletOptions& options);
 
-/// For the commands that call the running gateway.
+/// For the commands that call the running gateway, or work on its store.
 struct Remote {
   os::Path config_file;
   /// Empty for the config's listener.
@@ -80,6 +76,12 @@ struct KeyOptions {
   std::vector<std::string> networks;
   std::optional<std::int64_t> rate_limit;
 };
+
+int migrate(const Remote& remote);
+
+/// Both are in backup.cpp.
+int backup(const Remote& remote, const os::Path& folder);
+int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip);
 
 int status(const Remote& remote);
 int control_chain(const Remote& remote, const ControlOptions& options);

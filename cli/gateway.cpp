@@ -34,7 +34,8 @@ void raise_file_limit() {
 
 }  // namespace
 
-Gateway::Gateway(Config config, const std::optional<Credentials>& credentials)
+Gateway::Gateway(Config config, const std::optional<Credentials>& credentials,
+                 api::Sandbox* sandbox)
     : config_(std::move(config)),
       data_dir_(created(config_.data_dir), O_RDONLY | O_DIRECTORY),
       credentials_(claim_data_dir(data_dir_, config_.data_dir, credentials)) {
@@ -44,7 +45,7 @@ Gateway::Gateway(Config config, const std::optional<Credentials>& credentials)
   open_store();
   raise_file_limit();
   try {
-    start();
+    start(sandbox);
   } catch (...) {
     stop();
     throw;
@@ -66,7 +67,7 @@ void Gateway::take_keys(const std::vector<store::ApiKey>& keys) {
   }
 }
 
-void Gateway::start() {
+void Gateway::start(api::Sandbox* sandbox) {
   store::Pool& pipeline_pool =
       pipeline_pool_.emplace(store_url_, 3 * config_.chains.size() + notifier_workers);
   store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
@@ -83,8 +84,8 @@ void Gateway::start() {
     checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout, own->tls);
 
   std::promise<std::string> checkout_base;
-  const api::Backend backend{config_, secrets_, *pipeline_, keyring_,
-                             checkout_base.get_future().share()};
+  const api::Backend backend{
+      config_, secrets_, *pipeline_, keyring_, checkout_base.get_future().share(), sandbox};
   api::Service& api = api_.emplace(backend, api_pool, own ? nullptr : &checkout);
   server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api,
                                           config_.listen.tls);

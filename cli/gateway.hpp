@@ -14,7 +14,8 @@ namespace depositd::cli {
 class Gateway {
 public:
   /// Without `credentials`, they come from the environment or from `data_dir`.
-  explicit Gateway(Config config, const std::optional<Credentials>& credentials = std::nullopt);
+  explicit Gateway(Config config, const std::optional<Credentials>& credentials = std::nullopt,
+                   api::Sandbox* sandbox = nullptr);
   Gateway(const Gateway&) = delete;
   Gateway& operator=(const Gateway&) = delete;
   ~Gateway() { stop(); }
@@ -24,7 +25,7 @@ public:
 private:
   void open_store();
   void take_keys(const std::vector<store::ApiKey>& keys);
-  void start();
+  void start(api::Sandbox* sandbox);
   void stop();
 
   Config config_;

@@ -4,8 +4,9 @@
 
 namespace depositd::cli {
 
-int init(const os::Path& config_file, const std::vector<std::string>& chains) {
-  const std::string text = starter_config(chains);
+int init(const os::Path& config_file, const std::vector<std::string>& chains,
+         const std::string& data_dir) {
+  const std::string text = starter_config(chains, data_dir);
   if (exists(config_file)) {
     throw InputError("{} is there already, and is left as it is", config_file.string());
   }

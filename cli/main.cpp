@@ -2,10 +2,9 @@
 #include <cstdio>
 
 #include <CLI/CLI.hpp>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 
 #include "cli/commands.hpp"
+#include "cli/logging.hpp"
 #include "keys/secret.hpp"
 
 namespace {
@@ -26,6 +25,7 @@ public:
     add_keys();
     add_wallet();
     add_sweeps();
+    add_examples();
   }
 
   int run(int count, char** arguments) {
@@ -51,7 +51,9 @@ private:
   CLI::App& configured(CLI::App& parent, const char* name, const char* summary,
                        const Action& action) {
     CLI::App& added = command(parent, name, summary, action);
-    added.add_option("-c,--config", remote_.config_file, "The config file")->capture_default_str();
+    added.add_option("-c,--config", remote_.config_file, "The config file")
+        ->envname("DEPOSITD_CONFIG")
+        ->capture_default_str();
     return added;
   }
 
@@ -70,9 +72,12 @@ private:
         ->capture_default_str();
     sandbox.add_flag("--once", once_, "End after the first deposit");
 
-    configured(app_, "init", "Write a config file",
-               [this] { return cli::init(remote_.config_file, chains_); })
-        .add_option("chains,--chains", chains_, "Presets, such as tron, polygon and ethereum")
+    CLI::App& init = configured(app_, "init", "Write a config file", [this] {
+      return cli::init(remote_.config_file, chains_, data_dir_);
+    });
+    init.add_option("--data-dir", data_dir_, "For the store and the generated keys")
+        ->capture_default_str();
+    init.add_option("chains,--chains", chains_, "Presets, such as tron, polygon and ethereum")
         ->delimiter(',')
         ->capture_default_str();
     configured(app_, "check", "Check the config and each provider",
@@ -84,19 +89,24 @@ private:
   }
 
   void add_store() {
-    configured(app_, "backup", "Copy the store, also while it is in use",
-               [this] { return cli::backup(remote_.config_file, folder_); })
+    const auto add = [&](const char* name, const char* summary, const Action& action) -> CLI::App& {
+      CLI::App& added = configured(app_, name, summary, action);
+      added.add_flag("--json", remote_.as_json, "Print JSON");
+      return added;
+    };
+    add("backup", "Copy the store and the keystore, also while they are in use",
+        [this] { return cli::backup(remote_, folder_); })
         .add_option("folder", folder_, "A new folder")
         ->required();
-    CLI::App& restore = configured(app_, "restore", "Load a backup into an empty store", [this] {
-      return cli::restore(remote_.config_file, folder_, skip_);
-    });
+
+    CLI::App& restore = add("restore", "Load a backup into an empty store",
+                            [this] { return cli::restore(remote_, folder_, skip_); });
     restore.add_option("folder", folder_, "What `backup` wrote")->required();
     restore.add_option("--skip", skip_, "More addresses than each wallet has given out since")
         ->check(CLI::Range(0, 100'000'000))
         ->capture_default_str();
-    configured(app_, "migrate", "Bring the store up to this release",
-               [this] { return cli::migrate(remote_.config_file); });
+
+    add("migrate", "Bring the store up to this release", [this] { return cli::migrate(remote_); });
   }
 
   void add_addresses() {
@@ -112,7 +122,7 @@ private:
   void add_checks() {
     CLI::App& rescan = remote(app_, "rescan", "Read blocks or a transaction again",
                               [this] { return cli::rescan(remote_, range_); });
-    rescan.add_option("chain", range_.chain)->required();
+    rescan.add_option("chain", range_.chain, "Its name in the config")->required();
     rescan.add_option("--from", range_.from, "The first block");
     rescan.add_option("--to", range_.to, "The last block");
     rescan.add_option("--tx", range_.tx_hash, "A transaction's hash, in place of blocks");
@@ -134,7 +144,7 @@ private:
         control_.action = name;
         return cli::control_chain(remote_, control_);
       });
-      added.add_option("chain", control_.chain)->required();
+      added.add_option("chain", control_.chain, "Its name in the config")->required();
       added.add_option("--note", control_.note, "Why, for the audit log")->required();
       return added;
     };
@@ -150,7 +160,7 @@ private:
     CLI::App& keys = group("keys", "Work with API keys");
     CLI::App& create = remote(keys, "create", "Make a key, and print it once",
                               [this] { return cli::create_key(remote_, key_); });
-    create.add_option("name", key_.name)->required();
+    create.add_option("name", key_.name, "Of the person or service")->required();
     create.add_option("--scope", key_.scope, "read_only, merchant (the default) or admin");
     create.add_flag("--signing", key_.is_signing, "It signs requests, and is never sent");
     create.add_option("--networks", key_.networks, "Where it may be used from, such as 10.0.0.0/8")
@@ -159,7 +169,7 @@ private:
     remote(keys, "list", "Show the keys", [this] { return cli::list_keys(remote_); });
     remote(keys, "revoke", "End a key for good",
            [this] { return cli::revoke_key(remote_, key_.name); })
-        .add_option("name", key_.name)
+        .add_option("name", key_.name, "Of the person or service")
         ->required();
   }
 
@@ -197,6 +207,28 @@ private:
                [this] { return cli::run_sweeper(remote_.config_file); });
   }
 
+  void add_examples() {
+    const std::map<std::string, std::string> examples = {
+        {"init", "init tron polygon"},
+        {"addresses", "addresses import users.csv --mode permanent --chain tron --dry-run"},
+        {"rescan", "rescan polygon --from 71000000 --to 71005000 --dry-run"},
+        {"reconcile", "reconcile --ledger credits.csv --from 2027-01-01 --to 2027-02-01"},
+        {"chain", "chain pause tron --note \"a provider is suspect\""},
+        {"keys", "keys create finance --scope read_only"},
+        {"wallet", "wallet create --keystore keystore.json"},
+        {"sweep", "sweep tron --asset USDT --min-amount 50 --dry-run"},
+        {"backup", "backup backups/2027-01-02"},
+        {"restore", "restore backups/2027-01-02"},
+    };
+    for (const auto& [name, example] : examples) {
+      app_.get_subcommand(name)->footer("Example:\n  depositd " + example);
+    }
+    app_.footer(
+        "Start with `depositd sandbox`, or with `init`, `check` and `serve`. Each command takes "
+        "--help.\n"
+        "Exit codes: 1 for a failure, 2 for wrong usage, 3 if reconciliation finds differences.");
+  }
+
   CLI::App app_{"A self-hosted crypto deposit gateway.", "depositd"};
   int code_ = 0;
   cli::Remote remote_{"depositd.toml"};
@@ -204,6 +236,7 @@ private:
   bool once_ = false;
   std::vector<std::string> chains_ = {"tron", "polygon"};
   std::string folder_;
+  std::string data_dir_ = "data";
   std::uint32_t skip_ = 100'000;
   cli::ImportOptions list_;
   cli::RescanOptions range_;
@@ -221,8 +254,7 @@ int main(int count, char** arguments) {
     std::signal(SIGPIPE, SIG_IGN);
     depositd::hide_memory();
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    spdlog::set_default_logger(spdlog::stderr_color_mt("depositd"));
-    spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    cli::start_logging();
     return Program().run(count, arguments);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "depositd: %s\n", error.what());

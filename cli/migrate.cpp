@@ -5,10 +5,11 @@
 
 namespace depositd::cli {
 
-int migrate(const os::Path& config_file) {
-  const StoreAccess access(Config::load(config_file));
-  fmt::print("Applied {} migrations. The store is up to date.\n",
-             store::Connection(access.url()).transact(store::migrate));
+int migrate(const Remote& remote) {
+  const StoreAccess access(Config::load(remote.config_file));
+  const int count = store::Connection(access.url()).transact(store::migrate);
+  remote.as_json ? fmt::print("{{\"applied\":{}}}\n", count)
+                 : fmt::print("Applied {} migrations. The store is up to date.\n", count);
   return 0;
 }
 

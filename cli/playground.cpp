@@ -3,24 +3,23 @@
 #include <algorithm>
 
 #include "api/call.hpp"
-#include "api/problem.hpp"
+#include "codec/hash.hpp"
+#include "keys/keystore.hpp"
+#include "keys/phrase.hpp"
 
 namespace depositd::cli {
 namespace {
 
-/// From BIP-32's test vectors, so its private key is known to all.
-constexpr std::string_view public_test_key =
-    "xpub6D4BDPcP2GT577Vvch3R8wDkScZWzQzMMUm3PWbmWvVJrZwQY4VUNgqFJPMM3No2dFDFGTsxxpG5uJh7n7epu4trk"
-    "rX7x7DogT5Uv6fcLW5";
-
 constexpr std::string_view playground_config = R"(
 data_dir = "."
-server.listen = "127.0.0.1:{0}"
+server.listen = "127.0.0.1:{}"
+server.provider_networks = ["127.0.0.1"]
 webhooks.allow_networks = ["127.0.0.1"]
-wallets.evm.xpub = "{1}"
-wallets.tron.xpub = "{1}"
+keystore.path = "keystore.json"
+)";
 
-wallets.bitcoin = {{ xpub = "{1}", script = "p2wpkh" }}
+/// Only TRON's simulated node takes transactions.
+constexpr std::string_view tron_sweep = R"(sweep = {{ to = "{}", min_amount = {{ USDT = "10" }} }}
 )";
 
 /// Presets, with their assets.
@@ -48,16 +47,25 @@ constexpr BlockCount reorg_depth = 2;
 
 Playground::Simulation::Simulation(const std::string& table)
     : network(Config::parse(table, "sandbox.toml").chains.at(0).network),
-      chain(sandbox::suited_to(network, {.head = {900'000}})),
+      chain(sandbox::suited_to(
+          network, {.head = {900'000}, .first_serial = std::hash<std::string>{}(table)})),
       node(sandbox::simulate(network, chain)),
       server("127.0.0.1", 0, *node) {}
 
-Playground::Playground(const os::Path& data_dir, std::uint16_t port) {
-  std::string text = fmt::format(playground_config, port, public_test_key);
+Playground::Playground(const os::Path& data_dir, std::uint16_t port, const SecretBox& secrets) {
+  const Keystore keystore(new_phrase(), secrets);
+  os::create_private_file(data_dir / "keystore.json", keystore.serialize());
+  std::string text = fmt::format(playground_config, port);
   for (const auto& [name, assets] : playground_chains) {
-    const Simulation& simulation =
+    Simulation& simulation =
         simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
     text += table_for(name, simulation.server.url());
+    if (name != "tron") continue;
+    const Family& family = *simulation.network.family;
+    text +=
+        fmt::format(tron_sweep, family.format_address(Address(random_bytes(token::address_size))));
+    simulation.chain.pay(
+        {keystore.gas_wallet(family), Amount::parse("5000", family.traits().native_decimals)});
   }
   config_ = Config::parse(text, data_dir / "sandbox.toml");
 }
@@ -92,33 +100,33 @@ void Playground::mine(Simulation& simulation) {
   }
 }
 
-std::string Playground::pay(const boost::json::value& order, bool is_doomed) {
-  const api::Input input = api::Input(order).allow_only({"chain", "address", "asset", "amount"});
-  const ChainConfig& chain = api::read_chain(input["chain"], config_);
-  const Asset& asset = input["asset"].parse([&](auto& name) -> auto& { return chain.asset(name); });
+JsonObject Playground::pay(const api::Input& body, bool is_doomed) {
+  const ChainConfig& chain = api::read_chain(body["chain"], config_);
+  const Asset& asset = body["asset"].parse([&](auto& name) -> auto& { return chain.asset(name); });
   const sandbox::Payment payment{
-      .to = input["address"].parse([&](auto& text) { return chain.family().parse_address(text); }),
+      .to = body["address"].parse([&](auto& text) { return chain.family().parse_address(text); }),
       .amount =
-          input["amount"].parse([&](auto& text) { return Amount::parse(text, asset.decimals); }),
+          body["amount"].parse([&](auto& text) { return Amount::parse(text, asset.decimals); }),
       .contract = asset.contract,
   };
   if (payment.amount > Amount::parse("1000000000", asset.decimals)) {
-    input["amount"].fail("is over a billion");
+    body["amount"].fail("is over a billion");
   }
   const std::scoped_lock lock(mutex_);
   Simulation& simulation = simulations_.at(chain.name);
   const TxHash hash = simulation.chain.pay(payment).tx_hash;
   if (is_doomed) simulation.doomed[hash] = 0;
-  return chain.family().format_hash(hash.bytes());
+  return Fields().add("tx_hash", chain.family().format_hash(hash.bytes())).take();
 }
 
-void Playground::handle(net::Request request, net::Respond respond) {
-  respond(api::or_problem([&] {
-    if (request.method != "POST" || (request.target != "/pay" && request.target != "/reorg"))
-      throw not_found("route");
-    const std::string hash = pay(api::parse_json(request.body), request.target == "/reorg");
-    return api::json_reply(Fields().add("tx_hash", hash).take());
-  }));
+JsonObject Playground::break_provider(const api::Input& body) {
+  const ChainConfig& chain = api::read_chain(body["chain"], config_);
+  const Time until = wall_clock() + std::chrono::seconds(body["seconds"].integer(0, 3600));
+  simulations_.at(chain.name)
+      .node->set_fault([until](const net::Request& /*request*/, net::Response& response) {
+        if (wall_clock() < until) response = {.status = 502, .body = "Bad Gateway"};
+      });
+  return Fields().add("until", until).take();
 }
 
 }  // namespace depositd::cli

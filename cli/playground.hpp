@@ -6,19 +6,19 @@
 
 #include <boost/json/value.hpp>
 
+#include "api/call.hpp"
 #include "config/config.hpp"
 #include "sandbox/simulated.hpp"
 
 namespace depositd::cli {
 
-/// The sandbox's simulated chains, and the routes that make things happen on them:
-/// `POST /pay` and `POST /reorg`, each with `{chain, address, asset, amount}`.
-class Playground final : public net::Service {
+/// The sandbox's simulated chains, and the ways to make things happen on them.
+class Playground final : public api::Sandbox {
 public:
   static constexpr Duration block_time = std::chrono::seconds(1);
 
-  /// `data_dir` is to hold the gateway's store, and `port` is for its API.
-  Playground(const os::Path& data_dir, std::uint16_t port);
+  /// `data_dir` is to hold the gateway's store and a new keystore, and `port` is for its API.
+  Playground(const os::Path& data_dir, std::uint16_t port, const SecretBox& secrets);
 
   /// An ordinary config, whose providers are the simulated nodes.
   const Config& config() const { return config_; }
@@ -26,10 +26,8 @@ public:
   /// Mines a block on each chain.
   void tick();
 
-  /// Gives the transaction's hash. A doomed payment is dropped by a reorg before it is final.
-  std::string pay(const boost::json::value& order, bool is_doomed);
-
-  void handle(net::Request request, net::Respond respond) override;
+  JsonObject pay(const api::Input& body, bool is_doomed) override;
+  JsonObject break_provider(const api::Input& body) override;
 
 private:
   struct Simulation {

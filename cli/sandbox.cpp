@@ -58,36 +58,41 @@ Json sample_order(sandbox::ApiClient& api) {
                    {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
 }
 
-void show_commands(const std::string& api_url, const std::string& key, const std::string& controls,
-                   const Json& payment, const Json& order) {
+void show_commands(const std::string& api_url, const std::string& key, const Json& payment,
+                   const Json& order) {
   const Json order_payment = {{"chain", "tron"},
                               {"address", order.at_pointer("/payment_instructions/0/address")},
                               {"asset", "USDT"},
                               {"amount", order.at("amount")}};
   fmt::print(R"(
-That was the credit event. Now paste these into another terminal:
+That was the credit event. Open the console, which has buttons for all that follows:
+
+  {0}/console/#key={1}
+
+Or paste these into another terminal:
 
   # Get a user's deposit address. The other chains are polygon, bitcoin and solana.
-  curl {0}/v1/addresses -H 'Authorization: Bearer {1}' --json '{{"chain":"tron","user_id":"2"}}'
+  auth='Authorization: Bearer {1}'
+  curl {0}/v1/addresses -H "$auth" --json '{{"chain":"tron","user_id":"2"}}'
 
   # Pay it.
-  curl {2}/pay --json '{3}'
+  curl {0}/v1/sandbox/pay -H "$auth" --json '{2}'
 
   # Pay it again, and lose that payment in a reorg.
-  curl {2}/reorg --json '{3}'
+  curl {0}/v1/sandbox/reorg -H "$auth" --json '{2}'
 
   # Open a checkout page, and pay its order.
-  #   {4}
-  curl {2}/pay --json '{5}'
+  #   {3}
+  curl {0}/v1/sandbox/pay -H "$auth" --json '{4}'
 
   # List the deposits.
-  curl {0}/v1/deposits -H 'Authorization: Bearer {1}'
+  curl {0}/v1/deposits -H "$auth"
 
 Never send real money to these addresses. Ctrl-C ends the sandbox and removes its data.
 
 )",
-             api_url, key, controls, boost::json::serialize(payment),
-             text_at(order, "/checkout_url"), boost::json::serialize(order_payment));
+             api_url, key, boost::json::serialize(payment), text_at(order, "/checkout_url"),
+             boost::json::serialize(order_payment));
 }
 
 }  // namespace
@@ -95,19 +100,18 @@ Never send real money to these addresses. Ctrl-C ends the sandbox and removes it
 int run_sandbox(std::uint16_t port, bool once) {
   catch_stop_signals();
   const os::TemporaryFolder folder;
-  Playground playground(folder.path(), port);
-  const net::Server controls("127.0.0.1", 0, playground);
+  const Credentials credentials{"dk_" + to_hex(random_bytes(12)),
+                                SecretBox(random_bytes(SecretBox::key_size))};
+  Playground playground(folder.path(), port, credentials.master_keys);
 
   std::atomic<bool> is_credited = false;
   sandbox::Merchant merchant([&](const net::Request& request) {
     if (show_webhook(request)) is_credited = true;
-    return net::Response();
+    return net::Response{.body = "ok"};
   });
   const net::Server receiver("127.0.0.1", 0, merchant);
 
-  const Credentials credentials{"dk_" + to_hex(random_bytes(12)),
-                                SecretBox(random_bytes(SecretBox::key_size))};
-  const Gateway gateway(playground.config(), credentials);
+  const Gateway gateway(playground.config(), credentials, &playground);
   sandbox::ApiClient api(gateway.url(), credentials.admin_key);
   merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
   sandbox::wait_for("the scan to start", [&] { return api.is_caught_up(); });
@@ -117,7 +121,7 @@ int run_sandbox(std::uint16_t port, bool once) {
   fmt::print("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n\n",
              gateway.url());
   fmt::print("User 1 pays 250.5 USDC to their address, {}.\n", text_at(first, "/address"));
-  playground.pay(first, /*is_doomed=*/false);
+  api.post("/v1/sandbox/pay", first.as_object());
   for (int blocks = 0; !is_credited; ++blocks) {
     if (blocks == max_demo_blocks) throw std::runtime_error("the deposit was not credited");
     playground.tick();
@@ -125,8 +129,8 @@ int run_sandbox(std::uint16_t port, bool once) {
   }
   if (once) return 0;
 
-  show_commands(gateway.url(), credentials.admin_key, controls.url(),
-                payment_to(api, "2", "tron", "USDT"), sample_order(api));
+  show_commands(gateway.url(), credentials.admin_key, payment_to(api, "2", "tron", "USDT"),
+                sample_order(api));
   while (!wait_for_stop(Playground::block_time)) {
     playground.tick();
   }

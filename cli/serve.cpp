@@ -12,6 +12,7 @@ int serve(const os::Path& config_file) {
   catch_stop_signals();
   const Gateway gateway(config);
   spdlog::info("the API is at {}", gateway.url());
+  spdlog::info("the console is at {}/console/", gateway.url());
   if (!os::environment_variable("DEPOSITD_ADMIN_KEY")) {
     spdlog::info("its key is in {}", (config.data_dir / "admin.key").string());
   }

@@ -22,3 +22,6 @@ find_library(CAF_CORE caf_core REQUIRED)
 find_library(CSV csv REQUIRED)
 find_path(PROTOZERO protozero/pbf_writer.hpp REQUIRED)
 find_file(BIP39_WORDS english.txt PATHS /usr/lib/python3/dist-packages/mnemonic/wordlist REQUIRED)
+
+# It bundles the console, with the packages in package.json.
+find_program(NODE node REQUIRED)

@@ -60,6 +60,16 @@ ReconciliationConfig read_reconciliation(const Setting& table) {
   return settings;
 }
 
+RetentionConfig read_retention(const Setting& table) {
+  table.allow_only({"events", "attempts"});
+  const auto read = [](const Setting& age, std::optional<Duration> usual) {
+    if (!age) return usual;
+    return age.text() == "forever" ? std::nullopt : std::optional(age.duration(24h, 36'500 * 24h));
+  };
+  const RetentionConfig usual;
+  return {read(table["events"], usual.events), read(table["attempts"], usual.attempts)};
+}
+
 /// Reads the rest of `[server]`, once the chains are known.
 void read_duties(const Setting& table, Config& config) {
   if (table["rate_limit"]) config.rate_limit = table["rate_limit"].integer(1, 1'000'000);
@@ -147,7 +157,8 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   const toml::table document = Setting::parse_file(text, file.string());
   const Setting root(document);
   root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders",
-                   "exceptions", "checkout", "reconciliation", "wallets", "keystore", "chains"});
+                   "exceptions", "checkout", "reconciliation", "retention", "wallets", "keystore",
+                   "chains"});
   root["server"].allow_only(
       {"listen", "tls_cert", "tls_key", "rate_limit", "provider_networks", "chains"});
   root["store"].allow_only({"url"});
@@ -167,6 +178,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   config.exceptions = read_exception_settings(root["exceptions"]);
   config.checkout = read_checkout(root["checkout"], folder);
   config.reconciliation = read_reconciliation(root["reconciliation"]);
+  config.retention = read_retention(root["retention"]);
   if (const Setting decimals = root["ledger_decimals"])
     config.ledger_decimals = decimals.integer(0, 18);
 

@@ -118,6 +118,12 @@ struct ReconciliationConfig {
   std::int64_t rotation = 1000;
 };
 
+/// Each is none for ever.
+struct RetentionConfig {
+  std::optional<Duration> events;
+  std::optional<Duration> attempts = std::chrono::days(90);
+};
+
 struct CheckoutConfig {
   /// None to serve the page on the API's listener.
   std::optional<Listen> listen;
@@ -138,6 +144,7 @@ struct Config {
   ExceptionConfig exceptions;
   CheckoutConfig checkout;
   ReconciliationConfig reconciliation;
+  RetentionConfig retention;
   std::optional<int> ledger_decimals;
   std::vector<WalletConfig> wallets;
   /// Its wallets count only after `adopt_keystore`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -13,10 +14,10 @@ namespace depositd {
 namespace {
 
 constexpr std::string_view starter_head =
-    R"(# Settings for depositd. docs/configuration.md lists them all.
+    R"(# Settings for depositd. The manual's configuration.md lists them all.
 # "${NAME}" reads the environment, which keeps keys out of this file.
 
-data_dir = "data"  # the private PostgreSQL and the generated keys
+data_dir = DATA_DIR  # the private PostgreSQL and the generated keys
 
 [server]
 listen = "127.0.0.1:8420"
@@ -47,7 +48,7 @@ std::string table_for(const Setting& preset) {
 
 }  // namespace
 
-std::string starter_config(const std::vector<std::string>& chains) {
+std::string starter_config(const std::vector<std::string>& chains, const std::string& data_dir) {
   std::set<std::string> seen;
   std::set<std::string> wallets;
   std::string tables;
@@ -59,6 +60,9 @@ std::string starter_config(const std::vector<std::string>& chains) {
     if (seen.insert(preset.name()).second) tables += table_for(preset);
   }
   std::string text(starter_head);
+  std::ostringstream quoted;
+  quoted << toml::value(data_dir);
+  text.replace(text.find("DATA_DIR"), 8, quoted.str());
   text += "\n# To give each user an address, add your wallet's account key. Or import addresses.\n";
   for (const std::string& family : wallets) {
     text += fmt::format("# [wallets.{}]\n# xpub = \"xpub...\"\n", family);

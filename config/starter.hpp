@@ -6,6 +6,7 @@
 namespace depositd {
 
 /// A short, commented config file for these presets. Throws InputError for an unknown name.
-std::string starter_config(const std::vector<std::string>& chains);
+std::string starter_config(const std::vector<std::string>& chains,
+                           const std::string& data_dir = "data");
 
 }  // namespace depositd

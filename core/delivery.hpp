@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,6 +27,11 @@ enum class DeliveryStatus { pending, succeeded, failed, dead_letter };
 constexpr auto names_of(DeliveryStatus /*tag*/) {
   return names("pending", "succeeded", "failed", "dead_letter");
 }
+
+/// Times from an event to its delivery are counted by the first of these that they do not exceed.
+constexpr auto latency_bounds_ms =
+    std::to_array<std::int64_t>({5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 15'000, 60'000,
+                                 600'000, 3'600'000, 86'400'000});
 
 /// What came of one attempt.
 struct Attempt {

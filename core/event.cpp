@@ -7,18 +7,6 @@
 #include "codec/text.hpp"
 
 namespace depositd {
-namespace {
-
-constexpr auto event_types = std::to_array<std::string_view>({
-    "deposit.detected",   "deposit.confirmed",     "deposit.finalized",       "deposit.reverted",
-    "payment.detected",   "payment.confirmed",     "payment.finalized",       "payment.reverted",
-    "payment.expired",    "payment_order.created", "payment_order.canceled",  "exception.opened",
-    "exception.credited", "exception.closed",      "sweep.finalized",         "sweep.failed",
-    "contract.event",     "address.pool.low",      "webhook.delivery.failed", "alert.raised",
-    "alert.cleared",
-});
-
-}  // namespace
 
 std::vector<std::string> expand_event_filter(const std::vector<std::string>& enabled_events) {
   std::vector<std::string> types;

@@ -43,7 +43,8 @@ struct Terms {
   /// What the chain charges besides: a rollup's data fee, or TRON's bandwidth and activation.
   Amount surcharge;
   std::optional<std::int64_t> nonce;
-  /// With no nonces: a final block that it names, and its life by the chain's clock.
+  /// A block that was final before it was signed. With no nonces, it names that block, and has a
+  /// life by the chain's clock.
   BlockId anchor;
   Time valid_from;
   Time valid_until;

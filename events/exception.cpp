@@ -63,10 +63,15 @@ JsonObject exception_json(const Exception& exception, const DepositView* deposit
       .take();
 }
 
+EventId exception_event_id(const ExceptionId& id, bool is_open, std::int64_t sequence) {
+  return EventId(derive_id(
+      {is_open ? "exception.opened" : "exception.closed", id.bytes(), big_endian(sequence, 8)}));
+}
+
 Event exception_event(const Exception& exception, const DepositView* deposit, Time now) {
   JsonObject data = exception_json(exception, deposit);
   std::string type = exception.is_open() ? "exception.opened" : "exception.closed";
-  EventId id(derive_id({type, exception.id.bytes(), big_endian(exception.sequence, 8)}));
+  EventId id = exception_event_id(exception.id, exception.is_open(), exception.sequence);
   if (deposit != nullptr && exception.latest()->action == Action::credit) {
     type = "exception.credited";
     id = credit_event_id(deposit->deposit.id);

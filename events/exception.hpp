@@ -13,4 +13,7 @@ JsonObject exception_json(const Exception& exception, const DepositView* deposit
 /// The event for the exception's latest step.
 Event exception_event(const Exception& exception, const DepositView* deposit, Time now);
 
+/// Of the event that opens or closes it at that point in its sequence.
+EventId exception_event_id(const ExceptionId& id, bool is_open, std::int64_t sequence);
+
 }  // namespace depositd

@@ -298,11 +298,10 @@ private:
     for (const auto& field : message) {
       response.headers.push_back({field.name_string(), field.value()});
     }
-    if (!call_.status_only) {
-      const bool packed = equal_ignoring_case(message[http::field::content_encoding], "gzip");
-      response.body =
-          packed ? gunzip(message.body(), call_.max_reply_bytes) : std::move(message.body());
-    }
+    const bool packed =
+        !call_.status_only && equal_ignoring_case(message[http::field::content_encoding], "gzip");
+    response.body =
+        packed ? gunzip(message.body(), call_.max_reply_bytes) : std::move(message.body());
     if (parser_->is_done() && parser_->keep_alive() && link_->input.size() == 0) {
       pool_.give_back(call_, std::move(link_));
     }

@@ -17,7 +17,8 @@ struct Call {
   Duration timeout = std::chrono::seconds(30);
   /// Holds before and after decompression.
   std::size_t max_reply_bytes = std::size_t{64} << 20U;
-  /// If set, the body is dropped, and one that is too large or broken does not fail the call.
+  /// If set, a body that is too large or broken does not fail the call, and what came of it is
+  /// given as it is.
   bool status_only = false;
   /// If set, it is asked about the resolved address before each connect.
   std::shared_ptr<const TargetGuard> guard;

@@ -55,6 +55,8 @@ public:
     /// Every fifth slot is skipped, as some are on Solana.
     bool skips = false;
     std::size_t hash_size = 32;
+    /// Chains that differ in this share no transaction hash.
+    std::uint64_t first_serial = 0;
   };
 
   explicit Chain(const Settings& settings);
@@ -97,7 +99,7 @@ private:
   BlockHeight finalized_;
   std::map<BlockHeight, std::shared_ptr<const Block>> mined_;
   std::vector<Payment> pending_;
-  std::uint64_t serial_ = 0;
+  std::uint64_t serial_ = settings_.first_serial;
 };
 
 }  // namespace depositd::sandbox

@@ -27,7 +27,7 @@ std::string await_log_line(const os::Path& log, std::string_view lead) {
     throw std::runtime_error(fmt::format("{} in:\n{}", error.what(), text));
   }
   const std::size_t start = text.find(lead) + lead.size();
-  return text.substr(start, text.find('\n', start) - start);
+  return text.substr(start, text.find_first_of("\"\n", start) - start);
 }
 
 Launch::Launch(os::Path program, const std::string& tables, std::vector<std::string> environment)

@@ -33,7 +33,7 @@ private:
   std::unique_ptr<ApiClient> api_;
 };
 
-/// What follows `lead` on its line in a log file, once that line is there.
+/// What follows `lead` on its line in a log file, or in its JSON string, once that line is there.
 std::string await_log_line(const os::Path& log, std::string_view lead);
 
 }  // namespace depositd::sandbox

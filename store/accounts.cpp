@@ -138,7 +138,7 @@ Books load_books(Transaction& transaction, std::string_view network, const Accou
            $5::bigint < $4::bigint - 1 OR coalesce(bool_or(is_flow AND block > $5 AND block <= $6), false)
         OR EXISTS (SELECT FROM sweep_steps JOIN sweeps ON id = sweep_id
                    WHERE from_address = $2 AND network = $1 AND state IN ('pending', 'mined')
-                     AND coalesce(block_number, 0) <= $6),
+                     AND CASE state WHEN 'mined' THEN block_number ELSE anchor + 1 END <= $6),
            coalesce(bool_or(kind = 'swept' AND block > $7 AND block <= $6
                        AND NOT EXISTS (SELECT FROM sweep_steps WHERE tx_hash = tx)), false)
     FROM (

@@ -57,4 +57,11 @@ bool use_signature(Transaction& transaction, const Bytes& signature, Time expire
               .empty();
 }
 
+bool is_used(Transaction& transaction, const Bytes& signature, Time expires_at) {
+  return !transaction
+              .query("SELECT true FROM used_signatures WHERE (expires_at, signature) = ($1, $2)",
+                     expires_at, signature)
+              .empty();
+}
+
 }  // namespace depositd::store

@@ -41,4 +41,7 @@ std::vector<ApiKey> load_api_keys(Transaction& transaction);
 [[nodiscard]] bool use_signature(Transaction& transaction, const Bytes& signature, Time expires_at,
                                  Time now);
 
+/// A session that signs out is used up in the same way.
+bool is_used(Transaction& transaction, const Bytes& signature, Time expires_at);
+
 }  // namespace depositd::store

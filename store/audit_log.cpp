@@ -8,8 +8,10 @@ void append_log_entry(Transaction& transaction, const LogEntry& entry) {
       entry.id, entry.at, entry.actor, entry.request, entry.detail);
 }
 
-Page<LogEntry> list_log_entries(Transaction& transaction, const Paging& paging) {
+Page<LogEntry> list_log_entries(Transaction& transaction, const std::optional<std::string>& actor,
+                                const Paging& paging) {
   Listing listing("audit_log", {"seq"});
+  listing.where("actor = ?", actor);
   listing.seek<LogPrefix>(transaction, "audit_log", paging);
   return listing.page(transaction, "id, at, actor, request, detail", paging, [](Row& row) {
     LogEntry entry;

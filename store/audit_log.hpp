@@ -19,6 +19,7 @@ struct LogEntry {
 
 void append_log_entry(Transaction& transaction, const LogEntry& entry);
 
-Page<LogEntry> list_log_entries(Transaction& transaction, const Paging& paging);
+Page<LogEntry> list_log_entries(Transaction& transaction, const std::optional<std::string>& actor,
+                                const Paging& paging);
 
 }  // namespace depositd::store

@@ -77,6 +77,16 @@ ChainStatus load_status(Transaction& transaction, std::string_view network) {
   return status;
 }
 
+Reach find_reach(Transaction& transaction, std::string_view network) {
+  Row row = transaction
+                .query(
+                    "SELECT coalesce(first_block, 0), coalesce(scanned, 0) FROM chains WHERE "
+                    "network = $1",
+                    network)
+                .at(0);
+  return {row.take<BlockHeight>(), row.take<BlockHeight>()};
+}
+
 std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network) {
   return transaction.query("SELECT restored_at FROM chains WHERE network = $1", network)
       .at(0)

@@ -51,6 +51,14 @@ void check_epoch(Transaction& transaction, std::string_view network, std::int64_
 void save_status(Transaction& transaction, std::string_view network, const ChainStatus& status);
 ChainStatus load_status(Transaction& transaction, std::string_view network);
 
+/// The blocks that the scan has read; both are zero before its first.
+struct Reach {
+  BlockHeight first;
+  BlockHeight scanned;
+};
+
+Reach find_reach(Transaction& transaction, std::string_view network);
+
 std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network);
 
 /// Moves the cursor and the trail, and locks the chain until the transaction ends.

@@ -4,7 +4,7 @@ namespace depositd::store {
 namespace {
 
 constexpr std::string_view delivery_columns = R"(
-  endpoint, event, status, attempts, retries, response_status, duration_ms, error, last_attempt_at,
+  endpoint, event, status, attempts, retries, response_status, duration_ms, error, reply, last_attempt_at,
   next_attempt_at, endpoints.id, events.id, type, body, order_id, events.created_at)";
 constexpr std::string_view delivery_tables = R"(
   all_deliveries LEFT JOIN endpoints ON endpoints.seq = endpoint
@@ -14,9 +14,9 @@ DeliveryRecord read_delivery(Row& row) {
   DeliveryRecord record;
   DeliveryState& state = record.state;
   row.take_into(record.id.endpoint, record.id.event, state.status, state.attempts, state.retries,
-                state.response_status, state.duration_ms, state.error, state.last_attempt_at,
-                state.next_attempt_at, record.endpoint, record.event.id, record.event.type,
-                record.event.body, record.event.order, record.created_at);
+                state.response_status, state.duration_ms, state.error, state.reply,
+                state.last_attempt_at, state.next_attempt_at, record.endpoint, record.event.id,
+                record.event.type, record.event.body, record.event.order, record.created_at);
   return record;
 }
 
@@ -34,7 +34,9 @@ Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFil
   Listing listing(std::string(delivery_tables), {"event", "endpoint"});
   listing.where("status = ?", filter.status);
   listing.where("endpoint = (SELECT seq FROM endpoints WHERE id = ?)", filter.endpoint);
-  listing.where("event = (SELECT seq FROM events WHERE id = ?)", filter.event);
+  if (filter.events)
+    listing.where("event = ANY (ARRAY(SELECT seq FROM events WHERE id = ANY (?::bytea[])))",
+                  std::optional(column(*filter.events)));
   listing.where("event = ANY (ARRAY(SELECT seq FROM events WHERE order_id = ?))", filter.order);
   if (paging.after) {
     const auto after = parse_delivery_id(*paging.after);
@@ -42,6 +44,21 @@ Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFil
     listing.seek_key({after->event, after->endpoint});
   }
   return listing.page(transaction, delivery_columns, paging, read_delivery);
+}
+
+std::vector<DeliveryState> find_earlier_attempts(Transaction& transaction, const DeliveryId& id) {
+  Rows rows = transaction.query(R"(
+    SELECT attempts, response_status, duration_ms, error, reply, last_attempt_at
+    FROM (SELECT * FROM earlier_attempts WHERE event = $1 AND endpoint = $2::bigint
+          ORDER BY attempts DESC LIMIT 100) AS latest
+    ORDER BY attempts)",
+                                id.event, id.endpoint);
+  return read_rows(std::move(rows), [](Row& row) {
+    DeliveryState one;
+    row.take_into(one.attempts, one.response_status, one.duration_ms, one.error, one.reply,
+                  one.last_attempt_at);
+    return one;
+  });
 }
 
 void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now) {

@@ -20,6 +20,8 @@ struct DeliveryState {
   std::optional<int> response_status;
   std::optional<int> duration_ms;
   std::optional<std::string> error;
+  /// The start of the reply's body.
+  std::optional<Bytes> reply;
   std::optional<Time> last_attempt_at;
   std::optional<Time> next_attempt_at;
 };
@@ -35,7 +37,8 @@ struct DeliveryRecord {
 struct DeliveryFilter {
   std::optional<DeliveryStatus> status;
   std::optional<EndpointId> endpoint;
-  std::optional<EventId> event;
+  /// Any of these.
+  std::optional<std::vector<EventId>> events;
   std::optional<OrderId> order;
 };
 
@@ -43,6 +46,9 @@ std::optional<DeliveryRecord> find_delivery(Transaction& transaction, const Deli
 
 Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFilter& filter,
                                      const Paging& paging);
+
+/// Those before the latest, oldest first. Each has its number as `attempts`.
+std::vector<DeliveryState> find_earlier_attempts(Transaction& transaction, const DeliveryId& id);
 
 /// Makes the deliveries due now, with a fresh schedule of retries.
 void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now);

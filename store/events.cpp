@@ -18,11 +18,18 @@ std::optional<std::int64_t> find_event_number(Transaction& transaction, const Ev
                     [](Row& row) { return row.take<std::int64_t>(); });
 }
 
-Page<std::string> list_events(Transaction& transaction,
-                              const std::optional<std::vector<std::string>>& types,
+std::vector<EventId> find_order_events(Transaction& transaction, const OrderId& order) {
+  return read_rows(transaction.query("SELECT id FROM events WHERE order_id = $1", order),
+                   [](Row& row) { return row.take<EventId>(); });
+}
+
+Page<std::string> list_events(Transaction& transaction, const EventFilter& filter,
                               const Paging& paging) {
   Listing listing("events", {"seq"}, Listing::Order::oldest_first);
-  if (types) listing.where("type = ANY (?::text[])", std::optional(column(*types)));
+  if (filter.types) listing.where("type = ANY (?::text[])", std::optional(column(*filter.types)));
+  if (filter.ids)
+    listing.where("seq = ANY (ARRAY(SELECT seq FROM events WHERE id = ANY (?::bytea[])))",
+                  std::optional(column(*filter.ids)));
   listing.seek<EventPrefix>(transaction, "events", paging);
   return listing.page(transaction, "body", paging,
                       [](Row& row) { return row.take<std::string>(); });

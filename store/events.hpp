@@ -16,9 +16,15 @@ void append_events(Transaction& transaction, const std::vector<Event>& events, T
 /// The event's place in the order of all events.
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id);
 
+struct EventFilter {
+  std::optional<std::vector<std::string>> types;
+  std::optional<std::vector<EventId>> ids;
+};
+
+std::vector<EventId> find_order_events(Transaction& transaction, const OrderId& order);
+
 /// The events' bodies, oldest first.
-Page<std::string> list_events(Transaction& transaction,
-                              const std::optional<std::vector<std::string>>& types,
+Page<std::string> list_events(Transaction& transaction, const EventFilter& filter,
                               const Paging& paging);
 
 }  // namespace depositd::store

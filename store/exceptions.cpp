@@ -125,6 +125,7 @@ Page<Exception> list_exceptions(Transaction& transaction, const ExceptionFilter&
   listing.where("kind = ?", filter.kind);
   listing.where("network = ?", filter.network);
   listing.where("order_id = ?", filter.order);
+  listing.where("deposit_id = ?", filter.deposit);
   listing.seek<ExceptionPrefix>(transaction, "exceptions", paging);
   Page<Exception> page = listing.page(transaction, exception_columns, paging, read_exception);
   add_histories(transaction, page.items);

@@ -14,6 +14,7 @@ struct ExceptionFilter {
   std::optional<ExceptionKind> kind;
   std::optional<std::string> network;
   std::optional<OrderId> order;
+  std::optional<DepositId> deposit;
 };
 
 /// Inserts or updates them, and adds the new steps of their histories.

@@ -11,7 +11,7 @@ constexpr std::int64_t max_events_searched = 20'000;
 Parcel read_parcel(Row& row) {
   Parcel parcel;
   row.take_into(parcel.number, parcel.event.id, parcel.event.type, parcel.event.body,
-                parcel.state.attempts, parcel.state.retries);
+                parcel.state.attempts, parcel.state.retries, parcel.created_at);
   return parcel;
 }
 
@@ -31,7 +31,7 @@ FreshParcels load_fresh(Transaction& transaction, const Endpoint& endpoint, std:
       newest, after + (wants_all ? static_cast<std::int64_t>(limit) : max_events_searched));
   fresh.parcels =
       read_rows(transaction.query(R"(
-        SELECT seq, id, type, body, 0, 0 FROM events
+        SELECT seq, id, type, body, 0, 0, created_at FROM events
         WHERE seq > $2 AND seq <= $3 AND ($4::text[] = '{}' OR type = ANY ($4))
           AND seq NOT IN (
             SELECT event FROM deliveries WHERE event > $2 AND event <= $3 AND endpoint = $1)
@@ -47,7 +47,7 @@ FreshParcels load_fresh(Transaction& transaction, const Endpoint& endpoint, std:
 std::vector<Parcel> load_due(Transaction& transaction, const Endpoint& endpoint, Time now,
                              const std::vector<std::int64_t>& under_way, std::size_t limit) {
   Rows rows = transaction.query(R"(
-    SELECT event, id, type, body, attempts, retries
+    SELECT event, id, type, body, attempts, retries, created_at
     FROM (SELECT * FROM deliveries
           WHERE endpoint = $1 AND next_attempt_at <= $2 AND event <> ALL ($3::text[]::bigint[])
           ORDER BY next_attempt_at LIMIT $4) AS due
@@ -76,21 +76,21 @@ void save_results(Transaction& transaction, const Endpoint& endpoint,
   };
   transaction.query(R"(
     INSERT INTO deliveries (endpoint, event, status, attempts, retries, response_status,
-                            duration_ms, error, last_attempt_at, next_attempt_at)
+                            duration_ms, error, last_attempt_at, next_attempt_at, reply)
     SELECT $1, * FROM unnest(
       $2::text[]::bigint[], $3::text[], $4::text[]::integer[], $5::text[]::integer[],
       $6::text[]::integer[], $7::text[]::integer[], $8::text[], $9::text[]::timestamptz[],
-      $10::text[]::timestamptz[])
+      $10::text[]::timestamptz[], $11::bytea[])
     ON CONFLICT (event, endpoint) DO UPDATE SET
       status = excluded.status, attempts = excluded.attempts, retries = excluded.retries,
       response_status = excluded.response_status, duration_ms = excluded.duration_ms,
       error = excluded.error, last_attempt_at = excluded.last_attempt_at,
-      next_attempt_at = excluded.next_attempt_at)",
+      next_attempt_at = excluded.next_attempt_at, reply = excluded.reply)",
                     endpoint.number, column(results, &Parcel::number), of_state(&State::status),
                     of_state(&State::attempts), of_state(&State::retries),
                     of_state(&State::response_status), of_state(&State::duration_ms),
                     of_state(&State::error), of_state(&State::last_attempt_at),
-                    of_state(&State::next_attempt_at));
+                    of_state(&State::next_attempt_at), of_state(&State::reply));
 }
 
 }  // namespace depositd::store

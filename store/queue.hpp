@@ -16,6 +16,9 @@ struct Parcel {
   std::int64_t number = 0;
   Event event;
   DeliveryState state;
+  Time created_at;
+  /// From the event to its delivery, once that has succeeded.
+  std::optional<Duration> latency;
   /// From the reply of an endpoint that answers in the body.
   std::optional<Rejection> rejection;
   std::optional<std::string> reference;

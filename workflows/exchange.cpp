@@ -4,6 +4,7 @@
 
 #include "codec/hash.hpp"
 #include "events/json.hpp"
+#include "store/stats.hpp"
 #include "workflows/exceptions.hpp"
 
 namespace depositd {
@@ -41,6 +42,7 @@ std::optional<Consignment> exchange_parcels(store::Transaction& transaction, con
   Consignment next{.endpoint = std::move(*found)};
   store::Endpoint& endpoint = next.endpoint;
   store::save_results(transaction, endpoint, handover.results, handover.tried_up_to);
+  store::count_latencies(transaction, endpoint.number, handover.results, now);
   if (handover.disable && !endpoint.disabled_at) {
     endpoint.disabled_at = now;
     store::save_endpoint(transaction, endpoint);

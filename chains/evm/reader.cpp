@@ -53,6 +53,17 @@ Task<std::optional<BlockHeight>> EvmReader::locate(TxHash tx_hash) {
       co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes())));
 }
 
+Task<Inspection> EvmReader::inspect(TxHash tx_hash) {
+  const Reply reply = co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes()));
+  Inspection inspection;
+  inspection.block = decode_receipt_height(reply);
+  if (!inspection.block) co_return inspection;
+  const Receipt receipt = decode_receipt(reply, token::with_all_tokens(network_));
+  inspection.has_failed = !receipt.succeeded;
+  inspection.transfers = token::foreign_transfers(receipt.logs, network_);
+  co_return inspection;
+}
+
 Task<Contents> EvmReader::read_blocks(const Stretch& stretch) {
   const Recipients everyone;
   Contents contents = co_await read(stretch, everyone);

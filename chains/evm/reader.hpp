@@ -19,6 +19,7 @@ public:
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
+  Task<Inspection> inspect(TxHash tx_hash) override;
   Task<Contents> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<Transfers> complete(Transfers matches) override;

@@ -148,6 +148,7 @@ private:
   Terms offer(const Market& market, std::int64_t gas, const SweepStep* replaced) const {
     Terms terms{gas, std::min(2 * market.price - market.tip, rules_.max_price), market.tip,
                 data_fee_};
+    terms.anchor = market.finalized.id;
     if (replaced != nullptr) terms.tip = std::max(terms.tip, outbidding(replaced->terms.tip));
     terms.price = std::max(terms.price, least_price(market, replaced));
     return terms;

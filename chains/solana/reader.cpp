@@ -35,6 +35,11 @@ Task<std::optional<BlockHeight>> SolanaReader::locate(TxHash tx_hash) {
   co_return placed ? std::optional(placed->slot) : std::nullopt;
 }
 
+Task<Inspection> SolanaReader::inspect(TxHash tx_hash) {
+  const std::optional<Placed> placed = co_await node_.transaction(tx_hash, Commitment::confirmed);
+  co_return placed ? Inspection{placed->slot, placed->has_failed} : Inspection();
+}
+
 Task<Contents> SolanaReader::read_blocks(const Stretch& stretch) {
   Contents contents;
   for (const Header& header : stretch.headers) {

@@ -15,6 +15,7 @@ public:
   Task<Header> header(BlockHeight height, ScanBy way) override;
   Task<Header> leap_header(BlockHeight height, ScanBy way) override;
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
+  Task<Inspection> inspect(TxHash tx_hash) override;
   Task<Contents> read_blocks(const Stretch& stretch) override;
   Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;

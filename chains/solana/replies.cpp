@@ -79,6 +79,7 @@ std::optional<Placed> decode_transaction(Reply reply, const Network& network) {
       if (key == "slot") placed.slot = {bounded_number(value)};
       reader.read_field(key, value);
     });
+    placed.has_failed = reader.has_failed();
     reader.finish(placed.transfers);
     return placed;
   });

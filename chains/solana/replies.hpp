@@ -21,6 +21,7 @@ struct Placed {
   BlockHeight slot;
   /// With no block set.
   Transfers transfers;
+  bool has_failed = false;
 };
 
 /// None if the node does not know the transaction.

@@ -22,6 +22,7 @@ public:
 
   /// Each field of a block's entry, or of getTransaction's result; and then `finish`.
   void read_field(simdjson::ondemand::raw_json_string key, json::Value value);
+  bool has_failed() const { return failed_.value_or(false); }
   void finish(Transfers& transfers);
 
 private:

@@ -60,6 +60,14 @@ Task<std::optional<BlockHeight>> TronReader::locate(TxHash tx_hash) {
   co_return receipt ? std::optional(receipt->height) : std::nullopt;
 }
 
+Task<Inspection> TronReader::inspect(TxHash tx_hash) {
+  const Network wider = token::with_all_tokens(network_);
+  const std::optional<Receipt> receipt = co_await fetch_receipt(rpc_, View::latest, wider, tx_hash);
+  co_return receipt ? Inspection{receipt->height, receipt->failed,
+                                 token::foreign_transfers(receipt->logs, network_)}
+                    : Inspection();
+}
+
 Task<Contents> TronReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
   co_return join(co_await gather(stretch.headers, read_one));

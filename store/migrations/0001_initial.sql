@@ -140,6 +140,8 @@ CREATE TABLE deposits (
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
+CREATE INDEX deposits_unfinished ON deposits (status, seq) WHERE status <> 'finalized';
+CREATE INDEX deposits_by_network ON deposits (network, seq);
 CREATE INDEX deposits_by_user ON deposits (user_id);
 CREATE INDEX deposits_by_address ON deposits (to_address);
 CREATE INDEX deposits_by_tx ON deposits (tx_hash);
@@ -255,6 +257,7 @@ CREATE TABLE exceptions (
   predates_restore boolean NOT NULL
 );
 CREATE INDEX exceptions_open ON exceptions (seq) WHERE is_open;
+CREATE INDEX exceptions_by_deposit ON exceptions (deposit_id);
 CREATE INDEX exceptions_by_order ON exceptions (order_id) WHERE order_id IS NOT NULL;
 
 CREATE TABLE exception_steps (
@@ -342,6 +345,8 @@ CREATE TABLE deliveries (
   response_status integer,
   duration_ms     integer,
   error           text,
+  -- The start of the receiver's reply, which may be any bytes.
+  reply           bytea,
   last_attempt_at timestamptz,
   next_attempt_at timestamptz,
   PRIMARY KEY (event, endpoint)
@@ -349,6 +354,46 @@ CREATE TABLE deliveries (
 CREATE INDEX deliveries_due ON deliveries (endpoint, next_attempt_at)
   WHERE next_attempt_at IS NOT NULL;
 CREATE INDEX deliveries_unsettled ON deliveries (status, event) WHERE status <> 'succeeded';
+
+-- A delivery's row has its latest attempt, and those before it move here.
+CREATE TABLE earlier_attempts (
+  event           bigint,
+  endpoint        integer,
+  attempts        integer,
+  response_status integer,
+  duration_ms     integer,
+  error           text,
+  reply           bytea,
+  last_attempt_at timestamptz,
+  PRIMARY KEY (event, endpoint, attempts)
+);
+
+CREATE FUNCTION keep_attempt() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO earlier_attempts
+  VALUES (OLD.event, OLD.endpoint, OLD.attempts, OLD.response_status, OLD.duration_ms, OLD.error,
+          OLD.reply, OLD.last_attempt_at)
+  ON CONFLICT DO NOTHING;
+  RETURN NULL;
+END $$;
+CREATE TRIGGER attempts_kept AFTER UPDATE ON deliveries FOR EACH ROW
+  WHEN (OLD.attempts > 0 AND NEW.attempts > OLD.attempts) EXECUTE FUNCTION keep_attempt();
+
+-- Counts by the minute, for charts. They are kept for eight days.
+CREATE TABLE deposit_counts (
+  minute  timestamptz,
+  network text,
+  count   bigint NOT NULL,
+  PRIMARY KEY (minute, network)
+);
+
+CREATE TABLE latency_counts (
+  minute   timestamptz,
+  endpoint integer,
+  up_to_ms bigint,
+  count    bigint NOT NULL,
+  PRIMARY KEY (minute, endpoint, up_to_ms)
+);
 
 CREATE VIEW untried_deliveries AS
   SELECT events.seq AS event, endpoints.seq AS endpoint
@@ -360,7 +405,8 @@ CREATE VIEW untried_deliveries AS
 CREATE VIEW all_deliveries AS
   SELECT * FROM deliveries
   UNION ALL
-  SELECT event, endpoint, 'pending', 0, 0, NULL, NULL, NULL, NULL, NULL FROM untried_deliveries;
+  SELECT event, endpoint, 'pending', 0, 0, NULL, NULL, NULL, NULL, NULL, NULL
+  FROM untried_deliveries;
 
 CREATE TABLE idempotency_keys (
   key        bytea PRIMARY KEY,
@@ -496,7 +542,7 @@ BEGIN
   ON CONFLICT (network, contract) DO UPDATE SET amount = unswept.amount + excluded.amount;
 END $$;
 
-CREATE FUNCTION hold_deposits() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION tally_deposits() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   changes change[] := ARRAY(
     SELECT (network, to_address, contract, amount)::change FROM added WHERE status = 'finalized');
@@ -504,15 +550,20 @@ BEGIN
   IF TG_OP = 'UPDATE' THEN
     changes := changes || ARRAY(
       SELECT (network, to_address, contract, -amount)::change FROM gone WHERE status = 'finalized');
+  ELSE
+    INSERT INTO deposit_counts
+    SELECT date_trunc('minute', block_time), network, count(*) FROM added WHERE ignored IS NULL
+    GROUP BY 1, 2
+    ON CONFLICT (minute, network) DO UPDATE SET count = deposit_counts.count + excluded.count;
   END IF;
   PERFORM change_holdings(changes);
   RETURN NULL;
 END $$;
-CREATE TRIGGER deposits_held AFTER INSERT ON deposits REFERENCING NEW TABLE AS added
-  FOR EACH STATEMENT EXECUTE FUNCTION hold_deposits();
-CREATE TRIGGER deposits_held_later AFTER UPDATE ON deposits
+CREATE TRIGGER deposits_tallied AFTER INSERT ON deposits REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION tally_deposits();
+CREATE TRIGGER deposits_tallied_later AFTER UPDATE ON deposits
   REFERENCING NEW TABLE AS added OLD TABLE AS gone
-  FOR EACH STATEMENT EXECUTE FUNCTION hold_deposits();
+  FOR EACH STATEMENT EXECUTE FUNCTION tally_deposits();
 
 CREATE FUNCTION hold_movements() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

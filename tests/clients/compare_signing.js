@@ -18,12 +18,17 @@ async function buildOnTron({ key, kind, to, token, amount, gas, price, block, ti
     timestamp: time,
   }
   if (token) {
-    const parameters = [{ type: 'address', value: to }, { type: 'uint256', value: amount }]
+    const parameters = [
+      { type: 'address', value: to },
+      { type: 'uint256', value: amount },
+    ]
     const options = { blockHeader, feeLimit: gas * price, txLocal: true }
-    return (await builder.triggerSmartContract(token, 'transfer(address,uint256)', options, parameters, from)).transaction
+    return (await builder.triggerSmartContract(token, 'transfer(address,uint256)', options, parameters, from))
+      .transaction
   }
   if (kind === 'activation') return builder.createAccount(to, from, { blockHeader })
-  if (kind === 'delegation') return builder.delegateResource(Number(amount), to, 'ENERGY', from, false, undefined, { blockHeader })
+  if (kind === 'delegation')
+    return builder.delegateResource(Number(amount), to, 'ENERGY', from, false, undefined, { blockHeader })
   if (kind === 'reclaim') return builder.undelegateResource(Number(amount), to, 'ENERGY', from, { blockHeader })
   return builder.sendTrx(to, Number(amount), from, { blockHeader })
 }

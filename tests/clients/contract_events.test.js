@@ -32,7 +32,8 @@ function randomType(depth) {
   if (roll === 3) return { text: 'bool', make: () => pick(2) === 0 }
   if (roll === 4) return { text: `bytes${size}`, make: () => randomHex(size) }
   if (roll === 5) return { text: 'bytes', make: () => randomHex(pick(70)) }
-  if (roll === 6) return { text: 'string', make: () => several(pick(40), () => choose(['a', '"', '\\', '\n', '充', '🙂'])).join('') }
+  if (roll === 6)
+    return { text: 'string', make: () => several(pick(40), () => choose(['a', '"', '\\', '\n', '充', '🙂'])).join('') }
   if (roll === 7) {
     const members = several(1 + pick(3), () => randomType(depth + 1))
     const isNamed = pick(2) === 0
@@ -59,30 +60,41 @@ function randomLog({ inputs, item }) {
     if (!input.indexed) continue
     const isComposite = /tuple|\[/.test(input.type)
     const abi = [{ ...item, inputs: [input] }]
-    topics.push(isComposite ? randomHex(32) : viem.encodeEventTopics({ abi, args: [values[i]] })[1] ?? viem.keccak256('0x'))
+    topics.push(
+      isComposite ? randomHex(32) : (viem.encodeEventTopics({ abi, args: [values[i]] })[1] ?? viem.keccak256('0x')),
+    )
     filters[input.name] = isComposite ? topics.at(-1) : String(values[i])
   }
   const isData = (_, i) => !item.inputs[i].indexed
   return { topics, filters, data: viem.encodeAbiParameters(item.inputs.filter(isData), values.filter(isData)) }
 }
 
-const asText = (value) => JSON.parse(JSON.stringify(value, (_, v) => (['bigint', 'number'].includes(typeof v) ? String(v) : v)))
+const asText = (value) =>
+  JSON.parse(JSON.stringify(value, (_, v) => (['bigint', 'number'].includes(typeof v) ? String(v) : v)))
 
 test('contract events are decoded as viem decodes them', { timeout: 180_000 }, async (t) => {
   const node = await startAnvil(t)
-  const gateway = await new Gateway(t, `[chains.anvil]
+  const gateway = await new Gateway(
+    t,
+    `[chains.anvil]
     family = "evm"
     chain_id = 31337
     native = "ETH"
     assets = ["ETH"]
     poll_every = "50ms"
-    providers = [{ url = "${node.url}", qps = 5000 }]`).start()
+    providers = [{ url = "${node.url}", qps = 5000 }]`,
+  ).start()
 
   const cases = []
   for (const event of several(EVENTS, randomEvent)) {
     const logs = several(3, () => randomLog(event))
     const filters = pick(2) === 0 ? logs[0].filters : {}
-    const watch = await gateway.call('/v1/contract-watches', { chain: 'anvil', contract: CONTRACT, event: event.signature, filters })
+    const watch = await gateway.call('/v1/contract-watches', {
+      chain: 'anvil',
+      contract: CONTRACT,
+      event: event.signature,
+      filters,
+    })
     cases.push({ event, logs, filters, watch })
   }
 
@@ -91,7 +103,9 @@ test('contract events are decoded as viem decodes them', { timeout: 180_000 }, a
     await node.setCode({ address: CONTRACT, bytecode: emitterCode(logs[0].topics.length) })
     for (const { topics, data, filters: own } of logs) {
       const transaction = { from: SENDER, to: CONTRACT, data: viem.concat([...topics, data]), gas: '0x300000' }
-      const hash = await node.request({ method: 'eth_sendTransactionSync', params: [transaction] }).then((receipt) => receipt.transactionHash)
+      const hash = await node
+        .request({ method: 'eth_sendTransactionSync', params: [transaction] })
+        .then((receipt) => receipt.transactionHash)
       if (Object.keys(filters).some((name) => filters[name] !== own[name])) continue
       expected.push([hash, watch.id, asText(viem.decodeEventLog({ abi: [event.item], topics, data }).args)])
     }
@@ -103,5 +117,8 @@ test('contract events are decoded as viem decodes them', { timeout: 180_000 }, a
     return final.length >= expected.length && final
   })
   assert.ok(expected.length > 2 * EVENTS)
-  assert.deepEqual(found.map((data) => [data.tx_hash, data.watch_id, data.args]), expected)
+  assert.deepEqual(
+    found.map((data) => [data.tx_hash, data.watch_id, data.args]),
+    expected,
+  )
 })

@@ -26,8 +26,10 @@ async function mineAt(site, gwei, blocks = 1) {
 /** Names the step of a sweep that a call belongs to. */
 function stepOf(site, { method, params }, reply) {
   const isGas = JSON.stringify(params).toLowerCase().includes(GAS_WALLET.slice(2).toLowerCase())
-  if (method === 'eth_estimateGas' || method === 'eth_getTransactionCount') return `${method} ${isGas} ${params[1] === 'pending'}`
-  if (method === 'eth_sendRawTransaction') return `send ${site.signed.get(params[0]).from === GAS_WALLET} ${Boolean(reply)}`
+  if (method === 'eth_estimateGas' || method === 'eth_getTransactionCount')
+    return `${method} ${isGas} ${params[1] === 'pending'}`
+  if (method === 'eth_sendRawTransaction')
+    return `send ${site.signed.get(params[0]).from === GAS_WALLET} ${Boolean(reply)}`
   if (method === 'eth_getTransactionReceipt' && reply) return `receipt ${reply.result?.logs.length}`
 }
 
@@ -59,7 +61,11 @@ test('200 addresses are swept through kill -9 at every step, each with one top-u
     return reply
   }
 
-  const count = () => site.gateway.events('sweep.finalized').then((events) => events.length, () => 0)
+  const count = () =>
+    site.gateway.events('sweep.finalized').then(
+      (events) => events.length,
+      () => 0,
+    )
   await site.mineUntil('all sweeps', async () => (await restart, await sleep(150), await count()) === 200, 300)
   site.intercept = (call, forward) => forward()
   await restart
@@ -96,7 +102,14 @@ test('awkward tokens each end in a clear state', async (t) => {
 
   const { items, totals } = await site.gateway.call('/v1/balances?asset=USDC&limit=2')
   const rest = await site.gateway.call(`/v1/balances?asset=USDC&after=${items[1].id}`)
-  assert.deepEqual([...items, ...rest.items].map((item) => [item.amount, item.failed_sweeps]), [['40', 1], ['30', 1], ['10', 1]])
+  assert.deepEqual(
+    [...items, ...rest.items].map((item) => [item.amount, item.failed_sweeps]),
+    [
+      ['40', 1],
+      ['30', 1],
+      ['10', 1],
+    ],
+  )
   assert.equal(totals[0].amount, '80')
 })
 
@@ -122,7 +135,10 @@ test('when fees rise, stuck transactions are replaced, with one more top-up and 
   const mineUntil = (what, gwei, check) => until(what, async () => (await check()) || mineAt(site, gwei))
   // Once a transfer is sent, the base fee outruns it.
   let fee = '10'
-  site.intercept = (call, forward) => (call.method === 'eth_sendRawTransaction' && site.signed.get(call.params[0]).data && fee ? answer(call, '0x00') : forward())
+  site.intercept = (call, forward) =>
+    call.method === 'eth_sendRawTransaction' && site.signed.get(call.params[0]).data && fee
+      ? answer(call, '0x00')
+      : forward()
 
   await mineUntil('the transfer', fee, () => transfers().length > 0)
   const [first, replacement] = site.topUps()
@@ -148,7 +164,10 @@ test('a stuck transfer is replaced under its own nonce, after the one extra top-
 
   const [sweep] = await site.ended()
   assert.equal(courseOf(sweep), 'finalized, top_up, transfer dropped, top_up, transfer')
-  assert.deepEqual(sweep.transactions.map((step) => step.nonce), [0, 0, 1, 0])
+  assert.deepEqual(
+    sweep.transactions.map((step) => step.nonce),
+    [0, 0, 1, 0],
+  )
 })
 
 test('a reorged sweep is sent again, and a nonce that another tool takes is given up', async (t) => {
@@ -192,41 +211,51 @@ test("Polygon's minimum tip is paid, and an empty gas wallet names its shortfall
   const site = await Sweeping.start(t, { chain: 'polygon', assets: '["USDC"]', gas: '0' })
   await fundOne(site)
   await site.node.mine({ blocks: 8 })
-  const [alert] = await until('the alert', async () => (await site.gateway.events('alert.raised')).length && site.gateway.events('alert.raised'))
+  const [alert] = await until(
+    'the alert',
+    async () => (await site.gateway.events('alert.raised')).length && site.gateway.events('alert.raised'),
+  )
   const [{ shortfall }] = (await site.gateway.call('/v1/balances')).gas_wallets
   assert.equal(alert.message, `the gas wallet ${GAS_WALLET} lacks ${shortfall} POL for the sweeps that wait`)
 
   await site.node.setBalance({ address: GAS_WALLET, value: parseEther(shortfall) })
   assert.equal((await site.ended())[0].status, 'finalized')
-  assert.deepEqual([...site.signed.values()].map((sent) => sent.maxPriorityFeePerGas), [parseGwei('30'), parseGwei('30')])
+  assert.deepEqual(
+    [...site.signed.values()].map((sent) => sent.maxPriorityFeePerGas),
+    [parseGwei('30'), parseGwei('30')],
+  )
   assert.equal((await site.gateway.events('alert.cleared')).length, 1)
 })
 
-test('a lying provider gets nothing signed beyond the caps, and the sweeps end once it is honest', { timeout: 120_000 }, async (t) => {
-  const site = await Sweeping.start(t, { sweep: 'replace_after = "200ms"\nmax_fee = "0.002"\ndaily_gas = "0.05"' })
-  const addresses = await site.addresses(6)
-  const lies = [
-    ['eth_estimateGas', '0x2faf080'],
-    ['eth_estimateGas', '0x30d40'],
-    ['eth_maxPriorityFeePerGas', toHex(parseGwei('5000'))],
-    ['eth_maxPriorityFeePerGas', toHex(parseGwei('8'))],
-    ['eth_getTransactionCount', '0x3e8'],
-    ['eth_getBalance', '0x0'],
-  ]
-  for (const [i, [method, result]] of lies.entries()) {
-    site.intercept = (call, forward) => (call.method === method ? answer(call, result) : forward())
-    await site.invoke('mint', [addresses[i]], [1_000_000n])
-    for (let blocks = 0; blocks < 10; blocks++) await Promise.all([site.node.mine({ blocks: 1 }), sleep(150)])
-  }
-  site.intercept = (call, forward) => forward()
-  await site.ended(6)
+test(
+  'a lying provider gets nothing signed beyond the caps, and the sweeps end once it is honest',
+  { timeout: 120_000 },
+  async (t) => {
+    const site = await Sweeping.start(t, { sweep: 'replace_after = "200ms"\nmax_fee = "0.002"\ndaily_gas = "0.05"' })
+    const addresses = await site.addresses(6)
+    const lies = [
+      ['eth_estimateGas', '0x2faf080'],
+      ['eth_estimateGas', '0x30d40'],
+      ['eth_maxPriorityFeePerGas', toHex(parseGwei('5000'))],
+      ['eth_maxPriorityFeePerGas', toHex(parseGwei('8'))],
+      ['eth_getTransactionCount', '0x3e8'],
+      ['eth_getBalance', '0x0'],
+    ]
+    for (const [i, [method, result]] of lies.entries()) {
+      site.intercept = (call, forward) => (call.method === method ? answer(call, result) : forward())
+      await site.invoke('mint', [addresses[i]], [1_000_000n])
+      for (let blocks = 0; blocks < 10; blocks++) await Promise.all([site.node.mine({ blocks: 1 }), sleep(150)])
+    }
+    site.intercept = (call, forward) => forward()
+    await site.ended(6)
 
-  const costOf = (sent) => sent.gas * sent.maxFeePerGas + (sent.value ?? 0n)
-  for (const sent of site.signed.values()) {
-    assert.ok(sent.maxFeePerGas <= parseGwei('30') && costOf(sent) <= parseEther('0.002'))
-    if (sent.from === GAS_WALLET) assert.ok(addresses.some((address) => isAddressEqual(address, sent.to)))
-    else assert.equal(sent.data.slice(34, 74), TREASURY.slice(2))
-  }
-  assert.ok(sum(site.topUps().map(costOf)) <= parseEther('0.05'))
-  assert.equal(await site.tokensOf(TREASURY), 6_000_000n)
-})
+    const costOf = (sent) => sent.gas * sent.maxFeePerGas + (sent.value ?? 0n)
+    for (const sent of site.signed.values()) {
+      assert.ok(sent.maxFeePerGas <= parseGwei('30') && costOf(sent) <= parseEther('0.002'))
+      if (sent.from === GAS_WALLET) assert.ok(addresses.some((address) => isAddressEqual(address, sent.to)))
+      else assert.equal(sent.data.slice(34, 74), TREASURY.slice(2))
+    }
+    assert.ok(sum(site.topUps().map(costOf)) <= parseEther('0.05'))
+    assert.equal(await site.tokensOf(TREASURY), 6_000_000n)
+  },
+)

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createTestClient, http, publicActions, walletActions } from 'viem'
@@ -46,16 +47,39 @@ export async function startAnvil(t, ...options) {
   child.stdout.removeAllListeners('data').resume()
   t.after(() => stop(child))
   const url = `http://${host}`
-  const node = createTestClient({ mode: 'anvil', transport: http(url) }).extend(publicActions).extend(walletActions)
+  const node = createTestClient({ mode: 'anvil', transport: http(url) })
+    .extend(publicActions)
+    .extend(walletActions)
   await node.mine({ blocks: 5 })
   return { ...node, url }
 }
 
-export class Gateway {
+export class Client {
+  constructor(url, key = KEY) {
+    Object.assign(this, { url, key })
+  }
+
+  async call(path, body, method = body ? 'POST' : 'GET') {
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { authorization: `Bearer ${this.key}` },
+      body: JSON.stringify(body),
+    })
+    assert.ok(response.ok, await response.clone().text())
+    return response.json()
+  }
+
+  async events(type) {
+    return (await this.call(`/v1/events?type=${type}&limit=1000`)).items.map((event) => event.data)
+  }
+}
+
+export class Gateway extends Client {
   folder = mkdtempSync(`${tmpdir()}/depositd-`)
   config = `${this.folder}/depositd.toml`
 
   constructor(t, settings) {
+    super()
     writeFileSync(this.config, `server.listen = "127.0.0.1:0"\n${settings}`)
     t.after(async () => {
       if (this.child) await stop(this.child)
@@ -65,17 +89,24 @@ export class Gateway {
 
   async start() {
     const args = ['serve', '-c', this.config]
-    ;[this.child, this.url] = await start(process.env.DEPOSITD, args, /the API is at (\S+)\n/, { env: ENV })
+    ;[this.child, this.url] = await start(process.env.DEPOSITD, args, /the API is at (\S+)"/, { env: ENV })
     return this
   }
+}
 
-  async call(path, body, method = body ? 'POST' : 'GET') {
-    const response = await fetch(this.url + path, { method, headers: { authorization: `Bearer ${KEY}` }, body: JSON.stringify(body) })
-    assert.ok(response.ok, await response.clone().text())
-    return response.json()
-  }
+/** `depositd sandbox`, once its first deposit is credited. */
+export async function startSandbox() {
+  const [child, link] = await start(process.env.DEPOSITD, ['sandbox', '--port', '0'], /(\S+#key=\w+)[^]*Ctrl-C/)
+  const [url, key] = link.split('/console/#key=')
+  return Object.assign(new Client(url, key), { child, link })
+}
 
-  async events(type) {
-    return (await this.call(`/v1/events?type=${type}&limit=1000`)).items.map((event) => event.data)
-  }
+/** A webhook endpoint that answers with whatever `reply` is set to. */
+export async function startReceiver() {
+  const receiver = { reply: [200, ''] }
+  const server = createServer((request, response) =>
+    request.resume().on('end', () => response.writeHead(receiver.reply[0]).end(receiver.reply[1])),
+  )
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  return Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}/hook` })
 }

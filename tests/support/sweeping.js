@@ -13,13 +13,20 @@ const PHRASE = 'legal winner thank year wave sausage worth useful legal winner t
 export const GAS_WALLET = mnemonicToAccount(PHRASE, { accountIndex: 1 }).address
 export const TREASURY = `0x${'7'.repeat(40)}`
 export const PAYER = '0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266'
-const USDC = { ethereum: '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48', polygon: '0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359' }
+const USDC = {
+  ethereum: '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48',
+  polygon: '0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359',
+}
 
-const { abi, evm } = JSON.parse(solc.compile(JSON.stringify({
-  language: 'Solidity',
-  sources: { token: { content: readFileSync('tests/clients/Token.sol', 'utf8') } },
-  settings: { outputSelection: { '*': { '*': ['abi', 'evm.deployedBytecode.object'] } } },
-}))).contracts.token.Token
+const { abi, evm } = JSON.parse(
+  solc.compile(
+    JSON.stringify({
+      language: 'Solidity',
+      sources: { token: { content: readFileSync('tests/clients/Token.sol', 'utf8') } },
+      settings: { outputSelection: { '*': { '*': ['abi', 'evm.deployedBytecode.object'] } } },
+    }),
+  ),
+).contracts.token.Token
 
 export class Sweeping {
   /** Each transaction that depositd has signed and sent, by its bytes. */
@@ -35,9 +42,16 @@ export class Sweeping {
     await node.setBalance({ address: GAS_WALLET, value: parseEther(gas) })
     await node.mine({ blocks: 3 })
 
-    const proxy = createServer((request, response) => site.#answer(request).then((reply) => response.end(JSON.stringify(reply)), () => response.destroy()))
+    const proxy = createServer((request, response) =>
+      site.#answer(request).then(
+        (reply) => response.end(JSON.stringify(reply)),
+        () => response.destroy(),
+      ),
+    )
     await once(proxy.listen(0, '127.0.0.1'), 'listening')
-    site.gateway = new Gateway(t, `keystore.path = "keystore.json"
+    site.gateway = new Gateway(
+      t,
+      `keystore.path = "keystore.json"
       webhooks.polled = true
       [chains.${chain}]
       providers = [{ url = "http://127.0.0.1:${proxy.address().port}", qps = 5000 }]
@@ -47,9 +61,14 @@ export class Sweeping {
       to = "${TREASURY}"
       auto = true
       min_amount.USDC = "1"
-      ${sweep}`)
+      ${sweep}`,
+    )
     t.after(() => proxy.close().closeAllConnections())
-    execFileSync(process.env.DEPOSITD, ['wallet', 'restore', '-c', site.gateway.config], { input: PHRASE, env: ENV, stdio: 'pipe' })
+    execFileSync(process.env.DEPOSITD, ['wallet', 'restore', '-c', site.gateway.config], {
+      input: PHRASE,
+      env: ENV,
+      stdio: 'pipe',
+    })
     await site.gateway.start()
     await until('the scan', async () => (await site.gateway.call('/v1/chains')).items[0].state === 'live')
     return site
@@ -59,7 +78,10 @@ export class Sweeping {
     const call = await json(request)
     if (call.method === 'eth_sendRawTransaction' && !this.signed.has(call.params[0])) {
       const [bytes] = call.params
-      this.signed.set(bytes, { ...parseTransaction(bytes), from: await recoverTransactionAddress({ serializedTransaction: bytes }) })
+      this.signed.set(bytes, {
+        ...parseTransaction(bytes),
+        from: await recoverTransactionAddress({ serializedTransaction: bytes }),
+      })
     }
     const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(call) }
     return this.intercept(call, async () => (await fetch(this.node.url, options)).json())
@@ -71,13 +93,17 @@ export class Sweeping {
 
   async addresses(count) {
     const all = []
-    while (all.length < count) all.push((await this.gateway.call('/v1/addresses', { chain: this.chain, user_id: all.length })).address)
+    while (all.length < count)
+      all.push((await this.gateway.call('/v1/addresses', { chain: this.chain, user_id: all.length })).address)
     return all
   }
 
   invoke(functionName, ...args) {
     const data = encodeFunctionData({ abi, functionName, args })
-    return this.node.request({ method: 'eth_sendTransaction', params: [{ from: PAYER, to: this.token, data, gas: '0xf00000' }] })
+    return this.node.request({
+      method: 'eth_sendTransaction',
+      params: [{ from: PAYER, to: this.token, data, gas: '0xf00000' }],
+    })
   }
 
   tokensOf(owner) {
@@ -118,4 +144,7 @@ export class Sweeping {
 
 /** A sweep's status and its transactions, with the status of each that has not succeeded. */
 export const courseOf = ({ status, transactions }) =>
-  [status, ...transactions.map((step) => (step.status === 'succeeded' ? step.kind : `${step.kind} ${step.status}`))].join(', ')
+  [
+    status,
+    ...transactions.map((step) => (step.status === 'succeeded' ? step.kind : `${step.kind} ${step.status}`)),
+  ].join(', ')

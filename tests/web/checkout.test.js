@@ -1,9 +1,9 @@
 // The checkout page in Chromium, against the sandbox. SCREENSHOTS names a folder to save them in.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
 import { after, before, describe, test } from 'node:test'
 import jsQR from 'jsqr'
 import { chromium } from 'playwright-core'
+import { startSandbox } from '../support/programs.js'
 
 const PHONE = { width: 360, height: 740 }
 const DESKTOP = { width: 1280, height: 800 }
@@ -11,18 +11,11 @@ const TRON = { chain: 'tron', asset: 'USDT' }
 const POLYGON = { chain: 'polygon', asset: 'USDC' }
 
 describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
-  let sandbox, browser, api, key, controls
+  let sandbox, browser, api, key
   let orders = 0
 
   before(async () => {
-    sandbox = spawn(process.env.DEPOSITD, ['sandbox', '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] })
-    let output = ''
-    await new Promise((resolve, reject) => {
-      sandbox.stdout.on('data', (text) => (output += text).includes('Ctrl-C') && resolve())
-      sandbox.on('exit', () => reject(new Error(output)))
-    })
-    ;[, api, key] = output.match(/curl (\S+)\/v1\/addresses -H 'Authorization: Bearer (\w+)'/)
-    controls = output.match(/curl (\S+)\/pay/)[1]
+    ;({ child: sandbox, url: api, key } = await startSandbox())
     browser = await chromium.launch({ executablePath: '/usr/bin/chromium' })
   })
 
@@ -54,7 +47,8 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
     await prepare?.(page)
     await page.goto(session.url)
     const sees = (text) => page.locator('#headline', { hasText: text }).waitFor({ timeout: 60_000 })
-    const shoot = (name) => process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true })
+    const shoot = (name) =>
+      process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true })
     return { page, session, order: session.payment_order, requests, errors, sees, shoot }
   }
 
@@ -71,7 +65,10 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
   test('a payer chooses a network, pays, and is sent back', async () => {
     const title = 'Order <img src=x> & co'
     const { page, order, requests, errors, sees, shoot } = await open({
-      title, description: 'Two months of Pro', metadata: { secret: 'for the merchant' }, success_url: `${api}/healthz`,
+      title,
+      description: 'Two months of Pro',
+      metadata: { secret: 'for the merchant' },
+      success_url: `${api}/healthz`,
     })
     await sees('Waiting')
     assert.equal(await page.textContent('h1'), title)
@@ -88,21 +85,32 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
       await page.locator(`[data-copies=${field}]`, { hasText: 'Copied' }).waitFor()
       assert.equal(await page.evaluate(() => navigator.clipboard.readText()), payment[field])
     }
-    assert.doesNotMatch(await (await fetch(requests.find((url) => url.includes('/status')))).text(), /for the merchant|web-\d/)
+    assert.doesNotMatch(
+      await (await fetch(requests.find((url) => url.includes('/status')))).text(),
+      /for the merchant|web-\d/,
+    )
 
-    await post(`${controls}/pay`, payment)
+    await post(`${api}/v1/sandbox/pay`, payment)
     await sees(/Payment (seen|confirmed)/)
     assert.equal((await page.content()).includes(payment.address), false)
     await sees('Paid')
     await shoot('paid')
     await page.waitForURL(`${api}/healthz`)
-    assert.deepEqual(requests.filter((url) => !url.startsWith(api)), [])
+    assert.deepEqual(
+      requests.filter((url) => !url.startsWith(api)),
+      [],
+    )
     assert.deepEqual(errors, [])
   })
 
-  test('at expiry the address goes, by the server\'s clock, even with no connection', async () => {
+  test("at expiry the address goes, by the server's clock, even with no connection", async () => {
     const prepare = (page) => page.clock.setSystemTime(Date.now() - 86_400_000)
-    const { page, session, order, sees, shoot } = await open({ seconds: 12, viewport: PHONE, accepted_assets: [TRON], prepare })
+    const { page, session, order, sees, shoot } = await open({
+      seconds: 12,
+      viewport: PHONE,
+      accepted_assets: [TRON],
+      prepare,
+    })
     const { address } = order.payment_instructions[0]
     await page.getByText(address).waitFor()
     assert.match(await page.textContent('#countdown'), /^00:[01]\d$/)
@@ -119,13 +127,18 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
   })
 
   test('a reorg is shown, in Chinese on a phone', async () => {
-    const { page, order, sees, shoot } = await open({ viewport: PHONE, locale: 'zh-CN', title: '会员充值', cancel_url: `${api}/healthz` })
+    const { page, order, sees, shoot } = await open({
+      viewport: PHONE,
+      locale: 'zh-CN',
+      title: '会员充值',
+      cancel_url: `${api}/healthz`,
+    })
     await sees('等待付款')
     await page.getByLabel('TRON').check()
     assert.equal(await scanQr(page), order.payment_instructions[0].address)
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width)
     await shoot('phone-chinese')
-    await post(`${controls}/reorg`, { ...order.payment_instructions[0], amount: '49.9' })
+    await post(`${api}/v1/sandbox/reorg`, { ...order.payment_instructions[0], amount: '49.9' })
     await sees('回滚')
     assert.equal(await page.isVisible('#payment'), false)
     await page.click('#language')

@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <regex>
+
+#include "api/pages.hpp"
+#include "api/routes.hpp"
+#include "core/alert.hpp"
+#include "core/event.hpp"
+#include "core/exception.hpp"
+#include "core/order.hpp"
+#include "core/status.hpp"
+#include "core/sweep.hpp"
+#include "tests/support/site.hpp"
+
+namespace depositd::test {
+namespace {
+
+const Json document = parse_stored(api::openapi_document());
+
+std::string describe(std::string_view method, std::string_view path, Texts parameters) {
+  std::ranges::sort(parameters);
+  return fmt::format("{} {} {}", lower_case(method),
+                     std::regex_replace(std::string(path), std::regex(R"(\{\w*\})"), "{}"),
+                     fmt::join(parameters, " "));
+}
+
+template <class Enum>
+void check_enum(const char* name) {
+  constexpr auto all = names_of(Enum{});
+  CHECK(document.at("components").at("schemas").at(name).at("enum") ==
+        to_json(Texts(all.begin(), all.end())));
+}
+
+}  // namespace
+
+TEST_CASE("the OpenAPI document has exactly the program's routes and parameters") {
+  Texts documented;
+  for (const auto& [path, methods] : document.at("paths").as_object()) {
+    for (const auto& [method, operation] : methods.as_object()) {
+      Texts parameters;
+      for (const Json& parameter : operation.at("parameters").as_array()) {
+        if (parameter.at("in") == "query") parameters.push_back(text_at(parameter, "/name"));
+      }
+      documented.push_back(describe(method, path, parameters));
+    }
+  }
+  Texts real = {"get /healthz ", "get /readyz "};
+  for (const api::Route& route : api::all_routes()) {
+    real.push_back(
+        describe(route.method, route.path, {route.parameters.begin(), route.parameters.end()}));
+  }
+  CHECK_THAT(documented, Catch::UnorderedEquals(real));
+}
+
+TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
+  Texts documented;
+  for (const auto& webhook : document.at("webhooks").as_object()) {
+    documented.emplace_back(webhook.key());
+  }
+  CHECK_THAT(documented, Catch::UnorderedEquals(Texts(event_types.begin(), event_types.end())));
+  check_enum<AlertKind>("AlertKind");
+  check_enum<ExceptionKind>("ExceptionKind");
+  check_enum<SweepStatus>("SweepStatus");
+  check_enum<StepKind>("StepKind");
+  check_enum<StepState>("StepStatus");
+  check_enum<ChainState>("ChainState");
+  check_enum<OrderStatus>("OrderStatus");
+}
+
+}  // namespace depositd::test

@@ -1,0 +1,274 @@
+// An operator's jobs in Chromium, against the sandbox.
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { after, before, describe, test } from 'node:test'
+import Papa from 'papaparse'
+import { chromium } from 'playwright-core'
+import { startReceiver, startSandbox, stop, until } from '../support/programs.js'
+
+const SECTIONS = [
+  '',
+  'deposits',
+  'orders',
+  'exceptions',
+  'addresses',
+  'balances',
+  'sweeps',
+  'reports',
+  'deliveries',
+  'endpoints',
+  'providers',
+  'alerts',
+  'audit',
+  'keys',
+  'sandbox',
+]
+
+describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
+  let sandbox, browser
+
+  before(async () => {
+    sandbox = await startSandbox()
+    browser = await chromium.launch({ executablePath: '/usr/bin/chromium' })
+  })
+
+  after(async () => {
+    await browser?.close()
+    await stop(sandbox.child)
+  })
+
+  /** The test fails on a script error, a breach of the content security policy, or a request to elsewhere. */
+  async function open(t, { link = sandbox.link, ...options } = {}) {
+    const page = await (await browser.newContext({ locale: 'en-US', ...options })).newPage()
+    const faults = []
+    page.setDefaultTimeout(60_000)
+    page.on('pageerror', (error) => faults.push(error.message))
+    page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()))
+    page.on('request', (request) => request.url().includes(sandbox.url) || faults.push(request.url()))
+    t.after(() =>
+      page
+        .context()
+        .close()
+        .then(() => assert.deepEqual(faults, [])),
+    )
+    await page.goto(link)
+
+    const see = (text) => page.locator('main').getByText(text).first().waitFor()
+    const visit = (name) => page.locator('nav').getByRole('link', { name, exact: true }).click()
+    async function act(label, fields = {}, within = page) {
+      await within.getByRole('button', { name: label, exact: true }).first().click()
+      for (const [name, value] of Object.entries(fields)) {
+        const input = page.locator(`dialog [name=${name}]`)
+        if (value.buffer) await input.setInputFiles(value)
+        else if (value === true) await input.check()
+        else
+          await ((await input.evaluate((element) => element.tagName)) === 'SELECT'
+            ? input.selectOption(value)
+            : input.fill(value))
+      }
+      await page.locator('dialog').getByRole('button', { name: label, exact: true }).click()
+    }
+    async function result() {
+      const text = await page.locator('dialog [role=status]').innerText()
+      await page.getByRole('button', { name: 'Done' }).click()
+      return text
+    }
+    async function search(text) {
+      await page.getByRole('searchbox').fill(text)
+      await page.keyboard.press('Enter')
+    }
+    const row = (text) => page.locator('tbody tr', { hasText: text }).first()
+    return { page, see, visit, act, result, search, row }
+  }
+
+  async function pay(user_id, amount, chain = 'tron', asset = 'USDT') {
+    const { address } = await sandbox.call('/v1/addresses', { chain, user_id })
+    return { address, ...(await sandbox.call('/v1/sandbox/pay', { chain, asset, address, amount })) }
+  }
+
+  test('a key signs in, stays out of the page, and its scope decides the buttons', async (t) => {
+    const owner = await open(t)
+    await owner.visit('API keys')
+    await owner.act('Make a key', { name: 'viewer' })
+    const [key] = (await owner.result()).match(/dk_\w+/)
+
+    const { page, visit, see } = await open(t, { link: sandbox.url })
+    await page.getByLabel('API key').fill('wrong')
+    await page.keyboard.press('Enter')
+    await page.getByText('not a valid API key').waitFor()
+    await page.getByLabel('API key').fill(key)
+    await page.keyboard.press('Enter')
+    await visit('Endpoints')
+    await page.reload()
+    await see('127.0.0.1')
+    assert.equal(await page.locator('main button').count(), 0)
+    assert.deepEqual(await page.evaluate(() => [document.cookie, localStorage.length, sessionStorage.length]), [
+      '',
+      0,
+      0,
+    ])
+
+    await owner.act('Revoke', {}, owner.row('viewer'))
+    await page.getByRole('button', { name: 'Sign in' }).waitFor()
+    await owner.page.getByRole('button', { name: 'Sign out' }).click()
+    await owner.page.getByRole('button', { name: 'Sign in' }).waitFor()
+  })
+
+  test('a deposit is found by hash, address or user, its failed webhook is shown as text, and replayed', async (t) => {
+    const { page, see, visit, act, result, search, row } = await open(t)
+    const receiver = Object.assign(await startReceiver(), { reply: [500, '<img src=x onerror=alert(1)> 数据库'] })
+    await visit('Endpoints')
+    await act('Add an endpoint', { url: receiver.url, events: 'credits' })
+    assert.match(await result(), /whsec_/)
+    const { id } = (await sandbox.call('/v1/webhook-endpoints')).items[0]
+    await sandbox.call(`/v1/webhook-endpoints/${id}`, { retry_after: ['10ms'] }, 'PATCH')
+
+    const { address, tx_hash } = await pay('alice', '1234.5')
+    await until('the deposit', async () => (await sandbox.call('/v1/deposits?user_id=alice')).total)
+    for (const text of [address, 'alice', `https://tronscan.org/#/transaction/${tx_hash}`]) {
+      await visit('Overview')
+      await search(text)
+      await see('1,234.5')
+    }
+    await row('1,234.5').click()
+    await see('Dead letter')
+    await see('an endpoint has not accepted the credit yet')
+    assert.deepEqual(await page.locator('.story > li > header > b').allInnerTexts(), [
+      'deposit.detected',
+      'deposit.confirmed',
+      'deposit.finalized',
+    ])
+    assert.equal(await page.getByText(receiver.reply[1]).count(), 2)
+    assert.equal(
+      await page.getByRole('link', { name: 'Explorer' }).getAttribute('href'),
+      `https://tronscan.org/#/transaction/${tx_hash}`,
+    )
+
+    receiver.reply = [200, 'booked']
+    await visit('Deliveries')
+    await act('Replay dead letters')
+    assert.match(await result(), /Sending again: [1-9]/)
+    await page.goBack()
+    await see('your endpoint has accepted the credit')
+    await act('Notify again', {}, page.locator('.delivery', { hasText: receiver.url }))
+    await page.getByText('booked').nth(1).waitFor()
+  })
+
+  test('an unknown hash is explained, and after an import a rescan credits it', async (t) => {
+    const { see, visit, act, result, search } = await open(t)
+    const address = `0x${'12'.repeat(20)}`
+    const { tx_hash } = await sandbox.call('/v1/sandbox/pay', {
+      chain: 'polygon',
+      asset: 'USDC',
+      address,
+      amount: '77',
+    })
+    await until(
+      'its block',
+      async () => (await sandbox.call(`/v1/chains/polygon/transactions/${tx_hash}`)).block_number,
+    )
+    await search(tx_hash)
+    await see('It paid none of your addresses.')
+
+    await visit('Addresses')
+    const file = {
+      name: 'users.csv',
+      mimeType: 'text/csv',
+      buffer: Buffer.from(`Address;User ID\r\n${address};bob\r\n`),
+    }
+    await act('Import', { file, chain: 'polygon' })
+    assert.match(await result(), /^1 were imported/)
+    await search(tx_hash)
+    await see('check that no other system has')
+    await act('Rescan')
+    await until('the deposit', async () => (await sandbox.call('/v1/deposits?user_id=bob&status=finalized')).total)
+  })
+
+  test('an underpayment is credited, a complaint is ignored, and the audit log has both', async (t) => {
+    const { page, see, visit, act, row } = await open(t)
+    await visit('Sandbox')
+    await act('Underpay')
+    await visit('Exceptions')
+    await row('Underpaid').click()
+    await see('Finalized')
+    await act('Credit', { user_id: 'carol', note: 'the fee was ours' })
+    await see('Resolved')
+    assert.equal((await sandbox.events('exception.credited'))[0].credit.user_id, 'carol')
+
+    await visit('Exceptions')
+    await act('Open an exception', { tx_hash: 'a'.repeat(64), note: 'she says so' })
+    await see('from a complaint')
+    await act('Ignore', { note: 'no such transaction' })
+    await see('Resolved')
+    await visit('Audit log')
+    await page.getByText('/resolve').nth(1).waitFor()
+  })
+
+  test("a user's text stays text, in pages and in a spreadsheet", async (t) => {
+    const user = '=HYPERLINK("x"),<b>充</b>'
+    await pay(user, '3', 'polygon', 'USDC')
+    const { page, visit, see } = await open(t)
+    await visit('Deposits')
+    await page.getByLabel('User').fill(user)
+    await page.keyboard.press('Enter')
+    await see('1 in all')
+    await see(user)
+
+    const download = page.waitForEvent('download')
+    await page.getByRole('button', { name: 'Export CSV' }).click()
+    const { data } = Papa.parse(readFileSync(await (await download).path(), 'utf8'), {
+      header: true,
+      skipEmptyLines: true,
+    })
+    assert.deepEqual(
+      data.map((line) => [line.user_id, line.amount]),
+      [[`'${user}`, '3']],
+    )
+  })
+
+  test('a sweep is planned and then made', async (t) => {
+    const { address } = await pay('dave', '640')
+    const { see, visit, act, row } = await open(t)
+    await visit('Balances')
+    await see(address)
+    await act('Start a sweep', { address, dry_run: true })
+    await row('Planned').click()
+    await see('Top up')
+    await visit('Sweeps')
+    await act('Start a sweep', { address })
+    await row('Finalized').waitFor()
+  })
+
+  test('a reorg and a broken provider show, and providers and chains are managed', async (t) => {
+    const { see, visit, act, row } = await open(t)
+    await visit('Sandbox')
+    await act('Cause a reorg', { place: 'USDC · polygon', user_id: 'erin', amount: '66.6' })
+    await row('Reverted').waitFor()
+    await act('Break a provider', { chain: 'bitcoin', seconds: '6' })
+    await visit('Overview')
+    await row('Degraded').waitFor()
+
+    await visit('Providers')
+    await act('Add a provider', { chain: 'solana', name: 'spare', url: (await startReceiver()).url })
+    await act('Disable', {}, row('spare'))
+    await row('Disabled').waitFor()
+    await visit('Reconciliation')
+    await act('Reconcile', { chain: 'bitcoin' })
+    await see('Closing')
+  })
+
+  test('every page loads in Chinese, in the dark, on a phone', async (t) => {
+    const { page } = await open(t, { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 380, height: 740 } })
+    await page.locator('nav').waitFor()
+    for (const section of SECTIONS) {
+      await page.goto(`${sandbox.url}/console/#/${section}`)
+      await page.locator(`nav [aria-current][href="#/${section}"]`).waitFor()
+      await page.locator('main .card').first().waitFor()
+      await page.locator('.loading').first().waitFor({ state: 'detached' })
+      assert.match(await page.locator('h1').innerText(), /\p{Script=Han}/u)
+      assert.deepEqual(await page.locator('[role=alert]').allInnerTexts(), [])
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380, section)
+    }
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), 'rgb(15, 18, 24)')
+  })
+})

@@ -1,0 +1,217 @@
+import type { JSX } from 'preact'
+import { Action, chainField, noteField } from '../action'
+import { type Api, get, list, post } from '../api'
+import { t, type Text, word } from '../language'
+import { Await, Card, type Column, Facts, Heading, Json, Notice, Table } from '../layout'
+import { chainFilter, type Filter, List, statusFilter } from '../list'
+import { go, linkTo, useLoad, useSite } from '../state'
+import { Badge, Copy, Explorer, grouped, Lookup, Money, Ref, Short, Time } from '../values'
+import { depositStatuses } from '../words'
+import { Attempts, NotifyAgain } from './deliveries'
+import { exceptionColumns } from './exceptions'
+
+/** What the operator wants to know: whether it was credited, and if not, why. */
+function standingOf(deposit: Api['Deposit']): string {
+  if (deposit.credited_at) return 'credited'
+  return deposit.status === 'finalized' ? (deposit.ignored ?? 'held') : deposit.status
+}
+
+export const depositColumns: Column<Api['Deposit']>[] = [
+  ['Amount', (deposit) => <Money {...deposit} />, 'number'],
+  ['Status', (deposit) => <Badge value={standingOf(deposit)} />],
+  ['Chain', (deposit) => deposit.chain],
+  ['User', (deposit) => <bdi>{deposit.user_id}</bdi>],
+  ['Address', (deposit) => <Short text={deposit.to_address} />],
+  ['Transaction', (deposit) => <Short text={deposit.tx_hash} />],
+  ['Time', (deposit) => <Time at={deposit.block_time} />],
+]
+
+const filters: Filter[] = [
+  chainFilter,
+  statusFilter(depositStatuses),
+  { name: 'user_id', label: 'User' },
+  { name: 'address', label: 'Address' },
+  { name: 'block_time_from', label: 'From', day: 'from' },
+  { name: 'block_time_to', label: 'To', day: 'to' },
+]
+
+export function Complaint({ chain, hash }: { chain?: string; hash?: string }): JSX.Element {
+  const { chains } = useSite()
+  const fields = chain
+    ? [noteField]
+    : [chainField(chains), { name: 'tx_hash', label: 'Transaction' as const }, noteField]
+  return (
+    <Action
+      label="Open an exception"
+      about={t("This records a customer's complaint, so that it can be credited, refunded or closed.")}
+      fields={fields}
+      run={async (values) =>
+        go(`exceptions/${(await post<Api['Exception']>('/v1/exceptions', { chain, tx_hash: hash, ...values })).id}`)
+      }
+    />
+  )
+}
+
+export const Deposits = (): JSX.Element => (
+  <>
+    <Heading title={t('Deposits')} />
+    <List path="/v1/deposits" columns={depositColumns} filters={filters} empty="No deposit has come yet." />
+  </>
+)
+
+const standings: Record<string, Text> = {
+  detected: 'It is in a block, and is credited once that is final.',
+  confirmed: 'It is in a block, and is credited once that is final.',
+  reverted: 'A reorg has dropped it. It comes back if it is mined again.',
+  held: 'It fits no rule, so it is not credited unless you credit its exception.',
+  dust: 'It is below the minimum, so it is not credited.',
+  internal: 'It is your own money, so it is not credited.',
+  historical: 'It is from before crediting began, so it is not credited.',
+}
+
+function Summary({
+  deposit,
+  deliveries,
+}: {
+  deposit: Api['Deposit']
+  deliveries: Api['DeliveryDetail'][]
+}): JSX.Element {
+  const standing = standings[standingOf(deposit)]
+  if (standing) return <Notice>{t(standing)}</Notice>
+  const credits = deliveries.filter((delivery) => delivery.event_id === deposit.credit_event_id)
+  if (credits.length === 0)
+    return <Notice tone="warn">{t('It is credited, but no endpoint has been sent the credit.')}</Notice>
+  if (credits.every((delivery) => delivery.status === 'succeeded'))
+    return <Notice tone="good">{t('It is credited, and your endpoint has accepted the credit.')}</Notice>
+  return <Notice tone="warn">{t('It is credited, but an endpoint has not accepted the credit yet.')}</Notice>
+}
+
+function Chapter({
+  event,
+  deliveries,
+  urls,
+}: {
+  event: Api['Event']
+  deliveries: Api['DeliveryDetail'][]
+  urls: Map<string, string>
+}): JSX.Element {
+  const then = ('deposit' in event.data ? event.data.deposit : event.data) as Api['Deposit'] | null
+  return (
+    <li>
+      <header>
+        <b>{event.type}</b> {'credit' in event.data && <Badge value="credited" />}
+        <span>{then && t('block {}, depth {}', grouped(then.block_number), grouped(then.confirmations))}</span>
+        <Time at={event.timestamp} />
+      </header>
+      {deliveries.map((delivery) => (
+        <div key={delivery.id} class="delivery">
+          <header>
+            <a href={linkTo(`deliveries/${delivery.id}`)}>
+              {urls.get(delivery.webhook_endpoint_id) ?? delivery.webhook_endpoint_id}
+            </a>
+            <Badge value={delivery.status} />
+            <NotifyAgain delivery={delivery} />
+          </header>
+          <Attempts delivery={delivery} />
+        </div>
+      ))}
+      <details>
+        <summary>{t('Payload')}</summary>
+        <Json value={event} />
+      </details>
+    </li>
+  )
+}
+
+async function loadStory(id: string) {
+  const [deposit, events, listed, exceptions, endpoints] = await Promise.all([
+    get<Api['Deposit']>(`/v1/deposits/${id}`),
+    list<Api['Event']>('/v1/events', { deposit_id: id }),
+    list<Api['Delivery']>('/v1/webhook-deliveries', { deposit_id: id }),
+    list<Api['Exception']>('/v1/exceptions', { deposit_id: id }),
+    list<Api['Endpoint']>('/v1/webhook-endpoints', { limit: 1000 }),
+  ])
+  const deliveries = await Promise.all(
+    listed.items.map((one) => get<Api['DeliveryDetail']>(`/v1/webhook-deliveries/${one.id}`)),
+  )
+  return {
+    deposit,
+    events: events.items,
+    deliveries,
+    exceptions: exceptions.items,
+    urls: new Map(endpoints.items.map((one) => [one.id, one.url])),
+  }
+}
+
+export function DepositPage({ id }: { id: string }): JSX.Element {
+  return (
+    <Await load={useLoad(id, () => loadStory(id), 2)}>
+      {({ deposit, events, deliveries, exceptions, urls }) => (
+        <>
+          <Heading
+            title={
+              <>
+                <Money {...deposit} /> <Badge value={standingOf(deposit)} />
+              </>
+            }
+            actions={
+              deposit.ignored && exceptions.length === 0 && <Complaint chain={deposit.chain} hash={deposit.tx_hash} />
+            }
+          >
+            <Copy text={deposit.id} />
+          </Heading>
+          <Summary deposit={deposit} deliveries={deliveries} />
+          <Card title={t('Details')}>
+            <Facts
+              rows={[
+                ['User', deposit.user_id && <Lookup text={deposit.user_id} />],
+                ['Order', deposit.payment_order_id && <Ref section="orders" id={deposit.payment_order_id} />],
+                ['Chain', deposit.chain],
+                [
+                  'Transaction',
+                  <>
+                    <Copy text={deposit.tx_hash} /> <Explorer chain={deposit.chain} hash={deposit.tx_hash} />
+                  </>,
+                ],
+                ['Sender', deposit.from_address && <code>{deposit.from_address}</code>],
+                [
+                  'Address',
+                  <code>
+                    <Lookup text={deposit.to_address} />
+                  </code>,
+                ],
+                [
+                  'Block',
+                  <>
+                    {grouped(deposit.block_number)} <Short text={deposit.block_hash} /> <Time at={deposit.block_time} />
+                  </>,
+                ],
+                ['Confirmations', `${grouped(deposit.confirmations)} · ${word(deposit.status)}`],
+                ['Credited', deposit.credited_at && <Time at={deposit.credited_at} />],
+                ['Ledger reference', deposit.ledger_reference],
+              ]}
+            />
+          </Card>
+          {exceptions.length > 0 && (
+            <Card title={t('Exceptions')}>
+              <Table items={exceptions} columns={exceptionColumns} link={(one) => linkTo(`exceptions/${one.id}`)} />
+            </Card>
+          )}
+          <Card title={t('Events and deliveries')}>
+            {events.length === 0 && <p class="empty">{t('It has no events.')}</p>}
+            <ol class="story">
+              {events.map((event) => (
+                <Chapter
+                  key={event.id}
+                  event={event}
+                  urls={urls}
+                  deliveries={deliveries.filter((one) => one.event_id === event.id)}
+                />
+              ))}
+            </ol>
+          </Card>
+        </>
+      )}
+    </Await>
+  )
+}

@@ -1,0 +1,207 @@
+import type { JSX } from 'preact'
+import { Action, type Field, noteField, type Values } from '../action'
+import { type Api, get, post } from '../api'
+import { t, type Text, word } from '../language'
+import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
+import { chainFilter, type Filter, List, statusFilter } from '../list'
+import { useLoad } from '../state'
+import { Badge, Copy, Explorer, Lookup, Money, Ref, Short, Time } from '../values'
+import { exceptionKinds, exceptionStatuses } from '../words'
+import { Complaint } from './deposits'
+
+function Sum({ deposit, mismatch }: Api['Exception']): JSX.Element | null {
+  if (deposit) return <Money {...deposit} />
+  return mismatch && <Money amount={mismatch.difference} asset={mismatch.asset} />
+}
+
+export const exceptionColumns: Column<Api['Exception']>[] = [
+  ['Kind', (exception) => word(exception.kind)],
+  [
+    'Status',
+    (exception) => (
+      <>
+        <Badge value={exception.status} /> {exception.resolution && word(exception.resolution.action)}
+      </>
+    ),
+  ],
+  ['Amount', (exception) => <Sum {...exception} />, 'number'],
+  ['Chain', (exception) => exception.chain],
+  ['Transaction', (exception) => <Short text={exception.tx_hash} />],
+  ['Created', (exception) => <Time at={exception.created_at} />],
+]
+
+const filters: Filter[] = [
+  statusFilter(exceptionStatuses),
+  { name: 'kind', label: 'Kind', words: exceptionKinds },
+  chainFilter,
+]
+
+export const Exceptions = (): JSX.Element => (
+  <>
+    <Heading title={t('Exceptions')} actions={<Complaint />}>
+      {t('Money that fits no rule stays here until a person resolves it.')}
+    </Heading>
+    <List path="/v1/exceptions" columns={exceptionColumns} filters={filters} empty="Nothing needs your attention." />
+  </>
+)
+
+const causes: Record<Api['ExceptionKind'], Text> = {
+  underpaid: "It is less than the order's amount.",
+  overpaid: "It is more than the order's amount.",
+  wrong_asset: 'The order does not accept this asset.',
+  wrong_chain: 'The address was not given out for this chain.',
+  late_payment: 'It came after the order had ended.',
+  duplicate_payment: 'The order was already paid.',
+  unmatched: 'No order or user fits it.',
+  retired_address: 'The address was retired.',
+  reported: 'It was opened from a complaint.',
+  rejected_by_merchant: 'Your ledger has refused the credit.',
+  balance_mismatch:
+    "The address's balance differs from the books. If it has more, find the transaction and search for its hash.",
+}
+
+function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Element {
+  const { deposit, rejection, evidence } = exception
+  const resolve = (action: Api['Resolution']) => async (values: Values) => {
+    const after = await post<Api['Exception']>(`/v1/exceptions/${exception.id}/resolve`, { action, ...values })
+    if (after.history.at(-1)?.proposed) return t('It is proposed. A second key must now do the same.')
+  }
+  const owner = deposit?.user_id ?? evidence.payment_order?.user_id ?? evidence.address?.user_id ?? undefined
+  const user: Field = { name: 'user_id', label: 'User', initial: owner, isOptional: true }
+  return (
+    <>
+      <Action
+        label="Ignore"
+        about={t('This closes it, and credits nothing.')}
+        fields={[noteField]}
+        run={resolve('ignore')}
+      />
+      <Action
+        label="Settled elsewhere"
+        about={t('Your ledger has dealt with it in another way.')}
+        fields={[{ name: 'reference', label: 'Ledger reference' }, noteField]}
+        run={resolve('settled_externally')}
+      />
+      <Action
+        label="Refunded"
+        about={t('This records a refund that you have sent. It sends nothing.')}
+        fields={[{ name: 'tx_hash', label: 'Transaction' }, noteField]}
+        run={resolve('refunded')}
+      />
+      {rejection && (
+        <Action
+          label="Notify again"
+          style="primary"
+          about={t('The same event is sent again, under the same id.')}
+          fields={[noteField]}
+          run={resolve('notify')}
+        />
+      )}
+      {deposit && !deposit.credited_at && (
+        <Action
+          label="Credit"
+          style="primary"
+          about={t('This sends a credit event for {} {}. It cannot be taken back.', deposit.amount, deposit.asset)}
+          fields={[user, noteField]}
+          run={resolve('credit')}
+        />
+      )}
+    </>
+  )
+}
+
+const stepColumns: Column<Api['ExceptionStep']>[] = [
+  ['Time', (step) => <Time at={step.at} />],
+  ['Action', (step) => (step.proposed ? t('Proposed: {}', word(step.action)) : word(step.action))],
+  ['By', (step) => <bdi>{step.by}</bdi>],
+  [
+    'Note',
+    (step) => <bdi>{[step.note, step.user_id, step.reference, step.tx_hash].filter(Boolean).join(' · ')}</bdi>,
+    'wide',
+  ],
+]
+
+export function ExceptionPage({ id }: { id: string }): JSX.Element {
+  return (
+    <Await load={useLoad(id, () => get<Api['Exception']>(`/v1/exceptions/${id}`), 2)}>
+      {(exception) => {
+        const { deposit, rejection, mismatch, tx_hash: hash, evidence } = exception
+        const order = evidence.payment_order
+        const address = deposit?.to_address ?? mismatch?.address
+        return (
+          <>
+            <Heading
+              title={
+                <>
+                  {word(exception.kind)} <Badge value={exception.status} />
+                </>
+              }
+              actions={exception.status === 'open' && <Resolutions exception={exception} />}
+            >
+              {t(causes[exception.kind])}
+            </Heading>
+            {exception.predates_restore && (
+              <Notice tone="warn">
+                {t('It is older than a restore. Check that it was not settled since the backup.')}
+              </Notice>
+            )}
+            <Card title={t('Evidence')}>
+              <Facts
+                rows={[
+                  [
+                    'Amount',
+                    (deposit ?? mismatch) && (
+                      <>
+                        <Sum {...exception} /> {deposit && <Badge value={deposit.status} />}
+                      </>
+                    ),
+                  ],
+                  ['Chain', exception.chain],
+                  ['Deposit', deposit && <Ref section="deposits" id={deposit.id} />],
+                  [
+                    'Transaction',
+                    hash && (
+                      <>
+                        <Copy text={hash} /> <Explorer chain={exception.chain} hash={hash} />
+                      </>
+                    ),
+                  ],
+                  [
+                    'Address',
+                    address && (
+                      <code>
+                        <Lookup text={address} />
+                      </code>
+                    ),
+                  ],
+                  ['User', evidence.address?.user_id && <Lookup text={evidence.address.user_id} />],
+                  [
+                    'Order',
+                    order && (
+                      <>
+                        <Money amount={order.amount} /> <Badge value={order.status} />{' '}
+                        <bdi>{order.merchant_order_id}</bdi> <Ref section="orders" id={order.id} />
+                      </>
+                    ),
+                  ],
+                  ['Expires', order && <Time at={order.expires_at} />],
+                  [
+                    'Reply',
+                    rejection && (
+                      <bdi>
+                        {rejection.code}: {rejection.message}
+                      </bdi>
+                    ),
+                  ],
+                ]}
+              />
+            </Card>
+            <Card title={t('History')}>
+              <Table items={exception.history} columns={stepColumns} />
+            </Card>
+          </>
+        )
+      }}
+    </Await>
+  )
+}

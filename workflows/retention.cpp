@@ -1,0 +1,20 @@
+#include "workflows/retention.hpp"
+
+#include "core/event.hpp"
+#include "store/retention.hpp"
+#include "store/stats.hpp"
+
+namespace depositd {
+
+Pruning prune_some(store::Transaction& transaction, const RetentionConfig& config, Pruning from,
+                   Time now) {
+  if (from == Pruning()) store::drop_counts_before(transaction, now - std::chrono::days(8));
+  if (config.events)
+    from.events = store::prune_events(transaction, from.events, now - *config.events,
+                                      expand_event_filter({"credits"}));
+  if (config.attempts)
+    from.attempts = store::prune_attempts(transaction, from.attempts, now - *config.attempts);
+  return from;
+}
+
+}  // namespace depositd

@@ -1,0 +1,51 @@
+#include "workflows/story.hpp"
+
+#include <set>
+
+#include "events/exception.hpp"
+#include "store/deposits.hpp"
+#include "store/events.hpp"
+#include "store/exceptions.hpp"
+
+namespace depositd {
+namespace {
+
+/// A restore makes a sequence leap, so both its ends are taken.
+std::set<std::int64_t> sequences_to(std::int64_t last) {
+  constexpr std::int64_t reach = 24;
+  std::set<std::int64_t> sequences;
+  for (std::int64_t step = 0; step < std::min(last, reach); ++step) {
+    sequences.insert({1 + step, last - step});
+  }
+  return sequences;
+}
+
+}  // namespace
+
+std::vector<EventId> story_of(store::Transaction& transaction, const DepositId& id) {
+  std::optional<store::DepositRecord> record = store::find_deposit(transaction, id);
+  if (!record) return {};
+  Deposit& deposit = record->deposit;
+  std::vector<EventId> ids = {credit_event_id(id)};
+  if (deposit.claim.purpose == Purpose::order)
+    append(ids, store::find_order_events(transaction, deposit.claim.order.value()));
+
+  for (const std::int64_t sequence : sequences_to(deposit.sequence)) {
+    deposit.sequence = sequence;
+    for (const DepositStatus status :
+         {DepositStatus::detected, DepositStatus::confirmed, DepositStatus::reverted}) {
+      deposit.status = status;
+      ids.push_back(event_id(deposit));
+    }
+  }
+  for (const Exception& exception :
+       store::list_exceptions(transaction, {.deposit = id}, {}).items) {
+    for (const std::int64_t sequence : sequences_to(exception.sequence)) {
+      ids.insert(ids.end(), {exception_event_id(exception.id, true, sequence),
+                             exception_event_id(exception.id, false, sequence)});
+    }
+  }
+  return ids;
+}
+
+}  // namespace depositd
