@@ -52,10 +52,12 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   stretch.is_leap = plan.is_leap;
   stretch.final_time = plan.final_time;
   stretch.is_second = plan.is_second;
+  if (plan.known) heights.pop_back();
   const auto fetch = [&](BlockHeight height) {
     return plan.is_leap ? reader.leap_header(height, plan.way) : reader.header(height, plan.way);
   };
   stretch.headers = co_await gather(heights, fetch);
+  if (plan.known) stretch.headers.push_back(*plan.known);
   if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
 
   Polled ours;

@@ -35,6 +35,8 @@ struct Plan {
   Time final_time;
   /// A second reading also finds what has left our addresses, if it is by block.
   bool is_second = false;
+  /// The last block's header, if that need not be asked for.
+  std::optional<Header> known;
 };
 
 struct Reading {

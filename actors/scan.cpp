@@ -147,7 +147,10 @@ Task<> Scan::read_ahead() {
     while (next <= target() && readings.size() < (is_wary_ ? 1 : max_readings_ahead)) {
       // A long catch-up outruns what was vouched for, and then asks again.
       if (may_vouch_again && next > vouched_ && next <= settled()) break;
-      const Plan plan = plan_from(next);
+      Plan plan = plan_from(next);
+      // After a failure the head may be stale, or of another provider's fork.
+      if (!plan.is_leap && plan.last == head_->id.height && reader_.is_head_whole() && !is_wary_)
+        plan.known = head_;
       // Each reading by address costs calls for every address, however few its blocks.
       if (plan.way == ScanBy::addresses && !readings.empty()) break;
       readings.push_back(read(plan));

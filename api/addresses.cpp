@@ -52,12 +52,19 @@ JsonObject with_balances(const Call& call, const store::AddressRecord& record,
   return json;
 }
 
-net::Response get_or_create_address(Call& call) {
-  const Input body = call.body({"chain", "user_id"});
-  const ChainConfig& chain = read_chain(body["chain"], call.config);
-  const store::AddressRecord record =
-      address_for_user(call.store(), call.config, chain, body["user_id"].identifier(), call.now);
-  return json_reply(address_json(record, &chain));
+std::vector<net::Response> get_or_create_addresses(const Calls& calls) {
+  std::vector<AddressBook::User> users;
+  for (Call* const call : calls) {
+    const Input body = call->body({"chain", "user_id"});
+    const ChainConfig& chain = read_chain(body["chain"], call->config);
+    users.emplace_back(&chain, body["user_id"].identifier());
+  }
+  std::vector<net::Response> replies;
+  for (const store::AddressRecord& record :
+       addresses_for_users(calls[0]->store(), calls[0]->config, users, calls[0]->now)) {
+    replies.push_back(json_reply(address_json(record, users[replies.size()].first)));
+  }
+  return replies;
 }
 
 std::vector<ImportRow> read_import(const Call& call) {
@@ -201,8 +208,8 @@ Routes address_routes() {
   return {
       {.method = "POST",
        .path = "/v1/addresses",
-       .handle = get_or_create_address,
-       .is_routine = true},
+       .is_routine = true,
+       .handle_group = get_or_create_addresses},
       {"POST", "/v1/addresses/import", import_list, {"mode", "chain", "dry_run"}, max_import_bytes},
       {"GET", "/v1/addresses", list_addresses,
        list_parameters({"chain", "user_id", "address", "mode", "status"})},

@@ -19,31 +19,57 @@ net::Response handle_and_log(const Route& route, Call& call) {
   return response;
 }
 
+/// Each API key has keys of its own, so that none can fetch another's reply.
+std::optional<store::Bytes> key_of(const Route& route, const Call& call) {
+  const auto header = net::find_header(call.request.headers, "Idempotency-Key");
+  if (!header || route.method != "POST") return std::nullopt;
+  if (header->empty() || header->size() > 255)
+    throw InputError("Idempotency-Key: must have 1 to 255 bytes");
+  return store::Bytes{sha256(call.caller.name + '\n' + std::string(*header))};
+}
+
+std::optional<net::Response> earlier_reply(const Call& call, const store::Bytes& key) {
+  const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
+  const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now);
+  if (!earlier) return std::nullopt;
+  if (earlier->request.value != request.value)
+    throw Refusal(Refusal::Kind::conflict, "idempotency_key_reused",
+                  "this Idempotency-Key was used for another request");
+  return net::Response{earlier->status,
+                       {{"Content-Type", "application/json"}, {"Idempotent-Replayed", "true"}},
+                       call.secrets.open(earlier->body.value, key.value).value()};
+}
+
 }  // namespace
 
-net::Response handle_once(const Route& route, Call& call) {
-  const auto header = net::find_header(call.request.headers, "Idempotency-Key");
-  if (!header || route.method != "POST") return handle_and_log(route, call);
-  if (header->empty() || header->size() > 255) {
-    throw InputError("Idempotency-Key: must have 1 to 255 bytes");
-  }
-
-  // Each API key has keys of its own, so that none can fetch another's reply.
-  const store::Bytes key{sha256(call.caller.name + '\n' + std::string(*header))};
-  const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
-  if (const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now)) {
-    if (earlier->request.value != request.value) {
-      throw Refusal(Refusal::Kind::conflict, "idempotency_key_reused",
-                    "this Idempotency-Key was used for another request");
+std::vector<net::Response> handle_once(const Route& route, const Calls& calls) {
+  std::vector<net::Response> replies(calls.size());
+  std::vector<std::optional<store::Bytes>> keys;
+  std::vector<std::size_t> places;
+  Calls fresh;
+  for (Call* const call : calls) {
+    const std::size_t place = keys.size();
+    const std::optional<store::Bytes>& key = keys.emplace_back(key_of(route, *call));
+    if (auto earlier = key ? earlier_reply(*call, *key) : std::nullopt) {
+      replies[place] = std::move(*earlier);
+      continue;
     }
-    return {earlier->status,
-            {{"Content-Type", "application/json"}, {"Idempotent-Replayed", "true"}},
-            call.secrets.open(earlier->body.value, key.value).value()};
+    places.push_back(place);
+    fresh.push_back(call);
   }
-  net::Response response = handle_and_log(route, call);
-  store::save_reply(call.store(), key, response.status,
-                    {call.secrets.seal(response.body, key.value)});
-  return response;
+  if (fresh.empty()) return replies;
+
+  std::vector<net::Response> made = route.handle_group != nullptr
+                                        ? route.handle_group(fresh)
+                                        : std::vector{handle_and_log(route, *fresh[0])};
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    const std::optional<store::Bytes>& key = keys[places[i]];
+    if (key)
+      store::save_reply(fresh[i]->store(), *key, made[i].status,
+                        {fresh[i]->secrets.seal(made[i].body, key->value)});
+    replies[places[i]] = std::move(made[i]);
+  }
+  return replies;
 }
 
 }  // namespace depositd::api

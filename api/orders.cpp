@@ -68,17 +68,25 @@ OrderRequest read_order_request(const Input& body, const Config& config) {
           .may_add_tail = mode == "auto"};
 }
 
-Order create(Call& call, const OrderRequest& request) {
-  Order order = create_order(call.store(), call.config, request, call.now);
-
-  call.notify_after_commit();
-  return order;
+template <OrderRequest (*Read)(Call&), JsonObject (*Show)(const Call&, const Order&)>
+std::vector<net::Response> post_orders(const Calls& calls) {
+  std::vector<OrderRequest> requests;
+  for (Call* const call : calls) {
+    requests.push_back(Read(*call));
+  }
+  Call& first = *calls[0];
+  first.notify_after_commit();
+  std::vector<net::Response> replies;
+  for (const Order& order : create_orders(first.store(), first.config, requests, first.now)) {
+    replies.push_back(json_reply(Show(first, order), 201));
+  }
+  return replies;
 }
 
-net::Response post_order(Call& call) {
-  const Input body = call.body({"merchant_order_id", "amount", "accepted_assets", "expires_at",
-                                "amount_mode", "user_id", "metadata"});
-  return json_reply(order_detail(call, create(call, read_order_request(body, call.config))), 201);
+OrderRequest read_plain_order(Call& call) {
+  return read_order_request(call.body({"merchant_order_id", "amount", "accepted_assets",
+                                       "expires_at", "amount_mode", "user_id", "metadata"}),
+                            call.config);
 }
 
 /// The page links to these, so nothing but a web address will do.
@@ -92,14 +100,17 @@ std::string_view session_status(const Order& order) {
   return order.status() == OrderStatus::finalized ? "completed" : to_string(order.status());
 }
 
-net::Response post_checkout_session(Call& call) {
+OrderRequest read_checkout_order(Call& call) {
   const Input body = call.body({"merchant_order_id", "amount", "accepted_assets", "expires_at",
                                 "amount_mode", "user_id", "metadata", "title", "description",
                                 "success_url", "cancel_url", "walletconnect_project_id"});
   OrderRequest request = read_order_request(body, call.config);
   request.order.checkout = {body["title"].optional_text(), body["description"].optional_text(1000),
                             read_link(body["success_url"]), read_link(body["cancel_url"])};
-  const Order order = create(call, request);
+  return request;
+}
+
+JsonObject checkout_json(const Call& call, const Order& order) {
   Fields session(16);
   session.add("id", order.id)
       .add("client_secret", order.checkout_secret)
@@ -109,7 +120,7 @@ net::Response post_checkout_session(Call& call) {
       .add("expires_at", order.expires_at)
       .add("created_at", order.created_at())
       .put("payment_order", order_with_url(call, order));
-  return json_reply(add_checkout_text(session, order.checkout).take(), 201);
+  return add_checkout_text(session, order.checkout).take();
 }
 
 net::Response list_orders(Call& call) {
@@ -135,7 +146,10 @@ net::Response post_cancel(Call& call) {
 
 Routes order_routes() {
   return {
-      {.method = "POST", .path = "/v1/payment-orders", .handle = post_order, .is_routine = true},
+      {.method = "POST",
+       .path = "/v1/payment-orders",
+       .is_routine = true,
+       .handle_group = post_orders<read_plain_order, order_detail>},
       {"GET", "/v1/payment-orders", list_orders,
        list_parameters({"status", "merchant_order_id", "user_id"})},
       {"GET", "/v1/payment-orders/{}", get_order},
@@ -145,8 +159,8 @@ Routes order_routes() {
        .is_routine = true},
       {.method = "POST",
        .path = "/v1/checkout-sessions",
-       .handle = post_checkout_session,
-       .is_routine = true},
+       .is_routine = true,
+       .handle_group = post_orders<read_checkout_order, checkout_json>},
   };
 }
 

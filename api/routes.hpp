@@ -7,6 +7,9 @@
 
 namespace depositd::api {
 
+/// They have one transaction and one time.
+using Calls = std::vector<Call*>;
+
 struct Route {
   static constexpr std::size_t usual_body_bytes = std::size_t{64} * 1024;
 
@@ -20,6 +23,9 @@ struct Route {
   bool uses_store = true;
   /// It is a merchant's daily business, which the audit log leaves out.
   bool is_routine = false;
+  /// In place of `handle`, for a route whose waiting requests share one transaction. If that fails,
+  /// they are run again in smaller groups.
+  std::vector<net::Response> (*handle_group)(const Calls&) = nullptr;
 
   /// If other keys could make keys, one person could be both keys of an approval.
   store::Scope needed_scope() const {

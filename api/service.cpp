@@ -1,5 +1,7 @@
 #include "api/service.hpp"
 
+#include <deque>
+
 #include <malloc.h>
 
 #include "api/idempotency.hpp"
@@ -50,6 +52,20 @@ void check_session(const Session& session, store::Connection& connection) {
     throw Refusal(Refusal::Kind::unauthorized, "unauthorized", "this session has signed out");
 }
 
+const Route* find_group_route(const net::Request& request) {
+  const auto found = std::ranges::find_if(all_routes(), [&](const Route& route) {
+    return route.handle_group != nullptr && route.path == request.target &&
+           route.method == request.method;
+  });
+  return found == all_routes().end() ? nullptr : &*found;
+}
+
+net::Response uncached(net::Response response) {
+  response.headers.insert(response.headers.end(),
+                          {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+  return response;
+}
+
 net::Response check_store(store::Connection& connection) {
   const bool is_read_only = connection.transact([](store::Transaction& transaction) {
     return transaction.query("SHOW transaction_read_only").at(0).take<std::string>() == "on";
@@ -68,23 +84,84 @@ void Service::handle(net::Request request, net::Respond respond) {
   if (is_probe(request, "/healthz")) return respond(all_well());
   if (auto page = find_page(request)) return respond(std::move(*page));
 
-  std::optional<Caller> caller;
-  try {
-    if (!is_probe(request, "/readyz")) caller = backend_.keyring.admit(request, wall_clock());
-  } catch (const Refusal&) {
-    return respond(problem(std::current_exception()));
+  if (is_probe(request, "/readyz")) {
+    return database_.post([respond = std::move(respond)](store::Connection& connection) {
+      respond(uncached(or_problem([&] { return check_store(connection); })));
+    });
   }
 
-  database_.post([this, caller, request = std::move(request),
-                  respond = std::move(respond)](store::Connection& connection) {
-    net::Response response = or_problem(
-        [&] { return caller ? run(request, *caller, connection) : check_store(connection); });
-    response.headers.insert(response.headers.end(),
-                            {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
-    respond(std::move(response));
+  Job job{std::move(request), {}, std::move(respond)};
+  try {
+    job.caller = backend_.keyring.admit(job.request, wall_clock());
+  } catch (const Refusal&) {
+    return job.respond(problem(std::current_exception()));
+  }
+  if (const Route* const route = find_group_route(job.request))
+    return enqueue(*route, std::move(job));
+  database_.post([this, job = std::move(job)](store::Connection& connection) mutable {
+    const bool is_large = job.request.body.size() > Route::usual_body_bytes;
+    std::vector<Job> alone;
+    alone.push_back(std::move(job));
+    serve(std::move(alone), connection);
     // Each worker would otherwise keep the memory of the largest import that it has seen.
-    if (request.body.size() > Route::usual_body_bytes) malloc_trim(0);
+    if (is_large) malloc_trim(0);
   });
+}
+
+/// Such requests take turns at one lock anyway, so one worker takes all that have come.
+void Service::enqueue(const Route& route, Job job) {
+  const std::scoped_lock lock(mutex_);
+  Queue& queue = queues_[&route];
+  queue.jobs.push_back(std::move(job));
+  if (!std::exchange(queue.has_worker, true))
+    database_.post([this, &route](store::Connection& connection) { drain(route, connection); });
+}
+
+void Service::drain(const Route& route, store::Connection& connection) {
+  std::unique_lock lock(mutex_);
+  Queue& queue = queues_[&route];
+  std::vector<Job> jobs = std::exchange(queue.jobs, {});
+  lock.unlock();
+  serve(std::move(jobs), connection);
+
+  lock.lock();
+  queue.has_worker = !queue.jobs.empty();
+  if (queue.has_worker)
+    database_.post([this, &route](store::Connection& next) { drain(route, next); });
+}
+
+void Service::serve(std::vector<Job> jobs, store::Connection& connection) const {
+  std::erase_if(jobs, [&](const Job& job) {
+    try {
+      if (job.caller.signature) use_signature(job.caller, connection);
+      if (job.caller.session) check_session(*job.caller.session, connection);
+      return false;
+    } catch (const std::exception&) {
+      job.respond(uncached(problem(std::current_exception())));
+      return true;
+    }
+  });
+
+  // A group that fails is halved, until the request that is at fault stands alone.
+  for (std::vector<std::span<const Job>> groups = {jobs}; !jobs.empty() && !groups.empty();) {
+    const std::span<const Job> group = groups.back();
+    groups.pop_back();
+    std::vector<net::Response> replies;
+    try {
+      replies = run(group, connection);
+    } catch (const std::exception& error) {
+      const auto* const of_store = dynamic_cast<const store::StoreError*>(&error);
+      if (group.size() == 1 || (of_store != nullptr && of_store->is_outage())) {
+        replies.assign(group.size(), problem(std::current_exception()));
+      } else {
+        groups.insert(groups.end(),
+                      {group.subspan(group.size() / 2), group.first(group.size() / 2)});
+      }
+    }
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+      group[i].respond(uncached(std::move(replies[i])));
+    }
+  }
 }
 
 std::size_t Service::max_body_bytes(const net::Request& head) const {
@@ -108,27 +185,38 @@ net::Response Service::refusal(const net::Request& head, int status,
   return problem(status, status == 400 ? "invalid_request" : "too_large", reason);
 }
 
-net::Response Service::run(const net::Request& request, const Caller& caller,
-                           store::Connection& connection) const {
-  if (caller.signature) use_signature(caller, connection);
-  if (caller.session) check_session(*caller.session, connection);
-  Call call{backend_, request, net::Target::parse(request.target), caller};
-  const Destination destination = find_route(request.method, call.target);
-  const Route& route = *destination.route;
-  check_scope(route, caller);
-  call.id_text = destination.id_text;
-  call.now = wall_clock();
-  if (!route.uses_store) return route.handle(call);
-
-  net::Response response = connection.transact([&](store::Transaction& transaction) {
-    call.transaction = &transaction;
-    call.follow_ups.clear();
-    return handle_once(route, call);
-  });
-  for (const auto& step : call.follow_ups) {
-    step();
+/// All are for one route.
+std::vector<net::Response> Service::run(std::span<const Job> jobs,
+                                        store::Connection& connection) const {
+  const Time now = wall_clock();
+  const Route* route = nullptr;
+  std::deque<Call> held;
+  Calls calls;
+  for (const Job& job : jobs) {
+    Call& call = held.emplace_back(
+        Call{backend_, job.request, net::Target::parse(job.request.target), job.caller});
+    Destination destination = find_route(job.request.method, call.target);
+    route = destination.route;
+    check_scope(*route, job.caller);
+    call.id_text = std::move(destination.id_text);
+    call.now = now;
+    calls.push_back(&call);
   }
-  return response;
+  if (!route->uses_store) return {route->handle(*calls[0])};
+
+  std::vector<net::Response> replies = connection.transact([&](store::Transaction& transaction) {
+    for (Call& call : held) {
+      call.transaction = &transaction;
+      call.follow_ups.clear();
+    }
+    return handle_once(*route, calls);
+  });
+  for (const Call& call : held) {
+    for (const auto& step : call.follow_ups) {
+      step();
+    }
+  }
+  return replies;
 }
 
 }  // namespace depositd::api

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+#include <span>
 #include <string>
 
 #include "api/checkout.hpp"
@@ -21,12 +23,28 @@ public:
                         std::string_view reason) const override;
 
 private:
-  net::Response run(const net::Request& request, const Caller& caller,
-                    store::Connection& connection) const;
+  struct Job {
+    net::Request request;
+    Caller caller;
+    net::Respond respond;
+  };
+
+  /// The requests for one route that wait for its next transaction.
+  struct Queue {
+    std::vector<Job> jobs;
+    bool has_worker = false;
+  };
+
+  void enqueue(const Route& route, Job job);
+  void drain(const Route& route, store::Connection& connection);
+  void serve(std::vector<Job> jobs, store::Connection& connection) const;
+  std::vector<net::Response> run(std::span<const Job> jobs, store::Connection& connection) const;
 
   Backend backend_;
   store::Database& database_;
   Checkout* checkout_;
+  std::mutex mutex_;
+  std::map<const Route*, Queue> queues_;
 };
 
 }  // namespace depositd::api

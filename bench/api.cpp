@@ -1,82 +1,96 @@
 #include <atomic>
+#include <functional>
 #include <future>
 
-#include <fmt/core.h>
-
 #include "bench/measures.hpp"
-#include "bench/rig.hpp"
+#include "codec/text.hpp"
+#include "store/programs.hpp"
 
 namespace depositd::bench {
 namespace {
 
 constexpr int api_clients = 64;
-
 /// The account of BIP-39's test phrase.
 constexpr std::string_view bench_wallet =
     R"(wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt")";
 
-void show_rate(std::string_view what, std::int64_t count, const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  const Seconds time = std::chrono::steady_clock::now() - start;
-  fmt::print("  {:>9.0f} {} per second\n", static_cast<double>(count) / time.count(), what);
+/// Each client sends its next request when it has the reply to its last. Gives the rate.
+double load(Rig& rig, const std::string& path, std::int64_t count,
+            const std::function<std::string(std::int64_t)>& body_of) {
+  const net::Origin origin =
+      net::Url::parse(sandbox::await_log_line(rig.gateway().folder() / "log", "the API is at "))
+          .origin;
+  const std::string key =
+      "Bearer " + std::string(trim(os::read_file(rig.gateway().folder() / "data/admin.key", 1024)));
+  std::atomic<std::int64_t> next = 0;
+  std::int64_t answered = 0;
+  std::int64_t accepted = 0;
+  std::promise<void> ended;
+  std::function<void()> send;
+  net::Client client;
+  send = [&] {
+    const std::int64_t number = next++;
+    if (number >= count) return;
+    client.send(
+        {.origin = origin, .request = {"POST", path, {{"Authorization", key}}, body_of(number)}},
+        [&](const net::Outcome& outcome) {
+          accepted += outcome.failure.empty() && outcome.response.status / 100 == 2 ? 1 : 0;
+          ++answered == count ? ended.set_value() : send();
+        });
+  };
+  const Seconds time = time_of([&] {
+    for (int i = 0; i < api_clients; ++i) {
+      send();
+    }
+    ended.get_future().wait();
+  });
+  expect_count("accepted requests", accepted, count);
+  return static_cast<double>(count) / time.count();
 }
 
-void show_request_rate(std::string_view what, std::int64_t count,
-                       const std::function<void(std::int64_t)>& request) {
-  show_rate(what, count, [&] {
-    std::atomic<std::int64_t> next = 0;
-    std::vector<std::future<void>> clients(api_clients);
-    for (auto& client : clients) {
-      client = std::async(std::launch::async, [&] {
-        for (std::int64_t number = next++; number < count; number = next++) {
-          request(number);
-        }
-      });
-    }
-    for (auto& client : clients) {
-      client.get();
-    }
-  });
+double pgbench_rate(Rig& rig, std::int64_t count) {
+  const os::Path script = rig.gateway().folder() / "insert.sql";
+  os::create_private_file(script, "INSERT INTO yardstick (text) VALUES ('one row');\n");
+  run_to_end({store::find_program("psql"), rig.store_url(), "-c",
+              "CREATE TABLE yardstick (id bigserial PRIMARY KEY, text text)"});
+  const std::string output =
+      run_to_end({store::find_program("pgbench"), "-n", "-M", "prepared", "-t",
+                  std::to_string(count), "-f", script, rig.store_url()});
+  return std::stod(output.substr(output.find("tps = ") + 6));
 }
 
 }  // namespace
 
-void measure_api(const Options& options) {
+void measure_api(const Options& options, Table& table) {
   const std::int64_t count = options.requests;
-  Rig rig(options.program, options.shards, 0, bench_wallet);
-  sandbox::ApiClient& api = rig.api();
-  fmt::print("api: {} requests of each kind, {} clients\n", count, api_clients);
+  Table::begin(fmt::format("api: {} requests of each kind, {} clients", count, api_clients));
+  Rig::Setup setup = options.rig(0);
+  setup.settings = bench_wallet;
+  Rig rig(setup);
+  const double yardstick = pgbench_rate(rig, count);
+  table.add("pgbench: one-row commits from one client", yardstick, "a second");
 
-  const std::int64_t rows = std::min<std::int64_t>(options.addresses, 100'000);
-  std::string list = "address,user_id\n";
-  for (std::int64_t number = 0; number < rows; ++number) {
-    list += fmt::format("0x{},imported {}\n", to_hex(Rig::address(number).bytes()), number);
-  }
-  show_rate("imported CSV rows", rows, [&] {
-    expect_count("status",
-                 api.send({"POST",
-                           "/v1/addresses/import?mode=permanent",
-                           {{"Content-Type", "text/csv"}},
-                           list})
-                     .status,
-                 200);
-  });
+  const auto for_user = [](std::int64_t user) {
+    return fmt::format(R"({{"chain":"polygon","user_id":{}}})", user);
+  };
+  table.add("new addresses", load(rig, "/v1/addresses", count, for_user), "a second",
+            at_least(yardstick));
+  table.add("known addresses", load(rig, "/v1/addresses", count, for_user), "a second");
 
-  show_request_rate("new addresses", count, [&](std::int64_t user) {
-    api.post("/v1/addresses", {{"chain", "polygon"}, {"user_id", user}});
-  });
   const std::string expiry = format_time(wall_clock() + std::chrono::hours(1));
-  show_request_rate("new orders", count, [&](std::int64_t number) {
-    const boost::json::array assets = {
-        boost::json::object{{"chain", "polygon"}, {"asset", "USDC"}}};
-    api.post("/v1/payment-orders", {{"merchant_order_id", number},
-                                    {"amount", "10"},
-                                    {"expires_at", expiry},
-                                    {"accepted_assets", assets}});
-  });
-  expect_count("orders", rig.total("/v1/payment-orders"), count);
-  expect_count("their addresses", rig.total("/v1/addresses?mode=single"), count);
+  const auto order = [&](std::int64_t number) {
+    return fmt::format(
+        R"({{"merchant_order_id":{},"amount":"10","expires_at":"{}","accepted_assets":[{{"chain":"polygon","asset":"USDC"}}]}})",
+        number, expiry);
+  };
+  table.add("new orders", load(rig, "/v1/payment-orders", count, order), "a second",
+            at_least(yardstick));
+
+  expect_count("orders", rig.total("/v1/payment-orders"), std::min<std::int64_t>(count, 100'000));
+  expect_count(
+      "the last index",
+      rig.api().get("/v1/addresses?limit=1").at_pointer("/items/0/derivation_index").as_int64(),
+      2 * count - 1);
 }
 
 }  // namespace depositd::bench

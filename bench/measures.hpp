@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include "bench/rig.hpp"
+#include "bench/table.hpp"
 
-#include "os/files.hpp"
-
-// Each is defined in the file of its name. It prints its figures, and throws if a result is wrong.
 namespace depositd::bench {
+
+// Each is defined in the file of its name. It adds its figures, and throws if a result is wrong.
 
 struct Options {
   os::Path program;
@@ -13,21 +13,43 @@ struct Options {
   std::int64_t addresses = 1'000'000;
   std::int64_t blocks = 10'000;
   std::int64_t deposits = 100'000;
-  std::int64_t requests = 10'000;
+  std::int64_t requests = 30'000;
+  std::int64_t rows = 1'000'000;
   std::int64_t kills = 200;
+  /// For sizes that no option sets.
+  bool is_brief = false;
+
+  std::int64_t scaled(std::int64_t size) const {
+    return is_brief ? std::max<std::int64_t>(size / 50, 1) : size;
+  }
+  Rig::Setup rig(std::int64_t watched) const { return {program, watched, shards}; }
 };
 
-/// Catching up with blocks of 200 USDC transfers, of which one in 1,000 is a deposit.
-void measure_scan(const Options& options);
+/// Catching up, beside the peers; and with the same addresses start-up, memory, idling, and the
+/// time to a webhook.
+void measure_scan(const Options& options, Table& table);
+
+/// Each family's reader, beside simdjson alone on the same bytes.
+void measure_decoders(const Options& options, Table& table);
 
 /// From blocks in which every transfer is a deposit to three verified, recorded webhooks for each.
-void measure_webhooks(const Options& options);
+void measure_webhooks(const Options& options, Table& table);
 
-/// Importing a list, and making addresses and orders from many clients at once.
-void measure_api(const Options& options);
+/// Making addresses and orders from many clients at once, beside pgbench.
+void measure_api(const Options& options, Table& table);
+
+/// The calls that following and catching up take, and what `shards` and `qps` do when a provider is
+/// far away.
+void measure_providers(const Options& options, Table& table);
+
+/// What the console asks for, from a large store.
+void measure_lists(const Options& options, Table& table);
+
+/// The operator's commands, at one size and at ten times that.
+void measure_commands(const Options& options, Table& table);
 
 /// Deposits and reorgs while the gateway, and every fourth time PostgreSQL too, is killed at
 /// random.
-void run_soak(const Options& options);
+void run_soak(const Options& options, Table& table);
 
 }  // namespace depositd::bench

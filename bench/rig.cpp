@@ -1,74 +1,61 @@
 #include "bench/rig.hpp"
 
-#include <fstream>
-#include <iterator>
-#include <sstream>
+#include <csignal>
 
-#include <unistd.h>
-
-#include <fmt/core.h>
-
-#include "chains/evm/family.hpp"
-#include "chains/token.hpp"
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
+#include "config/config.hpp"
+#include "sandbox/simulated.hpp"
+#include "store/programs.hpp"
 
 namespace depositd::bench {
 namespace {
 
 constexpr std::int64_t import_size = 100'000;
 
-constexpr std::string_view rig_tables = R"(
-[chains.polygon]
-providers = [{{ url = "{}", qps = 1000000 }}]
-assets = ["USDC"]
+std::string chain_table(const Rig::Setup& setup, std::string_view url) {
+  return fmt::format(R"(
+[chains.{}]
+providers = [{{ url = "{}", qps = {} }}]
+assets = [{}]
 scan = "blocks"
-poll_every = "20ms"
+poll_every = "{}ms"
 shards = {}
-)";
-
-/// The fields of /proc/PID/stat from the third on; see proc(5).
-std::vector<std::string> process_facts(const os::Path& folder) {
-  std::string line;
-  std::getline(std::ifstream(folder / "stat"), line);
-  std::istringstream fields(line.substr(line.rfind(')') + 1));
-  return {std::istream_iterator<std::string>(fields), {}};
-}
-
-Seconds cpu_time(pid_t process) {
-  const auto facts = process_facts(fmt::format("/proc/{}", process));
-  if (facts.empty()) return {};
-  return Seconds((std::stod(facts[11]) + std::stod(facts[12])) /
-                 static_cast<double>(sysconf(_SC_CLK_TCK)));
-}
-
-Seconds descendants_cpu_time(pid_t root) {
-  std::vector<pid_t> family = {root};
-  Seconds sum{};
-  for (std::size_t i = 0; i < family.size(); ++i) {
-    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-      const auto facts = process_facts(entry.path());
-      if (facts.empty() || entry.is_symlink() || std::stoi(facts[1]) != family[i]) continue;
-      family.push_back(std::stoi(entry.path().filename()));
-      sum += cpu_time(family.back());
-    }
-  }
-  return sum;
+{}
+)",
+                     setup.chain, url, setup.qps, setup.assets, setup.poll_every.count(),
+                     setup.shards, setup.more);
 }
 
 }  // namespace
 
-Rig::Rig(const os::Path& program, std::size_t shards, std::int64_t addresses,
-         std::string_view settings)
-    : gateway_(program, std::string(settings) + fmt::format(rig_tables, server_.url(), shards)) {
-  for (std::int64_t first = 0; first < addresses; first += import_size) {
-    boost::json::array rows;
-    for (std::int64_t number = first; number < std::min(addresses, first + import_size); ++number) {
-      rows.push_back({{"chain", "polygon"},
-                      {"address", "0x" + to_hex(address(number).bytes())},
-                      {"user_id", number}});
+Network network_of(const std::string& chain, const std::string& assets) {
+  return Config::parse(chain_table({.chain = chain, .assets = assets}, "http://127.0.0.1:1"),
+                       "bench.toml")
+      .chains[0]
+      .network;
+}
+
+Rig::Rig(const Setup& setup)
+    : setup_(setup),
+      network_(network_of(setup.chain, setup.assets)),
+      node_(sandbox::simulate(network_, chain_)),
+      gateway_(setup.program, setup.settings + chain_table(setup, node_url()), setup.environment) {
+  const std::string_view lead = network_.family->name() == "tron" ? "41" : "0x";
+  for (std::int64_t first = 0; first < setup.addresses; first += import_size) {
+    std::string list = "address,user_id\n";
+    for (std::int64_t number = first; number < std::min(setup.addresses, first + import_size);
+         ++number) {
+      list += fmt::format("{}{},{}\n", lead, to_hex(address(number).bytes()), number);
     }
-    api().post("/v1/addresses/import", {{"mode", "permanent"}, {"addresses", std::move(rows)}});
+    expect_count("an import's status",
+                 api()
+                     .send({"POST",
+                            "/v1/addresses/import?mode=permanent",
+                            {{"Content-Type", "text/csv"}},
+                            list})
+                     .status,
+                 200);
   }
 }
 
@@ -76,22 +63,54 @@ Address Rig::address(std::int64_t number) {
   return Address(sha256(big_endian(number, 8)).substr(0, token::address_size));
 }
 
-void Rig::pay_usdc(std::int64_t to_number) {
-  static const Address usdc =
-      evm::family().parse_address("0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359");
-  chain_.pay({address(to_number), Amount(250'500'000), usdc});
+sandbox::Payment Rig::pay(const Address& to) {
+  return chain_.pay({to, Amount(250'500'000), network_.assets[0].contract});
 }
 
-Cost Rig::measure(const std::function<void()>& mine, const std::function<bool()>& is_done) {
-  const os::Process& process = gateway_.process();
-  process.signal(SIGSTOP);
-  mine();
-  const Cost before{{}, cpu_time(process.id()), descendants_cpu_time(process.id())};
-  const auto start = std::chrono::steady_clock::now();
-  process.signal(SIGCONT);
-  sandbox::wait_for("the work to be done", is_done, std::chrono::minutes(10));
-  return {std::chrono::steady_clock::now() - start, cpu_time(process.id()) - before.gateway_cpu,
-          descendants_cpu_time(process.id()) - before.postgres_cpu};
+std::int64_t Rig::mine(std::int64_t blocks, std::int64_t block_size,
+                       std::int64_t transfers_per_deposit) {
+  for (std::int64_t i = 1; i <= blocks * block_size; ++i) {
+    pay(address(i % transfers_per_deposit == 0 ? i * 7919 % setup_.addresses : -i));
+    if (i % block_size == 0) chain_.mine();
+  }
+  chain_.mine(10);
+  return blocks * block_size / transfers_per_deposit;
+}
+
+std::string Rig::store_url() const {
+  return fmt::format("host={}/data/postgres user=depositd dbname=postgres",
+                     gateway_.folder().string());
+}
+
+Cost Rig::measure(const std::function<void()>& prepare, const std::function<bool()>& is_done) {
+  const pid_t process = gateway_.process().id();
+  kill(process, SIGSTOP);
+  prepare();
+  const Cost before{{}, cpu_time(process), descendants_cpu_time(process), provider_calls()};
+  double peak = 0;
+  const Seconds wall = time_of([&] {
+    kill(process, SIGCONT);
+    sandbox::wait_for(
+        "the work to be done", [&] { return peak = std::max(peak, megabytes()), is_done(); },
+        std::chrono::minutes(20));
+  });
+  return {wall, cpu_time(process) - before.own_cpu,
+          descendants_cpu_time(process) - before.postgres_cpu,
+          provider_calls() - before.provider_calls, peak};
+}
+
+bool Rig::is_final() const {
+  return api().get("/v1/chains").at_pointer("/items/0/finalized") == chain_.finalized().value;
+}
+
+Seconds Rig::restart() {
+  // A clean stop leaves PostgreSQL nothing to replay.
+  run_to_end(
+      {store::find_program("psql"), store_url(), "-c", "VACUUM ANALYZE", "-c", "CHECKPOINT"});
+  gateway_.stop(SIGTERM);
+  pay(address(-1));
+  chain_.mine();
+  return time_of([&] { gateway_.start(); });
 }
 
 void Rig::crash(bool with_store) {
@@ -102,20 +121,32 @@ void Rig::crash(bool with_store) {
   gateway_.start();
 }
 
+std::string Rig::command(std::vector<std::string> arguments, bool calls_api) const {
+  arguments.insert(arguments.begin(), setup_.program);
+  arguments.insert(arguments.end(), {"--config", gateway_.folder() / "depositd.toml"});
+  if (calls_api)
+    arguments.insert(arguments.end(), {"--url", sandbox::await_log_line(gateway_.folder() / "log",
+                                                                        "the API is at ")});
+  return run_to_end(std::move(arguments), setup_.environment);
+}
+
 std::int64_t Rig::total(const std::string& list) const {
   return api().get(list).at("total").as_int64();
 }
 
-double Rig::gateway_megabytes() const {
-  const double pages =
-      std::stod(process_facts(fmt::format("/proc/{}", gateway_.process().id())).at(21));
-  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+std::string run_to_end(std::vector<std::string> arguments, std::vector<std::string> environment) {
+  const os::TemporaryFolder folder;
+  const std::optional<int> code =
+      os::Process({std::move(arguments), folder.path() / "log", std::move(environment)})
+          .wait(std::chrono::hours(1));
+  std::string output = os::read_file(folder.path() / "log", 1U << 28U);
+  if (code != 0) throw std::runtime_error("a command failed: " + output.substr(0, 2000));
+  return output;
 }
 
 void expect_count(std::string_view what, std::int64_t found, std::int64_t expected) {
-  if (found != expected) {
+  if (found != expected)
     throw std::runtime_error(fmt::format("{}: found {}, expected {}", what, found, expected));
-  }
 }
 
 }  // namespace depositd::bench

@@ -48,9 +48,9 @@ private:
 
 }  // namespace
 
-void run_soak(const Options& options) {
+void run_soak(const Options& options, Table& table) {
   constexpr std::int64_t users = 1000;
-  Rig rig(options.program, options.shards, users);
+  Rig rig(options.rig(users));
   Credits credits;
   sandbox::Merchant merchant([&](const net::Request& request) { return credits.receive(request); });
   const net::Server receiver("127.0.0.1", 0, merchant);
@@ -64,17 +64,17 @@ void run_soak(const Options& options) {
   std::vector<double> megabytes;
   for (std::int64_t round = 1; round <= options.kills; ++round) {
     for (; paid < options.deposits * round / options.kills; ++paid) {
-      rig.pay_usdc(paid % users);
+      rig.pay(Rig::address(paid % users));
     }
     rig.chain().mine();
     // A payment that a reorg drops, and that must never be credited.
-    rig.pay_usdc(0);
+    rig.pay(Rig::address(0));
     rig.chain().mine();
     dawdle();
     rig.chain().roll_back(1);
     rig.chain().mine(2);
     dawdle();
-    megabytes.push_back(rig.gateway_megabytes());
+    megabytes.push_back(rig.megabytes());
     rig.crash(/*with_store=*/round % 4 == 0);
   }
   rig.chain().mine(10);
@@ -88,11 +88,10 @@ void run_soak(const Options& options) {
   credits.check(rig.chain(), paid);
 
   const auto middle = megabytes.begin() + (std::ssize(megabytes) + 1) / 2;
-  fmt::print("soak: {} deposits through {} kills; none missed, none doubled\n", paid,
-             options.kills);
-  fmt::print("  depositd held at most {:.0f} MB in the first half, and {:.0f} MB in the second\n",
-             *std::max_element(megabytes.begin(), middle),
-             *std::max_element(middle - 1, megabytes.end()));
+  Table::begin(fmt::format("soak: {} deposits through {} kills; none missed, none doubled", paid,
+                           options.kills));
+  table.add("most memory in the first half", *std::max_element(megabytes.begin(), middle), "MB");
+  table.add("most memory in the second half", *std::max_element(middle - 1, megabytes.end()), "MB");
 }
 
 }  // namespace depositd::bench

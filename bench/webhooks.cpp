@@ -1,48 +1,63 @@
-#include <atomic>
-#include <unordered_set>
-
-#include <fmt/core.h>
-
 #include "bench/measures.hpp"
-#include "bench/rig.hpp"
-#include "sandbox/merchant.hpp"
+#include "bench/peer.hpp"
+#include "bench/receiver.hpp"
 
 namespace depositd::bench {
+namespace {
 
-void measure_webhooks(const Options& options) {
-  constexpr std::int64_t block_size = 200;
-  const std::int64_t events = 3 * options.deposits;
-  const std::int64_t users = std::min(options.addresses, options.deposits);
-  Rig rig(options.program, options.shards, users);
+using namespace std::chrono_literals;
 
-  std::unordered_set<std::string> ids;
-  std::atomic<std::int64_t> received = 0;
-  sandbox::Merchant merchant([&](const net::Request& request) {
-    if (ids.emplace(net::find_header(request.headers, "webhook-id").value()).second) ++received;
-    return net::Response();
-  });
-  const net::Server receiver("127.0.0.1", 0, merchant);
-  merchant.trust(sandbox::text_at(
-      rig.api().post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
+constexpr std::int64_t deposits_per_block = 200;
 
-  const auto mine = [&] {
-    for (std::int64_t i = 1; i <= options.deposits; ++i) {
-      rig.pay_usdc(i % users);
-      if (i % block_size == 0) rig.chain().mine();
-    }
-    rig.chain().mine(10);
-  };
-  const Cost cost = rig.measure(mine, [&] {
-    return received >= events && rig.total("/v1/webhook-deliveries?status=pending&limit=1") == 0;
-  });
-  expect_count("distinct events", received, events);
+Cost deliver(Rig& rig, const Receiver& receiver, std::int64_t blocks) {
+  const std::int64_t events = 3 * blocks * deposits_per_block;
+  const Cost cost =
+      rig.measure([&] { rig.mine(blocks, deposits_per_block, 1); },
+                  [&] {
+                    return receiver.count() >= events &&
+                           rig.total("/v1/webhook-deliveries?status=pending&limit=1") == 0;
+                  });
+  expect_count("distinct events", receiver.count(), events);
   expect_count("failed deliveries", rig.total("/v1/webhook-deliveries?status=failed"), 0);
+  return cost;
+}
 
-  fmt::print("webhooks: {} deposits, {} events\n", options.deposits, events);
-  fmt::print("  {:>9.0f} webhooks per second, with the node and the receiver on the same cores\n",
-             static_cast<double>(events) / cost.wall.count());
-  fmt::print("  CPU: depositd {:.2f} s, PostgreSQL {:.2f} s; depositd holds {:.0f} MB\n",
-             cost.gateway_cpu.count(), cost.postgres_cpu.count(), rig.gateway_megabytes());
+void measure_slow_receiver(const Options& options, Table& table) {
+  Rig rig(options.rig(1000));
+  const Receiver receiver(rig.api(), 100ms);
+  const Cost cost = deliver(rig, receiver, options.scaled(25));
+  table.add("webhooks to a receiver that takes 100 ms",
+            static_cast<double>(receiver.count()) / cost.wall.count(), "a second", at_least(1000));
+}
+
+}  // namespace
+
+void measure_webhooks(const Options& options, Table& table) {
+  const std::int64_t blocks = std::max<std::int64_t>(options.deposits / deposits_per_block, 1);
+  const std::int64_t deposits = blocks * deposits_per_block;
+  Table::begin(fmt::format("webhooks: {} deposits with three events each", deposits));
+  measure_slow_receiver(options, table);
+
+  Rig rig(options.rig(std::min<std::int64_t>(deposits, 100'000)));
+  const Receiver receiver(rig.api(), 0ms);
+  const PeerJob job{rig.chain().head() + 1,
+                    rig.chain().head() + blocks,
+                    std::min<std::int64_t>(deposits, 100'000),
+                    deposits,
+                    receiver.url(),
+                    receiver.secret()};
+  const Cost cost = deliver(rig, receiver, blocks);
+  const auto events = static_cast<double>(3 * deposits);
+  table.add("webhooks, with the node and the receiver on these cores", events / cost.wall.count(),
+            "a second");
+  table.add("depositd's CPU time for each", 1e6 * cost.own_cpu.count() / events, "us");
+  table.add("PostgreSQL's CPU time for each", 1e6 * cost.postgres_cpu.count() / events, "us");
+  table.add("most memory", cost.peak_megabytes, "MB");
+
+  const Cost script = run_peer("script.js", rig, job);
+  expect_count("events, with the script's", receiver.count(), 6 * deposits);
+  table.add("the Node script", events / script.wall.count(), "a second");
+  table.add("webhooks, against the script", script.wall / cost.wall, "times", at_least(2));
 }
 
 }  // namespace depositd::bench

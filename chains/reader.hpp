@@ -66,6 +66,9 @@ public:
   /// The header, with the detail that reading its block that way will need.
   virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
 
+  /// True if what `head` gives has that detail too.
+  virtual bool is_head_whole() const { return false; }
+
   /// The same, for one end of a leap.
   virtual Task<Header> leap_header(BlockHeight height, ScanBy way) { return header(height, way); }
   /// The height of a transaction's block; none if the node does not know it.

@@ -71,7 +71,7 @@ std::int64_t make_safe(store::Transaction& transaction, const Config& config, st
   const Time now = wall_clock();
   const std::int64_t open = store::end_restore(transaction, now, now + config.orders.rest);
   for (const WalletConfig& wallet : config.wallets) {
-    skip_addresses(transaction, wallet, skip, now);
+    skip_addresses(transaction, config, wallet, skip, now);
   }
   return open;
 }

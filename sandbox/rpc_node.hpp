@@ -21,6 +21,7 @@ inline RpcFailure no_such_method() {
 class RpcNode : public Node {
 private:
   net::Response answer_honestly(const net::Request& request) const final;
+  void append_reply(const boost::json::value& call, std::string& body) const;
   /// JSON. Throws RpcFailure.
   virtual std::string result(std::string_view method, const boost::json::array& params) const = 0;
 };

@@ -58,13 +58,12 @@ std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_
       read_address);
 }
 
-std::optional<AddressRecord> find_user_address(Transaction& transaction, std::string_view family,
-                                               std::string_view network, std::string_view user_id) {
+std::vector<AddressRecord> find_user_addresses(Transaction& transaction,
+                                               const std::vector<std::string>& user_ids) {
   // Ordering by `seq + 0` keeps the planner from walking the whole table in that order.
-  const std::string sql = select_addresses(
-      "user_id = $1 AND family = $2 AND network IN ('', $3) AND retired_at IS NULL "
-      "ORDER BY seq + 0 LIMIT 1");
-  return read_first(transaction.query(sql, user_id, family, network), read_address);
+  static const std::string sql =
+      select_addresses("user_id = ANY ($1::text[]) AND retired_at IS NULL ORDER BY seq + 0");
+  return read_rows(transaction.query(sql, column(user_ids)), read_address);
 }
 
 std::optional<AddressRecord> lock_address(Transaction& transaction, const AddressId& id) {

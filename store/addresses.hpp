@@ -67,9 +67,9 @@ void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>
 std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_view family,
                                           const std::vector<Address>& addresses);
 
-/// The user's oldest active address that serves the network.
-std::optional<AddressRecord> find_user_address(Transaction& transaction, std::string_view family,
-                                               std::string_view network, std::string_view user_id);
+/// The users' active addresses, oldest first.
+std::vector<AddressRecord> find_user_addresses(Transaction& transaction,
+                                               const std::vector<std::string>& user_ids);
 
 std::optional<AddressRecord> lock_address(Transaction& transaction, const AddressId& id);
 

@@ -2,17 +2,27 @@
 
 namespace depositd::store {
 
-void allocate(Transaction& transaction, const Order& order) {
+void allocate(Transaction& transaction, const std::vector<Order>& orders, Time now) {
+  using Hold = std::pair<const Order*, const Instruction*>;
+  std::vector<Hold> holds;
+  for (const Order& order : orders) {
+    for (const Instruction& instruction : order.instructions) {
+      holds.emplace_back(&order, &instruction);
+    }
+  }
+  // A derived single address is stored as allocated.
   transaction.query(R"(
     WITH given AS (
-      INSERT INTO allocations (order_id, amount, started_at, family, address)
-      SELECT DISTINCT $1::bytea, $2::numeric, $3::timestamptz, * FROM unnest($4::text[], $5::bytea[])
+      INSERT INTO allocations (started_at, order_id, amount, family, address)
+      SELECT DISTINCT $1::timestamptz, * FROM unnest($2::bytea[], $3::text[]::numeric[], $4::text[], $5::bytea[])
       RETURNING family, address)
-    UPDATE addresses SET allocated_at = $3, free_at = CASE WHEN mode = 'shared' THEN $3 END
-    FROM given WHERE addresses.address = given.address AND addresses.family = given.family)",
-                    order.id, order.amount, order.created_at(),
-                    column(order.instructions, &Instruction::family),
-                    column(order.instructions, &Instruction::address));
+    UPDATE addresses SET allocated_at = $1, free_at = CASE WHEN mode = 'shared' THEN $1 END
+    WHERE address = ANY ($5) AND (mode <> 'single' OR derivation_index IS NULL)
+      AND (family, address) IN (SELECT * FROM given))",
+                    now, column(holds, [](const Hold& hold) { return hold.first->id; }),
+                    column(holds, [](const Hold& hold) { return hold.first->amount; }),
+                    column(holds, [](const Hold& hold) { return hold.second->family; }),
+                    column(holds, [](const Hold& hold) { return hold.second->address; }));
 }
 
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now,

@@ -20,8 +20,8 @@ struct Allocation {
   std::optional<Time> free_at;
 };
 
-/// Gives the order the addresses of its instructions, on every network of their families.
-void allocate(Transaction& transaction, const Order& order);
+/// Gives each order the addresses of its instructions, on every network of their families.
+void allocate(Transaction& transaction, const std::vector<Order>& orders, Time now);
 
 /// Ends the orders' holds. What they held is free again after `rest`.
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now, Duration rest);

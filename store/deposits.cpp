@@ -163,7 +163,11 @@ void set_ledger_references(Transaction& transaction, const std::vector<DepositId
 
 Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
                                   const Paging& paging) {
-  Listing listing(std::string(deposits_with_chains), {"seq"});
+  // In the order of its own index, a range long ago is as near as the latest.
+  std::vector<std::string> key = {"seq"};
+  if (filter.block_time_from || filter.block_time_to) key = {"block_time", "seq"};
+  if (filter.credited_at_from || filter.credited_at_to) key = {"credited_at", "seq"};
+  Listing listing(std::string(deposits_with_chains), std::move(key));
   listing.where("network = ?", filter.network);
   listing.where("status = ?", filter.status);
   listing.where("user_id = ?", filter.user_id);

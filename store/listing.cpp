@@ -22,7 +22,8 @@ void Listing::add(std::string_view condition, Parameter value) {
 void Listing::seek_id(Transaction& transaction, std::string_view table, const Parameter& id) {
   Rows rows = transaction.query(fmt::format("SELECT seq FROM {} WHERE id = $1", table), id);
   if (rows.empty()) refuse_cursor();
-  seek_key({rows[0].take<std::int64_t>()});
+  const auto seq = rows[0].take<std::int64_t>();
+  key_.size() == 1 ? seek_key({seq}) : seek_row(table, seq);
 }
 
 Page<Row> Listing::select(Transaction& transaction, std::string_view columns,

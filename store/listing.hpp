@@ -44,7 +44,7 @@ public:
 
   void where(std::string_view condition) { conditions_ += fmt::format(" AND ({})", condition); }
 
-  /// For a table whose key is `seq`: starts after the row that `paging.after` names, if any.
+  /// For a table whose key ends in `seq`: starts after the row that `paging.after` names, if any.
   template <class Prefix>
   void seek(Transaction& transaction, std::string_view table, const Paging& paging) {
     if (paging.after) seek_id(transaction, table, to_sql(parse_id<Prefix>(*paging.after)));

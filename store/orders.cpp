@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "core/transfer.hpp"
+
 namespace depositd::store {
 namespace {
 
@@ -75,28 +77,48 @@ std::vector<Order> select_orders(Transaction& transaction, const std::vector<Ord
 
 }  // namespace
 
-void insert_order(Transaction& transaction, const Order& order, const Bytes& request) {
+void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
+                   const std::vector<Bytes>& requests) {
   static const std::string sql = fmt::format(R"(
     INSERT INTO orders ({}, status, request)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18))",
+    SELECT unnest($1::bytea[]), unnest($2::text[]), unnest($3::text[])::numeric, unnest($4::text[])::numeric,
+           unnest($5::text[]), unnest($6::text[]), unnest($7::text[])::timestamptz, unnest($8::text[]),
+           unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]),
+           unnest($13::text[])::bigint, NULL, unnest($14::text[])::text[], unnest($15::text[])::bigint[],
+           unnest($16::text[]), unnest($17::bytea[]))",
                                              order_columns);
-  const CheckoutText& text = order.checkout;
-  transaction.query(sql, order.id, order.merchant_order_id, order.amount, order.requested_amount,
-                    order.user_id, order.metadata, order.expires_at, order.checkout_secret,
-                    text.title, text.description, text.success_url, text.cancel_url, order.sequence,
-                    order.deposit, timeline_statuses(order), timeline_times(order), order.status(),
-                    request);
-  const auto each = [&](auto field) { return column(order.instructions, field); };
+  const auto own = [&](auto field) { return column(orders, field); };
+  const auto text = [&](auto field) {
+    return own([&](const Order& order) { return order.checkout.*field; });
+  };
+  transaction.query(sql, own(&Order::id), own(&Order::merchant_order_id), own(&Order::amount),
+                    own(&Order::requested_amount), own(&Order::user_id), own(&Order::metadata),
+                    own(&Order::expires_at), own(&Order::checkout_secret),
+                    text(&CheckoutText::title), text(&CheckoutText::description),
+                    text(&CheckoutText::success_url), text(&CheckoutText::cancel_url),
+                    own(&Order::sequence), own(timeline_statuses), own(timeline_times),
+                    own(&Order::status), column(requests));
+
+  std::vector<OrderId> owners;
+  std::vector<std::size_t> positions;
+  std::vector<Instruction> instructions;
+  for (const Order& order : orders) {
+    for (std::size_t i = 0; i < order.instructions.size(); ++i) {
+      owners.push_back(order.id);
+      positions.push_back(i);
+    }
+    append(instructions, order.instructions);
+  }
+  const auto each = [&](auto field) { return column(instructions, field); };
   transaction.query(R"(
-    INSERT INTO instructions
-      (order_id, network, asset, contract, address, amount, not_before,
-                              after_block, position)
-    SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bytea[], $5::bytea[],
-                             $6::text[]::numeric[], $7::text[]::timestamptz[], $8::text[]::bigint[]) WITH ORDINALITY)",
-                    order.id, each(&Instruction::network), each(&Instruction::asset),
-                    each(&Instruction::contract), each(&Instruction::address),
-                    each(&Instruction::amount), each(&Instruction::not_before),
-                    each(&Instruction::after_block));
+    INSERT INTO instructions (order_id, position, network, asset, contract, address, amount,
+                              not_before, after_block)
+    SELECT * FROM unnest($1::bytea[], $2::text[]::integer[], $3::text[], $4::text[], $5::bytea[], $6::bytea[],
+                         $7::text[]::numeric[], $8::text[]::timestamptz[], $9::text[]::bigint[]))",
+                    column(owners), column(positions), each(&Instruction::network),
+                    each(&Instruction::asset), each(&Instruction::contract),
+                    each(&Instruction::address), each(&Instruction::amount),
+                    each(&Instruction::not_before), each(&Instruction::after_block));
 }
 
 void update_orders(Transaction& transaction, const std::vector<Order>& orders) {
@@ -122,13 +144,16 @@ std::optional<Order> find_order(Transaction& transaction, const OrderId& id) {
   return std::move(orders.front());
 }
 
-std::optional<EarlierOrder> find_merchant_order(Transaction& transaction,
-                                                std::string_view merchant_order_id) {
-  return read_first(transaction.query("SELECT id, request FROM orders WHERE merchant_order_id = $1",
-                                      merchant_order_id),
-                    [](Row& row) {
-                      return EarlierOrder{row.take<OrderId>(), row.take<Bytes>()};
-                    });
+std::map<std::string, EarlierOrder> find_merchant_orders(Transaction& transaction,
+                                                         const std::vector<std::string>& names) {
+  std::map<std::string, EarlierOrder> found;
+  for (Row& row : transaction.query("SELECT merchant_order_id, id, request FROM orders WHERE "
+                                    "merchant_order_id = ANY ($1::text[])",
+                                    column(names))) {
+    EarlierOrder& order = found[row.take<std::string>()];
+    row.take_into(order.id, order.request);
+  }
+  return found;
 }
 
 Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging) {

@@ -20,8 +20,9 @@ struct EarlierOrder {
   Bytes request;
 };
 
-/// `request` is a hash of what was asked for.
-void insert_order(Transaction& transaction, const Order& order, const Bytes& request);
+/// Each has a hash of what was asked for.
+void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
+                   const std::vector<Bytes>& requests);
 
 /// Stores their states.
 void update_orders(Transaction& transaction, const std::vector<Order>& orders);
@@ -31,8 +32,9 @@ std::vector<Order> lock_orders(Transaction& transaction, const std::vector<Order
 
 std::optional<Order> find_order(Transaction& transaction, const OrderId& id);
 
-std::optional<EarlierOrder> find_merchant_order(Transaction& transaction,
-                                                std::string_view merchant_order_id);
+/// By their `merchant_order_id`.
+std::map<std::string, EarlierOrder> find_merchant_orders(Transaction& transaction,
+                                                         const std::vector<std::string>& names);
 
 Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging);
 

@@ -11,33 +11,7 @@
 namespace depositd {
 namespace {
 
-AddressId address_id(std::string_view family, std::string_view network, const Address& address) {
-  return AddressId(derive_id({"address", family, network, address.bytes()}));
-}
-
-store::AddressRecord derived_record(const WalletConfig& wallet, std::uint32_t index) {
-  const std::string family(wallet.family->name());
-  const Address address = wallet.address_at(index);
-  return {.id = address_id(family, "", address),
-          .family = family,
-          .address = address,
-          .derivation_index = index};
-}
-
-std::uint32_t take_indexes(store::Transaction& transaction, const WalletConfig& wallet,
-                           std::uint32_t count) {
-  return store::take_index(transaction, wallet.family->name(), wallet.receiving.fingerprint(),
-                           wallet.first_index, count);
-}
-
 /// An import may have brought some of the wallet's addresses already.
-store::AddressRecord derive_unused(store::Transaction& transaction, const WalletConfig& wallet) {
-  while (true) {
-    store::AddressRecord record = derived_record(wallet, take_indexes(transaction, wallet, 1));
-    if (std::ranges::count(wallet.treasuries, record.address) > 0) continue;
-    if (store::find_addresses(transaction, record.family, {record.address}).empty()) return record;
-  }
-}
 
 /// The records of a list's addresses, stored or about to be.
 using Holders = std::unordered_multimap<Address, store::AddressRecord>;
@@ -114,39 +88,15 @@ store::AddressRecord locked_address(store::Transaction& transaction, const Addre
 
 }  // namespace
 
-store::AddressRecord derive_address(store::Transaction& transaction, const WalletConfig& wallet,
-                                    const std::optional<std::string>& user_id, Time now) {
-  store::AddressRecord record = derive_unused(transaction, wallet);
-  record.mode = user_id ? AddressMode::permanent : AddressMode::single;
-  record.user_id = user_id;
-  record.created_at = now;
-  store::insert_addresses(transaction, {record});
-  return record;
-}
-
-void skip_addresses(store::Transaction& transaction, const WalletConfig& wallet,
-                    std::uint32_t count, Time now) {
+void skip_addresses(store::Transaction& transaction, const Config& config,
+                    const WalletConfig& wallet, std::uint32_t count, Time now) {
   constexpr std::uint32_t batch_size = 10'000;
   transaction.lock(store::Lock::addresses);
   for (std::uint32_t done = 0; done < count; done += batch_size) {
     const std::uint32_t size = std::min(batch_size, count - done);
-    const std::uint32_t first = take_indexes(transaction, wallet, size);
-    std::vector<store::AddressRecord> records;
-    std::vector<Address> addresses;
-    for (std::uint32_t index = first; index < first + size; ++index) {
-      store::AddressRecord& record = records.emplace_back(derived_record(wallet, index));
-      record.mode = AddressMode::single;
-      record.label = "skipped by a restore";
-      record.created_at = now;
-      addresses.push_back(record.address);
-    }
-    std::set<Address> imported(wallet.treasuries.begin(), wallet.treasuries.end());
-    for (const auto& record :
-         store::find_addresses(transaction, wallet.family->name(), addresses)) {
-      imported.insert(record.address);
-    }
-    std::erase_if(records, [&](const auto& record) { return imported.contains(record.address); });
-    store::insert_addresses(transaction, records);
+    AddressBook book(transaction, config, now, size);
+    book.skip(wallet, size);
+    book.save();
   }
 }
 
@@ -184,24 +134,26 @@ bool remove_address(store::Transaction& transaction, const AddressId& id, Time n
   return was_used;
 }
 
-store::AddressRecord address_for_user(store::Transaction& transaction, const Config& config,
-                                      const ChainConfig& chain, const std::string& user_id,
-                                      Time now) {
-  const auto find = [&] {
-    return store::find_user_address(transaction, chain.family().name(), chain.network.key(),
-                                    user_id);
-  };
-  if (auto known = find()) return *known;
-  const WalletConfig* wallet = config.find_wallet(chain.family());
-  if (wallet == nullptr) {
-    throw Refusal(Refusal::Kind::conflict, "no_wallet",
-                  "the user has no address on {}; import one{}", chain.name,
-                  wallet_hint(chain.family()));
+std::vector<store::AddressRecord> addresses_for_users(store::Transaction& transaction,
+                                                      const Config& config,
+                                                      const std::vector<AddressBook::User>& users,
+                                                      Time now) {
+  AddressBook book(transaction, config, now, users.size());
+  if (!book.look_up(users)) {
+    transaction.lock(store::Lock::addresses);
+    book.look_up(users);
   }
-  transaction.lock(store::Lock::addresses);
-  if (auto made_meanwhile = find()) return *made_meanwhile;
-
-  return derive_address(transaction, *wallet, user_id, now);
+  std::vector<store::AddressRecord> records;
+  for (const AddressBook::User& user : users) {
+    std::optional<store::AddressRecord> record = book.for_user(user);
+    if (!record)
+      throw Refusal(Refusal::Kind::conflict, "no_wallet",
+                    "the user has no address on {}; import one{}", user.first->name,
+                    wallet_hint(user.first->family()));
+    records.push_back(std::move(*record));
+  }
+  book.save();
+  return records;
 }
 
 void check_import_alone(const std::vector<ImportRow>& rows) {

@@ -8,18 +8,14 @@
 
 #include "config/config.hpp"
 #include "store/addresses.hpp"
+#include "workflows/address_book.hpp"
 
 namespace depositd {
 
-/// Stores the wallet's next unused address: the user's permanent one, or with no user a single one.
-/// Needs the lock on addresses.
-store::AddressRecord derive_address(store::Transaction& transaction, const WalletConfig& wallet,
-                                    const std::optional<std::string>& user_id, Time now);
-
 /// Passes over the wallet's next `count` addresses, and watches them, so that money to one opens an
 /// exception.
-void skip_addresses(store::Transaction& transaction, const WalletConfig& wallet,
-                    std::uint32_t count, Time now);
+void skip_addresses(store::Transaction& transaction, const Config& config,
+                    const WalletConfig& wallet, std::uint32_t count, Time now);
 
 /// What an operator may change. A field that is not set stays as it is.
 struct AddressChange {
@@ -36,11 +32,12 @@ store::AddressRecord change_address(store::Transaction& transaction, const Addre
 /// someone may yet pay it. Gives true if it was retired.
 bool remove_address(store::Transaction& transaction, const AddressId& id, Time now);
 
-/// The user's permanent address on the chain. If they have none, the wallet's next becomes theirs.
-/// Throws Refusal if there is no wallet.
-store::AddressRecord address_for_user(store::Transaction& transaction, const Config& config,
-                                      const ChainConfig& chain, const std::string& user_id,
-                                      Time now);
+/// Each user's permanent address on their chain. If they have none, the wallet's next becomes
+/// theirs. Throws Refusal if there is no wallet.
+std::vector<store::AddressRecord> addresses_for_users(store::Transaction& transaction,
+                                                      const Config& config,
+                                                      const std::vector<AddressBook::User>& users,
+                                                      Time now);
 
 struct ImportRow {
   /// Where the user finds it in what they sent, from 1.

@@ -25,6 +25,7 @@ std::optional<AddressRecord> reuse(store::Transaction& transaction, const ChainC
                                    const Choices& chosen) {
   for (const auto& [other, records] : chosen) {
     if (&other->family() != &chain.family() || records[0].mode != AddressMode::single) continue;
+    if (records[0].network.empty()) return records[0];
     for (const auto& record :
          store::find_addresses(transaction, records[0].family, {records[0].address})) {
       if (record.serves(chain.network.key())) return record;
@@ -33,22 +34,16 @@ std::optional<AddressRecord> reuse(store::Transaction& transaction, const ChainC
   return std::nullopt;
 }
 
-std::vector<AddressRecord> choices_on(store::Transaction& transaction, const Config& config,
+std::vector<AddressRecord> choices_on(store::Transaction& transaction, AddressBook& book,
                                       const ChainConfig& chain, const Order& order,
                                       const Choices& chosen, Time now) {
-  const std::string network = chain.network.key();
-  const WalletConfig* wallet = config.find_wallet(chain.family());
-  if (order.user_id) {
-    if (wallet == nullptr &&
-        !store::find_user_address(transaction, chain.family().name(), network, *order.user_id))
-      return {};
-    return {address_for_user(transaction, config, chain, *order.user_id, now)};
-  }
-  if (auto same = reuse(transaction, chain, chosen)) return {*same};
-  auto pooled = store::find_free(transaction, network, AddressMode::single, now, 1);
-  if (!pooled.empty()) return pooled;
-  if (wallet != nullptr) return {derive_address(transaction, *wallet, std::nullopt, now)};
-  return store::find_free(transaction, network, AddressMode::shared, now, max_shared_choices);
+  std::optional<AddressRecord> only =
+      order.user_id ? book.for_user({&chain, *order.user_id}) : reuse(transaction, chain, chosen);
+  if (!only && !order.user_id) only = book.take_single(chain);
+  if (only) return {std::move(*only)};
+  if (order.user_id) return {};
+  return store::find_free(transaction, chain.network.key(), AddressMode::shared, now,
+                          max_shared_choices);
 }
 
 /// The requested amount, and then with each tail that stays below one whole unit.
@@ -69,7 +64,7 @@ struct Tails {
 };
 
 Placement choose(store::Transaction& transaction, const Choices& choices,
-                 const std::string& requested, const Tails& tails, Time now) {
+                 const std::string& requested, const Tails& tails, HeldAmounts& unsaved, Time now) {
   std::vector<Address> addresses;
   for (const auto& [chain, records] : choices) {
     for (const AddressRecord& record : records) {
@@ -84,13 +79,18 @@ Placement choose(store::Transaction& transaction, const Choices& choices,
   for (int tail = 0; tail < tails.count; ++tail) {
     Placement placement{.amount = with_tail(requested, tail, tails.decimals)};
     const auto is_free = [&](const AddressRecord& one) {
-      return !taken.contains({one.address, placement.amount});
+      return !taken.contains({one.address, placement.amount}) &&
+             !unsaved.contains({one.address, placement.amount});
     };
     for (const auto& [chain, records] : choices) {
       const auto free = std::ranges::find_if(records, is_free);
       if (free != records.end()) placement.addresses.emplace(chain, *free);
     }
-    if (placement.addresses.size() == choices.size()) return placement;
+    if (placement.addresses.size() < choices.size()) continue;
+    for (const auto& [chain, record] : placement.addresses) {
+      unsaved.emplace(record.address, placement.amount);
+    }
+    return placement;
   }
   throw Refusal(
       Refusal::Kind::conflict, "amount_in_use",
@@ -101,11 +101,12 @@ Placement choose(store::Transaction& transaction, const Choices& choices,
 }  // namespace
 
 Placement place_order(store::Transaction& transaction, const Config& config,
-                      const OrderRequest& request, Time now) {
+                      const OrderRequest& request, AddressBook& book, HeldAmounts& unsaved,
+                      Time now) {
   Choices choices;
   for (const auto& [chain, asset] : request.accepted) {
     if (choices.contains(chain)) continue;
-    auto records = choices_on(transaction, config, *chain, request.order, choices, now);
+    auto records = choices_on(transaction, book, *chain, request.order, choices, now);
     if (records.empty()) {
       throw Refusal(Refusal::Kind::conflict, "address_pool_empty",
                     "there is no address to give on {}; import some{}", chain->name,
@@ -113,7 +114,8 @@ Placement place_order(store::Transaction& transaction, const Config& config,
     }
     choices.emplace(chain, std::move(records));
   }
-  return choose(transaction, choices, request.order.requested_amount, Tails(request, config), now);
+  return choose(transaction, choices, request.order.requested_amount, Tails(request, config),
+                unsaved, now);
 }
 
 std::optional<Event> pool_warning(store::Transaction& transaction, const Config& config,

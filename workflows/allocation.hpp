@@ -6,6 +6,7 @@
 
 #include "core/event.hpp"
 #include "store/addresses.hpp"
+#include "workflows/address_book.hpp"
 #include "workflows/orders.hpp"
 
 namespace depositd {
@@ -16,11 +17,15 @@ struct Placement {
   std::string amount;
 };
 
+/// By address, the amounts of orders that are placed and not yet stored.
+using HeldAmounts = std::set<std::pair<Address, std::string>>;
+
 /// With a user, each chain's address is their permanent one. Otherwise it comes from the `single`
 /// pool, else fresh from the wallet, else from the `shared` pool; and one serves every chain that
 /// it can. Needs the lock on addresses. Throws Refusal.
 Placement place_order(store::Transaction& transaction, const Config& config,
-                      const OrderRequest& request, Time now);
+                      const OrderRequest& request, AddressBook& book, HeldAmounts& unsaved,
+                      Time now);
 
 /// The event that a chain's `single` pool is low, or empty: each at most once an hour.
 std::optional<Event> pool_warning(store::Transaction& transaction, const Config& config,

@@ -71,23 +71,17 @@ Instruction instruction_for(store::Transaction& transaction, const AcceptedAsset
   return instruction;
 }
 
-}  // namespace
+Order repeated_order(store::Transaction& transaction, const OrderRequest& request,
+                     const store::EarlierOrder& earlier) {
+  if (earlier.request.value == request_hash(request).value)
+    return store::find_order(transaction, earlier.id).value();
+  throw Refusal(Refusal::Kind::conflict, "merchant_order_id_taken",
+                "{} has this merchant_order_id, and was made with other fields",
+                to_string(earlier.id));
+}
 
-Order create_order(store::Transaction& transaction, const Config& config,
-                   const OrderRequest& request, Time now) {
-  transaction.lock(store::Lock::addresses);
-  const store::Bytes hash = request_hash(request);
-  if (const auto earlier =
-          store::find_merchant_order(transaction, request.order.merchant_order_id)) {
-    if (earlier->request.value == hash.value)
-      return store::find_order(transaction, earlier->id).value();
-    throw Refusal(Refusal::Kind::conflict, "merchant_order_id_taken",
-                  "{} has this merchant_order_id, and was made with other fields",
-                  to_string(earlier->id));
-  }
-  check_request(request, now);
-
-  const Placement placement = place_order(transaction, config, request, now);
+Order new_order(store::Transaction& transaction, const OrderRequest& request,
+                const Placement& placement, Time now) {
   Order order = request.order;
   order.id = OrderId(random_bytes(OrderId::capacity));
   order.checkout_secret = to_hex(random_bytes(16));
@@ -96,18 +90,66 @@ Order create_order(store::Transaction& transaction, const Config& config,
     order.instructions.push_back(instruction_for(transaction, accepted, placement, now));
   }
   order.enter(OrderStatus::created, now);
-  store::insert_order(transaction, order, hash);
-  store::allocate(transaction, order);
+  return order;
+}
 
+void announce_orders(store::Transaction& transaction, const Config& config,
+                     const std::vector<Order>& orders,
+                     const std::set<const ChainConfig*>& used_pools, Time now) {
   Journal journal(transaction, config, now);
-  journal.add(order_event(order, nullptr, now));
-  for (const auto& [chain, record] : placement.addresses) {
-    if (record.mode != AddressMode::single || record.derivation_index) continue;
+  for (const Order& order : orders) {
+    journal.add(order_event(order, nullptr, now));
+  }
+  for (const ChainConfig* chain : used_pools) {
     if (auto warning = pool_warning(transaction, config, *chain, now))
       journal.add(std::move(*warning));
   }
   journal.save();
-  return order;
+}
+
+}  // namespace
+
+std::vector<Order> create_orders(store::Transaction& transaction, const Config& config,
+                                 const std::vector<OrderRequest>& requests, Time now) {
+  std::vector<std::string> names;
+  std::vector<AddressBook::User> users;
+  for (const OrderRequest& request : requests) {
+    names.push_back(request.order.merchant_order_id);
+    for (const AcceptedAsset& accepted : request.accepted) {
+      if (request.order.user_id) users.emplace_back(accepted.chain, *request.order.user_id);
+    }
+  }
+  transaction.lock(store::Lock::addresses);
+  const std::map<std::string, store::EarlierOrder> earlier =
+      store::find_merchant_orders(transaction, names);
+  AddressBook book(transaction, config, now, requests.size());
+  book.look_up(users);
+
+  std::vector<Order> all;
+  std::vector<Order> made;
+  std::vector<store::Bytes> hashes;
+  HeldAmounts unsaved;
+  std::set<const ChainConfig*> pools;
+  for (const OrderRequest& request : requests) {
+    if (const auto same = earlier.find(request.order.merchant_order_id); same != earlier.end()) {
+      all.push_back(repeated_order(transaction, request, same->second));
+      continue;
+    }
+    check_request(request, now);
+    const Placement placement = place_order(transaction, config, request, book, unsaved, now);
+    all.push_back(made.emplace_back(new_order(transaction, request, placement, now)));
+    hashes.push_back(request_hash(request));
+    for (const auto& [chain, record] : placement.addresses) {
+      if (record.mode == AddressMode::single && !record.derivation_index) pools.insert(chain);
+    }
+  }
+  if (made.empty()) return all;
+
+  book.save();
+  store::insert_orders(transaction, made, hashes);
+  store::allocate(transaction, made, now);
+  announce_orders(transaction, config, made, pools, now);
+  return all;
 }
 
 Order cancel_order(store::Transaction& transaction, const Config& config, const OrderId& id,

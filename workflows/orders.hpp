@@ -21,10 +21,11 @@ struct OrderRequest {
   bool may_add_tail = false;
 };
 
-/// Makes the order, or gives the one that the same request has made before. Throws InputError for
-/// an amount or an expiry that cannot be, and Refusal if there is no address or amount to give.
-Order create_order(store::Transaction& transaction, const Config& config,
-                   const OrderRequest& request, Time now);
+/// Makes each order, or gives the one that the same request has made before. Throws InputError for
+/// an amount or an expiry that cannot be, Refusal if there is no address or amount to give, and
+/// StoreError if two have one `merchant_order_id`.
+std::vector<Order> create_orders(store::Transaction& transaction, const Config& config,
+                                 const std::vector<OrderRequest>& requests, Time now);
 
 /// Safe to repeat. Throws Refusal once a payment is on its way.
 Order cancel_order(store::Transaction& transaction, const Config& config, const OrderId& id,

@@ -16,6 +16,7 @@ public:
   Task<std::vector<std::string>> verify() override;
   Task<Header> head() override { return node_.header("latest"); }
   Task<Header> finalized() override { return node_.header("finalized"); }
+  bool is_head_whole() const override { return true; }
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;

@@ -148,7 +148,9 @@ CREATE INDEX deposits_by_tx ON deposits (tx_hash);
 CREATE INDEX deposits_by_reference ON deposits (reference) WHERE reference IS NOT NULL;
 -- So an order has one payment.finalized at most.
 CREATE UNIQUE INDEX deposits_by_order ON deposits (order_id) WHERE purpose = 'order';
-CREATE INDEX deposits_by_time ON deposits USING brin (block_time, credited_at, finalized_at);
+CREATE INDEX deposits_by_block_time ON deposits (block_time, seq);
+CREATE INDEX deposits_by_credit_time ON deposits (credited_at, seq) WHERE credited_at IS NOT NULL;
+CREATE INDEX deposits_by_booking ON deposits USING brin (finalized_at);
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -398,7 +400,10 @@ CREATE TABLE latency_counts (
 CREATE VIEW untried_deliveries AS
   SELECT events.seq AS event, endpoints.seq AS endpoint
   FROM endpoints JOIN events ON events.seq > endpoints.tried_up_to
-  WHERE deleted_at IS NULL
+  -- These bounds say nothing new, but have the planner read only the backlog.
+  WHERE events.seq > (SELECT min(tried_up_to) FROM endpoints WHERE deleted_at IS NULL)
+    AND events.seq <= (SELECT max(seq) FROM events)
+    AND deleted_at IS NULL
     AND (event_types = '{}' OR type = ANY (event_types))
     AND NOT EXISTS (SELECT FROM deliveries WHERE event = events.seq AND endpoint = endpoints.seq);
 

@@ -1,9 +1,12 @@
+#include <array>
 #include <future>
+#include <set>
 #include <thread>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "chains/evm/family.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -119,6 +122,46 @@ TEST_CASE("the checkout listener serves the page, and nothing of the API") {
   CHECK(payer.send({"GET", page.substr(0, page.find('?'))}).status == 404);
   CHECK(payer.send({"GET", "/v1/payment-orders"}).status == 404);
   CHECK(site.api().send({"GET", page}).status == 404);
+}
+
+TEST_CASE_METHOD(Site,
+                 "requests that share a transaction get what each would get alone, and leave no "
+                 "gap in the wallet") {
+  JsonArray pool;
+  for (int number = 0; number < 10; ++number) {
+    pool.emplace_back(JsonObject{{"chain", "polygon"},
+                                 {"address", evm::family().format_address(address(number))}});
+  }
+  api().post("/v1/addresses/import", {{"mode", "single"}, {"addresses", pool}});
+
+  // In turn: an order of its own, one at a user's address, a repeat, and one that is refused.
+  const JsonObject repeat = order_body("3", {{"merchant_order_id", "same"}});
+  std::vector<std::future<net::Response>> replies;
+  for (int i = 0; i < 120; ++i) {
+    const std::array bodies = {order_body("1"),
+                               order_body("2", {{"user_id", "7"}, {"amount_mode", "auto"}}), repeat,
+                               order_body("0.001")};
+    net::Request request{"POST",
+                         "/v1/payment-orders",
+                         {{"Idempotency-Key", std::to_string(i % 8 == 2 ? 2 : i)}},
+                         boost::json::serialize(bodies.at(i % 4))};
+    replies.push_back(
+        std::async(std::launch::async, [this, request] { return api().send(request); }));
+  }
+  std::array<std::set<std::string>, 3> places;
+  for (int i = 0; i < 120; ++i) {
+    const net::Response reply = replies[i].get();
+    REQUIRE(reply.status == (i % 4 == 3 ? 400 : 201));
+    const Json made = parse_stored(reply.body);
+    if (i % 4 < 3)
+      places.at(i % 4).insert(text_at(made, "/payment_instructions/0/address") +
+                              text_at(made, "/amount"));
+  }
+  CHECK(std::tuple(places[0].size(), places[1].size(), places[2].size()) == std::tuple(30, 30, 1));
+  CHECK(api().get("/v1/addresses/pools").at_pointer("/pools/0/allocated") == 10);
+  CHECK(api()
+            .post("/v1/addresses", {{"chain", "polygon"}, {"user_id", "next"}})
+            .at("derivation_index") == 22);
 }
 
 }  // namespace depositd::test

@@ -20,7 +20,8 @@ namespace depositd::test {
 
 Address World::address_of(const std::string& user) {
   const auto record = store().transact([&](auto& transaction) {
-    return address_for_user(transaction, config(), config().chains[0], user, now());
+    return addresses_for_users(transaction, config(), {{&config().chains.at(0), user}}, now())
+        .at(0);
   });
 
   return record.address;
@@ -64,8 +65,9 @@ OrderRequest World::order_request(const std::string& amount, Duration life) {
 }
 
 Order World::place(const OrderRequest& request) {
-  Order order = store().transact(
-      [&](auto& transaction) { return create_order(transaction, config(), request, now()); });
+  Order order = store().transact([&](auto& transaction) {
+    return create_orders(transaction, config(), {request}, now()).at(0);
+  });
 
   run(2ms);
   return order;

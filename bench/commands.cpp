@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <functional>
+
+#include "bench/measures.hpp"
+#include "codec/base64.hpp"
+#include "codec/text.hpp"
+#include "keys/keystore.hpp"
+#include "keys/phrase.hpp"
+
+namespace depositd::bench {
+namespace {
+
+using Times = std::vector<std::pair<std::string, Seconds>>;
+
+std::string list_of(std::int64_t first, std::int64_t count) {
+  std::string list = "address,user_id\n";
+  for (std::int64_t number = first; number < first + count; ++number) {
+    list += fmt::format("0x{},{}\n", to_hex(Rig::address(number).bytes()), number);
+  }
+  return list;
+}
+
+void expect_text(const std::string& output, const std::string& text) {
+  if (!contains_any(output, {text}))
+    throw std::runtime_error(fmt::format(R"(expected "{}" in: {})", text, output.substr(0, 500)));
+}
+
+/// With `size` addresses, and as many deposits among ten times as many transfers.
+Times time_store_commands(const Options& options, std::int64_t size) {
+  Rig::Setup setup = options.rig(size);
+  setup.settings = "webhooks.polled = true";
+  Rig rig(setup);
+  const os::Path& folder = rig.gateway().folder();
+  const BlockHeight first = rig.chain().head() + 1;
+  rig.measure([&] { rig.mine(size / 20, 200, 10); }, [&] { return rig.is_final(); });
+
+  Times times;
+  const auto time = [&](const char* name, const std::function<void()>& work) {
+    times.emplace_back(name, time_of(work));
+  };
+  time("export, through the API", [&] {
+    std::string ledger = "deposit_id,amount\n";
+    rig.api().for_each("/v1/deposits?", [&](const auto& deposit) {
+      ledger += sandbox::text_at(deposit, "/id") + ",250.5\n";
+    });
+    expect_count("exported deposits", std::ranges::count(ledger, '\n') - 1, size);
+    os::create_private_file(folder / "ledger.csv", ledger);
+  });
+  time("reconcile --ledger", [&] {
+    rig.command({"reconcile", "--ledger", folder / "ledger.csv"});
+  });
+  time("reconcile", [&] { expect_text(rig.command({"reconcile"}), "balanced"); });
+  time("rescan", [&] {
+    expect_text(rig.command({"rescan", "polygon", "--from", std::to_string(first.value), "--to",
+                             std::to_string(rig.chain().finalized().value)}),
+                "Recorded 0");
+  });
+  time("backup", [&] { rig.command({"backup", folder / "backup"}, /*calls_api=*/false); });
+  os::create_private_file(folder / "list.csv", list_of(size, size));
+  time("addresses import", [&] {
+    expect_text(
+        rig.command({"addresses", "import", folder / "list.csv", "--mode", "permanent", "--json"}),
+        std::to_string(size));
+  });
+  return times;
+}
+
+Seconds time_sweep_plans(const Options& options, std::int64_t size) {
+  const os::TemporaryFolder folder;
+  const std::string master_key(SecretBox::key_size, 'k');
+  os::create_private_file(folder.path() / "keystore.json",
+                          Keystore(new_phrase(), SecretBox(master_key)).serialize());
+  Rig::Setup setup = options.rig(0);
+  setup.chain = "tron";
+  setup.assets = R"("USDT")";
+  setup.settings = fmt::format("keystore.path = '{}/keystore.json'", folder.path().string());
+  setup.more = fmt::format("sweep = {{ to = '41{}', min_amount.USDT = '1' }}",
+                           to_hex(Rig::address(-1).bytes()));
+  setup.environment = {"DEPOSITD_MASTER_KEY=" + to_base64(master_key)};
+  Rig rig(setup);
+  for (std::int64_t user = 0; user < size; ++user) {
+    rig.pay(rig.network().family->parse_address(sandbox::text_at(
+        rig.api().post("/v1/addresses", {{"chain", "tron"}, {"user_id", user}}), "/address")));
+  }
+  rig.measure([&] { rig.chain().mine(10); }, [&] { return rig.is_final(); });
+  return time_of([&] {
+    expect_text(rig.command({"sweep", "tron", "--dry-run"}), fmt::format("of {} sweeps", size));
+  });
+}
+
+}  // namespace
+
+void measure_commands(const Options& options, Table& table) {
+  const std::int64_t size = options.scaled(5000);
+  const std::int64_t sweeps = options.scaled(100);
+  Table::begin(fmt::format("commands: with {} and {} deposits, or {} and {} sweeps", size,
+                           10 * size, sweeps, 10 * sweeps));
+  Times small = time_store_commands(options, size);
+  Times large = time_store_commands(options, 10 * size);
+  small.emplace_back("sweep --dry-run", time_sweep_plans(options, sweeps));
+  large.emplace_back("", time_sweep_plans(options, 10 * sweeps));
+  for (std::size_t i = 0; i < small.size(); ++i) {
+    const auto& [name, time] = small[i];
+    table.add(
+        fmt::format("{}: {:.2f} s, then {:.2f} s", name, time.count(), large[i].second.count()),
+        large[i].second / time, "times", at_most(10));
+  }
+}
+
+}  // namespace depositd::bench

@@ -1,0 +1,73 @@
+#include <thread>
+
+#include "bench/measures.hpp"
+
+namespace depositd::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Time runs fast here: a block and a poll every 25 ms, and the audit 40 blocks later.
+double calls_per_block(const Options& options, const std::string& chain,
+                       const std::string& assets) {
+  Rig::Setup setup = options.rig(1000);
+  setup.chain = chain;
+  setup.assets = assets;
+  setup.poll_every = 25ms;
+  setup.more = fmt::format("audit_after = '{}ms'", options.scaled(2000));
+  Rig rig(setup);
+  const std::int64_t warm_up = options.scaled(160);
+  const std::int64_t blocks = options.scaled(320);
+  std::int64_t calls = 0;
+  auto next = std::chrono::steady_clock::now();
+  for (std::int64_t block = -warm_up; block < blocks; ++block) {
+    if (block == 0) calls = rig.provider_calls();
+    rig.pay(Rig::address(block % 10 == 0 ? 1 : -1));
+    rig.chain().mine();
+    std::this_thread::sleep_until(next += setup.poll_every);
+  }
+  return static_cast<double>(rig.provider_calls() - calls) / static_cast<double>(blocks);
+}
+
+Cost catch_up(Rig::Setup setup, std::int64_t blocks, std::int64_t block_size,
+              std::int64_t transfers_per_deposit) {
+  setup.poll_every = 1500ms;
+  Rig rig(setup);
+  std::int64_t deposits = 0;
+  const Cost cost =
+      rig.measure([&] { deposits = rig.mine(blocks, block_size, transfers_per_deposit); },
+                  [&] { return rig.is_final(); });
+  expect_count("finalized deposits", rig.total("/v1/deposits?status=finalized"), deposits);
+  return cost;
+}
+
+}  // namespace
+
+void measure_providers(const Options& options, Table& table) {
+  Table::begin("providers: calls, with head polling and the audit; one block in ten has a deposit");
+  table.add("Polygon, USDC and POL", calls_per_block(options, "polygon", R"("USDC", "POL")"),
+            "a block", at_most(3));
+  table.add("Ethereum, USDC and ETH, with traces",
+            calls_per_block(options, "ethereum", R"("USDC", "ETH")"), "a block", at_most(4));
+  table.add("TRON, USDT", 28'800 * calls_per_block(options, "tron", R"("USDT")"), "a day",
+            at_most(100'000));
+
+  // Its pace would be all that is measured, so the calls are counted at full speed.
+  const Cost day = catch_up(options.rig(options.scaled(100'000)), options.scaled(57'600), 50, 288);
+  table.add("a day of Polygon, at 15 calls a second", static_cast<double>(day.provider_calls) / 15,
+            "s", at_most(120));
+
+  Table::begin("providers: catching up through 100 ms of latency, by the clock");
+  const std::int64_t blocks = options.scaled(2000);
+  for (const auto& [shards, qps] : {std::pair(1, 10), {1, 25}, {1, 100}, {4, 100}, {16, 100}}) {
+    Rig::Setup setup = options.rig(options.scaled(20'000));
+    setup.shards = shards;
+    setup.qps = options.is_brief ? 1000 : qps;
+    setup.latency = Duration(options.scaled(100));
+    table.add(fmt::format("shards = {}, qps = {}", shards, qps),
+              static_cast<double>(blocks) / catch_up(setup, blocks, 200, 1000).wall.count(),
+              "blocks a s");
+  }
+}
+
+}  // namespace depositd::bench

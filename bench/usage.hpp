@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace depositd::bench {
+
+// What processes have used, from /proc.
+
+using Seconds = std::chrono::duration<double>;
+
+/// User and system time.
+Seconds cpu_time(pid_t process);
+/// Of all that it has started, and that they have.
+Seconds descendants_cpu_time(pid_t root);
+
+double resident_megabytes(pid_t process);
+
+template <class Work>
+Seconds time_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::steady_clock::now() - start;
+}
+
+inline double percentile(std::vector<double> values, std::size_t percent) {
+  std::ranges::sort(values);
+  return values.at((values.size() * percent + 99) / 100 - 1);
+}
+
+}  // namespace depositd::bench
