@@ -137,6 +137,14 @@ Task<bool> Scan::vouch(BlockHeight next) {
   co_return vouched_ >= next;
 }
 
+/// Saves asking for the head again. After a failure it may be stale, or of another provider's fork;
+/// and as it was asked for early, it cannot prove a settled block.
+Plan Scan::with_head(Plan plan) const {
+  const bool is_fresh = !is_wary_ && plan.last == head_->id.height && plan.last > plan.settled;
+  if (is_fresh && !plan.is_leap && reader_.is_head_whole()) plan.known = head_;
+  return plan;
+}
+
 /// Keeps several readings under way, and accepts them in order until one does not fit.
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->trail().tip().height + 1;
@@ -147,10 +155,7 @@ Task<> Scan::read_ahead() {
     while (next <= target() && readings.size() < (is_wary_ ? 1 : max_readings_ahead)) {
       // A long catch-up outruns what was vouched for, and then asks again.
       if (may_vouch_again && next > vouched_ && next <= settled()) break;
-      Plan plan = plan_from(next);
-      // After a failure the head may be stale, or of another provider's fork.
-      if (!plan.is_leap && plan.last == head_->id.height && reader_.is_head_whole() && !is_wary_)
-        plan.known = head_;
+      const Plan plan = with_head(plan_from(next));
       // Each reading by address costs calls for every address, however few its blocks.
       if (plan.way == ScanBy::addresses && !readings.empty()) break;
       readings.push_back(read(plan));

@@ -52,6 +52,7 @@ private:
   Plan plan_from(BlockHeight first) const;
 
   Task<> start();
+  Plan with_head(Plan plan) const;
   Task<> read_ahead();
   Task<Reading> read(Plan plan);
 

@@ -44,7 +44,7 @@ double load(Rig& rig, const std::string& path, std::int64_t count,
     }
     ended.get_future().wait();
   });
-  expect_count("accepted requests", accepted, count);
+  expect_count("refused requests", count - accepted, 0);
   return static_cast<double>(count) / time.count();
 }
 

@@ -1,6 +1,7 @@
 #include "bench/rig.hpp"
 
 #include <csignal>
+#include <thread>
 
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
@@ -88,10 +89,17 @@ Cost Rig::measure(const std::function<void()>& prepare, const std::function<bool
   prepare();
   const Cost before{{}, cpu_time(process), descendants_cpu_time(process), provider_calls()};
   double peak = 0;
+  const auto began = std::chrono::steady_clock::now();
   const Seconds wall = time_of([&] {
     kill(process, SIGCONT);
     sandbox::wait_for(
-        "the work to be done", [&] { return peak = std::max(peak, megabytes()), is_done(); },
+        "the work to be done",
+        [&] {
+          // Asking costs the gateway CPU time, so the longer the work, the less often.
+          std::this_thread::sleep_for((std::chrono::steady_clock::now() - began) / 50);
+          peak = std::max(peak, megabytes());
+          return is_done();
+        },
         std::chrono::minutes(20));
   });
   return {wall, cpu_time(process) - before.own_cpu,
