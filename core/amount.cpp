@@ -53,8 +53,17 @@ Amount Amount::parse(std::string_view text, int decimals) {
   fraction.resize(decimals, '0');
   try {
     Wide units = 0;
-    for (const char digit : std::string(whole) + fraction) {
-      units = units * 10 + (digit - '0');
+    const std::string digits = std::string(whole) + fraction;
+    // Wide sums are slow, so each takes as many digits as a machine word holds.
+    constexpr std::size_t run = std::numeric_limits<std::uint64_t>::digits10;
+    for (std::size_t first = 0; first < digits.size(); first += run) {
+      std::uint64_t part = 0;
+      std::uint64_t scale = 1;
+      for (const char digit : std::string_view(digits).substr(first, run)) {
+        part = part * 10 + static_cast<std::uint64_t>(digit - '0');
+        scale *= 10;
+      }
+      units = units * scale + part;
     }
     return Amount(to_word(units));
   } catch (const std::overflow_error&) {

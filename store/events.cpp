@@ -1,16 +1,23 @@
 #include "store/events.hpp"
 
+#include <span>
+
 namespace depositd::store {
 
 void append_events(Transaction& transaction, const std::vector<Event>& events, Time now) {
+  // A statement is copied several times on its way, so each stays under a megabyte or so.
+  constexpr std::size_t batch_size = 512;
   if (events.empty()) return;
-  Parameter bodies = column(events, &Event::body);
   transaction.lock(Lock::events);
-  transaction.query(R"(
-    INSERT INTO events (created_at, id, type, body, order_id)
-    SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[]), unnest($5::bytea[]))",
-                    now, column(events, &Event::id), column(events, &Event::type),
-                    std::move(bodies), column(events, &Event::order));
+  for (std::size_t first = 0; first < events.size(); first += batch_size) {
+    const auto batch =
+        std::span(events).subspan(first, std::min(batch_size, events.size() - first));
+    transaction.query(R"(
+      INSERT INTO events (created_at, id, type, body, order_id)
+      SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[]), unnest($5::bytea[]))",
+                      now, column(batch, &Event::id), column(batch, &Event::type),
+                      column(batch, &Event::body), column(batch, &Event::order));
+  }
 }
 
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id) {

@@ -120,11 +120,12 @@ void PrivateServer::keep_running(const std::future<void>& stopping,
   bool has_exited = false;
   do {
     try {
-      os::Process server(command(
-          "postgres", {"-D", home_ / "cluster", "-k", home_, "--listen_addresses=", "--port=5432",
-                       "--unix_socket_permissions=0700", "--shared_buffers=256MB",
-                       "--max_wal_size=2GB", "--max_parallel_workers_per_gather=0",
-                       "--log_checkpoints=off", "--log_error_verbosity=terse"}));
+      os::Process server(
+          command("postgres",
+                  {"-D", home_ / "cluster", "-k", home_, "--listen_addresses=", "--port=5432",
+                   "--unix_socket_permissions=0700", "--shared_buffers=256MB", "--work_mem=32MB",
+                   "--max_wal_size=2GB", "--max_parallel_workers_per_gather=0",
+                   "--log_checkpoints=off", "--log_error_verbosity=terse"}));
       while (!server.wait(0ms)) {
         if (!is_stopping(200ms)) continue;
         // A last checkpoint can take long. Without one, the next start replays the log.
