@@ -11,14 +11,18 @@ test('promtool accepts the metrics, the rules and the dashboard, which use only 
   const sandbox = await startSandbox()
   t.after(() => stop(sandbox.child))
   await sandbox.call('/v1/sandbox/outage', { chain: 'bitcoin', seconds: 5 })
-  const metrics = await until('a provider error', async () => {
+  // Each scrape resets the mailboxes' peaks, so one must fall just after a block.
+  const wanted = [
+    /errors_total{chain="bitcoin",provider="1"} [1-9]/,
+    /actor_mailbox_depth{actor="feed",chain="polygon"} [1-9]/,
+  ]
+  const metrics = await until('a provider error and a message to the feed', async () => {
     const text = await (
       await fetch(`${sandbox.url}/metrics`, { headers: { authorization: `Bearer ${sandbox.key}` } })
     ).text()
-    return /errors_total{chain="bitcoin",provider="1"} [1-9]/.test(text) && text
+    return wanted.every((line) => line.test(text)) && text
   })
   promtool(['check', 'metrics'], metrics)
-  assert.match(metrics, /actor_mailbox_depth{actor="feed",chain="polygon"} [1-9]/)
   assert.match(metrics, /delivery_latency_seconds_count [1-9]/)
   assert.match(metrics, /unswept_funds{asset="USDC",chain="polygon"} 250.5/)
 
