@@ -63,7 +63,10 @@ export class Sweeping {
       min_amount.USDC = "1"
       ${sweep}`,
     )
-    t.after(() => proxy.close().closeAllConnections())
+    t.after(() => {
+      proxy.close()
+      proxy.closeAllConnections()
+    })
     execFileSync(process.env.DEPOSITD, ['wallet', 'restore', '-c', site.gateway.config], {
       input: PHRASE,
       env: ENV,
