@@ -67,8 +67,9 @@ std::optional<ContractLog> read_watched(const Log& log, const Network& network) 
 }
 
 bool read_transfer(const Log& log, const std::vector<Asset>& assets, Transfer& transfer) {
+  if (log.topic_count != 3) return false;
   static const Word topic = word_of(transfer_topic);
-  if (log.topic_count != 3 || word_of(log.topics[0]) != topic) return false;
+  if (log.topics[0] != transfer_topic && word_of(log.topics[0]) != topic) return false;
   transfer.contract = address_of(log.emitter);
   if (find_asset(assets, transfer.contract) == nullptr) return false;
   transfer.from = address_in(log.topics[1]);

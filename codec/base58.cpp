@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "codec/hash.hpp"
 
@@ -23,8 +24,9 @@ constexpr auto base58_values = [] {
   return values;
 }();
 
-constexpr std::uint64_t power(std::uint64_t base, unsigned exponent) {
-  std::uint64_t result = 1;
+template <class Wide>
+constexpr Wide power(Wide base, unsigned exponent) {
+  Wide result = 1;
   for (; exponent > 0; --exponent) {
     result *= base;
   }
@@ -32,39 +34,39 @@ constexpr std::uint64_t power(std::uint64_t base, unsigned exponent) {
 }
 
 /// Rewrites big-endian digit values in another base, `In` digits and `Out` digits at a time, since
-/// a Solana block has thousands of keys. Each leading zero stays one zero.
-template <unsigned From, unsigned In, unsigned To, unsigned Out>
+/// a Solana block has thousands of keys. A `Limb` holds either run, and `Wide` their product. Each
+/// leading zero stays one zero.
+template <unsigned From, unsigned In, unsigned To, unsigned Out, class Limb, class Wide>
 std::string rebase(std::string_view digits) {
-  constexpr std::uint64_t limb_base = power(To, Out);
-  std::vector<std::uint32_t> limbs;
-  limbs.reserve(digits.size() / 2 + 1);
+  constexpr Wide limb_base = power<Wide>(To, Out);
+  boost::container::small_vector<Limb, 24> limbs;
   for (std::size_t start = 0; start < digits.size(); start += In) {
-    std::uint64_t carry = 0;
+    std::uint64_t run = 0;
     std::uint64_t scale = 1;
     for (const char digit : digits.substr(start, In)) {
-      carry = carry * From + static_cast<unsigned char>(digit);
+      run = run * From + static_cast<unsigned char>(digit);
       scale *= From;
     }
-    for (std::uint32_t& limb : limbs) {
-      carry += limb * scale;
-      limb = static_cast<std::uint32_t>(carry % limb_base);
+    Wide carry = run;
+    for (Limb& limb : limbs) {
+      carry += Wide{limb} * scale;
+      limb = static_cast<Limb>(carry % limb_base);
       carry /= limb_base;
     }
     for (; carry > 0; carry /= limb_base) {
-      limbs.push_back(static_cast<std::uint32_t>(carry % limb_base));
+      limbs.push_back(static_cast<Limb>(carry % limb_base));
     }
   }
 
-  std::string result;
-  result.reserve(limbs.size() * Out);
-  for (std::uint32_t limb : limbs) {
+  const std::size_t zeros = std::min(digits.find_first_not_of('\0'), digits.size());
+  std::string result(zeros + limbs.size() * Out, '\0');
+  char* next = result.data() + result.size();
+  for (Limb limb : limbs) {
     for (unsigned place = 0; place < Out; ++place, limb /= To) {
-      result.push_back(static_cast<char>(limb % To));
+      *--next = static_cast<char>(limb % To);
     }
   }
-  result.erase(result.find_last_not_of('\0') + 1);
-  result.append(std::min(digits.find_first_not_of('\0'), digits.size()), '\0');
-  std::reverse(result.begin(), result.end());
+  result.erase(0, std::min(result.find_first_not_of('\0'), result.size()) - zeros);
   return result;
 }
 
@@ -75,7 +77,7 @@ std::string checksum_of(std::string_view payload) {
 }  // namespace
 
 std::string to_base58(std::string_view bytes) {
-  std::string text = rebase<256, 4, 58, 5>(bytes);
+  std::string text = rebase<256, 4, 58, 5, std::uint32_t, std::uint64_t>(bytes);
   for (char& digit : text) {
     digit = base58_digits[static_cast<unsigned char>(digit)];
   }
@@ -84,12 +86,12 @@ std::string to_base58(std::string_view bytes) {
 
 std::optional<std::string> from_base58(std::string_view text) {
   if (text.size() > max_base58_size) return std::nullopt;
-  std::string values(text);
-  for (char& digit : values) {
-    digit = static_cast<char>(base58_values[static_cast<unsigned char>(digit)]);
-    if (digit == 58) return std::nullopt;
+  std::array<char, max_base58_size> values{};
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    values[i] = static_cast<char>(base58_values[static_cast<unsigned char>(text[i])]);
+    if (values[i] == 58) return std::nullopt;
   }
-  return rebase<58, 5, 256, 4>(values);
+  return rebase<58, 10, 256, 8, std::uint64_t, __uint128_t>({values.data(), text.size()});
 }
 
 std::string to_base58check(std::string_view payload) {

@@ -25,12 +25,23 @@ EVP_MAC_CTX* new_hmac_context() {
 
 }  // namespace
 
-std::string sha256(std::string_view bytes) {
+Word sha256_of(std::initializer_list<std::string_view> parts) {
   static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  std::string digest(32, '\0');
+  // A Bitcoin block takes thousands of short hashes, and a new context costs as much as one.
+  thread_local const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
+      EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  require_openssl(EVP_DigestInit_ex2(context.get(), algorithm, nullptr));
+  for (const std::string_view part : parts) {
+    require_openssl(EVP_DigestUpdate(context.get(), part.data(), part.size()));
+  }
+  Word digest;
   require_openssl(
-      EVP_Digest(bytes.data(), bytes.size(), byte_buffer(digest), nullptr, algorithm, nullptr));
+      EVP_DigestFinal_ex(context.get(), reinterpret_cast<unsigned char*>(digest.data()), nullptr));
   return digest;
+}
+
+std::string sha256(std::string_view bytes) {
+  return std::string(bytes_of(sha256_of({bytes})));
 }
 
 std::string hash160(std::string_view bytes) {

@@ -4,11 +4,16 @@
 #include <string>
 #include <string_view>
 
+#include "codec/hex.hpp"
+
 struct evp_mac_ctx_st;
 
 namespace depositd {
 
 std::string sha256(std::string_view bytes);
+
+/// Of the parts, one after another.
+Word sha256_of(std::initializer_list<std::string_view> parts);
 
 /// Bitcoin's RIPEMD-160 of SHA-256.
 std::string hash160(std::string_view bytes);

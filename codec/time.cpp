@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include <date/date.h>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "codec/text.hpp"
@@ -40,10 +41,11 @@ std::string format_time(Time time) {
   const std::chrono::year_month_day day(midnight);
   const std::chrono::hh_mm_ss clock(time - midnight);
   const auto milliseconds = clock.subseconds().count();
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", static_cast<int>(day.year()),
-                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
-                     clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
-                     milliseconds == 0 ? "" : fmt::format(".{:03}", milliseconds));
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z"),
+                     static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
+                     static_cast<unsigned>(day.day()), clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(),
+                     milliseconds == 0 ? "" : fmt::format(FMT_COMPILE(".{:03}"), milliseconds));
 }
 
 std::optional<Time> parse_time(std::string_view text) {

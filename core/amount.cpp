@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include <boost/endian/conversion.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 
+#include "codec/bytes.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
@@ -72,7 +74,13 @@ Amount Amount::parse(std::string_view text, int decimals) {
 }
 
 std::string Amount::to_string(int decimals) const {
-  return with_point(from_word(word_).str(), decimals);
+  const std::string_view bytes = bytes_of(word_);
+  const std::size_t low = bytes.size() - sizeof(std::uint64_t);
+  // Most fit a machine word, which is written several times as fast.
+  const bool is_small = bytes.find_first_not_of('\0') >= low;
+  return with_point(is_small ? std::to_string(boost::endian::load_big_u64(byte_data(bytes) + low))
+                             : from_word(word_).str(),
+                    decimals);
 }
 
 std::string with_point(std::string text, int decimals) {

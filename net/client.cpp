@@ -36,6 +36,29 @@ constexpr std::uint32_t max_reply_header_bytes = 64 * 1024;
 /// Spare capacity after a body, which lets a SIMD parser read it in place.
 constexpr std::size_t body_padding = 64;
 
+/// Beast's own fills the string with zeros before each copy.
+struct AppendedBody {
+  using value_type = std::string;
+
+  struct reader {  // NOLINT(readability-identifier-naming): Beast's name
+    template <class Head>
+    reader(Head& /*head*/, std::string& body) : body(body) {}
+
+    void init(const boost::optional<std::uint64_t>& size, error_code& /*error*/) {
+      body.reserve(size.value_or(0) + body_padding);
+    }
+
+    std::size_t put(asio::const_buffer part, error_code& /*error*/) {
+      body.append(static_cast<const char*>(part.data()), part.size());
+      return part.size();
+    }
+
+    static void finish(error_code& /*error*/) {}
+
+    std::string& body;
+  };
+};
+
 struct PooledLink : Link {
   explicit PooledLink(asio::io_context& io) : Link(Socket(io)) {}
 
@@ -261,7 +284,7 @@ private:
   void parse() {
     while (link_->input.size() > 0 && !parser_->is_done()) {
       error_code error;
-      const bool had_header = parser_->is_header_done();
+
       link_->input.consume(parser_->put(link_->input.data(), error));
       if (error == http::error::need_more) break;
       if (error == http::error::body_limit) {
@@ -269,11 +292,7 @@ private:
         return fail(fmt::format("the reply is larger than {} bytes", call_.max_reply_bytes));
       }
       if (error) return give_up("the reply is not valid HTTP: " + error.message());
-      if (parser_->is_done() && parser_->get().result_int() < 200) {
-        expect_reply();
-      } else if (!had_header && parser_->is_header_done()) {
-        parser_->get().body().reserve(parser_->content_length().value_or(0) + body_padding);
-      }
+      if (parser_->is_done() && parser_->get().result_int() < 200) expect_reply();
     }
     parser_->is_done() ? succeed() : read();
   }
@@ -323,7 +342,7 @@ private:
   std::string wire_;
   std::vector<tcp::endpoint> untried_;
   std::unique_ptr<PooledLink> link_;
-  std::optional<http::response_parser<http::string_body>> parser_;
+  std::optional<http::response_parser<AppendedBody>> parser_;
   asio::steady_timer deadline_{pool_.io};
   asio::steady_timer patience_{pool_.io};
   bool connecting_ = false;

@@ -1,6 +1,9 @@
 #include "chains/bitcoin/raw.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include <boost/container/small_vector.hpp>
 
 #include "chains/bitcoin/scripts.hpp"
 #include "codec/bytes.hpp"
@@ -48,25 +51,31 @@ private:
   std::string_view rest_;
 };
 
-std::string double_sha256(std::string_view bytes) {
-  return sha256(sha256(bytes));
+Word double_sha256(std::initializer_list<std::string_view> parts) {
+  return sha256_of({bytes_of(sha256_of(parts))});
 }
 
-std::string reversed(std::string_view bytes) {
-  return {bytes.rbegin(), bytes.rend()};
+/// Users and nodes write a hash backwards.
+template <class Hash>
+Hash as_shown(std::string_view bytes) {
+  Word backwards;
+  std::ranges::reverse_copy(bytes, backwards.begin());
+  return Hash(bytes_of(backwards));
 }
 
-Transaction take_transaction(Cursor& cursor) {
-  std::string stripped(cursor.take(4));
+/// Fills `transaction` afresh, and gives its hash.
+Word take_transaction(Cursor& cursor, Transaction& transaction) {
+  const std::string_view version = cursor.take(4);
   const bool has_witness = cursor.rest().starts_with('\0');
   if (has_witness && cursor.number(2) != 0x0100)
     throw ProviderError(ProviderError::Kind::unsupported, "a transaction is in an unknown format");
 
-  Transaction transaction;
-  std::vector<std::string_view> unlocking;
+  transaction.inputs.clear();
+  transaction.outputs.clear();
+  boost::container::small_vector<std::string_view, 8> unlocking;
   const std::string_view body = cursor.rest();
   for (std::uint64_t left = cursor.count(); left > 0; --left) {
-    const TxHash source(reversed(cursor.take(32)));
+    const auto source = as_shown<TxHash>(cursor.take(32));
     transaction.inputs.push_back({source, static_cast<std::uint32_t>(cursor.number(4))});
     unlocking.push_back(cursor.counted_bytes());
     cursor.take(4);
@@ -75,7 +84,7 @@ Transaction take_transaction(Cursor& cursor) {
     const std::uint64_t satoshis = cursor.number(8);
     transaction.add_output(satoshis, cursor.counted_bytes());
   }
-  stripped += cursor.since(body);
+  const std::string_view stripped = cursor.since(body);
 
   std::vector<std::string_view> witness;
   for (std::size_t i = 0; i < unlocking.size(); ++i) {
@@ -85,23 +94,24 @@ Transaction take_transaction(Cursor& cursor) {
     }
     transaction.inputs[i].owner = owner_of(unlocking[i], witness);
   }
-  transaction.id = TxHash(reversed(double_sha256(stripped.append(cursor.take(4)))));
+  const Word hash = double_sha256({version, stripped, cursor.take(4)});
+  transaction.id = as_shown<TxHash>(bytes_of(hash));
   if (unlocking.size() == 1 && transaction.inputs[0].source.bytes() == bytes_of(Word{}))
     transaction.inputs.clear();
-  return transaction;
+  return hash;
 }
 
-std::string merkle_root(std::vector<std::string> hashes) {
+std::optional<Word> merkle_root(std::vector<Word> hashes) {
   while (hashes.size() > 1) {
     for (std::size_t i = 0; i < hashes.size(); i += 2) {
       const bool is_paired = i + 1 < hashes.size();
       // Repeating the last transactions gives the same root, and would double their outputs.
-      if (is_paired && hashes[i] == hashes[i + 1]) return {};
-      hashes[i / 2] = double_sha256(hashes[i] + hashes[is_paired ? i + 1 : i]);
+      if (is_paired && hashes[i] == hashes[i + 1]) return std::nullopt;
+      hashes[i / 2] = double_sha256({bytes_of(hashes[i]), bytes_of(hashes[is_paired ? i + 1 : i])});
     }
     hashes.resize((hashes.size() + 1) / 2);
   }
-  return hashes.empty() ? "" : hashes[0];
+  return hashes.empty() ? std::nullopt : std::optional(hashes[0]);
 }
 
 }  // namespace
@@ -129,14 +139,18 @@ Contents read_raw_block(std::string_view bytes, const Header& header) {
   Cursor cursor(bytes);
   const std::string_view head = cursor.take(header_size);
   Contents contents;
-  std::vector<std::string> ids;
+  constexpr std::size_t usual_bytes_an_output = 100;
+  contents.transfers.reserve(bytes.size() / usual_bytes_an_output);
+  contents.spends.reserve(bytes.size() / usual_bytes_an_output);
+  std::vector<Word> ids;
+  Transaction transaction;
   for (std::uint64_t left = cursor.count(); left > 0; --left) {
-    const Transaction transaction = take_transaction(cursor);
+    ids.push_back(take_transaction(cursor, transaction));
     transaction.add_to(contents, header);
-    ids.push_back(reversed(transaction.id.bytes()));
   }
-  if (reversed(double_sha256(head)) != header.id.hash.bytes() ||
-      merkle_root(std::move(ids)) != head.substr(merkle_root_at, 32))
+  const std::optional<Word> root = merkle_root(std::move(ids));
+  if (as_shown<BlockHash>(bytes_of(double_sha256({head}))) != header.id.hash || !root ||
+      bytes_of(*root) != head.substr(merkle_root_at, 32))
     throw unavailable("the content of block {} does not match its hash", header.id.height.value);
   return contents;
 }

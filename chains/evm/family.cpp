@@ -55,7 +55,9 @@ public:
     std::string digits = to_hex(address.bytes());
     const std::string mask = to_hex(keccak256(digits));
     for (std::size_t i = 0; i < digits.size(); ++i) {
-      if (mask[i] >= '8' && digits[i] >= 'a') digits[i] = static_cast<char>(digits[i] - 'a' + 'A');
+      // With no branch, as each would be a guess.
+      const int is_upper = static_cast<int>(mask[i] >= '8') & static_cast<int>(digits[i] >= 'a');
+      digits[i] = static_cast<char>(digits[i] - is_upper * ('a' - 'A'));
     }
     return "0x" + digits;
   }
