@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "chains/family.hpp"
+#include "config/lookahead.hpp"
 #include "keys/xpub.hpp"
 #include "net/http.hpp"
 #include "net/server.hpp"
@@ -68,6 +70,19 @@ struct ChainConfig {
 
   const Family& family() const { return *network.family; }
 
+  /// A poll fetches what reading the head's block takes, unless most of that would go unused.
+  ScanBy head_way() const {
+    const bool is_used = safe_gap == 0 && 2 * poll_every > network.block_time;
+    return is_used ? scan.value_or(ScanBy::blocks) : ScanBy::addresses;
+  }
+
+  /// To spare daily quotas, finality is asked for less often than the head, and least often where
+  /// it is far behind anyway.
+  std::int64_t polls_per_finality(BlockCount lag) const {
+    const std::int64_t polls_behind = lag * network.block_time / poll_every;
+    return std::clamp<std::int64_t>(std::min(lag, polls_behind) / 3, 3, 6);
+  }
+
   /// Takes any letter case. Throws InputError for an asset that is not configured.
   const Asset& asset(std::string_view symbol) const;
 };
@@ -81,9 +96,15 @@ struct WalletConfig {
   /// These are never given out.
   std::vector<Address> treasuries;
 
-  Address address_at(std::uint32_t index) const {
-    return make_address(receiving.child(index).uncompressed_key());
+  std::shared_ptr<Lookahead> lookahead = std::make_shared<Lookahead>();
+
+  Lookahead::Derive deriver() const {
+    return [key = receiving, make = make_address](std::uint32_t index) {
+      return make(key.child(index).uncompressed_key());
+    };
   }
+
+  Address address_at(std::uint32_t index) const { return deriver()(index); }
 };
 
 struct WebhookConfig {

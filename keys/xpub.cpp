@@ -33,8 +33,11 @@ std::optional<secp256k1_pubkey> read_point(std::string_view key) {
 
 }  // namespace
 
-Xpub::Xpub(int depth, std::string chain_code, std::string key)
-    : depth_(depth), chain_code_(std::move(chain_code)), key_(std::move(key)) {}
+Xpub::Xpub(int depth, std::string chain_code, std::string key, std::string full_key)
+    : depth_(depth),
+      chain_code_(std::move(chain_code)),
+      key_(std::move(key)),
+      full_key_(std::move(full_key)) {}
 
 Xpub Xpub::parse(std::string_view text) {
   const auto bytes = from_base58check(text);
@@ -44,10 +47,12 @@ Xpub Xpub::parse(std::string_view text) {
         "this is an extended private key. Watching needs only the public one (xpub), so keep this "
         "one off the server");
   }
-  if (!is_whole || !read_point(bytes->substr(key_at))) {
+  const auto point = is_whole ? read_point(bytes->substr(key_at)) : std::nullopt;
+  if (!point) {
     throw InputError("not an extended public key (xpub), or mistyped");
   }
-  Xpub key(byte_data(*bytes)[depth_at], bytes->substr(chain_code_at, 32), bytes->substr(key_at));
+  Xpub key(byte_data(*bytes)[depth_at], bytes->substr(chain_code_at, 32), bytes->substr(key_at),
+           write_point(*point, SECP256K1_EC_UNCOMPRESSED));
   key.version_ = bytes->substr(0, depth_at);
   return key;
 }
@@ -55,16 +60,13 @@ Xpub Xpub::parse(std::string_view text) {
 Xpub Xpub::child(std::uint32_t index) const {
   const std::string mix =
       Hmac(Hmac::Digest::sha512, chain_code_).sign({key_, big_endian(index, 4)});
-  secp256k1_pubkey point = read_point(key_).value();
+  secp256k1_pubkey point = read_point(full_key_).value();
   if (index >= index_limit ||
       secp256k1_ec_pubkey_tweak_add(secp256k1_context_static, &point, byte_data(mix)) != 1) {
     throw std::out_of_range("the key has no child " + std::to_string(index));
   }
-  return {depth_ + 1, mix.substr(32), write_point(point, SECP256K1_EC_COMPRESSED)};
-}
-
-std::string Xpub::uncompressed_key() const {
-  return write_point(read_point(key_).value(), SECP256K1_EC_UNCOMPRESSED);
+  return {depth_ + 1, mix.substr(32), write_point(point, SECP256K1_EC_COMPRESSED),
+          write_point(point, SECP256K1_EC_UNCOMPRESSED)};
 }
 
 std::string Xpub::fingerprint() const {

@@ -24,19 +24,20 @@ public:
   Xpub child(std::uint32_t index) const;
 
   /// 65 bytes.
-  std::string uncompressed_key() const;
+  const std::string& uncompressed_key() const { return full_key_; }
 
   /// Names the key without revealing it.
   std::string fingerprint() const;
 
 private:
-  Xpub(int depth, std::string chain_code, std::string key);
+  Xpub(int depth, std::string chain_code, std::string key, std::string full_key);
 
   int depth_;
   std::string version_;
   std::string chain_code_;
-  /// Compressed.
+  /// Compressed, and also whole, which spares a square root at each use.
   std::string key_;
+  std::string full_key_;
 };
 
 }  // namespace depositd

@@ -84,10 +84,9 @@ store::AddressRecord& AddressBook::derive(const WalletConfig& wallet) {
 void AddressBook::look_ahead(const WalletConfig& wallet, Derivation& derivation) {
   const std::string family(wallet.family->name());
   const std::uint32_t start = derivation.first + derivation.looked_at;
-  std::vector<Address> addresses;
-  for (; addresses.size() < expected_; ++derivation.looked_at) {
-    addresses.push_back(wallet.address_at(derivation.first + derivation.looked_at));
-  }
+  const std::vector<Address> addresses =
+      wallet.lookahead->addresses(start, expected_, wallet.deriver());
+  derivation.looked_at += addresses.size();
   std::set<Address> used(wallet.treasuries.begin(), wallet.treasuries.end());
   for (const store::AddressRecord& record :
        store::find_addresses(transaction_, family, addresses)) {

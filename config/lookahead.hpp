@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "core/ids.hpp"
+
+namespace depositd {
+
+/// A wallet's next addresses. The curve's arithmetic is the slowest part of giving one out, so
+/// another thread does it while a group of requests waits for the store. Any thread may use it.
+class Lookahead {
+public:
+  /// Must own all that it uses.
+  using Derive = std::function<Address(std::uint32_t)>;
+
+  std::vector<Address> addresses(std::uint32_t first, std::size_t count, const Derive& derive);
+
+private:
+  using Run = std::map<std::uint32_t, Address>;
+
+  std::mutex mutex_;
+  Run known_;
+  std::future<Run> coming_;
+};
+
+}  // namespace depositd
