@@ -33,8 +33,6 @@ public:
   }
 
 private:
-  static constexpr BlockCount max_followed = 8;
-
   struct Agenda {
     BlockHeight audited;
     /// These wait for the audit, which is brought forward for them.
@@ -55,7 +53,7 @@ private:
   /// Blocks gather between rounds, so that one question covers many.
   Task<> tick() {
     while (true) {
-      co_await sleep(std::clamp<Duration>(chain().config.audit_after / 4, 100ms, 30s));
+      co_await sleep(std::clamp<Duration>(chain().config.audit_after / 2, 100ms, 1min));
       woken_.raise();
     }
   }
@@ -155,7 +153,7 @@ private:
     const BlockCount leap = std::min(settled - first + 1, reader.reach(way));
     const bool is_leap = is_round || leap > 1;
     const Plan plan{first,
-                    is_leap ? first + leap - 1 : std::min(last, first + max_followed - 1),
+                    is_leap ? first + leap - 1 : std::min(last, first + reader.run_size() - 1),
                     way,
                     is_leap,
                     settled,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include "actors/team_actor.hpp"
@@ -17,7 +18,9 @@ public:
 
 private:
   /// Steps are joined up to this size, which keeps each transaction short.
-  static constexpr std::size_t max_joined_transfers = 2000;
+  static constexpr std::size_t max_joined_transfers = 500;
+  static constexpr Duration linger{25};
+  static constexpr int max_lingering = 10;
 
   struct Queued {
     std::shared_ptr<const Progress> progress;
@@ -36,6 +39,9 @@ private:
       while (queue_.empty()) {
         co_await arrived_.wait();
       }
+      for (int turn = 0; turn < max_lingering && may_linger(); ++turn) {
+        co_await sleep(linger);
+      }
       Progress joined = *queue_.front().progress;
       std::size_t count = 1;
       while (count < queue_.size() &&
@@ -45,15 +51,35 @@ private:
         ++count;
       }
       const Position position = joined.position;
-      const Recorded recorded = co_await store_step(std::move(joined));
-      tell(chain().supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
-                                         recorded.awaits_witness});
+      Recorded recorded = co_await store_step(std::move(joined));
+      announce(position, recorded);
+      while (recorded.due_after) {
+        recorded = co_await record_due(*recorded.due_after);
+        announce(position, recorded);
+      }
       for (; count > 0; --count) {
         queue_.front().committed.deliver({});
         queue_.pop_front();
       }
     }
   }
+
+  /// Old blocks with few deposits can wait for more of their kind, to share a commit.
+  bool may_linger() const {
+    const auto is_small_and_old = [](const Queued& one) {
+      const Position& position = one.progress->position;
+      return position.finalized == position.scanned && position.head > position.scanned &&
+             one.progress->contents.transfers.size() < max_joined_transfers / Commit::window;
+    };
+    return queue_.size() < Commit::window && std::ranges::all_of(queue_, is_small_and_old);
+  }
+
+  void announce(const Position& position, const Recorded& recorded) {
+    tell(chain().supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
+                                       recorded.awaits_witness});
+  }
+
+  Task<Recorded> record_due(BlockHeight after) { return record({.due_after = after}); }
 
   Task<Recorded> store_step(Progress progress) {
     return transact([&config = services().config, &chain = chain().config, epoch = chain().epoch,

@@ -29,8 +29,6 @@ public:
   }
 
 private:
-  /// When the store is slow, the scan waits here.
-  static constexpr std::size_t max_uncommitted = 8;
   /// One node behind a load balancer is often a block late, which is not worth a report.
   static constexpr int quiet_failures = 2;
 
@@ -77,7 +75,7 @@ private:
     recover();
     uncommitted_.push_back(
         ask(confirmer_, Commit{std::make_shared<Progress>(std::move(progress))}));
-    if (uncommitted_.size() < max_uncommitted) co_return;
+    if (uncommitted_.size() < Commit::window) co_return;
     co_await uncommitted_.front();
     uncommitted_.pop_front();
   }

@@ -33,16 +33,17 @@ public:
   }
 
 private:
-  /// Finality is asked for less often than the head, to spare daily quotas.
-  static constexpr int polls_per_finality = 3;
-
   Task<> poll() {
     Backoff backoff(chain().config.poll_every, std::max<Duration>(chain().config.poll_every, 10s));
-    for (std::int64_t count = 0;; ++count) {
+    for (std::int64_t until_finality = 0;; --until_finality) {
       const Instant start = instant();
-      const bool with_finality = count % polls_per_finality == 0;
+      const bool with_finality = until_finality == 0;
       const bool has_head = co_await poll_once(with_finality);
       if (has_head) backoff.reset();
+      if (with_finality) {
+        const BlockCount lag = finalized_ ? highest_ - finalized_->id.height : 0;
+        until_finality = chain().config.polls_per_finality(lag);
+      }
       // Polling takes at most a third of the rate limit, and of the daily one.
       const ProviderConfig& provider = route_.provider();
       const double rate =
@@ -84,7 +85,7 @@ private:
     // In this order, the final block is never above the head.
     if (with_finality) co_await read_finality();
     try {
-      Header head = co_await route_.reader().head();
+      Header head = co_await route_.reader().newest(chain().config.head_way());
       report(Trouble::Part::head, stall(head));
       tell(chain().supervisor, Heights{std::move(head), finalized_});
       co_return true;

@@ -107,6 +107,9 @@ struct CountAddresses {
 
 /// Store this step of the scan. Answered when it is durable.
 struct Commit {
+  /// So many may be uncommitted. When the store is slow, the scan waits.
+  static constexpr std::size_t window = 12;
+
   using Result = Done;
   std::shared_ptr<const Progress> progress;
 };

@@ -16,6 +16,19 @@ bool is_linked(const Stretch& stretch) {
          std::ranges::adjacent_find(stretch.headers, breaks) == stretch.headers.end();
 }
 
+Task<std::vector<Header>> headers_for(Reader& reader, const Plan& plan) {
+  if (plan.is_leap) {
+    std::vector<BlockHeight> ends = {plan.first};
+    if (plan.last > plan.first) ends.push_back(plan.last);
+    const auto fetch = [&](BlockHeight height) { return reader.leap_header(height, plan.way); };
+    co_return co_await gather(ends, fetch);
+  }
+  const BlockHeight last = plan.known ? plan.last - 1 : plan.last;
+  std::vector<Header> headers = co_await reader.headers(plan.first, last, plan.way);
+  if (plan.known) headers.push_back(*plan.known);
+  co_return headers;
+}
+
 void drop_other_spends(Contents& contents) {
   if (contents.spends.empty()) return;
   std::set<TxHash> paying;
@@ -41,23 +54,13 @@ std::optional<Duration> round_time(const Reader& reader, const Network& network,
 }
 
 Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
-  std::vector<BlockHeight> heights;
-  for (BlockHeight height = plan.first; height <= plan.last;) {
-    heights.push_back(height);
-    height = plan.is_leap && height < plan.last ? plan.last : height + 1;
-  }
   Reading reading;
   reading.plan = plan;
   Stretch& stretch = reading.stretch;
   stretch.is_leap = plan.is_leap;
   stretch.final_time = plan.final_time;
   stretch.is_second = plan.is_second;
-  if (plan.known) heights.pop_back();
-  const auto fetch = [&](BlockHeight height) {
-    return plan.is_leap ? reader.leap_header(height, plan.way) : reader.header(height, plan.way);
-  };
-  stretch.headers = co_await gather(heights, fetch);
-  if (plan.known) stretch.headers.push_back(*plan.known);
+  stretch.headers = co_await headers_for(reader, plan);
   if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
 
   Polled ours;

@@ -12,6 +12,9 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t max_readings_ahead = 4;
 
+/// A step takes memory for each deposit and its events, so leaps shrink to hold about this many.
+constexpr BlockCount matches_per_leap = 600;
+
 /// An index may answer from another fork than the headers did.
 bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& stretch) {
   const auto differs = [&](const Header& header) {
@@ -101,7 +104,8 @@ Plan Scan::plan_from(BlockHeight first) const {
                                      reader_.reach(ScanBy::addresses));
     if (size > 1) return {first, first + size - 1, ScanBy::addresses, true, proven};
   }
-  if (const BlockCount size = std::min(settled_blocks, reader_.reach(way)); size > 1) {
+  if (const BlockCount size = std::min({settled_blocks, reader_.reach(way), leap_limit_});
+      size > 1) {
     return {first, first + size - 1, way, true, proven};
   }
   return {first, std::min(first + stride_.size() - 1, target()), way, false, proven};
@@ -141,7 +145,7 @@ Task<bool> Scan::vouch(BlockHeight next) {
 /// and as it was asked for early, it cannot prove a settled block.
 Plan Scan::with_head(Plan plan) const {
   const bool is_fresh = !is_wary_ && plan.last == head_->id.height && plan.last > plan.settled;
-  if (is_fresh && !plan.is_leap && reader_.is_head_whole()) plan.known = head_;
+  if (is_fresh && !plan.is_leap && head_->is_whole) plan.known = head_;
   return plan;
 }
 
@@ -203,6 +207,11 @@ Task<> Scan::accept(Reading reading) {
       throw unavailable("a transfer is on another fork at block {}", transfer.block.height.value);
     }
   }
+  const auto matches = std::ssize(reading.matches.transfers) + std::ssize(reading.matches.logs);
+  const BlockCount blocks = reading.plan.last - reading.plan.first + 1;
+  leap_limit_ =
+      matches == 0 ? no_limit : std::max<BlockCount>(blocks * matches_per_leap / matches, 2);
+
   Progress progress;
   progress.contents = std::move(reading.matches);
   for (const Header& header : stretch.headers) {
@@ -216,9 +225,9 @@ Task<> Scan::accept(Reading reading) {
       if (!tracker_->follow(header.id, header.parent)) throw std::logic_error("a broken trail");
       progress.blocks.push_back(header.id);
     }
-    // Only headers that were asked for when already settled prove anything.
-    if (reading.plan.settled >= reading.plan.first) tracker_->prove(reading.plan.settled);
   }
+  // Only headers that were asked for when already settled prove anything.
+  if (reading.plan.settled >= reading.plan.first) tracker_->prove(reading.plan.settled);
   co_await emit(std::move(progress));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -45,6 +46,8 @@ public:
   BlockCount trailing() const;
 
 private:
+  static constexpr BlockCount no_limit = std::numeric_limits<BlockCount>::max();
+
   BlockHeight settled() const;
   Task<bool> vouch(BlockHeight next);
   BlockHeight target() const;
@@ -82,6 +85,7 @@ private:
   std::map<BlockHeight, Time> times_;
 
   Stride stride_{1, 8};
+  BlockCount leap_limit_ = no_limit;
   bool is_wary_ = false;
   /// None once `auto` has found that asking by address fails.
   std::optional<std::size_t> address_count_ = 0;

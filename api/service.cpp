@@ -2,8 +2,6 @@
 
 #include <deque>
 
-#include <malloc.h>
-
 #include "api/idempotency.hpp"
 #include "api/pages.hpp"
 #include "api/problem.hpp"
@@ -99,12 +97,9 @@ void Service::handle(net::Request request, net::Respond respond) {
   if (const Route* const route = find_group_route(job.request))
     return enqueue(*route, std::move(job));
   database_.post([this, job = std::move(job)](store::Connection& connection) mutable {
-    const bool is_large = job.request.body.size() > Route::usual_body_bytes;
     std::vector<Job> alone;
     alone.push_back(std::move(job));
     serve(std::move(alone), connection);
-    // Each worker would otherwise keep the memory of the largest import that it has seen.
-    if (is_large) malloc_trim(0);
   });
 }
 

@@ -26,6 +26,8 @@ struct Header {
   std::shared_ptr<const BlockDetail> detail;
   /// How much earlier than this block a later one may be timed.
   Duration looseness{};
+  /// From `newest`: it has the detail that reading its block needs.
+  bool is_whole = false;
 
   /// No later block is timed before this.
   Time clock() const { return time - looseness; }
@@ -66,10 +68,13 @@ public:
   /// The header, with the detail that reading its block that way will need.
   virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
 
-  /// True if what `head` gives has that detail too.
-  virtual bool is_head_whole() const { return false; }
+  /// The head, with that detail too where it costs no further call.
+  virtual Task<Header> newest(ScanBy /*way*/) { return head(); }
 
-  /// The same, for one end of a leap.
+  /// Those of consecutive blocks.
+  virtual Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way);
+
+  /// For one end of a leap.
   virtual Task<Header> leap_header(BlockHeight height, ScanBy way) { return header(height, way); }
   /// The height of a transaction's block; none if the node does not know it.
   virtual Task<std::optional<BlockHeight>> locate(TxHash tx_hash) = 0;
@@ -114,6 +119,9 @@ public:
   /// The most blocks for the next leap; 1 if they must be read one by one.
   virtual BlockCount reach(ScanBy way) const = 0;
 
+  /// How many final blocks to read at once, if it is one by one.
+  virtual BlockCount run_size() const { return 8; }
+
   /// How many of `blocks` settled blocks are cheaper, and safe, to read by address; perhaps none.
   virtual BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const = 0;
 
@@ -133,6 +141,9 @@ public:
   virtual std::string detour() const { return {}; }
   /// The calls that it takes to follow one block.
   virtual int calls_per_block() const = 0;
+
+  /// The same for each of a run of final blocks.
+  virtual double calls_per_final_block() const { return calls_per_block(); }
 };
 
 }  // namespace depositd

@@ -46,24 +46,28 @@ void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, S
   }
 }
 
-void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader) {
+void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader,
+                const Header& head, BlockCount lag) {
   const auto per_second = [](Duration interval) {
     return 1s / std::chrono::duration<double>(interval);
   };
-  const double polls = std::min(per_second(chain.poll_every) * 4 / 3, provider.qps / 3);
-  const double scan = reader.calls_per_block() * per_second(chain.network.block_time);
-  // The audit reads ranges where it can, and otherwise costs as much as the scan.
-  const double needed =
-      polls + scan + (reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1 ? 0.15 : scan);
+  const double with_finality = 1 + 1.0 / static_cast<double>(chain.polls_per_finality(lag));
+  const double polls = std::min(per_second(chain.poll_every) * with_finality, provider.qps / 3);
+  const double blocks = per_second(chain.network.block_time);
+  const double known = head.is_whole ? std::min(polls / with_finality, blocks) : 0;
+  const double live = polls + reader.calls_per_block() * blocks - known;
+  const bool audits_ranges = reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1;
+  const double needed = live + (audits_ranges ? 0.1 : reader.calls_per_final_block() * blocks);
   fmt::print("  about {:.0f} requests a day{}\n", needed * 86'400,
              chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
   if (needed > provider.qps) {
     throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}", needed,
                       provider.qps);
   }
-  if (provider.daily_limit && scan * 86'400 * 1.5 > static_cast<double>(*provider.daily_limit)) {
-    throw unavailable("new blocks alone take {:.0f} requests a day, but daily_limit is {}",
-                      scan * 86'400 * 1.5, *provider.daily_limit);
+  if (provider.daily_limit && needed * 86'400 > static_cast<double>(*provider.daily_limit)) {
+    throw unavailable(
+        "new blocks and their audit take {:.0f} requests a day, but daily_limit is {}",
+        needed * 86'400, *provider.daily_limit);
   }
 }
 
@@ -88,7 +92,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   }
 
   const Header finalized = reader->finalized().get();
-  const Header head = reader->head().get();
+  const Header head = reader->newest(chain.head_way()).get();
   const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
   fmt::print("  head {}, {} s old; final {} blocks behind\n", head.id.height.value, age / 1s,
              head.id.height - finalized.id.height);
@@ -105,7 +109,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
     if (!note.empty()) fmt::print("  warning: {}\n", note);
   }
   if (chain.sweep && !chain.sweep->gas_wallet.empty()) check_gas(chain, rpc);
-  check_rate(chain, provider, *reader);
+  check_rate(chain, provider, *reader, head, head.id.height - finalized.id.height);
   if (age > std::max(max_head_age, 12 * chain.network.block_time))
     throw unavailable("it lags: its head is {} minutes old", age / 1min);
 }

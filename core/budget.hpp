@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "codec/time.hpp"
@@ -19,12 +20,11 @@ public:
 
   bool allows(Time now) const { return share_used(now) < 1; }
 
-  bool allows_spare(Time now) const {
-    const std::chrono::duration<double, std::chrono::days::period> elapsed = now - day_of(now);
-    return share_used(now) < 0.05 + 0.8 * elapsed.count();
-  }
+  bool allows_spare(Time now) const { return share_used(now) < 0.05 + 0.93 * share_of_day(now); }
 
-  bool is_nearly_spent(Time now) const { return share_used(now) >= 0.9; }
+  bool is_nearly_spent(Time now) const {
+    return share_used(now) >= std::max(0.9, share_of_day(now));
+  }
 
   void count_call(Time now) {
     used_ = used(now) + 1;
@@ -32,6 +32,10 @@ public:
   }
 
 private:
+  static double share_of_day(Time now) {
+    return std::chrono::duration<double, std::chrono::days::period>(now - day_of(now)).count();
+  }
+
   double share_used(Time now) const {
     return limit_ ? static_cast<double>(used(now)) / static_cast<double>(*limit_) : 0;
   }

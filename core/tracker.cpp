@@ -14,7 +14,9 @@ Tracker::Tracker(Trail trail, const Position& position, BlockCount safe_gap)
 
 Position Tracker::position() const {
   const BlockHeight scanned = trail_.tip().height;
-  return {std::clamp(head_, scanned, scanned + safe_gap_), scanned, finalized_};
+  const BlockHeight head = std::clamp(head_, scanned, scanned + safe_gap_);
+  // Above a final tip, blocks that are final too count as confirmations before they are read.
+  return {finalized_ == scanned ? std::max(head, settled_) : head, scanned, finalized_};
 }
 
 void Tracker::see_head(const BlockId& head) {
@@ -43,6 +45,7 @@ void Tracker::leap(const BlockId& last) {
 }
 
 void Tracker::prove(BlockHeight height) {
+  settled_ = std::max(settled_, height);
   if (height < trail_.base().height) return;
   finalized_ = std::max(finalized_, std::min(height, trail_.tip().height));
   trail_.drop_below(finalized_);

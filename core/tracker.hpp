@@ -51,6 +51,8 @@ private:
   BlockCount safe_gap_;
   BlockHeight head_;
   BlockHeight finalized_;
+  /// The highest that was proven, perhaps above the tip.
+  BlockHeight settled_;
   /// Final blocks that the trail has yet to reach. The older is kept, since a scan that trails a
   /// fast chain may never reach the newest.
   std::optional<BlockId> older_final_;

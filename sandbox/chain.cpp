@@ -75,6 +75,7 @@ std::vector<Payment> Chain::roll_back(BlockCount depth) {
     }
   }
   finalized_ = std::min(finalized_, head_);
+  indexed_ = std::min(indexed_, head_);
   return dropped;
 }
 
@@ -83,6 +84,7 @@ void Chain::mirror(const Chain& truth, BlockCount lag, const std::function<void(
   head_ = truth.head_ - lag;
   finalized_ = truth.finalized_ - lag;
   pending_ = truth.pending_;
+  indexed_ = {};
   const auto known = std::exchange(mined_, {});
   for (const auto& [height, block] : truth.mined_) {
     if (height > head_) break;
@@ -135,9 +137,25 @@ std::vector<std::shared_ptr<const Block>> Chain::busy_blocks() const {
   return blocks;
 }
 
+std::vector<std::shared_ptr<const Block>> Chain::blocks_with(const Address& address) const {
+  const std::scoped_lock lock(mutex_);
+  for (auto entry = mined_.upper_bound(indexed_); entry != mined_.end(); ++entry) {
+    for (const Payment& payment : entry->second->payments) {
+      heights_[payment.from].insert(entry->first);
+      heights_[payment.to].insert(entry->first);
+    }
+  }
+  indexed_ = head_;
+  std::vector<std::shared_ptr<const Block>> blocks;
+  for (const BlockHeight height : heights_[address]) {
+    if (auto block = locked_at(height)) blocks.push_back(std::move(block));
+  }
+  return blocks;
+}
+
 Amount Chain::balance(const Holding& holding, BlockHeight height) const {
   Sum sum;
-  for (const auto& block : busy_blocks()) {
+  for (const auto& block : blocks_with(holding.address)) {
     if (block->id.height > height) break;
     for (const Payment& payment : block->payments) {
       if (payment.from == holding.address && holding.contract.empty()) sum = sum - Sum(payment.fee);

@@ -4,7 +4,9 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "chains/token.hpp"
@@ -92,6 +94,8 @@ public:
 
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;
+  /// It may give more.
+  std::vector<std::shared_ptr<const Block>> blocks_with(const Address& address) const;
 
   const Settings settings_;
   mutable std::mutex mutex_;
@@ -99,6 +103,9 @@ private:
   BlockHeight finalized_;
   std::map<BlockHeight, std::shared_ptr<const Block>> mined_;
   std::vector<Payment> pending_;
+  /// The blocks up to `indexed_` in which each address pays or is paid.
+  mutable std::unordered_map<Address, std::set<BlockHeight>> heights_;
+  mutable BlockHeight indexed_;
   std::uint64_t serial_ = settings_.first_serial;
 };
 

@@ -130,7 +130,7 @@ std::string EvmNode::logs(const boost::json::object& filter) const {
                          fmt::format("query returned more than {} results", settings_.max_logs));
       }
       if (count > 1) json += ',';
-      evm::Wire::append_log(json, *block, place, *log);
+      wire_.append_log(json, *block, place, *log);
     }
   }
   json += ']';

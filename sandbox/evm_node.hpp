@@ -13,6 +13,8 @@ public:
   struct Settings {
     std::int64_t chain_id = 137;
     bool native_logs = true;
+    /// Nodes have put `blockTimestamp` in logs since 2025.
+    bool has_log_times = false;
     bool has_traces = true;
     std::uint64_t decimals = 6;
     std::size_t max_logs = 10'000;
@@ -28,7 +30,7 @@ private:
 
   const Chain& chain_;
   Settings settings_;
-  evm::Wire wire_{settings_.native_logs};
+  evm::Wire wire_{settings_.native_logs, settings_.has_log_times};
 };
 
 }  // namespace depositd::sandbox

@@ -50,14 +50,18 @@ std::optional<Log> Wire::log_of(const Payment& payment) const {
   return std::nullopt;
 }
 
-void Wire::append_log(std::string& json, const Block& block, std::size_t place, const Log& log) {
+void Wire::append_log(std::string& json, const Block& block, std::size_t place,
+                      const Log& log) const {
   json.append(R"({"address":"0x)").append(hex(log.emitter)).append(R"(","topics":[)");
   for (std::size_t i = 0; i < log.topic_count; ++i) {
     json.append(i == 0 ? "\"0x" : ",\"0x").append(to_hex(bytes_of(log.topics[i]))).append("\"");
   }
   json.append(R"(],"data":"0x)").append(to_hex(bytes_of(block.payments[place].amount.word())));
   json.append(2 * sizeof(Word) * log.spare_words, '0');
-  json += fmt::format(R"(",{},"logIndex":"0x{:x}","removed":false}})", place_fields(block, place),
+  json += '"';
+  if (has_log_times_)
+    json += fmt::format(R"(,"blockTimestamp":"0x{:x}")", unix_seconds(block.time));
+  json += fmt::format(R"(,{},"logIndex":"0x{:x}","removed":false}})", place_fields(block, place),
                       place);
 }
 

@@ -21,12 +21,13 @@ struct Log {
 class Wire {
 public:
   /// With `native_logs`, payments of the native coin are logged as on Polygon.
-  explicit Wire(bool native_logs) : native_logs_(native_logs) {}
+  Wire(bool native_logs, bool has_log_times)
+      : native_logs_(native_logs), has_log_times_(has_log_times) {}
 
   std::optional<Log> log_of(const Payment& payment) const;
 
   /// `place` is the payment's within the block.
-  static void append_log(std::string& json, const Block& block, std::size_t place, const Log& log);
+  void append_log(std::string& json, const Block& block, std::size_t place, const Log& log) const;
   std::string receipt(const Block& block, std::size_t place) const;
 
   std::string block(const Block& block, bool with_transactions) const;
@@ -35,6 +36,7 @@ public:
 
 private:
   bool native_logs_;
+  bool has_log_times_;
 };
 
 }  // namespace depositd::sandbox::evm

@@ -18,13 +18,13 @@ Chain::Settings suited_to(const Network& network, Chain::Settings settings) {
   return settings;
 }
 
-std::unique_ptr<Node> simulate(const Network& network, Chain& chain) {
+std::unique_ptr<Node> simulate(const Network& network, Chain& chain, bool has_log_times) {
   const std::string_view kind = network.family->kind();
   if (kind == "tron") return std::make_unique<TronNode>(chain);
   if (kind == "bitcoin") return std::make_unique<BitcoinNode>(chain, network.identity);
   if (kind == "solana") return std::make_unique<SolanaNode>(chain, network.identity);
   return std::make_unique<EvmNode>(
-      chain, EvmNode::Settings{std::stoi(network.identity), network.native_logs});
+      chain, EvmNode::Settings{std::stoi(network.identity), network.native_logs, has_log_times});
 }
 
 Address sample_address(const Network& network, int number) {

@@ -111,6 +111,14 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
         number == nullptr ? top : BlockHeight{parse_integer(number->as_string()).value()}));
     return block ? tron_block(*block, arguments.at("detail").as_bool()) : "{}";
   }
+  if (method == "getblockbylimitnext") {
+    std::vector<std::string> blocks;
+    for (BlockHeight height{arguments.at("startNum").as_int64()};
+         height.value < arguments.at("endNum").as_int64(); ++height) {
+      if (const auto block = shown(chain_.at(height))) blocks.push_back(tron_block(*block, true));
+    }
+    return fmt::format(R"({{"block":[{}]}})", fmt::join(blocks, ","));
+  }
   if (method == "gettransactioninfobyblocknum") {
     const auto block = shown(chain_.at({arguments.at("num").as_int64()}));
     if (!block) return "[]";

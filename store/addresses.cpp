@@ -3,6 +3,8 @@
 namespace depositd::store {
 namespace {
 
+constexpr std::size_t addresses_a_statement = 5000;
+
 constexpr std::string_view address_status = R"(
   CASE WHEN retired_at IS NOT NULL THEN 'retired' WHEN mode = 'permanent' THEN 'active'
        WHEN free_at <= now() THEN 'available'
@@ -29,9 +31,7 @@ std::string select_addresses(std::string_view condition) {
   return fmt::format("SELECT {} FROM addresses WHERE {}", address_columns(), condition);
 }
 
-}  // namespace
-
-void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>& records) {
+void insert_batch(Transaction& transaction, std::span<const AddressRecord> records) {
   using Record = AddressRecord;
   transaction.query(R"(
     INSERT INTO addresses
@@ -50,12 +50,22 @@ void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>
                     column(records, &Record::free_at), column(records, &Record::retired_at));
 }
 
+}  // namespace
+
+void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>& records) {
+  in_batches(records, addresses_a_statement, [&](auto batch) { insert_batch(transaction, batch); });
+}
+
 std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_view family,
                                           const std::vector<Address>& addresses) {
-  return read_rows(
-      transaction.query(select_addresses("address = ANY ($1::bytea[]) AND family = $2"),
-                        column(addresses), family),
-      read_address);
+  static const std::string sql = select_addresses("address = ANY ($1::bytea[]) AND family = $2");
+  std::vector<AddressRecord> records;
+  in_batches(addresses, addresses_a_statement, [&](auto batch) {
+    for (Row& row : transaction.query(sql, column(batch), family)) {
+      records.push_back(read_address(row));
+    }
+  });
+  return records;
 }
 
 std::vector<AddressRecord> find_user_addresses(Transaction& transaction,

@@ -64,6 +64,7 @@ struct AddressBatch {
 void insert_addresses(Transaction& transaction, const std::vector<AddressRecord>& records);
 
 /// The records of these addresses, on every network of the family.
+/// An address that is listed twice may be found twice.
 std::vector<AddressRecord> find_addresses(Transaction& transaction, std::string_view family,
                                           const std::vector<Address>& addresses);
 

@@ -18,13 +18,21 @@ namespace {
 constexpr int lock_space = 0x6465706f;
 constexpr int max_transaction_tries = 4;
 
-/// What our queries and our promises rest on, whatever the server's own defaults are.
+/// What our queries and our promises rest on, whatever the server's own defaults are. A plan that
+/// reads a whole table would stay in use however fast that grows.
 constexpr const char* session_setup = R"(
   SET client_encoding = 'UTF8'; SET TimeZone = 'UTC'; SET DateStyle = 'ISO';
   SET bytea_output = 'hex'; SET client_min_messages = 'error'; SET jit = off;
+  SET enable_seqscan = off;
   SET default_transaction_isolation = 'read committed';
   SELECT set_config('synchronous_commit', 'on', false)
   WHERE current_setting('synchronous_commit') = 'off')";
+
+constexpr const char* young_tables = R"(
+  SELECT oid::regclass FROM pg_class
+  WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+    AND reltuples < 100000 AND pg_stat_get_live_tuples(oid) > 4 * reltuples + 1000
+    AND pg_has_role(relowner, 'USAGE'))";
 
 /// Later lines may quote a row.
 std::string first_line(std::string_view message) {
@@ -127,18 +135,25 @@ struct Connection::Session {
     pqxx::nontransaction(link).exec(session_setup);
   }
 
-  /// A plan that was made for a small table would otherwise stay, however fast that grows.
-  void drop_old_plans() {
+  /// A table that fills quickly has no statistics until autovacuum comes by, and meanwhile one
+  /// index looks as good as another to the planner.
+  void analyze_young_tables() {
     const auto now = std::chrono::steady_clock::now();
-    if (now - planned_at < std::chrono::seconds(2)) return;
-    planned_at = now;
-    pqxx::nontransaction(link).exec("DISCARD PLANS");
+    if (now - analyzed_at < std::chrono::seconds(2)) return;
+    analyzed_at = now;
+    pqxx::work scope(link);
+    Transaction transaction(scope, prepared);
+    for (Row& row : transaction.query(young_tables)) {
+      transaction.run_script("SET LOCAL default_statistics_target = 10; ANALYZE (SKIP_LOCKED) " +
+                             row.take<std::string>());
+    }
+    scope.commit();
   }
 
   pqxx::connection link;
   pqxx::quiet_errorhandler quiet{link};
   Transaction::Prepared prepared;
-  std::chrono::steady_clock::time_point planned_at = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point analyzed_at = std::chrono::steady_clock::now();
 };
 
 Connection::Connection(const std::string& url)
@@ -152,7 +167,7 @@ void Connection::run(const std::function<void(Transaction&)>& work) {
     bool may_be_stale = session_ != nullptr;
     try {
       if (!session_) session_ = std::make_unique<Session>(settings_);
-      session_->drop_old_plans();
+      session_->analyze_young_tables();
       pqxx::work scope(session_->link);
       may_be_stale = false;
       Transaction transaction(scope, session_->prepared);

@@ -10,6 +10,22 @@ constexpr std::string_view deposit_columns = R"(
   maturity)";
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
+constexpr std::string_view is_open = "network = $1 AND status IN ('detected', 'confirmed')";
+
+constexpr std::string_view is_due = R"(
+  block_number > $2 AND block_number <= greatest($3::bigint, $4::bigint)
+  AND ((status = 'detected' AND block_number <= $3)
+       OR (block_number <= $4 AND (NOT $5 OR witness = 'upheld' OR purpose = 'ignored'))))";
+
+/// `sql` takes `is_due`'s parameters, and then `more`.
+template <class... Values>
+Rows query_due(Transaction& transaction, const std::string& sql, std::string_view network,
+               const Due& due, Values&&... more) {
+  return transaction.query(sql, network, due.after, due.position.head - due.rules.confirmations + 1,
+                           due.position.finalized, due.rules.needs_witness,
+                           std::forward<Values>(more)...);
+}
+
 Deposit read_deposit(Row& row) {
   Deposit deposit;
   Transfer& transfer = deposit.transfer;
@@ -41,14 +57,15 @@ void save_deposits(Transaction& transaction, std::string_view network,
   if (deposits.empty()) return;
   static const std::string sql = fmt::format(R"(
     INSERT INTO deposits (network, {})
-    SELECT $1, * FROM unnest(
-      $2::bytea[], $3::text[], $4::text[]::bigint[], $5::text[], $6::text[], $7::text[],
-      $8::text[]::integer[], $9::text[]::bigint[], $10::text[]::timestamptz[],
-      $11::bytea[], $12::text[]::numeric[], $13::bytea[], $14::bytea[], $15::bytea[],
-      $16::text[]::integer[], $17::text[]::bigint[], $18::bytea[], $19::text[]::timestamptz[],
-      $20::text[], $21::text[], $22::bytea[], $23::text[]::timestamptz[], $24::text[],
-      $25::text[],
-      $26::text[]::timestamptz[], $27::text[]::bigint[], $28::text[]::integer[])
+    SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[])::bigint,
+      unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[])::integer,
+      unnest($9::text[])::bigint, unnest($10::text[])::timestamptz, unnest($11::bytea[]),
+      unnest($12::text[])::numeric, unnest($13::bytea[]), unnest($14::bytea[]),
+      unnest($15::bytea[]), unnest($16::text[])::integer, unnest($17::text[])::bigint,
+      unnest($18::bytea[]), unnest($19::text[])::timestamptz, unnest($20::text[]),
+      unnest($21::text[]), unnest($22::bytea[]), unnest($23::text[])::timestamptz,
+      unnest($24::text[]), unnest($25::text[]), unnest($26::text[])::timestamptz,
+      unnest($27::text[])::bigint, unnest($28::text[])::integer
     ON CONFLICT (id) DO UPDATE SET
       status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
       orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
@@ -80,22 +97,27 @@ void save_deposits(Transaction& transaction, std::string_view network,
       of_transfer(&Transfer::maturity));
 }
 
+std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
+                                          const Due& due, std::size_t count) {
+  static const std::string sql =
+      fmt::format("SELECT block_number FROM deposits WHERE {} AND {} ORDER BY 1 OFFSET $6 LIMIT 1",
+                  is_open, is_due);
+  return read_first(query_due(transaction, sql, network, due, count),
+                    [](Row& row) { return row.take<BlockHeight>(); });
+}
+
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
-                                   const std::vector<DepositId>& ids, const Position& position,
-                                   const CreditRules& rules) {
+                                   const std::vector<DepositId>& ids, const Due& due) {
   static const std::string sql = fmt::format(R"(
-    SELECT {} FROM deposits WHERE id IN (
-      SELECT unnest($2::bytea[])
+    SELECT {0} FROM deposits WHERE id = ANY ($6::bytea[] || ARRAY(
+      SELECT id FROM deposits WHERE {1} AND {2} AND block_number <= $7
       UNION ALL
-      SELECT id FROM deposits
-      WHERE network = $1 AND status IN ('detected', 'confirmed') AND (
-        orphaned_until <= $3 OR (status = 'detected' AND block_number <= $5)
-        OR (block_number <= $4 AND (NOT $6 OR witness = 'upheld' OR purpose = 'ignored'))))
-    ORDER BY seq)",
-                                             deposit_columns);
+      SELECT id FROM deposits WHERE {1} AND orphaned_until <= $8))
+    ORDER BY seq + 0)",
+                                             deposit_columns, is_open, is_due);
+  const BlockHeight up_to = due.up_to.value_or(due.position.head + 1);
   return read_rows(
-      transaction.query(sql, network, column(ids), position.scanned, position.finalized,
-                        position.head - rules.confirmations + 1, rules.needs_witness),
+      query_due(transaction, sql, network, due, column(ids), up_to, due.position.scanned),
       read_deposit);
 }
 

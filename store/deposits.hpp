@@ -37,10 +37,22 @@ struct DepositFilter {
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits);
 
-/// Those with these ids, and the open ones that could take a step at this position.
+/// The open deposits that could take a step at this position, in some of the blocks.
+struct Due {
+  const CreditRules& rules;
+  Position position;
+  BlockHeight after{-1};
+  /// None for all the rest.
+  std::optional<BlockHeight> up_to;
+};
+
+/// The block of the first that is past `count`, if there are more.
+std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
+                                          const Due& due, std::size_t count);
+
+/// Those with these ids, those that are due, and those whose lost block is not worth waiting for.
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
-                                   const std::vector<DepositId>& ids, const Position& position,
-                                   const CreditRules& rules);
+                                   const std::vector<DepositId>& ids, const Due& due);
 
 /// Those in final blocks that are doubted or disputed, and with `all` also those not yet heard. The
 /// disputed come last.

@@ -1,23 +1,17 @@
 #include "store/events.hpp"
 
-#include <span>
-
 namespace depositd::store {
 
 void append_events(Transaction& transaction, const std::vector<Event>& events, Time now) {
-  // A statement is copied several times on its way, so each stays under a megabyte or so.
-  constexpr std::size_t batch_size = 512;
   if (events.empty()) return;
   transaction.lock(Lock::events);
-  for (std::size_t first = 0; first < events.size(); first += batch_size) {
-    const auto batch =
-        std::span(events).subspan(first, std::min(batch_size, events.size() - first));
+  in_batches(events, 512, [&](std::span<const Event> batch) {
     transaction.query(R"(
       INSERT INTO events (created_at, id, type, body, order_id)
       SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[]), unnest($5::bytea[]))",
                       now, column(batch, &Event::id), column(batch, &Event::type),
                       column(batch, &Event::body), column(batch, &Event::order));
-  }
+  });
 }
 
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id) {

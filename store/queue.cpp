@@ -77,10 +77,10 @@ void save_results(Transaction& transaction, const Endpoint& endpoint,
   transaction.query(R"(
     INSERT INTO deliveries (endpoint, event, status, attempts, retries, response_status,
                             duration_ms, error, last_attempt_at, next_attempt_at, reply)
-    SELECT $1, * FROM unnest(
-      $2::text[]::bigint[], $3::text[], $4::text[]::integer[], $5::text[]::integer[],
-      $6::text[]::integer[], $7::text[]::integer[], $8::text[], $9::text[]::timestamptz[],
-      $10::text[]::timestamptz[], $11::bytea[])
+    SELECT $1, unnest($2::text[])::bigint, unnest($3::text[]), unnest($4::text[])::integer,
+      unnest($5::text[])::integer, unnest($6::text[])::integer, unnest($7::text[])::integer,
+      unnest($8::text[]), unnest($9::text[])::timestamptz, unnest($10::text[])::timestamptz,
+      unnest($11::bytea[])
     ON CONFLICT (event, endpoint) DO UPDATE SET
       status = excluded.status, attempts = excluded.attempts, retries = excluded.retries,
       response_status = excluded.response_status, duration_ms = excluded.duration_ms,

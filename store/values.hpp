@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -90,6 +92,15 @@ Parameter column(const Items& items, Field field = {}) {
     array.add(to_sql(std::invoke(field, item)));
   }
   return array.finish();
+}
+
+/// Calls `store` with a span of at most `size` items at a time. A statement is copied several times
+/// on its way, and a connection keeps a buffer as large as its largest.
+template <class Item, class Store>
+void in_batches(const std::vector<Item>& items, std::size_t size, Store store) {
+  for (std::size_t first = 0; first < items.size(); first += size) {
+    store(std::span(items).subspan(first, std::min(size, items.size() - first)));
+  }
 }
 
 void from_sql(std::string_view text, std::string& value);

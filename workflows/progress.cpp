@@ -120,7 +120,7 @@ public:
       journal_.add(std::move(event));
     }
 
-    Recorded recorded;
+    Recorded recorded{.due_after = due_.up_to};
     store::save_deposits(transaction_, network_, deposits_.changed());
     // With two providers, those that wait for the witness have not been loaded.
     recorded.awaits_witness =
@@ -145,6 +145,14 @@ private:
       ids.push_back(id);
     }
     return ids;
+  }
+
+  /// After a pause, or when finality has stalled, any number may be due at once.
+  store::Due find_due() const {
+    constexpr std::size_t usual_count = 500;
+    store::Due due{rules_, standing_.position, findings_.due_after};
+    due.up_to = store::find_due_block(transaction_, network_, due, usual_count);
+    return due;
   }
 
   std::map<TxHash, Time> find_pending_times() const {
@@ -192,7 +200,8 @@ private:
   std::set<TxHash> own_transactions_ = own_transactions(transaction_, chain_, findings_.contents);
   std::map<TxHash, Time> pending_times_ = find_pending_times();
   Recipients recipients_{transaction_, chain_, findings_.contents.transfers};
-  Touched deposits_{store::load_deposits(transaction_, network_, ids_, standing_.position, rules_)};
+  store::Due due_ = find_due();
+  Touched deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
   Journal journal_{transaction_, config_, now_};
   ChainView view_{chain_.name, chain_.family(), standing_.position.head, config_.ledger_decimals};
   Lifecycle lifecycle_{rules_, standing_.position, now_, [this](const Deposit& deposit) {

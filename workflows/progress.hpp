@@ -14,6 +14,8 @@ struct Recorded {
   /// Orders may be due to expire, once this is committed.
   bool may_have_overdue = false;
   bool awaits_witness = false;
+  /// Set if the open deposits above this block are left for another transaction.
+  std::optional<BlockHeight> due_after;
   /// Only of findings.
   std::vector<Deposit> new_deposits;
 };
@@ -34,6 +36,8 @@ struct Findings {
   std::optional<store::Audit> audited;
   /// Numbered transfers that may be from a watched address.
   Transfers outflows;
+  /// The open deposits up to this block have just been seen to.
+  BlockHeight due_after{-1};
 };
 
 /// Takes them through the same steps as the scan's own.

@@ -19,6 +19,7 @@ Header decode_header(Reply reply) {
         .parent = block_hash_of(digits_of(json::at(block, "parentHash"))),
         .time = time_of(digits_of(json::at(block, "timestamp"))),
         .detail = detail,
+        .is_whole = true,
     };
     detail->bloom = Bloom(from_hex(digits_of(json::at(block, "logsBloom"))).value_or(""));
     for (json::Value hash : json::at(block, "transactions").get_array()) {

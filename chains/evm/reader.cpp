@@ -90,20 +90,30 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
 
 Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
   if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
+  const Task<Transfers> coins = read_coins(stretch);
+  Contents contents;
+  if (uses_logs(network_)) {
+    const bool is_final_run =
+        stretch.headers.size() > 1 && stretch.last().time < stretch.final_time;
+    const Task<Contents> logs =
+        is_final_run ? read_range(stretch, recipients) : read_each(stretch, recipients);
+    contents = co_await logs;
+  }
+  append(contents.transfers, co_await coins);
+  co_return contents;
+}
+
+Task<Transfers> EvmReader::read_coins(const Stretch& stretch) {
+  if (!needs_traces()) co_return {};
   const auto read_one = [&](const Header& header) {
-    return read_block(header, recipients, stretch.is_second);
+    return stretch.is_second ? native_.read_again(header) : native_.read(header);
   };
   co_return join(co_await gather(stretch.headers, read_one));
 }
 
-Task<Contents> EvmReader::read_block(const Header& header, const Recipients& recipients,
-                                     bool is_second) {
-  if (!needs_traces()) co_return co_await read_logs(header, recipients);
-  const Task<Transfers> coins = is_second ? native_.read_again(header) : native_.read(header);
-  Contents contents;
-  if (uses_logs(network_)) contents = co_await read_logs(header, recipients);
-  append(contents.transfers, co_await coins);
-  co_return contents;
+Task<Contents> EvmReader::read_each(const Stretch& stretch, const Recipients& recipients) {
+  const auto read_one = [&](const Header& header) { return read_logs(header, recipients); };
+  co_return join(co_await gather(stretch.headers, read_one));
 }
 
 Task<Contents> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
@@ -153,24 +163,29 @@ Task<Contents> EvmReader::read_range(const Stretch& stretch, const Recipients& r
     }
   }
   Contents contents = join(std::move(parts));
-  co_await check_edge(stretch.first(), recipients, contents);
-  co_await check_edge(stretch.last(), recipients, contents);
+  for (const Header& header : stretch.headers) {
+    co_await check_against(header, recipients, contents);
+  }
   co_return contents;
 }
 
 /// A node that lags drops the end of a range, and one that prunes drops the start.
-Task<> EvmReader::check_edge(const Header& edge, const Recipients& recipients,
-                             const Contents& found) {
-  const BlockId* sample = nullptr;
-  for_each_entry(found, [&](const auto& entry) {
-    if (entry.block.height == edge.id.height) sample = &entry.block;
+Task<> EvmReader::check_against(const Header& header, const Recipients& recipients,
+                                Contents& found) {
+  bool has_any = false;
+  bool is_sound = true;
+  for_each_entry(found, [&](auto& entry) {
+    if (entry.block.height != header.id.height) return;
+    has_any = true;
+    is_sound = is_sound && entry.block == header.id;
+    entry.block_time = header.time;
   });
-  bool is_sound = sample == nullptr || *sample == edge.id;
-  if (sample == nullptr && may_have_logs(detail_of(edge).bloom, network_, recipients)) {
-    const Contents missed = co_await read_logs(edge, recipients);
+  if (!has_any && may_have_logs(detail_of(header).bloom, network_, recipients)) {
+    const Contents missed = co_await read_logs(header, recipients);
     is_sound = missed.empty();
   }
-  if (!is_sound) throw unavailable("a range of logs lacks those of block {}", edge.id.height.value);
+  if (!is_sound)
+    throw unavailable("a range of logs lacks those of block {}", header.id.height.value);
 }
 
 Task<Transfers> EvmReader::complete(Transfers matches) {

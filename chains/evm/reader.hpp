@@ -16,7 +16,7 @@ public:
   Task<std::vector<std::string>> verify() override;
   Task<Header> head() override { return node_.header("latest"); }
   Task<Header> finalized() override { return node_.header("finalized"); }
-  bool is_head_whole() const override { return true; }
+
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
@@ -28,10 +28,12 @@ public:
   Task<std::optional<Amount>> past_balance(Holding holding, BlockHeight height) override;
 
   BlockCount reach(ScanBy way) const override;
+  BlockCount run_size() const override { return 16; }
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
   std::string blind_spot() const override;
   std::string detour() const override { return detour_; }
   int calls_per_block() const override;
+  double calls_per_final_block() const override { return 2.1; }
 
 private:
   /// No addresses stand for all of them.
@@ -43,10 +45,11 @@ private:
   bool needs_traces() const { return network_.watches_native() && !network_.native_logs; }
 
   Task<Contents> read(const Stretch& stretch, const Recipients& recipients);
-  Task<Contents> read_block(const Header& header, const Recipients& recipients, bool is_second);
+  Task<Transfers> read_coins(const Stretch& stretch);
+  Task<Contents> read_each(const Stretch& stretch, const Recipients& recipients);
   Task<Contents> read_logs(const Header& header, const Recipients& recipients);
   Task<Contents> read_range(const Stretch& stretch, const Recipients& recipients);
-  Task<> check_edge(const Header& edge, const Recipients& recipients, const Contents& found);
+  Task<> check_against(const Header& header, const Recipients& recipients, Contents& found);
   Task<> settle_repeats(Transfers& matches);
   Task<> add_times(Contents& contents);
   Task<std::vector<Balance>> balances_at(std::string tag, const std::vector<Holding>& holdings);

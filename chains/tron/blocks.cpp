@@ -56,6 +56,24 @@ void read_header(json::Object fields, Header& header, TronDetail& detail) {
   if (header.id.height.value > 0) header.parent = BlockHash(bytes_of(token::word_of(parent)));
 }
 
+Header read_block(json::Object block) {
+  auto detail = std::make_shared<TronDetail>();
+  Header header{.detail = detail};
+  json::for_each_field(block, [&](auto key, json::Value value) {
+    if (key == "blockID") header.id.hash = block_hash_of(value);
+    if (key == "block_header")
+      read_header(json::at(value, "raw_data").get_object(), header, *detail);
+    if (key == "transactions") {
+      for (json::Object transaction : value.get_array()) {
+        detail->offers.push_back(read_transaction(transaction));
+      }
+    }
+  });
+  if (header.id.hash.empty()) throw unavailable("getblock found nothing");
+  header.is_whole = detail->is_empty || !detail->offers.empty();
+  return header;
+}
+
 }  // namespace
 
 const TronDetail& detail_of(const Header& header) {
@@ -63,21 +81,17 @@ const TronDetail& detail_of(const Header& header) {
 }
 
 Header decode_block(Reply reply) {
-  return decode_reply(reply, "getblock", [](json::Document& document) {
-    auto detail = std::make_shared<TronDetail>();
-    Header header{.detail = detail};
-    json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
-      if (key == "blockID") header.id.hash = block_hash_of(value);
-      if (key == "block_header")
-        read_header(json::at(value, "raw_data").get_object(), header, *detail);
-      if (key == "transactions") {
-        for (json::Object transaction : value.get_array()) {
-          detail->offers.push_back(read_transaction(transaction));
-        }
-      }
-    });
-    if (header.id.hash.empty()) throw unavailable("getblock found nothing");
-    return header;
+  return decode_reply(reply, "getblock",
+                      [](json::Document& document) { return read_block(document.get_object()); });
+}
+
+std::vector<Header> decode_blocks(Reply reply) {
+  return decode_reply(reply, "getblockbylimitnext", [](json::Document& document) {
+    std::vector<Header> headers;
+    for (json::Object block : json::at(document, "block").get_array()) {
+      headers.push_back(read_block(block));
+    }
+    return headers;
   });
 }
 

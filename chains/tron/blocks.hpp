@@ -18,5 +18,6 @@ const TronDetail& detail_of(const Header& header);
 
 /// A block with or without its transactions. Throws ProviderError.
 Header decode_block(Reply reply);
+std::vector<Header> decode_blocks(Reply reply);
 
 }  // namespace depositd::tron

@@ -10,8 +10,9 @@ Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body)
   return rpc.call({fmt::format("/{}/{}", api, method), std::move(body)});
 }
 
-Task<Header> fetch_newest(Rpc& rpc, View view) {
-  co_return decode_block(co_await call(rpc, view, "getblock", R"({"detail":false})"));
+Task<Header> fetch_newest(Rpc& rpc, View view, bool with_transactions) {
+  const std::string body = fmt::format(R"({{"detail":{}}})", with_transactions);
+  co_return decode_block(co_await call(rpc, view, "getblock", body));
 }
 
 Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_transactions) {
@@ -22,6 +23,19 @@ Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_tran
     throw unavailable("block {} came in place of {}", header.id.height.value, height.value);
   }
   co_return header;
+}
+
+Task<std::vector<Header>> fetch_blocks(Rpc& rpc, BlockHeight first, BlockHeight last) {
+  const std::string body =
+      fmt::format(R"({{"startNum":{},"endNum":{}}})", first.value, last.value + 1);
+  std::vector<Header> headers =
+      decode_blocks(co_await call(rpc, View::latest, "getblockbylimitnext", body));
+  bool is_whole = std::ssize(headers) == last - first + 1;
+  for (BlockHeight height = first; is_whole && height <= last; ++height) {
+    is_whole = headers[height - first].id.height == height;
+  }
+  if (!is_whole) throw unavailable("the blocks from {} are not all there", first.value);
+  co_return headers;
 }
 
 Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& network,

@@ -13,8 +13,12 @@ enum class View { latest, solid };
 
 Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body);
 
-Task<Header> fetch_newest(Rpc& rpc, View view);
+Task<Header> fetch_newest(Rpc& rpc, View view, bool with_transactions = false);
 Task<Header> fetch_block(Rpc& rpc, View view, BlockHeight height, bool with_transactions);
+
+/// With their transactions, in one call.
+Task<std::vector<Header>> fetch_blocks(Rpc& rpc, BlockHeight first, BlockHeight last);
+
 Task<std::optional<Receipt>> fetch_receipt(Rpc& rpc, View view, const Network& network,
                                            TxHash tx_hash);
 

@@ -54,6 +54,19 @@ Task<Header> TronReader::header(BlockHeight height, ScanBy way) {
   return fetch_block(rpc_, View::latest, height, way == ScanBy::blocks);
 }
 
+Task<Header> TronReader::newest(ScanBy way) {
+  return fetch_newest(rpc_, View::latest, way == ScanBy::blocks);
+}
+
+Task<std::vector<Header>> TronReader::headers(BlockHeight first, BlockHeight last, ScanBy way) {
+  try {
+    if (way == ScanBy::blocks && first < last) co_return co_await fetch_blocks(rpc_, first, last);
+  } catch (const ProviderError&) {
+    // A provider that refuses so large a reply may still give each block.
+  }
+  co_return co_await Reader::headers(first, last, way);
+}
+
 Task<std::optional<BlockHeight>> TronReader::locate(TxHash tx_hash) {
   const std::optional<Receipt> receipt =
       co_await fetch_receipt(rpc_, View::latest, network_, tx_hash);

@@ -15,6 +15,8 @@ public:
   Task<Header> head() override;
   Task<Header> finalized() override;
   Task<Header> header(BlockHeight height, ScanBy way) override;
+  Task<Header> newest(ScanBy way) override;
+  Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way) override;
 
   Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
   Task<Inspection> inspect(TxHash tx_hash) override;
@@ -23,9 +25,11 @@ public:
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
 
   BlockCount reach(ScanBy way) const override;
+  BlockCount run_size() const override { return 24; }
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
   Duration index_delay() const override { return History::overlap; }
   int calls_per_block() const override { return 2; }
+  double calls_per_final_block() const override { return 1.1; }
 
 private:
   Task<Contents> read_block(const Header& header);

@@ -140,6 +140,7 @@ CREATE TABLE deposits (
 );
 CREATE INDEX deposits_open ON deposits (network, block_number)
   WHERE status IN ('detected', 'confirmed');
+CREATE INDEX deposits_orphaned ON deposits (network) WHERE orphaned_until IS NOT NULL;
 CREATE INDEX deposits_unfinished ON deposits (status, seq) WHERE status <> 'finalized';
 CREATE INDEX deposits_by_network ON deposits (network, seq);
 CREATE INDEX deposits_by_user ON deposits (user_id);

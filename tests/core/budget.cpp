@@ -23,6 +23,17 @@ TEST_CASE("spare work never takes what the day's blocks need") {
   CHECK(budget.used(day + 24h) == 0);
 }
 
+TEST_CASE("a day's work that only just fits is all done, with no warning") {
+  const Day day = std::chrono::sys_days(std::chrono::days(20'000));
+  Budget budget(10'000, day, 0);
+  for (std::int64_t call = 0; call < 9600; ++call) {
+    const Time now = day + Duration(24h) * call / 9600;
+    if (!budget.allows_spare(now) || budget.is_nearly_spent(now)) FAIL("at call " << call);
+    budget.count_call(now);
+  }
+  CHECK(budget.is_nearly_spent(day + 12h));
+}
+
 TEST_CASE("a rate limit allows a second's worth at once, and then its rate") {
   RateLimit limit;
   const auto admitted = [&](Duration at) {

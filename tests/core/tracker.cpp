@@ -51,4 +51,13 @@ TEST_CASE("a rewind stops at finality") {
   CHECK(tracker.follow(block(108, 1), block(107).hash));
 }
 
+TEST_CASE("final blocks above a final tip are depth, and no others") {
+  Tracker tracker = tracker_up_to(110);
+  tracker.see_head(block(900));
+  tracker.prove({500});
+  CHECK(tracker.position() == Position{{500}, {110}, {110}});
+  REQUIRE(tracker.follow(block(111), block(110).hash));
+  CHECK(tracker.position() == Position{{111}, {111}, {110}});
+}
+
 }  // namespace depositd::test

@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
   };
   save(deposit);
   const std::vector<Deposit> loaded = connection.transact([&](auto& transaction) {
-    return store::load_deposits(transaction, "evm:137", {deposit.id}, {}, {});
+    return store::load_deposits(transaction, "evm:137", {deposit.id}, {CreditRules()});
   });
   CHECK(loaded.at(0).transfer == deposit.transfer);
   CHECK(loaded.at(0).claim == deposit.claim);
@@ -151,6 +151,18 @@ TEST_CASE("the private server comes back after a crash, with what was committed"
     }
   });
   CHECK(kept == 7);
+}
+
+TEST_CASE_METHOD(Prepared, "a table that has just filled gets statistics") {
+  execute(
+      "CREATE TABLE young WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 5000) AS n");
+  const auto count = [](store::Transaction& transaction) {
+    return transaction
+        .query(
+            "SELECT true FROM pg_stats WHERE (schemaname, tablename) = (current_schema(), 'young')")
+        .size();
+  };
+  CHECK_NOTHROW(sandbox::wait_for("statistics", [&] { return connection.transact(count) == 1; }));
 }
 
 }  // namespace depositd::test
