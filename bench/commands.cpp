@@ -32,7 +32,7 @@ Times time_store_commands(const Options& options, std::int64_t size) {
   Rig rig(setup);
   const os::Path& folder = rig.gateway().folder();
   const BlockHeight first = rig.chain().head() + 1;
-  rig.measure([&] { rig.mine(size / 20, 200, 10); }, [&] { return rig.is_final(); });
+  rig.catch_up(size / 20, 200, 10);
 
   Times times;
   const auto time = [&](const char* name, const std::function<void()>& work) {

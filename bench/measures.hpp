@@ -25,6 +25,11 @@ struct Options {
   Rig::Setup rig(std::int64_t watched) const { return {program, watched, shards}; }
 };
 
+/// The target for memory.
+inline double allowed_megabytes(std::int64_t addresses) {
+  return 60 + 64e-6 * static_cast<double>(addresses);
+}
+
 /// Catching up, beside the peers; and with the same addresses start-up, memory, idling, and the
 /// time to a webhook.
 void measure_scan(const Options& options, Table& table);
@@ -41,6 +46,9 @@ void measure_api(const Options& options, Table& table);
 /// The calls that following and catching up take, and what `shards` and `qps` do when a provider is
 /// far away.
 void measure_providers(const Options& options, Table& table);
+
+/// The most memory with a million webhooks waiting, and with a month of Polygon to catch up.
+void measure_memory(const Options& options, Table& table);
 
 /// What the console asks for, from a large store.
 void measure_lists(const Options& options, Table& table);

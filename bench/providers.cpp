@@ -7,14 +7,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Time runs fast here: a block and a poll every 25 ms, and the audit 40 blocks later.
-double calls_per_block(const Options& options, const std::string& chain,
-                       const std::string& assets) {
+/// Time runs fast here: a block and a poll every 25 ms, and the audit as many blocks later as come
+/// in two minutes.
+double calls_per_block(const Options& options, const std::string& chain, const std::string& assets,
+                       BlockCount finality_lag) {
   Rig::Setup setup = options.rig(1000);
   setup.chain = chain;
   setup.assets = assets;
   setup.poll_every = 25ms;
-  setup.more = fmt::format("audit_after = '{}ms'", options.scaled(2000));
+  setup.finality_lag = finality_lag;
+  const BlockCount audit_lag = 2min / network_of(chain, assets).block_time;
+  setup.more = fmt::format("audit_after = '{}ms'\n", options.scaled(audit_lag * 25));
+  // It decides whether a poll is worth a whole block.
+  if (chain == "tron") setup.more += "block_time = '25ms'";
   Rig rig(setup);
   const std::int64_t warm_up = options.scaled(160);
   const std::int64_t blocks = options.scaled(320);
@@ -32,30 +37,29 @@ double calls_per_block(const Options& options, const std::string& chain,
 Cost catch_up(Rig::Setup setup, std::int64_t blocks, std::int64_t block_size,
               std::int64_t transfers_per_deposit) {
   setup.poll_every = 1500ms;
-  Rig rig(setup);
-  std::int64_t deposits = 0;
-  const Cost cost =
-      rig.measure([&] { deposits = rig.mine(blocks, block_size, transfers_per_deposit); },
-                  [&] { return rig.is_final(); });
-  expect_count("finalized deposits", rig.total("/v1/deposits?status=finalized"), deposits);
-  return cost;
+  return Rig(setup).catch_up(blocks, block_size, transfers_per_deposit);
 }
 
 }  // namespace
 
 void measure_providers(const Options& options, Table& table) {
   Table::begin("providers: calls, with head polling and the audit; one block in ten has a deposit");
-  table.add("Polygon, USDC and POL", calls_per_block(options, "polygon", R"("USDC", "POL")"),
+  table.add("Polygon, USDC and POL", calls_per_block(options, "polygon", R"("USDC", "POL")", 4),
             "a block", at_most(3));
   table.add("Ethereum, USDC and ETH, with traces",
-            calls_per_block(options, "ethereum", R"("USDC", "ETH")"), "a block", at_most(4));
-  table.add("TRON, USDT", 28'800 * calls_per_block(options, "tron", R"("USDT")"), "a day",
+            calls_per_block(options, "ethereum", R"("USDC", "ETH")", 64), "a block", at_most(4));
+  table.add("TRON, USDT", 28'800 * calls_per_block(options, "tron", R"("USDT")", 18), "a day",
             at_most(100'000));
 
   // Its pace would be all that is measured, so the calls are counted at full speed.
-  const Cost day = catch_up(options.rig(options.scaled(100'000)), options.scaled(57'600), 50, 288);
-  table.add("a day of Polygon, at 15 calls a second", static_cast<double>(day.provider_calls) / 15,
-            "s", at_most(120));
+  Rig::Setup day = options.rig(options.scaled(100'000));
+  day.more = "audit_after = '1h'";
+  const auto paced = [&] {
+    return static_cast<double>(catch_up(day, options.scaled(57'600), 50, 288).provider_calls) / 15;
+  };
+  table.add("a day of Polygon, at 15 calls a second", paced(), "s", at_most(120));
+  day.has_log_times = false;
+  table.add("the same from a node whose logs lack blockTimestamp", paced(), "s");
 
   Table::begin("providers: catching up through 100 ms of latency, by the clock");
   const std::int64_t blocks = options.scaled(2000);

@@ -7,6 +7,7 @@
 #include "codec/hash.hpp"
 #include "config/config.hpp"
 #include "sandbox/simulated.hpp"
+#include "store/connection.hpp"
 #include "store/programs.hpp"
 
 namespace depositd::bench {
@@ -40,7 +41,7 @@ Network network_of(const std::string& chain, const std::string& assets) {
 Rig::Rig(const Setup& setup)
     : setup_(setup),
       network_(network_of(setup.chain, setup.assets)),
-      node_(sandbox::simulate(network_, chain_)),
+      node_(sandbox::simulate(network_, chain_, setup.has_log_times)),
       gateway_(setup.program, setup.settings + chain_table(setup, node_url()), setup.environment) {
   const std::string_view lead = network_.family->name() == "tron" ? "41" : "0x";
   for (std::int64_t first = 0; first < setup.addresses; first += import_size) {
@@ -108,7 +109,21 @@ Cost Rig::measure(const std::function<void()>& prepare, const std::function<bool
 }
 
 bool Rig::is_final() const {
-  return api().get("/v1/chains").at_pointer("/items/0/finalized") == chain_.finalized().value;
+  return api().get("/v1/chains").at_pointer("/items/0/finalized") == chain_.finalized().value &&
+         total("/v1/deposits?status=confirmed&limit=1") == 0;
+}
+
+Cost Rig::catch_up(std::int64_t blocks, std::int64_t block_size,
+                   std::int64_t transfers_per_deposit) {
+  std::int64_t deposits = 0;
+  const Cost cost = measure([&] { deposits = mine(blocks, block_size, transfers_per_deposit); },
+                            [&] { return is_final(); });
+  const auto count = [](store::Transaction& transaction) {
+    return transaction.query("SELECT count(*) FROM deposits WHERE status = 'finalized'")[0]
+        .take<std::int64_t>();
+  };
+  expect_count("finalized deposits", store::Connection(store_url()).transact(count), deposits);
+  return cost;
 }
 
 Seconds Rig::restart() {

@@ -35,6 +35,8 @@ public:
     std::int64_t qps = 1'000'000;
     Duration latency{};
     Duration poll_every{20};
+    BlockCount finality_lag = 4;
+    bool has_log_times = true;
     /// TOML: with dotted keys, and for the chain's table.
     std::string settings;
     std::string more;
@@ -64,6 +66,9 @@ public:
   Cost measure(const std::function<void()>& prepare, const std::function<bool()>& is_done);
   bool is_final() const;
 
+  /// Measures the reading of what `mine` makes, and checks the deposits.
+  Cost catch_up(std::int64_t blocks, std::int64_t block_size, std::int64_t transfers_per_deposit);
+
   /// Stops the gateway, and times its start until it has read a new block.
   Seconds restart();
   /// Kills the gateway with SIGKILL, and perhaps PostgreSQL first, and starts it again.
@@ -79,7 +84,7 @@ public:
 private:
   Setup setup_;
   Network network_;
-  sandbox::Chain chain_{{.head = {90'000'000}}};
+  sandbox::Chain chain_{{.head = {90'000'000}, .finality_lag = setup_.finality_lag}};
   std::unique_ptr<sandbox::Node> node_;
   Remote remote_{*node_, setup_.latency};
   sandbox::Launch gateway_;

@@ -16,8 +16,8 @@ constexpr std::int64_t transfers_per_deposit = 1000;
 
 void measure_rest(const Options& options, Rig& rig, Table& table) {
   table.add("start-up, until a new block is read", rig.restart().count(), "s", at_most(2));
-  const double allowed = 60 + 64e-6 * static_cast<double>(options.addresses);
-  table.add("memory at rest", rig.megabytes(), "MB", at_most(allowed));
+
+  table.add("memory at rest", rig.megabytes(), "MB", at_most(allowed_megabytes(options.addresses)));
 }
 
 /// From the node's reply that first shows a block, to the webhook for its deposit.
@@ -45,6 +45,40 @@ double measure_latency(const Options& options, Rig& rig) {
   return percentile(milliseconds, 99);
 }
 
+double rate_of(BlockCount blocks, Seconds time) {
+  return static_cast<double>(blocks * block_size) / std::max(time.count(), 0.01);
+}
+
+/// Gives our transfers per CPU second.
+double measure_beside_peers(const Options& options, Table& table) {
+  const std::int64_t addresses = options.scaled(100'000);
+  Rig::Setup setup = options.rig(addresses);
+  setup.poll_every = 500ms;
+  Rig rig(setup);
+  rig.restart();
+  const BlockHeight first = rig.chain().head() + 1;
+  const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);
+  const double own = rate_of(options.blocks, cost.cpu());
+  table.add(fmt::format("transfers, by CPU time, with {} addresses", addresses), own, "a second");
+  table.add("PostgreSQL's share of that time",
+            100 * cost.postgres_cpu / std::max(cost.cpu(), Seconds(0.01)), "%");
+  table.add("transfers, by the clock, with the node on these cores",
+            rate_of(options.blocks, cost.wall), "a second");
+
+  const auto peer_rate = [&](std::string_view name, BlockCount blocks) {
+    const PeerJob job{first, first + blocks - 1, addresses,
+                      blocks * block_size / transfers_per_deposit};
+    return rate_of(blocks, run_peer(name, rig, job).cpu());
+  };
+  const double script = peer_rate("script.js", options.blocks);
+  table.add("the Node script, by CPU time", script, "a second");
+  table.add("scan, against the script", own / script, "times", at_least(5));
+  const double subsquid = peer_rate("subsquid.js", std::min<BlockCount>(options.blocks, 2000));
+  table.add("Subsquid, by CPU time, on the first 2,000 blocks", subsquid, "a second");
+  table.add("scan, against Subsquid", own / subsquid, "times");
+  return own;
+}
+
 /// With the polling that a preset has.
 void measure_idling(const Options& options, Table& table) {
   Rig::Setup setup = options.rig(1000);
@@ -59,39 +93,21 @@ void measure_idling(const Options& options, Table& table) {
 }  // namespace
 
 void measure_scan(const Options& options, Table& table) {
-  Table::begin(fmt::format("scan: {} blocks of {} transfers, {} addresses, {} shards",
-                           options.blocks, block_size, options.addresses, options.shards));
+  Table::begin(fmt::format("scan: {} blocks of {} transfers, {} shards", options.blocks, block_size,
+                           options.shards));
   measure_idling(options, table);
+  const double usual = measure_beside_peers(options, table);
+
+  Table::begin(fmt::format("scan: the same with {} addresses", options.addresses));
   Rig rig(options.rig(options.addresses));
   measure_rest(options, rig, table);
-
-  PeerJob job{.first = rig.chain().head() + 1,
-              .last = rig.chain().head() + options.blocks,
-              .addresses = options.addresses};
-  const Cost cost = rig.measure(
-      [&] { job.deposits = rig.mine(options.blocks, block_size, transfers_per_deposit); },
-      [&] { return rig.is_final(); });
-  expect_count("finalized deposits", rig.total("/v1/deposits?status=finalized"), job.deposits);
-  const auto rate = [&](Seconds time) {
-    return static_cast<double>((job.last - job.first + 1) * block_size) /
-           std::max(time.count(), 0.01);
-  };
-  const double own = rate(cost.cpu());
-  table.add("transfers, by CPU time with PostgreSQL's", own, "a second");
-  table.add("transfers, by the clock, with the node on these cores", rate(cost.wall), "a second");
-  table.add("most memory while catching up", cost.peak_megabytes, "MB");
+  const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);
+  table.add("most memory while catching up", cost.peak_megabytes, "MB",
+            at_most(allowed_megabytes(options.addresses)));
+  table.add("transfers by CPU time, against the first run",
+            rate_of(options.blocks, cost.cpu()) / usual, "times", at_least(0.8));
   table.add("from a block's first showing to its webhook, p99", measure_latency(options, rig), "ms",
             at_most(20));
-
-  const double script = rate(run_peer("script.js", rig, job).cpu());
-  table.add("the Node script, by CPU time", script, "a second");
-  table.add("scan, against the script", own / script, "times", at_least(5));
-
-  job.last = job.first + std::min<BlockCount>(options.blocks, 2000) - 1;
-  job.deposits = (job.last - job.first + 1) * block_size / transfers_per_deposit;
-  const double subsquid = rate(run_peer("subsquid.js", rig, job).cpu());
-  table.add("Subsquid, by CPU time, on the first 2,000 blocks", subsquid, "a second");
-  table.add("scan, against Subsquid", own / subsquid, "times");
 }
 
 }  // namespace depositd::bench

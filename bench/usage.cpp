@@ -21,13 +21,18 @@ std::vector<std::string> process_facts(const os::Path& folder) {
   return {std::istream_iterator<std::string>(fields), {}};
 }
 
+/// The sum of a user time and the system time after it.
+Seconds time_at(const std::vector<std::string>& facts, std::size_t place) {
+  return Seconds((std::stod(facts[place]) + std::stod(facts[place + 1])) /
+                 static_cast<double>(sysconf(_SC_CLK_TCK)));
+}
+
 }  // namespace
 
 Seconds cpu_time(pid_t process) {
   const auto facts = process_facts(fmt::format("/proc/{}", process));
   if (facts.empty()) return {};
-  return Seconds((std::stod(facts[11]) + std::stod(facts[12])) /
-                 static_cast<double>(sysconf(_SC_CLK_TCK)));
+  return time_at(facts, 11);
 }
 
 Seconds descendants_cpu_time(pid_t root) {
@@ -38,7 +43,8 @@ Seconds descendants_cpu_time(pid_t root) {
       const auto facts = process_facts(entry.path());
       if (facts.empty() || entry.is_symlink() || std::stoi(facts[1]) != family[i]) continue;
       family.push_back(std::stoi(entry.path().filename()));
-      sum += cpu_time(family.back());
+      // With its children that have ended, such as autovacuum's.
+      sum += time_at(facts, 11) + time_at(facts, 13);
     }
   }
   return sum;
