@@ -86,6 +86,12 @@ private:
     if (with_finality) co_await read_finality();
     try {
       Header head = co_await route_.reader().newest(chain().config.head_way());
+      // After an outage, old news of finality would have the scan go through the gap block by
+      // block.
+      if (!with_finality && head.id.height > highest_ + margin_of(chain().config.network)) {
+        co_await read_finality();
+        head = co_await route_.reader().newest(chain().config.head_way());
+      }
       report(Trouble::Part::head, stall(head));
       tell(chain().supervisor, Heights{std::move(head), finalized_});
       co_return true;

@@ -51,15 +51,16 @@ void measure_providers(const Options& options, Table& table) {
   table.add("TRON, USDT", 28'800 * calls_per_block(options, "tron", R"("USDT")", 18), "a day",
             at_most(100'000));
 
-  // Its pace would be all that is measured, so the calls are counted at full speed.
   Rig::Setup day = options.rig(options.scaled(100'000));
   day.more = "audit_after = '1h'";
-  const auto paced = [&] {
-    return static_cast<double>(catch_up(day, options.scaled(57'600), 50, 288).provider_calls) / 15;
-  };
-  table.add("a day of Polygon, at 15 calls a second", paced(), "s", at_most(120));
+  day.qps = options.is_brief ? 1000 : 15;
+  const auto catch_up_day = [&] { return catch_up(day, options.scaled(57'600), 50, 288); };
+  table.add("a day of Polygon, at 15 calls a second", catch_up_day().wall.count(), "s",
+            at_most(120));
+  day.qps = 1'000'000;
   day.has_log_times = false;
-  table.add("the same from a node whose logs lack blockTimestamp", paced(), "s");
+  table.add("the calls for it, if logs lack blockTimestamp",
+            static_cast<double>(catch_up_day().provider_calls), "calls");
 
   Table::begin("providers: catching up through 100 ms of latency, by the clock");
   const std::int64_t blocks = options.scaled(2000);

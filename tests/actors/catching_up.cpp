@@ -83,6 +83,15 @@ TEST_CASE("deposits of long ago are final at once, however short the leap") {
   CHECK(world.events("deposit.finalized").at(0).at("confirmations").as_int64() > 200);
 }
 
+TEST_CASE("a gap in the heads is leapt over, at whichever poll it shows") {
+  World world({.assets = R"(["USDC"])", .more = "scan = 'blocks'"});
+  world.run(GENERATE(50ms, 100ms, 150ms));
+  world.chain().mine(2000);
+  world.run(2s);
+  CHECK(world.status().position.scanned == world.chain().head());
+  CHECK(calls_with(world, "blockHash") <= 60);
+}
+
 TEST_CASE("when many deposits are due at once, those that must wait hold up none") {
   World world({.assets = R"(["USDC"])",
                .more = "tiers = [{ asset = 'USDC', from_amount = '100', confirmations = 5000 }]"});

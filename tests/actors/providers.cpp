@@ -90,8 +90,11 @@ TEST_CASE("auto catches up by address when that is cheaper, and by block if the 
   world.chain().mine(3000);
   world.run(10s);
   CHECK(world.credits() == Texts{"1"});
-  // Eight blocks come in a call.
-  CHECK((world.provider_calls().size() < 2000 / 8) == has_index);
+  const auto runs = std::ranges::count_if(world.provider_calls(), [](const World::Sent& sent) {
+    return contains_any(sent.request.target, {"getblockbylimitnext"});
+  });
+  // Each brings eight blocks.
+  CHECK((8 * runs < 2000) == has_index);
 }
 
 TEST_CASE("a hit that TronGrid indexes late is still credited, once") {
