@@ -88,7 +88,7 @@ private:
       Header head = co_await route_.reader().newest(chain().config.head_way());
       // After an outage, old news of finality would have the scan go through the gap block by
       // block.
-      if (!with_finality && head.id.height > highest_ + margin_of(chain().config.network)) {
+      if (highest_.value >= 0 && head.id.height > highest_ + margin_of(chain().config.network)) {
         co_await read_finality();
         head = co_await route_.reader().newest(chain().config.head_way());
       }

@@ -27,8 +27,8 @@ void Delayed::release(const std::stop_token& stopping) {
          arrived_.wait(lock, stopping, [this] { return !held_.empty(); })) {
     const auto [due, send] = std::move(held_.front());
     held_.pop_front();
+    if (arrived_.wait_until(lock, stopping, due, [&] { return stopping.stop_requested(); })) return;
     lock.unlock();
-    std::this_thread::sleep_until(due);
     send();
     lock.lock();
   }
