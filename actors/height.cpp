@@ -44,14 +44,8 @@ private:
         const BlockCount lag = finalized_ ? highest_ - finalized_->id.height : 0;
         until_finality = chain().config.polls_per_finality(lag);
       }
-      // Polling takes at most a third of the rate limit, and of the daily one.
-      const ProviderConfig& provider = route_.provider();
-      const double rate =
-          provider.daily_limit
-              ? std::min(provider.qps, static_cast<double>(*provider.daily_limit) / 86'400)
-              : provider.qps;
       const auto share = std::chrono::ceil<Duration>(
-          std::chrono::duration<double>((with_finality ? 6 : 3) / rate));
+          std::chrono::duration<double>((with_finality ? 2 : 1) / route_.provider().polling_qps()));
       co_await sleep(start + share - instant());
 
       const Task<> alarm =

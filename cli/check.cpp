@@ -52,7 +52,8 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const 
     return 1s / std::chrono::duration<double>(interval);
   };
   const double with_finality = 1 + 1.0 / static_cast<double>(chain.polls_per_finality(lag));
-  const double polls = std::min(per_second(chain.poll_every) * with_finality, provider.qps / 3);
+  const double polls =
+      std::min(per_second(chain.poll_every) * with_finality, provider.polling_qps());
   const double blocks = per_second(chain.network.block_time);
   const double known = head.is_whole ? std::min(polls / with_finality, blocks) : 0;
   const double live = polls + reader.calls_per_block() * blocks - known;

@@ -44,6 +44,11 @@ struct ProviderConfig {
   double qps = 10;
   std::int64_t priority = 0;
   std::optional<std::int64_t> daily_limit;
+
+  /// The most calls a second for head polling: a third of the rate limit, and of the daily one.
+  double polling_qps() const {
+    return (daily_limit ? std::min(qps, static_cast<double>(*daily_limit) / 86'400) : qps) / 3;
+  }
 };
 
 struct ChainConfig {

@@ -52,6 +52,14 @@ std::string tron_block(const Block& block, bool with_transactions) {
       block.time.time_since_epoch().count(), transactions);
 }
 
+std::string tron_blocks(const Chain& chain, BlockHeight first, BlockHeight last) {
+  std::vector<std::string> blocks;
+  for (; first <= last; ++first) {
+    if (const auto block = chain.at(first)) blocks.push_back(tron_block(*block, true));
+  }
+  return fmt::format(R"({{"block":[{}]}})", fmt::join(blocks, ","));
+}
+
 std::string tron_outcome(const Payment& payment) {
   if (is_plain(payment)) return R"("receipt":{"net_usage":265})";
   if (payment.lacks_energy) return R"("receipt":{"result":"OUT_OF_ENERGY"},"result":"FAILED")";
@@ -112,12 +120,8 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
     return block ? tron_block(*block, arguments.at("detail").as_bool()) : "{}";
   }
   if (method == "getblockbylimitnext") {
-    std::vector<std::string> blocks;
-    for (BlockHeight height{arguments.at("startNum").as_int64()};
-         height.value < arguments.at("endNum").as_int64(); ++height) {
-      if (const auto block = shown(chain_.at(height))) blocks.push_back(tron_block(*block, true));
-    }
-    return fmt::format(R"({{"block":[{}]}})", fmt::join(blocks, ","));
+    return tron_blocks(chain_, {arguments.at("startNum").as_int64()},
+                       std::min(top, BlockHeight{arguments.at("endNum").as_int64() - 1}));
   }
   if (method == "gettransactioninfobyblocknum") {
     const auto block = shown(chain_.at({arguments.at("num").as_int64()}));

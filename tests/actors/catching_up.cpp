@@ -9,12 +9,6 @@
 namespace depositd::test {
 namespace {
 
-std::int64_t calls_with(const World& world, std::string_view phrase) {
-  return std::ranges::count_if(world.provider_calls(), [&](const World::Sent& sent) {
-    return contains_any(sent.request.target + sent.request.body, {phrase});
-  });
-}
-
 /// Each block has one deposit, of its number from 1.
 Texts mine_deposits(World& world, int blocks) {
   const Address user = world.address_of("7");
@@ -33,7 +27,7 @@ Texts mine_deposits(World& world, int blocks) {
 TEST_CASE("TRON's poll brings the block, which then costs one more call") {
   World world({.chain = "tron", .assets = R"(["USDT"])", .more = "block_time = '50ms'"});
   const Address user = world.address_of("7");
-  const std::int64_t before = calls_with(world, "id_or_num");
+  const std::size_t before = calls_with(world, "id_or_num");
   for (int block = 0; block < 10; ++block) {
     world.pay(user, "1");
     world.mine();

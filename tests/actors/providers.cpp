@@ -90,11 +90,8 @@ TEST_CASE("auto catches up by address when that is cheaper, and by block if the 
   world.chain().mine(3000);
   world.run(10s);
   CHECK(world.credits() == Texts{"1"});
-  const auto runs = std::ranges::count_if(world.provider_calls(), [](const World::Sent& sent) {
-    return contains_any(sent.request.target, {"getblockbylimitnext"});
-  });
   // Each brings eight blocks.
-  CHECK((8 * runs < 2000) == has_index);
+  CHECK((8 * calls_with(world, "getblockbylimitnext") < 2000) == has_index);
 }
 
 TEST_CASE("a hit that TronGrid indexes late is still credited, once") {

@@ -5,15 +5,6 @@
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
-namespace {
-
-std::size_t calls_with(const World& world, std::string_view phrase) {
-  return std::ranges::count_if(world.provider_calls(), [&](const World::Sent& call) {
-    return contains_any(call.request.body, {phrase});
-  });
-}
-
-}  // namespace
 
 TEST_CASE(
     "a slot that a node calls skipped is passed only when the next block's parent proves it") {

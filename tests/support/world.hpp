@@ -132,4 +132,7 @@ private:
 /// A fault that replaces the response to each request that holds `phrase`.
 sandbox::Node::Fault answer_with(std::string phrase, std::string body, int status = 200);
 
+/// How many calls of the first provider hold `phrase`.
+std::size_t calls_with(const World& world, std::string_view phrase);
+
 }  // namespace depositd::test

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "codec/hash.hpp"
+#include "codec/text.hpp"
 #include "sandbox/api_client.hpp"
 #include "sandbox/simulated.hpp"
 #include "store/alerts.hpp"
@@ -188,6 +189,12 @@ Texts World::credits() {
 
 void World::endpoints_changed() {
   announce(store::Topic::endpoints);
+}
+
+std::size_t calls_with(const World& world, std::string_view phrase) {
+  return std::ranges::count_if(world.provider_calls(), [&](const World::Sent& sent) {
+    return contains_any(sent.request.target + sent.request.body, {phrase});
+  });
 }
 
 }  // namespace depositd::test
