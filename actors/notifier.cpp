@@ -31,7 +31,7 @@ public:
 private:
   static constexpr std::size_t max_first_attempts = 128;
   static constexpr std::size_t max_retries = 64;
-  static constexpr std::size_t max_queued = 2048;
+  static constexpr std::size_t max_queued = 1024;
   /// While busy, results gather for this long, to share a commit.
   static constexpr Duration linger = 10ms;
   /// A look at the store even if nobody has said that there is work.

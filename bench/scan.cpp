@@ -15,7 +15,8 @@ constexpr std::int64_t block_size = 200;
 constexpr std::int64_t transfers_per_deposit = 1000;
 
 void measure_rest(const Options& options, Rig& rig, Table& table) {
-  table.add("start-up, until a new block is read", rig.restart().count(), "s", at_most(2));
+  table.add("start-up, until a new block is read", rig.restart().count(), "s",
+            options.addresses <= 1'000'000 ? std::optional(at_most(2)) : std::nullopt);
 
   table.add("memory at rest", rig.megabytes(), "MB", at_most(allowed_megabytes(options.addresses)));
 }

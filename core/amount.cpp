@@ -58,6 +58,7 @@ Amount Amount::parse(std::string_view text, int decimals) {
     const std::string digits = std::string(whole) + fraction;
     // Wide sums are slow, so each takes as many digits as a machine word holds.
     constexpr std::size_t run = std::numeric_limits<std::uint64_t>::digits10;
+    if (digits.size() <= run) return Amount(parse_integer<std::uint64_t>(digits).value());
     for (std::size_t first = 0; first < digits.size(); first += run) {
       std::uint64_t part = 0;
       std::uint64_t scale = 1;

@@ -2,7 +2,8 @@
 
 namespace depositd::store {
 
-void allocate(Transaction& transaction, const std::vector<Order>& orders, Time now) {
+void allocate(Transaction& transaction, const std::vector<Order>& orders,
+              const std::vector<Address>& reused, Time now) {
   using Hold = std::pair<const Order*, const Instruction*>;
   std::vector<Hold> holds;
   for (const Order& order : orders) {
@@ -10,19 +11,19 @@ void allocate(Transaction& transaction, const std::vector<Order>& orders, Time n
       holds.emplace_back(&order, &instruction);
     }
   }
-  // A derived single address is stored as allocated.
+
   transaction.query(R"(
     WITH given AS (
       INSERT INTO allocations (started_at, order_id, amount, family, address)
       SELECT DISTINCT $1::timestamptz, * FROM unnest($2::bytea[], $3::text[]::numeric[], $4::text[], $5::bytea[])
       RETURNING family, address)
     UPDATE addresses SET allocated_at = $1, free_at = CASE WHEN mode = 'shared' THEN $1 END
-    WHERE address = ANY ($5) AND (mode <> 'single' OR derivation_index IS NULL)
-      AND (family, address) IN (SELECT * FROM given))",
+    WHERE address = ANY ($6::bytea[]) AND (family, address) IN (SELECT * FROM given))",
                     now, column(holds, [](const Hold& hold) { return hold.first->id; }),
                     column(holds, [](const Hold& hold) { return hold.first->amount; }),
                     column(holds, [](const Hold& hold) { return hold.second->family; }),
-                    column(holds, [](const Hold& hold) { return hold.second->address; }));
+                    column(holds, [](const Hold& hold) { return hold.second->address; }),
+                    column(reused));
 }
 
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now,

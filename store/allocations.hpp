@@ -21,7 +21,9 @@ struct Allocation {
 };
 
 /// Gives each order the addresses of its instructions, on every network of their families.
-void allocate(Transaction& transaction, const std::vector<Order>& orders, Time now);
+/// `reused` has those that are not derived just for an order, as such a one is stored as allocated.
+void allocate(Transaction& transaction, const std::vector<Order>& orders,
+              const std::vector<Address>& reused, Time now);
 
 /// Ends the orders' holds. What they held is free again after `rest`.
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now, Duration rest);

@@ -130,6 +130,7 @@ std::vector<Order> create_orders(store::Transaction& transaction, const Config& 
   std::vector<store::Bytes> hashes;
   HeldAmounts unsaved;
   std::set<const ChainConfig*> pools;
+  std::vector<Address> reused;
   for (const OrderRequest& request : requests) {
     if (const auto same = earlier.find(request.order.merchant_order_id); same != earlier.end()) {
       all.push_back(repeated_order(transaction, request, same->second));
@@ -141,13 +142,15 @@ std::vector<Order> create_orders(store::Transaction& transaction, const Config& 
     hashes.push_back(request_hash(request));
     for (const auto& [chain, record] : placement.addresses) {
       if (record.mode == AddressMode::single && !record.derivation_index) pools.insert(chain);
+      if (record.mode != AddressMode::single || !record.derivation_index)
+        reused.push_back(record.address);
     }
   }
   if (made.empty()) return all;
 
   book.save();
   store::insert_orders(transaction, made, hashes);
-  store::allocate(transaction, made, now);
+  store::allocate(transaction, made, reused, now);
   announce_orders(transaction, config, made, pools, now);
   return all;
 }

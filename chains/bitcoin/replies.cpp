@@ -119,6 +119,10 @@ Contents read_decoded_block(json::Object block, const Header& header) {
     if (key == "hash") hash = hash_of<BlockHash>(value);
     if (key == "nTx") stated = small_number(value);
     if (key != "tx") return;
+    constexpr std::uint32_t most_transactions = 20'000;
+    const std::size_t expected = std::size_t{2} * std::min(stated.value_or(0), most_transactions);
+    contents.transfers.reserve(expected);
+    contents.spends.reserve(expected);
     for (json::Object transaction : value.get_array()) {
       read_transaction(transaction).add_to(contents, header);
       ++count;
