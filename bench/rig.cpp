@@ -110,6 +110,7 @@ Cost Rig::measure(const std::function<void()>& prepare, const std::function<bool
 
 bool Rig::is_final() const {
   return api().get("/v1/chains").at_pointer("/items/0/finalized") == chain_.finalized().value &&
+         total("/v1/deposits?status=detected&limit=1") == 0 &&
          total("/v1/deposits?status=confirmed&limit=1") == 0;
 }
 
