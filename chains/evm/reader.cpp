@@ -184,8 +184,10 @@ Task<> EvmReader::check_against(const Header& header, const Recipients& recipien
     const Contents missed = co_await read_logs(header, recipients);
     is_sound = missed.empty();
   }
-  if (!is_sound)
-    throw unavailable("a range of logs lacks those of block {}", header.id.height.value);
+  if (is_sound) co_return;
+  // If its ranges always lack logs, only single blocks will get past this one.
+  range_.failed_at(1);
+  throw unavailable("a range of logs lacks those of block {}", header.id.height.value);
 }
 
 Task<Transfers> EvmReader::complete(Transfers matches) {
