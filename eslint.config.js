@@ -1,8 +1,9 @@
 import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
 
-export default typescript.config(
+export default defineConfig(
   { ignores: ['build/', 'bench/peers/node_modules/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },

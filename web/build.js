@@ -1,18 +1,16 @@
 // Bundles the console and the OpenAPI document, and writes them as C++ literals to the file that is named.
 import { readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { join } from 'node:path'
 import { buildSync } from 'esbuild'
+import { openApi } from './openapi/document.ts'
 
-const web = dirname(fileURLToPath(import.meta.url))
+const web = import.meta.dirname
 const read = (path) => readFileSync(join(web, path), 'utf8')
 
 function bundle(path) {
   const options = { bundle: true, minify: true, format: 'esm', target: 'es2022', charset: 'utf8', write: false }
   return buildSync({ entryPoints: [join(web, path)], ...options }).outputFiles[0].text
 }
-
-const { openApi } = await import(`data:text/javascript,${encodeURIComponent(bundle('openapi/document.ts'))}`)
 
 const pages = [
   ['/openapi.json', 'application/json', JSON.stringify(openApi)],

@@ -83,10 +83,15 @@ function post(receiver, key, { id, body }) {
     `v1,${signature}`,
   ]
   return new Promise((resolve, reject) => {
-    const onHeaders = (status) => status === 200 || reject(new Error(`HTTP ${status}`))
+    const onResponseStart = (controller, status) => status === 200 || reject(new Error(`HTTP ${status}`))
     receiver.dispatch(
       { method: 'POST', path: '/', headers, body },
-      { onConnect() {}, onHeaders, onData: () => true, onComplete: resolve, onError: reject },
+      {
+        onRequestStart() {},
+        onResponseStart,
+        onResponseEnd: resolve,
+        onResponseError: (controller, error) => reject(error),
+      },
     )
   })
 }

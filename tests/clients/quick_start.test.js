@@ -10,11 +10,9 @@ import { test } from 'node:test'
 import { promisify } from 'node:util'
 
 async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
+  await using server = createServer().listen(0, '127.0.0.1')
   await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
+  return server.address().port
 }
 
 test('the quick start leads from nothing to a credited deposit on anvil', { timeout: 90_000 }, async (t) => {

@@ -1,4 +1,4 @@
-// Compiled against the types that are generated from /openapi.json.
+// Checked against the types that are generated from /openapi.json.
 import createClient from 'openapi-fetch'
 import type { paths } from '../../build/client/api.js'
 

@@ -1,5 +1,5 @@
 // A button that changes something, after a dialog that says what and asks for the details.
-import type { ComponentChildren, JSX } from 'preact'
+import type { ComponentChildren, JSX, TargetedSubmitEvent } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Api } from './api'
 import { t, type Text, word } from './language'
@@ -63,6 +63,7 @@ function FieldInput({ field }: { field: Field }): JSX.Element {
       ) : type === 'paragraph' ? (
         <textarea rows={2} {...shared} />
       ) : (
+        // @ts-expect-error: Preact's types accept one type of input at a time, and no union of them.
         <input type={type} step="any" autocomplete="off" {...shared} />
       )}
     </label>
@@ -81,7 +82,7 @@ function Dialog({
   const [state, setState] = useState<{ isBusy?: boolean; error?: string; result?: ComponentChildren }>({})
   useLayoutEffect(() => dialog.current?.showModal(), [])
 
-  function submit(event: JSX.TargetedSubmitEvent<HTMLFormElement>): void {
+  function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault()
     const form = new FormData(event.currentTarget)
     const texts = [...form].flatMap(([name, value]) =>

@@ -1,5 +1,5 @@
 // The public API, through the session's cookie.
-import type { Static } from '@sinclair/typebox'
+import type { Static } from 'typebox'
 import type * as money from '../openapi/money'
 import type * as running from '../openapi/running'
 

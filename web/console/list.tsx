@@ -45,8 +45,10 @@ function FilterInput({ filter }: { filter: Filter }): JSX.Element {
             </option>
           ))}
         </select>
+      ) : filter.day ? (
+        <input key={value} type="date" defaultValue={value} onChange={onChange} />
       ) : (
-        <input key={value} type={filter.day ? 'date' : 'text'} defaultValue={value} onChange={onChange} />
+        <input key={value} type="text" defaultValue={value} onChange={onChange} />
       )}
     </label>
   )

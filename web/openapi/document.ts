@@ -1,10 +1,10 @@
 // Puts the routes, events and schemas together as OpenAPI 3.1.
-import type { TSchema } from '@sinclair/typebox'
-import { events } from './events'
-import * as money from './money'
-import { type Route, routes } from './routes'
-import * as running from './running'
-import { extend, oneOf, text } from './values'
+import type { TSchema } from 'typebox'
+import { events } from './events.ts'
+import * as money from './money.ts'
+import { type Route, routes } from './routes.ts'
+import * as running from './running.ts'
+import { extend, oneOf, text } from './values.ts'
 
 const schemas = { ...money, ...running }
 const names = new Map(Object.entries(schemas).map(([name, schema]) => [JSON.stringify(schema), name]))

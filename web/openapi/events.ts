@@ -1,8 +1,8 @@
 // Each type of event: when it is sent, and its `data`.
-import type { TSchema } from '@sinclair/typebox'
-import { BareException, Credit, Deposit, OrderStatus, Sweep } from './money'
-import { Alert } from './running'
-import { anyObject, array, count, decimal, extend, id, nullable, object, oneOf, text, time } from './values'
+import type { TSchema } from 'typebox'
+import { BareException, Credit, Deposit, OrderStatus, Sweep } from './money.ts'
+import { Alert } from './running.ts'
+import { anyObject, array, count, decimal, extend, id, nullable, object, oneOf, text, time } from './values.ts'
 
 const payment = object({
   payment_order_id: id('po'),

@@ -13,7 +13,7 @@ import {
   optional,
   text,
   time,
-} from './values'
+} from './values.ts'
 
 export const AddressMode = oneOf('permanent', 'single', 'shared')
 export const AddressStatus = oneOf('available', 'allocated', 'resting', 'active', 'retired')

@@ -1,7 +1,7 @@
 // Every route, by its group. A test holds this to the program's own table, and to its real replies.
-import type { TProperties, TSchema } from '@sinclair/typebox'
-import * as money from './money'
-import * as running from './running'
+import type { TProperties, TSchema } from 'typebox'
+import * as money from './money.ts'
+import * as running from './running.ts'
 import {
   anyObject,
   array,
@@ -21,7 +21,7 @@ import {
   someOf,
   text,
   time,
-} from './values'
+} from './values.ts'
 
 export interface Route {
   name: string

@@ -1,5 +1,5 @@
 // Chains, webhooks, reports and access. Each export is a named schema of the document.
-import { Deposit, Mismatch } from './money'
+import { Deposit, Mismatch } from './money.ts'
 import {
   anyObject,
   array,
@@ -16,7 +16,7 @@ import {
   optional,
   text,
   time,
-} from './values'
+} from './values.ts'
 
 export const Problem = object(
   {

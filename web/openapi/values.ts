@@ -1,17 +1,9 @@
 // The words that the schemas are written in.
-import {
-  Array as ArrayOf,
-  Object as ObjectOf,
-  Optional as OptionalOf,
-  type TObject,
-  type TProperties,
-  type TSchema,
-  Type,
-} from '@sinclair/typebox'
+import Type, { type Static, type TObject, type TProperties, type TSchema } from 'typebox'
 
-export const object = ObjectOf
-export const optional = OptionalOf
-export const array = ArrayOf
+export const object = Type.Object
+export const optional = Type.Optional
+export const array = Type.Array
 
 export const text = (description?: string) => Type.String({ description })
 export const count = (description?: string) => Type.Integer({ description })
@@ -26,7 +18,7 @@ export const identifier = Type.Union([Type.String(), Type.Integer()], {
   description: 'A whole number is kept as text.',
 })
 export const mapOf = <Schema extends TSchema>(values: Schema) =>
-  Type.Unsafe<Record<string, Schema['static']>>({ type: 'object', additionalProperties: values })
+  Type.Unsafe<Record<string, Static<Schema>>>({ type: 'object', additionalProperties: values })
 export const anyObject = mapOf(Type.Unknown())
 export const number = Type.Number()
 
