@@ -1,4 +1,10 @@
+# The program links Debian 12's libraries, so it is built on Debian 12 with a newer toolchain.
 FROM debian:12 AS build
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates libc6-dev
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+COPY packaging/install-toolchain /usr/local/bin/
+RUN install-toolchain /opt/toolchain
+ENV PATH=/opt/toolchain/bin:$PATH
 COPY . /source
 RUN /source/scripts/package
 

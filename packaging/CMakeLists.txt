@@ -1,6 +1,8 @@
 include(GNUInstallDirs)
 
-install(TARGETS depositd)
+install(TARGETS depositd DESTINATION bin)
+include(gcc_runtime.cmake)
+
 install(FILES depositd.service DESTINATION lib/systemd/system)
 install(FILES depositd.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(DIRECTORY monitoring DESTINATION "${CMAKE_INSTALL_DATADIR}/depositd")
