@@ -49,12 +49,8 @@ public:
     const Promise<Result> promise;
     self_->request(other, caf::infinite, std::move(request))
         .then(
-            [promise](const Answer<Result>& answer) {
-              answer.error ? promise.fail(answer.error) : promise.deliver(std::move(*answer.value));
-            },
-            [promise](const caf::error& /*gone*/) {
-              promise.fail(std::make_exception_ptr(ActorStopped()));
-            });
+            [promise](const Answer<Result>& answer) { promise.settle(std::move(*answer.result)); },
+            [promise](const caf::error& /*gone*/) { promise.settle(stopped()); });
     return promise.task();
   }
 
@@ -96,7 +92,7 @@ protected:
 
   template <class Result>
   static Answer<Result> answer_now(Result result) {
-    return {std::make_shared<Result>(std::move(result))};
+    return {std::make_shared<Settled<Result>>(std::move(result))};
   }
 
   Task<Done> sleep(Instant::duration time) {
@@ -146,7 +142,9 @@ protected:
               promise.deliver(std::move(result));
             };
           } catch (const std::exception&) {
-            resume.step = [promise, error = std::current_exception()] { promise.fail(error); };
+            resume.step = [promise, error = std::current_exception()] {
+              promise.settle(std::unexpected(error));
+            };
           }
           caf::anon_send(owner, std::move(resume));
         });
@@ -177,6 +175,10 @@ private:
     Promise<std::string> ended;
   };
 
+  static std::unexpected<std::exception_ptr> stopped() {
+    return std::unexpected(std::make_exception_ptr(ActorStopped()));
+  }
+
   caf::error fail(const std::exception_ptr& error) {
     ++counts_.failures;
     try {
@@ -198,12 +200,12 @@ private:
   template <class Result>
   struct OwedAnswer {
     ~OwedAnswer() {
-      if (!answer.value && !answer.error) answer.error = std::make_exception_ptr(ActorStopped());
-      promise.deliver(std::move(answer));
+      if (!result) result = std::make_shared<Settled<Result>>(stopped());
+      promise.deliver(Answer<Result>{std::move(result)});
     }
 
     caf::typed_response_promise<Answer<Result>> promise;
-    Answer<Result> answer;
+    std::shared_ptr<Settled<Result>> result;
   };
 
   template <class Result>
@@ -211,10 +213,9 @@ private:
     OwedAnswer<Result> owed;
     owed.promise = std::move(promise);
     try {
-      Result result = co_await task;
-      owed.answer.value = std::make_shared<Result>(std::move(result));
+      owed.result = std::make_shared<Settled<Result>>(co_await task);
     } catch (const std::exception&) {
-      owed.answer.error = std::current_exception();
+      owed.result = std::make_shared<Settled<Result>>(std::unexpect, std::current_exception());
     }
   }
 

@@ -1,4 +1,5 @@
 #include <deque>
+#include <format>
 
 #include "actors/route.hpp"
 #include "actors/shards.hpp"
@@ -123,7 +124,7 @@ private:
     announce(recorded);
     if (recorded.new_deposits.empty()) co_return true;
     const Deposit& missed = recorded.new_deposits.front();
-    const std::string text = fmt::format("the first reading of block {} lacked {}",
+    const std::string text = std::format("the first reading of block {} lacked {}",
                                          missed.transfer.block.height.value, to_string(missed.id));
     report(Trouble::Part::miss, text);
     co_return true;

@@ -1,5 +1,7 @@
 #include "actors/courier.hpp"
 
+#include <format>
+
 #include "events/ledger_reply.hpp"
 #include "events/order.hpp"
 #include "workflows/secrets.hpp"
@@ -42,18 +44,17 @@ Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Ti
                           double chance) const {
   Attempt attempt;
   LedgerReply reply;
-  std::string error = outcome.failure;
-  if (error.empty()) {
-    attempt = {outcome.response.status, net::retry_after(outcome.response, now),
-               endpoint_.reads_reply};
-    error = fmt::format("HTTP {}", outcome.response.status);
+  std::string error = outcome.error_or("");
+  if (outcome) {
+    attempt = {outcome->status, net::retry_after(*outcome, now), endpoint_.reads_reply};
+    error = std::format("HTTP {}", outcome->status);
   }
   if (attempt.needs_code) {
-    reply = read_ledger_reply(outcome.response.body,
-                              endpoint_.reference_path.value_or("data.pay_order_no"));
+    reply =
+        read_ledger_reply(outcome->body, endpoint_.reference_path.value_or("data.pay_order_no"));
     attempt.code = reply.code;
     error +=
-        reply.code ? fmt::format(", code {}: {}", *reply.code, reply.message) : ", with no code";
+        reply.code ? std::format(", code {}: {}", *reply.code, reply.message) : ", with no code";
   }
 
   store::DeliveryState& state = parcel.state;
@@ -62,8 +63,7 @@ Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Ti
   ++state.attempts;
   state.retries = verdict.retries;
   state.response_status = attempt.http_status;
-  if (!outcome.response.body.empty())
-    state.reply = {outcome.response.body.substr(0, kept_reply_bytes)};
+  if (outcome && !outcome->body.empty()) state.reply = {outcome->body.substr(0, kept_reply_bytes)};
   state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
   state.next_attempt_at = verdict.next_attempt_at;
   if (verdict.status == DeliveryStatus::succeeded) {

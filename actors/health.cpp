@@ -1,6 +1,7 @@
 #include "actors/health.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include <spdlog/spdlog.h>
 
@@ -82,10 +83,10 @@ std::vector<Alert> Health::alerts() {
   if (lag * config_.network.block_time <= std::max(max_lag, 2 * config_.network.block_time))
     kept_up_at_ = now;
   if (now - kept_up_at_ >= patience)
-    add({AlertKind::falling_behind, "", fmt::format("the scan is {} blocks behind", lag)});
+    add({AlertKind::falling_behind, "", std::format("the scan is {} blocks behind", lag)});
   if (now - finality_moved_at_ >= std::max(finality_patience, 12 * config_.network.block_time)) {
     add({AlertKind::finality_stalled, "",
-         fmt::format("no block after {} has become final", committed_->finalized.value)});
+         std::format("no block after {} has become final", committed_->finalized.value)});
   }
   return alerts;
 }
@@ -94,7 +95,7 @@ void Health::see(const Trouble& trouble) {
   const std::pair key(trouble.part, trouble.subject);
   const std::string subject = trouble.subject.empty()
                                   ? config_.name
-                                  : fmt::format("{}: provider {}", config_.name, trouble.subject);
+                                  : std::format("{}: provider {}", config_.name, trouble.subject);
   if (trouble.text.empty()) {
     if (const auto past = troubles_.extract(key)) {
       spdlog::info("{}: recovered from: {}", subject, past.mapped().text);

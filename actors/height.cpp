@@ -1,4 +1,5 @@
 #include <atomic>
+#include <format>
 #include <map>
 
 #include <spdlog/spdlog.h>
@@ -38,8 +39,7 @@ private:
     for (std::int64_t until_finality = 0;; --until_finality) {
       const Instant start = instant();
       const bool with_finality = until_finality == 0;
-      const bool has_head = co_await poll_once(with_finality);
-      if (has_head) backoff.reset();
+      if (co_await poll_once(with_finality)) backoff.reset();
       if (with_finality) {
         const BlockCount lag = finalized_ ? highest_ - finalized_->id.height : 0;
         until_finality = chain().config.polls_per_finality(lag);
@@ -70,7 +70,7 @@ private:
       const net::Outcome ended = co_await fetch(std::move(call));
       if (is_first)
         spdlog::warn("{}: provider {}: its WebSocket ended, and polling goes on: {}",
-                     chain().config.name, provider.name, ended.failure);
+                     chain().config.name, provider.name, ended.error());
       co_await sleep(restarts.wait_after(instant() - start));
     }
   }
@@ -121,14 +121,14 @@ private:
     if (has_fallen || is_stalled || (has_advanced && head.id.height == highest_)) {
       const std::string lag =
           has_fallen || is_stalled
-              ? fmt::format("its head has {} {}", has_fallen ? "fallen to" : "stalled at",
+              ? std::format("its head has {} {}", has_fallen ? "fallen to" : "stalled at",
                             head.id.height.value)
               : "";
       if (std::exchange(lags_[name], lag) != lag)
         tell(chain().supervisor, Trouble{Trouble::Part::lag, lag, false, name});
     }
     if (has_fallen || is_stalled) route_.fail_over("");
-    return is_stalled ? fmt::format("no provider has shown a block after {}", highest_.value) : "";
+    return is_stalled ? std::format("no provider has shown a block after {}", highest_.value) : "";
   }
 
   /// Tries each provider once.

@@ -37,8 +37,7 @@ private:
       const Instant next = instant() + interval;
       std::string trouble;
       try {
-        const bool is_wanted = co_await has_unpaid_orders();
-        if (is_wanted) co_await look(next);
+        if (co_await has_unpaid_orders()) co_await look(next);
       } catch (const ProviderError& error) {
         trouble = "the mempool cannot be read: " + route_.fail_over(error.what());
       }
@@ -84,8 +83,8 @@ private:
   Task<> read(const std::vector<TxHash>& hashes) {
     Reader& reader = route_.reader();
     const auto read_one = [&](const TxHash& hash) { return reader.pending_transfers(hash); };
-    const auto all =
-        std::make_shared<const Transfers>(join(co_await gather(hashes, read_one, /*width=*/4)));
+    const auto all = std::make_shared<const Transfers>(
+        concatenate(co_await gather(hashes, read_one, /*width=*/4)));
     Transfers matches = co_await shards_.match(all, &Transfer::to);
     matches = co_await finish_matches(reader, std::move(matches));
 

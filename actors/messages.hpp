@@ -1,6 +1,6 @@
 #pragma once
 
-#include <exception>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,6 +11,7 @@
 #include <caf/typed_actor.hpp>
 
 #include "actors/reading.hpp"
+#include "async/signal.hpp"
 #include "config/config.hpp"
 #include "core/progress.hpp"
 #include "core/status.hpp"
@@ -30,11 +31,11 @@
 // bounded number unanswered: the answer is the credit to send another.
 namespace depositd {
 
-/// The result of a request, or the exception that it ended in.
+/// The result of a request. CAF passes messages as constants, and the pointer lets the asker move
+/// a large result out.
 template <class T>
 struct Answer {
-  std::shared_ptr<T> value;
-  std::exception_ptr error;
+  std::shared_ptr<Settled<T>> result;
 };
 
 struct Done {};

@@ -33,10 +33,9 @@ struct Pipeline::System {
     self->request(supervisor, std::chrono::seconds(20), std::move(request))
         .receive([&](const Answer<Result>& given) { answer = given; },
                  [](const caf::error& /*stopped or late*/) {});
-    if (answer.value) return std::move(*answer.value);
     try {
-      if (answer.error) std::rethrow_exception(answer.error);
-      throw std::runtime_error("no answer came in time");
+      if (!answer.result) throw std::runtime_error("no answer came in time");
+      return value_or_rethrow(std::move(*answer.result));
     } catch (const std::exception& error) {
       throw Refusal(Refusal::Kind::unavailable, "chain_unavailable", "{}: {}", chain, error.what());
     }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <format>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -78,7 +80,7 @@ private:
     budget_.count_call(now);
     ++uncounted_;
 
-    const Promise<Done> turn = queues_.at(static_cast<std::size_t>(urgency)).emplace_back();
+    const Promise<Done> turn = queues_.at(std::to_underlying(urgency)).emplace_back();
     changed_.raise();
     co_await turn.task();
 
@@ -92,7 +94,7 @@ private:
   Task<> keep_count() {
     while (true) {
       const Time now = services().now();
-      const std::string warning = fmt::format("{} of its daily_limit of {} calls are used",
+      const std::string warning = std::format("{} of its daily_limit of {} calls are used",
                                               budget_.used(now), config_.daily_limit.value_or(0));
       tell(chain().supervisor,
            Trouble{Trouble::Part::quota, budget_.is_nearly_spent(now) ? warning : "", false,
@@ -128,7 +130,7 @@ private:
       } else {
         const Promise<Done> turn = std::move(queue.front());
         queue.pop_front();
-        is_paused ? turn.fail(throttled_) : grant(turn);
+        is_paused ? turn.settle(std::unexpected(throttled_)) : grant(turn);
       }
     }
   }
@@ -141,7 +143,7 @@ private:
 
   Reply judge(net::Outcome outcome) {
     try {
-      const Duration asked = net::retry_after(outcome.response, services().now());
+      const Duration asked = outcome ? net::retry_after(*outcome, services().now()) : Duration();
       Reply reply = to_reply(config_, std::move(outcome));
       if (const auto named = chain().config.family().throttling(reply)) {
         pause(std::max(*named, asked), reply);
@@ -152,7 +154,7 @@ private:
       const bool is_failing =
           (reply.status >= 500 && !is_answer) || reply.status == 401 || reply.status == 403;
       services().metrics->count_call(chain().config.name, config_.name, is_failing);
-      if (is_verified_) report_health(is_failing ? fmt::format("HTTP {}", reply.status) : "");
+      if (is_verified_) report_health(is_failing ? std::format("HTTP {}", reply.status) : "");
       return reply;
     } catch (const ProviderError& error) {
       services().metrics->count_call(chain().config.name, config_.name, /*has_failed=*/true);

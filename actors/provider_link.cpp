@@ -1,5 +1,7 @@
 #include "actors/provider_link.hpp"
 
+#include <format>
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include "codec/base64.hpp"
@@ -33,7 +35,7 @@ net::Call call_to(const net::Url& url, const ProviderLink& link, Query query) {
 
 void blank_keys(const ProviderLink& link, std::string& text) {
   const net::Url& url = link.url;
-  std::string all = fmt::format("{}/{}/{}/{}/{}", url.origin.host, url.path, url.query,
+  std::string all = std::format("{}/{}/{}/{}/{}", url.origin.host, url.path, url.query,
                                 url.credentials, to_base64(url.credentials));
   for (const net::Header& header : link.headers) {
     all += "/" + header.value;
@@ -63,12 +65,12 @@ net::Call to_subscription(const ProviderConfig& provider, std::string_view messa
 }
 
 Reply to_reply(const ProviderConfig& provider, net::Outcome outcome) {
-  if (!outcome.failure.empty()) {
-    const bool is_size = contains_any(outcome.failure, {"larger than"});
+  if (!outcome) {
+    const bool is_size = contains_any(outcome.error(), {"larger than"});
     throw ProviderError(is_size ? ProviderError::Kind::too_large : ProviderError::Kind::unavailable,
-                        "{}", outcome.failure);
+                        "{}", outcome.error());
   }
-  Reply reply{outcome.response.status, std::move(outcome.response.body)};
+  Reply reply{outcome->status, std::move(outcome->body)};
   const bool is_json = reply.body.starts_with('{') || reply.body.starts_with('[');
   const bool may_be_error =
       reply.body.size() <= max_error_bytes && contains_any(reply.body, {"rror", "message"});

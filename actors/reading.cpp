@@ -92,7 +92,7 @@ Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash) {
   stretch.headers.push_back(co_await reader.header(*inspection.block, ScanBy::blocks));
   Contents contents = co_await reader.read_blocks(stretch);
   std::erase_if(contents.transfers, [&](const Transfer& one) { return one.tx_hash != tx_hash; });
-  append(inspection.transfers, co_await finish_matches(reader, std::move(contents.transfers)));
+  inspection.transfers.append_range(co_await finish_matches(reader, std::move(contents.transfers)));
   co_return inspection;
 }
 

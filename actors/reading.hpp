@@ -19,7 +19,7 @@ public:
 
   /// Those of the transfers whose `party` may be a watched address.
   virtual Task<Transfers> match(std::shared_ptr<const Transfers> transfers,
-                                Address Transfer::*party) = 0;
+                                Address Transfer::* party) = 0;
   virtual Task<Polled> poll(const Stretch& stretch) = 0;
   virtual Task<std::size_t> count_addresses() = 0;
 };

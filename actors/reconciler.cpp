@@ -1,3 +1,5 @@
+#include <format>
+
 #include "actors/route.hpp"
 #include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
@@ -101,7 +103,7 @@ private:
       const Rhythm rhythm = co_await load_rhythm();
       report(Trouble::Part::silence,
              rhythm.is_broken(services().now())
-                 ? fmt::format("there has been no deposit since {}, which is unusual here",
+                 ? std::format("there has been no deposit since {}, which is unusual here",
                                format_time(rhythm.latest))
                  : "");
       co_await sleep(1min);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <format>
 #include <memory>
 #include <string>
 
@@ -37,7 +38,7 @@ public:
 
   /// Moves on to the next provider, and says which one had what trouble.
   std::string fail_over(std::string_view trouble) {
-    std::string text = fmt::format("provider {}: {}", provider().name, trouble);
+    std::string text = std::format("provider {}: {}", provider().name, trouble);
     current_ = (current_ + 1) % chain_.providers.size();
     return_at_ = owner_.instant() + std::chrono::minutes(1);
     return text;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <format>
 
 #include "chains/search.hpp"
 
@@ -247,7 +248,7 @@ Task<> Scan::resolve_fork(BlockHeight doubted) {
   const BlockHeight finalized = tracker_->position().finalized;
   if (!ancestor || ancestor->height < finalized) {
     tracker_->doubt(finalized);
-    throw Halt(fmt::format("final block {} is no longer on the chain", finalized.value));
+    throw Halt(std::format("final block {} is no longer on the chain", finalized.value));
   }
   Progress progress;
   if (!trail.holds(*ancestor)) progress.blocks = {*ancestor};

@@ -15,7 +15,7 @@ public:
   Shards(Owner& owner, const ChainContext& chain)
       : owner_(owner), pollers_(chain.pollers), registrar_(chain.registrar) {}
 
-  Task<Transfers> match(std::shared_ptr<const Transfers> all, Address Transfer::*party) override {
+  Task<Transfers> match(std::shared_ptr<const Transfers> all, Address Transfer::* party) override {
     if (all->empty()) co_return {};
     co_await refresh();
     std::vector<Match> shards(pollers_.size(), Match{all});
@@ -42,10 +42,9 @@ public:
 
   Task<std::size_t> count_addresses() override {
     co_await refresh();
-    const CountAddresses request;
     std::size_t count = 0;
     for (const PollerActor& poller : pollers_) {
-      count += co_await owner_.ask(poller, request);
+      count += co_await owner_.ask(poller, CountAddresses{});
     }
     co_return count;
   }
@@ -69,10 +68,10 @@ private:
     co_return all;
   }
 
-  static void add(Transfers& all, const Transfers& more) { append(all, more); }
+  static void add(Transfers& all, const Transfers& more) { all.append_range(more); }
   static void add(Polled& all, const Polled& more) {
-    append(all.received, more.received);
-    append(all.sent, more.sent);
+    all.received.append_range(more.received);
+    all.sent.append_range(more.sent);
   }
 
   Owner& owner_;

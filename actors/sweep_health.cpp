@@ -1,5 +1,7 @@
 #include "actors/sweep_health.hpp"
 
+#include <format>
+
 #include "core/sweep_course.hpp"
 
 namespace depositd {
@@ -72,7 +74,7 @@ std::vector<Alert> SweepHealth::alerts(Time now) const {
   if (const Amount shortfall = gas_level().shortfall; !shortfall.is_zero())
     alerts.push_back(
         {AlertKind::gas_low, "",
-         fmt::format("the gas wallet {} lacks {} for the sweeps that wait",
+         std::format("the gas wallet {} lacks {} for the sweeps that wait",
                      family_.format_address(rules_.gas_wallet), rules_.in_coin(shortfall))});
 
   std::string stall;

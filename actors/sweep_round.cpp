@@ -1,6 +1,7 @@
 #include "actors/sweep_round.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "core/sweep_course.hpp"
 
@@ -117,8 +118,7 @@ void SweepRound::count(const SweepStep& step) {
 }
 
 Task<Amount> SweepRound::gas_balance() {
-  const Holding coin{rules_.gas_wallet};
-  if (!gas_balance_) gas_balance_ = co_await sender_.balance(market_, coin);
+  if (!gas_balance_) gas_balance_ = co_await sender_.balance(market_, Holding{rules_.gas_wallet});
   co_return *gas_balance_;
 }
 
@@ -134,7 +134,7 @@ Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
   const Amount funds = std::min(sweep.funds, there);
   if (funds.is_zero() || funds < sweep.min_amount)
     co_return Quote::refusal(SweepStatus::skipped,
-                             fmt::format("the address holds only {} {} that is final",
+                             std::format("the address holds only {} {} that is final",
                                          funds.to_string(sweep.decimals), sweep.asset));
 
   Quote quote = co_await sender_.quote(market_, sweep, funds);
@@ -172,7 +172,7 @@ bool SweepRound::is_too_dear(Sweep& sweep, std::int64_t price, Time now) const {
     return Amount(figure).to_string(rules_.price_decimals);
   };
   hold(sweep,
-       fmt::format("the gas price is {}, and sweep.max_gas_price is {}", shown(price),
+       std::format("the gas price is {}, and sweep.max_gas_price is {}", shown(price),
                    shown(rules_.max_price)),
        now);
   return true;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <map>
 #include <memory>
 #include <set>
@@ -174,7 +175,7 @@ private:
       SweepNews news;
       news.sweep = sweep;
       hold(news.sweep,
-           route_.fail_over(fmt::format("it refuses the {}: {}", to_string(step->kind), refusal)),
+           route_.fail_over(std::format("it refuses the {}: {}", to_string(step->kind), refusal)),
            now());
       if (has_changed(sweep, news.sweep)) co_await record(std::move(news));
     }

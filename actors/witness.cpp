@@ -1,3 +1,4 @@
+#include <format>
 #include <list>
 #include <map>
 #include <set>
@@ -65,8 +66,7 @@ private:
         co_await woken_.wait();
         continue;
       }
-      const bool is_decided = co_await hear(deposits);
-      if (!is_decided) co_await sleep(backoff.next());
+      if (!co_await hear(deposits)) co_await sleep(backoff.next());
     }
   }
 
@@ -91,7 +91,7 @@ private:
       const Ruling ruling = rule_on(testimonies, deposit.witness == WitnessState::disputed);
       if (ruling == Ruling::wait && deposit.witness != WitnessState::disputed) continue;
       if (ruling == Ruling::disputed || ruling == Ruling::wait) {
-        dispute = fmt::format("the providers disagree on {} in block {}, so it is held",
+        dispute = std::format("the providers disagree on {} in block {}, so it is held",
                               to_string(deposit.id), deposit.transfer.block.height.value);
       } else {
         is_decided = true;

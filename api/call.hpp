@@ -1,5 +1,6 @@
 #pragma once
 
+#include <format>
 #include <functional>
 #include <future>
 #include <string>
@@ -98,7 +99,8 @@ struct Call : Backend {
 
 /// These throw InputError.
 Time read_time(std::string_view text);
-const ChainConfig& read_chain(const Input& name, const Config& config);
+/// The result refers to `config`, and so outlives `name`.
+[[gnu::no_dangling]] const ChainConfig& read_chain(const Input& name, const Config& config);
 
 /// Reads an address or a hash as `chain` has them, or with none, as the first configured chain that
 /// takes it does.
@@ -112,7 +114,7 @@ Value read_on_any(Value (Family::*parse)(std::string_view) const, std::string_vi
       return (candidate.family().*parse)(text);
     } catch (const InputError& error) {
       if (!contains_any(causes, {error.what()}))
-        causes += fmt::format("{}{}", causes.empty() ? "" : "; ", error.what());
+        causes += std::format("{}{}", causes.empty() ? "" : "; ", error.what());
     }
   }
   throw InputError("{}", causes);

@@ -1,5 +1,7 @@
 #include "store/chains.hpp"
 
+#include <format>
+
 #include "actors/reading.hpp"
 #include "api/routes.hpp"
 #include "workflows/controls.hpp"
@@ -46,7 +48,7 @@ net::Response list_chains(Call& call) {
 }
 
 net::Response conclude_control(Call& call, const Input& body, const std::string& result) {
-  call.log_detail = fmt::format("{}: {}", result, body["note"].paragraphs());
+  call.log_detail = std::format("{}: {}", result, body["note"].paragraphs());
   call.check_in_after_commit();
   call.notify_after_commit();
   return json_reply(Fields().add("chain", call.chain_in_path().name).add("result", result).take());
@@ -68,7 +70,7 @@ net::Response resume_chain(Call& call) {
                                   ? BlockHeight{body["from_block"].integer(1, finalized.value)}
                                   : std::max(finalized - margin_of(chain.network), BlockHeight{1});
     move_scan(call.store(), chain, first, call.now);
-    result += fmt::format(", and reading again from block {}", first.value);
+    result += std::format(", and reading again from block {}", first.value);
   } else if (body["from_block"]) {
     body["from_block"].fail("is only for a halted chain");
   }
@@ -85,7 +87,7 @@ net::Response skip_blocks(Call& call) {
   const BlockHeight last{body["to_block"].integer(first.value, head.value)};
   move_scan(call.store(), chain, last + 1, call.now);
   return conclude_control(call, body,
-                          fmt::format("skipped blocks {} to {}", first.value, last.value));
+                          std::format("skipped blocks {} to {}", first.value, last.value));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "api/checkout.hpp"
 
 #include <array>
+#include <format>
 #include <qrcodegen/qrcodegen.hpp>
 
 #include "api/call.hpp"
@@ -55,12 +56,12 @@ net::Response qr_reply(const Instruction& instruction) {
   std::string path;
   for (int y = 0; y < code.getSize(); ++y) {
     for (int x = 0; x < code.getSize(); ++x) {
-      if (code.getModule(x, y)) path += fmt::format("M{} {}h1v1h-1z", x + margin, y + margin);
+      if (code.getModule(x, y)) path += std::format("M{} {}h1v1h-1z", x + margin, y + margin);
     }
   }
   return file_reply(
       "image/svg+xml",
-      fmt::format(
+      std::format(
           R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {0}" shape-rendering="crispEdges">)"
           R"(<rect width="{0}" height="{0}" fill="#fff"/><path d="{1}"/></svg>)",
           code.getSize() + 2 * margin, path));

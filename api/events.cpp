@@ -1,6 +1,9 @@
 #include "store/events.hpp"
 
+#include <format>
+
 #include "api/routes.hpp"
+#include "codec/text.hpp"
 
 namespace depositd::api {
 namespace {
@@ -11,8 +14,8 @@ net::Response list_events(Call& call) {
   const store::Page<std::string> page =
       store::list_events(call.store(), {types, call.story_parameter()}, call.paging());
   net::Response response = json_reply({});
-  response.body = fmt::format(R"({{"items":[{}],"has_more":{},"total":{}}})",
-                              fmt::join(page.items, ","), page.has_more, page.total);
+  response.body = std::format(R"({{"items":[{}],"has_more":{},"total":{}}})", join(page.items, ","),
+                              page.has_more, page.total);
   return response;
 }
 

@@ -1,5 +1,7 @@
 #include "api/idempotency.hpp"
 
+#include <format>
+
 #include "codec/hash.hpp"
 #include "store/audit_log.hpp"
 #include "store/idempotency.hpp"
@@ -12,7 +14,7 @@ net::Response handle_and_log(const Route& route, Call& call) {
   net::Response response = route.handle(call);
   if (route.method != "GET" && !route.is_routine) {
     const std::string request =
-        fmt::format("{} {}", route.method, excerpt(call.request.target, 500));
+        std::format("{} {}", route.method, excerpt(call.request.target, 500));
     store::append_log_entry(call.store(), {LogId(random_bytes(LogId::capacity)), call.now,
                                            call.caller.name, request, call.log_detail});
   }

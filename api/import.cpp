@@ -1,5 +1,6 @@
 #include "api/import.hpp"
 
+#include <format>
 #include <limits>
 
 #include "api/sheet.hpp"
@@ -17,7 +18,7 @@ const ChainConfig& infer_chain(const std::string& address, const Config& config)
       takers.push_back(&chain);
     } catch (const InputError& error) {
       if (!contains_any(causes, {error.what()}))
-        causes += fmt::format("{}{}", causes.empty() ? "" : "; ", error.what());
+        causes += std::format("{}{}", causes.empty() ? "" : "; ", error.what());
     }
   }
   if (takers.empty()) throw InputError("{}", causes);
@@ -89,7 +90,7 @@ std::vector<ImportRow> read_json_import(std::string_view text, ImportDefaults de
   }
   std::vector<ImportRow> rows;
   for (const Json& item : body["addresses"].list(std::numeric_limits<std::size_t>::max())) {
-    const Input row(item, fmt::format("row {}: ", rows.size() + 1));
+    const Input row(item, std::format("row {}: ", rows.size() + 1));
     row.allow_only({"chain", "address", "user_id", "label", "mode", "row"});
     const SheetRow given{row["row"] ? static_cast<std::size_t>(row["row"].integer(1, 1'000'000'000))
                                     : rows.size() + 1,

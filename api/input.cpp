@@ -1,9 +1,9 @@
 #include "api/input.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include <boost/json/parse.hpp>
-#include <fmt/format.h>
 
 #include "codec/text.hpp"
 
@@ -29,8 +29,8 @@ Input Input::operator[](std::string_view key) const {
 const Input& Input::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& field : object()) {
     const std::string_view key = field.key();
-    if (std::ranges::find(keys, key) == keys.end()) {
-      (*this)[key].fail(fmt::format("unknown field; those here are {}", fmt::join(keys, ", ")));
+    if (!std::ranges::contains(keys, key)) {
+      (*this)[key].fail(std::format("unknown field; those here are {}", join(keys, ", ")));
     }
   }
   return *this;
@@ -43,14 +43,14 @@ const Json& Input::value() const {
 
 const JsonArray& Input::list(std::size_t max_size) const {
   if (!value().is_array()) fail("must be a list");
-  if (value_->get_array().size() > max_size) fail(fmt::format("has over {} items", max_size));
+  if (value_->get_array().size() > max_size) fail(std::format("has over {} items", max_size));
   return value_->get_array();
 }
 
 std::vector<Input> Input::items(std::size_t max_size) const {
   std::vector<Input> items;
   for (const Json& item : list(max_size)) {
-    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+    items.emplace_back(item, std::format("{}[{}]", path_, items.size()));
   }
   return items;
 }
@@ -59,7 +59,7 @@ std::string Input::text(std::size_t max_bytes) const {
   if (!value().is_string()) fail("must be a string");
   const std::string_view text = value_->get_string();
   if (text.empty()) fail("is empty");
-  if (text.size() > max_bytes) fail(fmt::format("is over {} bytes", max_bytes));
+  if (text.size() > max_bytes) fail(std::format("is over {} bytes", max_bytes));
   if (has_control_characters(text)) fail("holds a control character");
   return std::string(text);
 }
@@ -91,7 +91,7 @@ bool Input::flag() const {
 
 std::int64_t Input::integer(std::int64_t min, std::int64_t max) const {
   if (!value().is_int64() || value_->get_int64() < min || value_->get_int64() > max) {
-    fail(fmt::format("must be a whole number from {} to {}", min, max));
+    fail(std::format("must be a whole number from {} to {}", min, max));
   }
   return value_->get_int64();
 }
@@ -99,7 +99,7 @@ std::int64_t Input::integer(std::int64_t min, std::int64_t max) const {
 double Input::number(double min, double max) const {
   const bool fits = value().is_number() && value_->to_number<double>() >= min &&
                     value_->to_number<double>() <= max;
-  if (!fits) fail(fmt::format("must be a number from {} to {}", min, max));
+  if (!fits) fail(std::format("must be a number from {} to {}", min, max));
   return value_->to_number<double>();
 }
 

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 #include "store/duties.hpp"
@@ -46,7 +48,7 @@ net::Response create_key(Call& call) {
   }
   store::announce(call.store(), store::Topic::keys);
   call.follow_ups.emplace_back([&call, key] { call.keyring.update(key); });
-  call.log_detail = fmt::format("{} with scope {}", key.name, to_string(key.scope));
+  call.log_detail = std::format("{} with scope {}", key.name, to_string(key.scope));
 
   JsonObject reply = key_json(key);
   reply.emplace("key", secret);

@@ -1,6 +1,7 @@
 #include "api/ledger.hpp"
 
 #include <algorithm>
+#include <format>
 #include <unordered_map>
 
 #include "api/table.hpp"
@@ -51,14 +52,14 @@ std::string match_key(const std::string& text) {
 
 std::string difference(const Credit& ours, const Credit& theirs) {
   if (theirs.amount != ours.amount && theirs.amount != ours.rounded_amount)
-    return fmt::format("the ledger has {}, and we credited {}", theirs.amount, ours.amount);
+    return std::format("the ledger has {}, and we credited {}", theirs.amount, ours.amount);
   if (theirs.asset && !equal_ignoring_case(*theirs.asset, ours.asset.value()))
-    return fmt::format("the ledger has {}, and we credited {}", excerpt(*theirs.asset),
+    return std::format("the ledger has {}, and we credited {}", excerpt(*theirs.asset),
                        *ours.asset);
   // Data frames write a column of whole numbers with a point.
   if (theirs.user_id && ours.user_id && theirs.user_id != ours.user_id &&
       theirs.user_id != *ours.user_id + ".0")
-    return fmt::format("the ledger has user {}, and we credited {}", *theirs.user_id,
+    return std::format("the ledger has user {}, and we credited {}", *theirs.user_id,
                        *ours.user_id);
   return {};
 }
@@ -94,7 +95,7 @@ public:
     if (equal != places.end() || free == places.end()) {
       const std::size_t place = equal != places.end() ? *equal : places.front();
       return note("doubled", theirs.row, ours_[place].deposit_id,
-                  fmt::format("row {} has it too", rows_[place]));
+                  std::format("row {} has it too", rows_[place]));
     }
     rows_[*free] = theirs.row;
     note("differing", theirs.row, ours_[*free].deposit_id, difference(ours_[*free], theirs));
@@ -105,7 +106,7 @@ public:
       const Credit& one = ours_[place];
       if (rows_[place] == 0)
         note("missing", std::nullopt, one.deposit_id,
-             fmt::format("{} {} in {}", one.amount, one.asset.value(), one.tx_hash.value()));
+             std::format("{} {} in {}", one.amount, one.asset.value(), one.tx_hash.value()));
     }
     return std::move(lines_);
   }

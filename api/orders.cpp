@@ -1,5 +1,8 @@
 #include "workflows/orders.hpp"
 
+#include <algorithm>
+#include <format>
+
 #include <boost/json/serialize.hpp>
 
 #include "api/checkout.hpp"
@@ -14,7 +17,7 @@ constexpr int max_order_decimals = 18;
 constexpr std::size_t max_metadata_bytes = 8192;
 
 std::string checkout_url(const Call& call, const Order& order) {
-  return fmt::format("{}/c/{}?client_secret={}", call.checkout_base.get(), to_string(order.id),
+  return std::format("{}/c/{}?client_secret={}", call.checkout_base.get(), to_string(order.id),
                      order.checkout_secret);
 }
 
@@ -35,7 +38,7 @@ std::vector<AcceptedAsset> read_accepted(const Input& list, const Config& config
   for (const Input& item : list.items(32)) {
     const ChainConfig& chain = read_chain(item.allow_only({"chain", "asset"})["chain"], config);
     const Asset* asset = item["asset"].parse([&](auto& symbol) { return &chain.asset(symbol); });
-    if (std::ranges::find(accepted, asset, &AcceptedAsset::asset) == accepted.end())
+    if (!std::ranges::contains(accepted, asset, &AcceptedAsset::asset))
       accepted.push_back({&chain, asset});
   }
   if (accepted.empty()) list.fail("needs at least one {chain, asset}");
@@ -47,7 +50,7 @@ std::optional<std::string> read_metadata(const Input& input) {
   if (!input.value().is_object()) input.fail("must be an object");
   std::string text = boost::json::serialize(input.value());
   if (text.size() > max_metadata_bytes)
-    input.fail(fmt::format("is over {} bytes", max_metadata_bytes));
+    input.fail(std::format("is over {} bytes", max_metadata_bytes));
   // A number such as 1e999 is read, but cannot be written as JSON.
   input.blame([&] { return parse_json(text); });
   return text;

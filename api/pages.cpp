@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-
-#include <fmt/format.h>
+#include <format>
 
 namespace depositd::api {
 namespace {
@@ -36,7 +35,7 @@ std::string_view openapi_document() {
 }
 
 net::Response file_reply(std::string_view type, std::string_view body, int status) {
-  return {status, {{"Content-Type", fmt::format("{}; charset=utf-8", type)}}, std::string(body)};
+  return {status, {{"Content-Type", std::format("{}; charset=utf-8", type)}}, std::string(body)};
 }
 
 net::Response guarded(net::Response response) {

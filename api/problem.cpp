@@ -1,6 +1,7 @@
 #include "api/problem.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include <spdlog/spdlog.h>
 
@@ -12,7 +13,7 @@ net::Response problem(int status, std::string_view code, std::string_view detail
   std::string title(code);
   std::ranges::replace(title, '_', ' ');
   Fields body;
-  body.add("type", fmt::format("urn:depositd:{}", code))
+  body.add("type", std::format("urn:depositd:{}", code))
       .add("title", title)
       .add("status", status)
       .add("code", code)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codec/text.hpp"
+
 namespace depositd::api {
 namespace {
 
@@ -23,9 +25,9 @@ std::optional<std::string> fit(std::string_view path, const std::vector<std::str
 
 void check_parameters(const Route& route, const net::Target& target) {
   for (const auto& [name, value] : target.parameters) {
-    if (std::ranges::find(route.parameters, name) == route.parameters.end()) {
+    if (!std::ranges::contains(route.parameters, name)) {
       throw InputError("{}: unknown parameter; this route takes [{}]", excerpt(name),
-                       fmt::join(route.parameters, ", "));
+                       join(route.parameters, ", "));
     }
   }
 }
@@ -68,7 +70,7 @@ Destination find_route(std::string_view method, const net::Target& target) {
   }
   if (other_methods.empty()) throw not_found("route");
   throw Refusal(Refusal::Kind::wrong_method, "method_not_allowed", "this path takes {}",
-                fmt::join(other_methods, ", "));
+                join(other_methods, ", "));
 }
 
 }  // namespace depositd::api

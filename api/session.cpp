@@ -1,5 +1,7 @@
 #include "api/session.hpp"
 
+#include <format>
+
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 
@@ -46,7 +48,7 @@ net::Response sign_out(Call& call) {
       store::use_signature(call.store(), {session.token}, session.expires_at, call.now);
   net::Response response = json_reply(Fields().put("success", has_ended).take());
   response.headers.push_back(
-      {"Set-Cookie", fmt::format("{}{}; Max-Age=0", cookie_lead, cookie_rules)});
+      {"Set-Cookie", std::format("{}{}; Max-Age=0", cookie_lead, cookie_rules)});
   return response;
 }
 
@@ -68,7 +70,7 @@ std::optional<Session> Session::of(const net::Request& request, const SecretBox&
 }
 
 std::string Session::cookie(const SecretBox& secrets, bool is_secure) const {
-  return fmt::format("{}{}{}; Max-Age={}{}", cookie_lead,
+  return std::format("{}{}{}; Max-Age={}{}", cookie_lead,
                      to_hex(secrets.seal(key_hash + token + format_time(expires_at), "session")),
                      cookie_rules, life / std::chrono::seconds(1), is_secure ? "; Secure" : "");
 }

@@ -1,5 +1,7 @@
 #include "store/sweeps.hpp"
 
+#include <format>
+
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 #include "events/sweep.hpp"
@@ -59,7 +61,7 @@ net::Response post_sweeps(Call& call) {
   }
   call.announce(store::Topic::jobs(network));
   call.log_detail =
-      fmt::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);
+      std::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);
 
   JsonObject reply = list_json(store::list_sweeps(call.store(), {.batch = batch}, {}), sweep_json);
   reply.emplace("batch", to_json(batch));

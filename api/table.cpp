@@ -135,7 +135,7 @@ std::vector<Column> columns_of(const Line& header, const TableLayout& layout) {
   std::vector<Column> columns;
   for (const std::string& heading : header.cells) {
     const Column column = column_named(heading, layout);
-    if (column && std::ranges::find(columns, column) != columns.end()) {
+    if (column && std::ranges::contains(columns, column)) {
       throw InputError(R"(row {}: "{}" is a second column for the same thing)", header.number,
                        excerpt(heading));
     }
@@ -178,7 +178,7 @@ TableRow read_bare_line(const Line& line, const TableLayout& layout) {
 }  // namespace
 
 std::vector<TableRow> read_table(std::string_view text, const TableLayout& layout) {
-  if (!simdjson::validate_utf8(text) || text.find('\0') != std::string_view::npos) {
+  if (!simdjson::validate_utf8(text) || text.contains('\0')) {
     throw InputError(R"(the list is not UTF-8 text; save it as "CSV UTF-8")");
   }
   text = without_byte_order_mark(text);

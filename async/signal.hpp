@@ -2,6 +2,7 @@
 
 #include <coroutine>
 #include <exception>
+#include <expected>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -40,33 +41,38 @@ private:
   bool raised_ = false;
 };
 
+/// A value, or the exception that was thrown in its place.
+template <class T>
+using Settled = std::expected<T, std::exception_ptr>;
+
+template <class T>
+T value_or_rethrow(Settled<T>&& result) {
+  if (!result) std::rethrow_exception(result.error());
+  return *std::move(result);
+}
+
 /// Turns a callback into a task. Copies share one result, and may outlive the task.
 template <class T>
 class Promise {
 public:
   Task<T> task() const { return wait(state_); }
 
-  void deliver(T value) const {
-    state_->value = std::move(value);
+  void settle(Settled<T> result) const {
+    state_->result = std::move(result);
     state_->settled.raise();
   }
 
-  void fail(const std::exception_ptr& error) const {
-    state_->error = error;
-    state_->settled.raise();
-  }
+  void deliver(T value) const { settle(std::move(value)); }
 
 private:
   struct State {
     Signal settled;
-    std::optional<T> value;
-    std::exception_ptr error;
+    std::optional<Settled<T>> result;
   };
 
   static Task<T> wait(std::shared_ptr<State> state) {
     co_await state->settled.wait();
-    if (state->error) std::rethrow_exception(state->error);
-    co_return std::move(*state->value);
+    co_return value_or_rethrow(std::move(*state->result));
   }
 
   std::shared_ptr<State> state_ = std::make_shared<State>();

@@ -28,8 +28,6 @@ struct TaskResult<void> {
 /// A coroutine that starts at once and belongs to one actor, so it needs no locks.
 ///
 /// To run several side by side, start them all and then await each. Destroying a task cancels it.
-///
-/// GCC 12 miscompiles some uses of `co_await`; docs/architecture.md lists them.
 template <class T = void>
 class [[nodiscard]] Task {
 public:

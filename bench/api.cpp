@@ -1,4 +1,5 @@
 #include <atomic>
+#include <format>
 #include <functional>
 #include <future>
 
@@ -34,7 +35,7 @@ double load(Rig& rig, const std::string& path, std::int64_t count,
     client.send(
         {.origin = origin, .request = {"POST", path, {{"Authorization", key}}, body_of(number)}},
         [&](const net::Outcome& outcome) {
-          accepted += outcome.failure.empty() && outcome.response.status / 100 == 2 ? 1 : 0;
+          accepted += outcome && outcome->status / 100 == 2 ? 1 : 0;
           ++answered == count ? ended.set_value() : send();
         });
   };
@@ -63,7 +64,7 @@ double pgbench_rate(Rig& rig, std::int64_t count) {
 
 void measure_api(const Options& options, Table& table) {
   const std::int64_t count = options.requests;
-  Table::begin(fmt::format("api: {} requests of each kind, {} clients", count, api_clients));
+  Table::begin(std::format("api: {} requests of each kind, {} clients", count, api_clients));
   Rig::Setup setup = options.rig(0);
   setup.settings = bench_wallet;
   Rig rig(setup);
@@ -71,7 +72,7 @@ void measure_api(const Options& options, Table& table) {
   table.add("pgbench: one-row commits from one client", yardstick, "a second");
 
   const auto for_user = [](std::int64_t user) {
-    return fmt::format(R"({{"chain":"polygon","user_id":{}}})", user);
+    return std::format(R"({{"chain":"polygon","user_id":{}}})", user);
   };
   table.add("new addresses", load(rig, "/v1/addresses", count, for_user), "a second",
             at_least(yardstick));
@@ -79,7 +80,7 @@ void measure_api(const Options& options, Table& table) {
 
   const std::string expiry = format_time(wall_clock() + std::chrono::hours(1));
   const auto order = [&](std::int64_t number) {
-    return fmt::format(
+    return std::format(
         R"({{"merchant_order_id":{},"amount":"10","expires_at":"{}","accepted_assets":[{{"chain":"polygon","asset":"USDC"}}]}})",
         number, expiry);
   };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <functional>
 
 #include "bench/measures.hpp"
@@ -15,14 +16,14 @@ using Times = std::vector<std::pair<std::string, Seconds>>;
 std::string list_of(std::int64_t first, std::int64_t count) {
   std::string list = "address,user_id\n";
   for (std::int64_t number = first; number < first + count; ++number) {
-    list += fmt::format("0x{},{}\n", to_hex(Rig::address(number).bytes()), number);
+    list += std::format("0x{},{}\n", to_hex(Rig::address(number).bytes()), number);
   }
   return list;
 }
 
 void expect_text(const std::string& output, const std::string& text) {
   if (!contains_any(output, {text}))
-    throw std::runtime_error(fmt::format(R"(expected "{}" in: {})", text, output.substr(0, 500)));
+    throw std::runtime_error(std::format(R"(expected "{}" in: {})", text, output.substr(0, 500)));
 }
 
 /// With `size` addresses, and as many deposits among ten times as many transfers.
@@ -46,9 +47,8 @@ Times time_store_commands(const Options& options, std::int64_t size) {
     expect_count("exported deposits", std::ranges::count(ledger, '\n') - 1, size);
     os::create_private_file(folder / "ledger.csv", ledger);
   });
-  time("reconcile --ledger", [&] {
-    rig.command({"reconcile", "--ledger", folder / "ledger.csv"});
-  });
+  time("reconcile --ledger",
+       [&] { rig.command({"reconcile", "--ledger", folder / "ledger.csv"}); });
   time("reconcile", [&] { expect_text(rig.command({"reconcile"}), "balanced"); });
   time("rescan", [&] {
     expect_text(rig.command({"rescan", "polygon", "--from", std::to_string(first.value), "--to",
@@ -73,8 +73,8 @@ Seconds time_sweep_plans(const Options& options, std::int64_t size) {
   Rig::Setup setup = options.rig(0);
   setup.chain = "tron";
   setup.assets = R"("USDT")";
-  setup.settings = fmt::format("keystore.path = '{}/keystore.json'", folder.path().string());
-  setup.more = fmt::format("sweep = {{ to = '41{}', min_amount.USDT = '1' }}",
+  setup.settings = std::format("keystore.path = '{}/keystore.json'", folder.path().string());
+  setup.more = std::format("sweep = {{ to = '41{}', min_amount.USDT = '1' }}",
                            to_hex(Rig::address(-1).bytes()));
   setup.environment = {"DEPOSITD_MASTER_KEY=" + to_base64(master_key)};
   Rig rig(setup);
@@ -84,7 +84,7 @@ Seconds time_sweep_plans(const Options& options, std::int64_t size) {
   }
   rig.measure([&] { rig.chain().mine(10); }, [&] { return rig.is_final(); });
   return time_of([&] {
-    expect_text(rig.command({"sweep", "tron", "--dry-run"}), fmt::format("of {} sweeps", size));
+    expect_text(rig.command({"sweep", "tron", "--dry-run"}), std::format("of {} sweeps", size));
   });
 }
 
@@ -93,7 +93,7 @@ Seconds time_sweep_plans(const Options& options, std::int64_t size) {
 void measure_commands(const Options& options, Table& table) {
   const std::int64_t size = options.scaled(5000);
   const std::int64_t sweeps = options.scaled(100);
-  Table::begin(fmt::format("commands: with {} and {} deposits, or {} and {} sweeps", size,
+  Table::begin(std::format("commands: with {} and {} deposits, or {} and {} sweeps", size,
                            10 * size, sweeps, 10 * sweeps));
   Times small = time_store_commands(options, size);
   Times large = time_store_commands(options, 10 * size);
@@ -102,7 +102,7 @@ void measure_commands(const Options& options, Table& table) {
   for (std::size_t i = 0; i < small.size(); ++i) {
     const auto& [name, time] = small[i];
     table.add(
-        fmt::format("{}: {:.2f} s, then {:.2f} s", name, time.count(), large[i].second.count()),
+        std::format("{}: {:.2f} s, then {:.2f} s", name, time.count(), large[i].second.count()),
         large[i].second / time, "times", at_most(10));
   }
 }

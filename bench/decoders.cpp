@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <functional>
 #include <map>
 #include <memory>
@@ -81,7 +82,7 @@ void measure_family(const Options& options, Table& table, const std::string& nam
   simdjson::dom::parser parser;
   std::size_t bytes = 0;
   const Seconds bare = best_time(options, [&] { bytes = replay.parse_all(parser); });
-  table.add(fmt::format("{}: {:.0f} MB a second, against simdjson", name,
+  table.add(std::format("{}: {:.0f} MB a second, against simdjson", name,
                         static_cast<double>(bytes) / 1e6 / own.count()),
             bare / own, "times", at_least(1.0 / 3));
 }

@@ -1,3 +1,4 @@
+#include <format>
 #include <functional>
 #include <random>
 
@@ -48,7 +49,7 @@ void fill_store(const Options& options, Rig& rig) {
 }  // namespace
 
 void measure_lists(const Options& options, Table& table) {
-  Table::begin(fmt::format("lists: p99 with {} deposits", options.rows));
+  Table::begin(std::format("lists: p99 with {} deposits", options.rows));
   const std::int64_t users = std::min<std::int64_t>(options.rows, 100'000);
   Rig rig(options.rig(users));
   const Receiver receiver(rig.api(), 0ms);
@@ -61,7 +62,7 @@ void measure_lists(const Options& options, Table& table) {
   };
   const auto day = [&] {
     const Time start = wall_clock() - 24h * (2 + random() % 360);
-    return fmt::format("block_time_from={}&block_time_to={}", format_time(start),
+    return std::format("block_time_from={}&block_time_to={}", format_time(start),
                        format_time(start + 24h));
   };
   const auto add = [&](const char* name, bool has_items,
@@ -87,7 +88,7 @@ void measure_lists(const Options& options, Table& table) {
   add("one day's deposits", true, [&] { return "deposits?" + day(); });
   add("deposits of a rare status", false, fixed("deposits?status=reverted"));
   add("search by hash", true, [&] { return "deposits?tx_hash=" + hash(); });
-  add("search by user", true, [&] { return fmt::format("deposits?user_id={}", user()); });
+  add("search by user", true, [&] { return std::format("deposits?user_id={}", user()); });
   add("search by address", true,
       [&] { return "deposits?address=0x" + to_hex(Rig::address(user()).bytes()); });
   add("a deposit's story", false,

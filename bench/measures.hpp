@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "bench/rig.hpp"
 #include "bench/table.hpp"
 

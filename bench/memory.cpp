@@ -1,3 +1,4 @@
+#include <format>
 #include <functional>
 
 #include "bench/measures.hpp"
@@ -20,8 +21,8 @@ void compare_peaks(const Options& options, Table& table, const std::string& name
     rig.restart();
     return load(rig, part).peak_megabytes;
   };
-  table.add(fmt::format("{} {}", size / 10, name), peak_at(size / 10), "MB");
-  table.add(fmt::format("{} {}", size, name), peak_at(size), "MB",
+  table.add(std::format("{} {}", size / 10, name), peak_at(size / 10), "MB");
+  table.add(std::format("{} {}", size, name), peak_at(size), "MB",
             at_most(allowed_megabytes(memory_addresses)));
 }
 

@@ -1,6 +1,7 @@
 #include "bench/peer.hpp"
 
 #include <csignal>
+#include <format>
 
 #include "codec/text.hpp"
 #include "events/json.hpp"
@@ -38,7 +39,7 @@ Cost run_peer(std::string_view name, Rig& rig, const PeerJob& job) {
         [&] {
           const std::string output = os::read_file(log, 1U << 24U);
           if (peer.wait(Duration()))
-            throw std::runtime_error(fmt::format("{} failed: {}", name, output.substr(0, 2000)));
+            throw std::runtime_error(std::format("{} failed: {}", name, output.substr(0, 2000)));
           return contains_any(output, {word});
         },
         std::chrono::minutes(20));

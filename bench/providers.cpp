@@ -1,3 +1,4 @@
+#include <format>
 #include <thread>
 
 #include "bench/measures.hpp"
@@ -17,7 +18,7 @@ double calls_per_block(const Options& options, const std::string& chain, const s
   setup.poll_every = 25ms;
   setup.finality_lag = finality_lag;
   const BlockCount audit_lag = 2min / network_of(chain, assets).block_time;
-  setup.more = fmt::format("audit_after = '{}ms'\n", options.scaled(audit_lag * 25));
+  setup.more = std::format("audit_after = '{}ms'\n", options.scaled(audit_lag * 25));
   // It decides whether a poll is worth a whole block.
   if (chain == "tron") setup.more += "block_time = '25ms'";
   Rig rig(setup);
@@ -69,7 +70,7 @@ void measure_providers(const Options& options, Table& table) {
     setup.shards = shards;
     setup.qps = options.is_brief ? 1000 : qps;
     setup.latency = Duration(options.scaled(100));
-    table.add(fmt::format("shards = {}, qps = {}", shards, qps),
+    table.add(std::format("shards = {}, qps = {}", shards, qps),
               static_cast<double>(blocks) / catch_up(setup, blocks, 200, 1000).wall.count(),
               "blocks a s");
   }

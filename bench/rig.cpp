@@ -1,6 +1,7 @@
 #include "bench/rig.hpp"
 
 #include <csignal>
+#include <format>
 #include <thread>
 
 #include "codec/bytes.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::int64_t import_size = 100'000;
 
 std::string chain_table(const Rig::Setup& setup, std::string_view url) {
-  return fmt::format(R"(
+  return std::format(R"(
 [chains.{}]
 providers = [{{ url = "{}", qps = {} }}]
 assets = [{}]
@@ -48,7 +49,7 @@ Rig::Rig(const Setup& setup)
     std::string list = "address,user_id\n";
     for (std::int64_t number = first; number < std::min(setup.addresses, first + import_size);
          ++number) {
-      list += fmt::format("{}{},{}\n", lead, to_hex(address(number).bytes()), number);
+      list += std::format("{}{},{}\n", lead, to_hex(address(number).bytes()), number);
     }
     expect_count("an import's status",
                  api()
@@ -80,7 +81,7 @@ std::int64_t Rig::mine(std::int64_t blocks, std::int64_t block_size,
 }
 
 std::string Rig::store_url() const {
-  return fmt::format("host={}/data/postgres user=depositd dbname=postgres",
+  return std::format("host={}/data/postgres user=depositd dbname=postgres",
                      gateway_.folder().string());
 }
 
@@ -170,7 +171,7 @@ std::string run_to_end(std::vector<std::string> arguments, std::vector<std::stri
 
 void expect_count(std::string_view what, std::int64_t found, std::int64_t expected) {
   if (found != expected)
-    throw std::runtime_error(fmt::format("{}: found {}, expected {}", what, found, expected));
+    throw std::runtime_error(std::format("{}: found {}, expected {}", what, found, expected));
 }
 
 }  // namespace depositd::bench

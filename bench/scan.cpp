@@ -1,4 +1,5 @@
 #include <atomic>
+#include <format>
 #include <thread>
 
 #include "bench/measures.hpp"
@@ -27,7 +28,7 @@ double measure_latency(const Options& options, Rig& rig) {
   std::atomic<Receiver::Instant> shown_at;
   std::vector<double> milliseconds;
   for (std::int64_t count = 1; count <= options.scaled(300); ++count) {
-    const std::string number = fmt::format(R"("number":"0x{:x}")", rig.chain().head().value + 1);
+    const std::string number = std::format(R"("number":"0x{:x}")", rig.chain().head().value + 1);
     rig.node().set_fault(
         [&shown_at, number, is_shown = false](const net::Request& /*request*/,
                                               const net::Response& response) mutable {
@@ -60,7 +61,7 @@ double measure_beside_peers(const Options& options, Table& table) {
   const BlockHeight first = rig.chain().head() + 1;
   const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);
   const double own = rate_of(options.blocks, cost.cpu());
-  table.add(fmt::format("transfers, by CPU time, with {} addresses", addresses), own, "a second");
+  table.add(std::format("transfers, by CPU time, with {} addresses", addresses), own, "a second");
   table.add("PostgreSQL's share of that time",
             100 * cost.postgres_cpu / std::max(cost.cpu(), Seconds(0.01)), "%");
   table.add("transfers, by the clock, with the node on these cores",
@@ -94,12 +95,12 @@ void measure_idling(const Options& options, Table& table) {
 }  // namespace
 
 void measure_scan(const Options& options, Table& table) {
-  Table::begin(fmt::format("scan: {} blocks of {} transfers, {} shards", options.blocks, block_size,
+  Table::begin(std::format("scan: {} blocks of {} transfers, {} shards", options.blocks, block_size,
                            options.shards));
   measure_idling(options, table);
   const double usual = measure_beside_peers(options, table);
 
-  Table::begin(fmt::format("scan: the same with {} addresses", options.addresses));
+  Table::begin(std::format("scan: the same with {} addresses", options.addresses));
   Rig rig(options.rig(options.addresses));
   measure_rest(options, rig, table);
   const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);

@@ -1,3 +1,4 @@
+#include <format>
 #include <map>
 #include <mutex>
 #include <random>
@@ -5,7 +6,6 @@
 #include <thread>
 
 #include <boost/json/parse.hpp>
-#include <fmt/core.h>
 
 #include "bench/measures.hpp"
 #include "bench/rig.hpp"
@@ -88,7 +88,7 @@ void run_soak(const Options& options, Table& table) {
   credits.check(rig.chain(), paid);
 
   const auto middle = megabytes.begin() + (std::ssize(megabytes) + 1) / 2;
-  Table::begin(fmt::format("soak: {} deposits through {} kills; none missed, none doubled", paid,
+  Table::begin(std::format("soak: {} deposits through {} kills; none missed, none doubled", paid,
                            options.kills));
   table.add("most memory in the first half", *std::max_element(megabytes.begin(), middle), "MB");
   table.add("most memory in the second half", *std::max_element(middle - 1, megabytes.end()), "MB");

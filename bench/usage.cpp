@@ -1,12 +1,11 @@
 #include "bench/usage.hpp"
 
+#include <format>
 #include <fstream>
 #include <iterator>
 #include <sstream>
 
 #include <unistd.h>
-
-#include <fmt/format.h>
 
 #include "os/files.hpp"
 
@@ -30,7 +29,7 @@ Seconds time_at(const std::vector<std::string>& facts, std::size_t place) {
 }  // namespace
 
 Seconds cpu_time(pid_t process) {
-  const auto facts = process_facts(fmt::format("/proc/{}", process));
+  const auto facts = process_facts(std::format("/proc/{}", process));
   if (facts.empty()) return {};
   return time_at(facts, 11);
 }
@@ -51,7 +50,7 @@ Seconds descendants_cpu_time(pid_t root) {
 }
 
 double resident_megabytes(pid_t process) {
-  return std::stod(process_facts(fmt::format("/proc/{}", process)).at(21)) *
+  return std::stod(process_facts(std::format("/proc/{}", process)).at(21)) *
          static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "bench/measures.hpp"
 #include "bench/peer.hpp"
 #include "bench/receiver.hpp"
@@ -35,7 +37,7 @@ void measure_slow_receiver(const Options& options, Table& table) {
 void measure_webhooks(const Options& options, Table& table) {
   const std::int64_t blocks = std::max<std::int64_t>(options.deposits / deposits_per_block, 1);
   const std::int64_t deposits = blocks * deposits_per_block;
-  Table::begin(fmt::format("webhooks: {} deposits with three events each", deposits));
+  Table::begin(std::format("webhooks: {} deposits with three events each", deposits));
   measure_slow_receiver(options, table);
 
   Rig rig(options.rig(std::min<std::int64_t>(deposits, 100'000)));

@@ -1,11 +1,11 @@
 #include "chains/abi.hpp"
 
 #include <algorithm>
+#include <format>
 #include <set>
 #include <utility>
 
 #include <boost/multiprecision/cpp_int.hpp>
-#include <fmt/format.h>
 
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
@@ -34,14 +34,14 @@ Parameter simple_type(std::string_view word) {
     return {Kind::fixed_bytes, std::string(word), size};
   if ((stem == "uint" || stem == "int") && size >= 8 && size <= 256 && size % 8 == 0)
     return {stem == "int" ? Kind::signed_number : Kind::unsigned_number,
-            fmt::format("{}{}", stem, size), size / 8};
+            std::format("{}{}", stem, size), size / 8};
   throw InputError(R"("{}" is not a type; write a struct as (members), and an enum as uint8)",
                    excerpt(word));
 }
 
 Parameter array_of(Parameter element, std::size_t length) {
   Parameter array{Kind::array,
-                  fmt::format("{}[{}]", element.type, length == 0 ? "" : std::to_string(length)),
+                  std::format("{}[{}]", element.type, length == 0 ? "" : std::to_string(length)),
                   length};
   array.is_dynamic = length == 0 || element.is_dynamic;
   if (length * element.head_bytes > max_head_bytes) throw InputError("{} is too large", array.type);
@@ -61,7 +61,7 @@ Parameter tuple_of(std::vector<Parameter> members) {
     tuple.is_dynamic = tuple.is_dynamic || member.is_dynamic;
     tuple.head_bytes += member.head_bytes;
   }
-  tuple.type = fmt::format("({})", fmt::join(types, ","));
+  tuple.type = std::format("({})", join(types, ","));
   if (tuple.is_dynamic) tuple.head_bytes = sizeof(Word);
   tuple.parts = std::move(members);
   return tuple;

@@ -1,6 +1,6 @@
 #include "chains/family.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "chains/bitcoin/family.hpp"
 #include "chains/evm/family.hpp"
@@ -15,7 +15,7 @@ std::string Network::key() const {
   // Room for any chain id, and enough of a genesis hash. Deposit ids rest on this, for ever.
   constexpr std::size_t max_size = 20;
   const std::size_t skipped = identity.size() - std::min(identity.size(), max_size);
-  return fmt::format("{}:{}", family->name(), identity.substr(skipped));
+  return std::format("{}:{}", family->name(), identity.substr(skipped));
 }
 
 const Family& Family::for_network(std::string_view /*network*/) const {
@@ -48,7 +48,7 @@ const Family& find_family(std::string_view name) {
     if (family->name() == name) return *family;
     if (family->name() == family->kind()) names.push_back(family->name());
   }
-  throw InputError(R"("{}" is not one of {})", excerpt(name), fmt::join(names, ", "));
+  throw InputError(R"("{}" is not one of {})", excerpt(name), join(names, ", "));
 }
 
 }  // namespace depositd

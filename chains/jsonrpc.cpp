@@ -1,9 +1,11 @@
 #include "chains/jsonrpc.hpp"
 
+#include <format>
+
 namespace depositd::jsonrpc {
 
 Query query(std::string_view method, std::string_view params) {
-  return {.body = fmt::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":[{}]}})", method,
+  return {.body = std::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":[{}]}})", method,
                               params)};
 }
 

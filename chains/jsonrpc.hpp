@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/json.hpp"
 
 namespace depositd::jsonrpc {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <format>
 #include <stdexcept>
 #include <string>
 #include <utility>
-
-#include <fmt/core.h>
 
 #include "async/task.hpp"
 #include "codec/time.hpp"
@@ -41,8 +40,8 @@ public:
   };
 
   template <class... Args>
-  ProviderError(Kind kind, fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), kind_(kind) {}
+  ProviderError(Kind kind, std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)), kind_(kind) {}
 
   Kind kind() const { return kind_; }
 
@@ -54,7 +53,7 @@ private:
 };
 
 template <class... Args>
-ProviderError unavailable(fmt::format_string<Args...> format, Args&&... args) {
+ProviderError unavailable(std::format_string<Args...> format, Args&&... args) {
   return {ProviderError::Kind::unavailable, format, std::forward<Args>(args)...};
 }
 

@@ -1,3 +1,6 @@
+#include <format>
+#include <print>
+
 #include <boost/json/parse.hpp>
 
 #include "api/call.hpp"
@@ -6,6 +9,7 @@
 #include "cli/store_access.hpp"
 #include "codec/base64.hpp"
 #include "codec/hash.hpp"
+#include "codec/text.hpp"
 #include "config/wallets.hpp"
 #include "keys/credentials.hpp"
 #include "store/dump.hpp"
@@ -33,7 +37,7 @@ std::vector<std::string> needed_keys(const Config& config) {
   std::vector<std::string> keys = {
       "the master key: DEPOSITD_MASTER_KEY, or master.key in data_dir"};
   for (const WalletConfig& wallet : config.wallets) {
-    keys.push_back(fmt::format("wallets.{}.xpub in the config", wallet.family->kind()));
+    keys.push_back(std::format("wallets.{}.xpub in the config", wallet.family->kind()));
   }
   return keys;
 }
@@ -118,13 +122,13 @@ int backup(const Remote& remote, const os::Path& folder) {
   show_progress("copying", 1, 1);
   os::create_private_file(folder / manifest_name, boost::json::serialize(manifest.take()) + '\n');
   if (remote.as_json) {
-    fmt::print("{}\n",
-               boost::json::serialize(
-                   Fields().add("folder", folder.string()).add("keep_with_it", needed).take()));
+    std::println("{}",
+                 boost::json::serialize(
+                     Fields().add("folder", folder.string()).add("keep_with_it", needed).take()));
     return 0;
   }
-  fmt::print("Wrote {}. A restore also needs these, which are not in it:\n  {}\n", folder.string(),
-             fmt::join(needed, "\n  "));
+  std::println("Wrote {}. A restore also needs these, which are not in it:\n  {}", folder.string(),
+               join(needed, "\n  "));
   return 0;
 }
 
@@ -154,14 +158,14 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
 
   show_progress("restoring", 2, 2);
   if (remote.as_json) {
-    fmt::print("{}\n", boost::json::serialize(Fields()
+    std::println("{}", boost::json::serialize(Fields()
                                                   .add("as_of", manifest["created_at"].text())
                                                   .add("skipped_addresses", skip)
                                                   .add("open_exceptions", open)
                                                   .take()));
     return 0;
   }
-  fmt::print(R"(Restored the store as of {}. What happened since is not in it, so:
+  std::print(R"(Restored the store as of {}. What happened since is not in it, so:
   The next {} addresses of each wallet are skipped. Money to them opens exceptions.
   Free pool addresses rest.
   {} open exceptions have `predates_restore`. Check that each was not settled since.

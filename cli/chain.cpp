@@ -1,3 +1,6 @@
+#include <format>
+#include <print>
+
 #include <boost/json/serialize.hpp>
 
 #include "cli/commands.hpp"
@@ -13,8 +16,8 @@ int control_chain(const Remote& remote, const ControlOptions& options) {
   body.add("note", options.note);
   if (options.block) body.add(options.action == "skip" ? "to_block" : "from_block", options.block);
   const Json reply = connect_to(config, remote.url)
-                         .post(fmt::format("/v1/chains/{}/{}", name, options.action), body.take());
-  fmt::print("{}\n", remote.as_json ? boost::json::serialize(reply)
+                         .post(std::format("/v1/chains/{}/{}", name, options.action), body.take());
+  std::println("{}", remote.as_json ? boost::json::serialize(reply)
                                     : name + ": " + sandbox::text_at(reply, "/result"));
   return 0;
 }

@@ -1,3 +1,5 @@
+#include <format>
+#include <print>
 #include <thread>
 
 #include "actors/provider_link.hpp"
@@ -59,8 +61,8 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const 
   const double live = polls + reader.calls_per_block() * blocks - known;
   const bool audits_ranges = reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1;
   const double needed = live + (audits_ranges ? 0.1 : reader.calls_per_final_block() * blocks);
-  fmt::print("  about {:.0f} requests a day{}\n", needed * 86'400,
-             chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
+  std::println("  about {:.0f} requests a day{}", needed * 86'400,
+               chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
   if (needed > provider.qps) {
     throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}", needed,
                       provider.qps);
@@ -76,27 +78,27 @@ void check_gas(const ChainConfig& chain, Rpc& rpc) {
   const SweepRules& rules = chain.sweep.value();
   const std::unique_ptr<Sender> sender = chain.family().open_sender(chain.network, rules, rpc);
   const Market market = sender->market().get();
-  fmt::print("  the gas wallet {} has {}; the gas price is {}{}\n",
-             chain.family().format_address(rules.gas_wallet),
-             rules.in_coin(sender->balance(market, {rules.gas_wallet}).get()),
-             Amount(market.price).to_string(rules.price_decimals),
-             market.price > rules.max_price ? ", so sweeps would wait" : "");
+  std::println("  the gas wallet {} has {}; the gas price is {}{}",
+               chain.family().format_address(rules.gas_wallet),
+               rules.in_coin(sender->balance(market, {rules.gas_wallet}).get()),
+               Amount(market.price).to_string(rules.price_decimals),
+               market.price > rules.max_price ? ", so sweeps would wait" : "");
 }
 
 void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
   BlockingRpc rpc(provider, client);
   const std::unique_ptr<Reader> reader = chain.family().open(chain.network, rpc);
   const std::vector<std::string> unchecked = reader->verify().get();
-  fmt::print("  the right network{}\n", unchecked.empty() ? " and decimals" : "");
+  std::println("  the right network{}", unchecked.empty() ? " and decimals" : "");
   for (const std::string& note : unchecked) {
-    fmt::print("  warning: it cannot check {}\n", note);
+    std::println("  warning: it cannot check {}", note);
   }
 
   const Header finalized = reader->finalized().get();
   const Header head = reader->newest(chain.head_way()).get();
   const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
-  fmt::print("  head {}, {} s old; final {} blocks behind\n", head.id.height.value, age / 1s,
-             head.id.height - finalized.id.height);
+  std::println("  head {}, {} s old; final {} blocks behind", head.id.height.value, age / 1s,
+               head.id.height - finalized.id.height);
   // A node may have dropped the state of a final block, and some indexes have only those.
   const bool goes_in_rounds = reader->calls_per_round(1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
@@ -104,10 +106,10 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   try_reading(chain, *reader, recent,
               goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks));
   if (chain.watches_mempool)
-    fmt::print("  {} transactions in the mempool, each a request while an order is unpaid\n",
-               reader->pending_transactions().get().size());
+    std::println("  {} transactions in the mempool, each a request while an order is unpaid",
+                 reader->pending_transactions().get().size());
   for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
-    if (!note.empty()) fmt::print("  warning: {}\n", note);
+    if (!note.empty()) std::println("  warning: {}", note);
   }
   if (chain.sweep && !chain.sweep->gas_wallet.empty()) check_gas(chain, rpc);
   check_rate(chain, provider, *reader, head, head.id.height - finalized.id.height);
@@ -121,13 +123,13 @@ int check(const os::Path& config_file) {
   Config config = Config::load(config_file);
   int failures = 0;
   const auto attempt = [&](const std::string& subject, const auto& step) {
-    fmt::print("{}\n", subject);
+    std::println("{}", subject);
     try {
       step();
-      fmt::print("  ok\n");
+      std::println("  ok");
     } catch (const std::runtime_error& error) {
       ++failures;
-      fmt::print("  FAILED: {}\n", error.what());
+      std::println("  FAILED: {}", error.what());
     }
   };
 
@@ -144,12 +146,12 @@ int check(const os::Path& config_file) {
   net::Client client;
   for (const ChainConfig& chain : config.chains) {
     for (const ProviderConfig& provider : chain.providers) {
-      attempt(fmt::format("{}, provider {}", chain.name, provider.name),
+      attempt(std::format("{}, provider {}", chain.name, provider.name),
               [&] { check_provider(chain, provider, client); });
     }
   }
   if (failures > 0) throw InputError("{} of the checks failed", failures);
-  fmt::print("{} is ready to serve.\n", config_file.string());
+  std::println("{} is ready to serve.", config_file.string());
   return 0;
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <print>
 #include <string>
 
 #include <unistd.h>
-
-#include <fmt/core.h>
 
 #include "config/config.hpp"
 #include "keys/credentials.hpp"
@@ -26,7 +25,7 @@ inline sandbox::ApiClient connect_to(const Config& config, const std::string& ur
 inline void show_progress(std::string_view stage, std::size_t done, std::size_t total) {
   if (total == 0 || isatty(STDERR_FILENO) == 0) return;
   constexpr std::size_t width = 30;
-  fmt::print(stderr, "\r{:<9} [{:<{}}] {} of {}{}", stage, std::string(done * width / total, '#'),
+  std::print(stderr, "\r{:<9} [{:<{}}] {} of {}{}", stage, std::string(done * width / total, '#'),
              width, done, total, done == total ? "\n" : "");
 }
 

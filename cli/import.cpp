@@ -1,5 +1,7 @@
 #include "api/import.hpp"
 
+#include <print>
+
 #include <boost/json/serialize.hpp>
 
 #include "cli/commands.hpp"
@@ -48,11 +50,11 @@ int import_file(const Remote& remote, const ImportOptions& options) {
 
   const std::int64_t unchanged = std::ssize(rows) - added;
   if (remote.as_json) {
-    fmt::print("{}\n", boost::json::serialize(
+    std::println("{}", boost::json::serialize(
                            Fields().add("imported", added).add("unchanged", unchanged).take()));
   } else {
-    fmt::print("{} {} addresses; {} were there already.\n",
-               options.is_dry_run ? "Would import" : "Imported", added, unchanged);
+    std::println("{} {} addresses; {} were there already.",
+                 options.is_dry_run ? "Would import" : "Imported", added, unchanged);
   }
   return 0;
 }

@@ -1,3 +1,5 @@
+#include <print>
+
 #include "cli/commands.hpp"
 #include "codec/input_error.hpp"
 #include "config/starter.hpp"
@@ -11,8 +13,8 @@ int init(const os::Path& config_file, const std::vector<std::string>& chains,
     throw InputError("{} is there already, and is left as it is", config_file.string());
   }
   os::create_private_file(config_file, text);
-  fmt::print("Wrote {0}. Set its providers, and then run:\n\n  depositd check --config {0}\n",
-             config_file.string());
+  std::println("Wrote {0}. Set its providers, and then run:\n\n  depositd check --config {0}",
+               config_file.string());
   return 0;
 }
 

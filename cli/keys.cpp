@@ -1,3 +1,5 @@
+#include <print>
+
 #include "cli/commands.hpp"
 #include "cli/connect.hpp"
 #include "events/json.hpp"
@@ -24,7 +26,7 @@ int create_key(const Remote& remote, const KeyOptions& options) {
                                                  .add("networks", options.networks)
                                                  .add("rate_limit", options.rate_limit)
                                                  .take());
-  fmt::print("{}\n", remote.as_json ? boost::json::serialize(key) : text_at(key, "/key"));
+  std::println("{}", remote.as_json ? boost::json::serialize(key) : text_at(key, "/key"));
   return 0;
 }
 
@@ -32,13 +34,13 @@ int list_keys(const Remote& remote) {
   sandbox::ApiClient api = connect_to(Config::load(remote.config_file), remote.url);
   const JsonArray keys = all_keys(api);
   if (remote.as_json) {
-    fmt::print("{}\n", boost::json::serialize(keys));
+    std::println("{}", boost::json::serialize(keys));
     return 0;
   }
   constexpr std::string_view row = "{:<24} {:<10} {:<8} {:<25} {}\n";
-  fmt::print(row, "NAME", "SCOPE", "KIND", "CREATED", "REVOKED");
+  std::print(row, "NAME", "SCOPE", "KIND", "CREATED", "REVOKED");
   for (const Json& key : keys) {
-    fmt::print(row, text_at(key, "/name"), text_at(key, "/scope"),
+    std::print(row, text_at(key, "/name"), text_at(key, "/scope"),
                key.at("signing").as_bool() ? "signing" : "bearer", text_at(key, "/created_at"),
                key.at("revoked_at").is_null() ? "" : text_at(key, "/revoked_at"));
   }
@@ -50,7 +52,7 @@ int revoke_key(const Remote& remote, const std::string& name) {
   for (const Json& key : all_keys(api)) {
     if (text_at(key, "/name") != name && text_at(key, "/id") != name) continue;
     const Json revoked = api.call("DELETE", "/v1/api-keys/" + text_at(key, "/id"), nullptr);
-    fmt::print("{}\n", remote.as_json ? boost::json::serialize(revoked) : "Revoked " + name + ".");
+    std::println("{}", remote.as_json ? boost::json::serialize(revoked) : "Revoked " + name + ".");
     return 0;
   }
   throw InputError(R"(no key is named "{}")", excerpt(name));

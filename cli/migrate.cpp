@@ -1,3 +1,5 @@
+#include <print>
+
 #include "cli/commands.hpp"
 #include "cli/store_access.hpp"
 #include "store/connection.hpp"
@@ -8,8 +10,8 @@ namespace depositd::cli {
 int migrate(const Remote& remote) {
   const StoreAccess access(Config::load(remote.config_file));
   const int count = store::Connection(access.url()).transact(store::migrate);
-  remote.as_json ? fmt::print("{{\"applied\":{}}}\n", count)
-                 : fmt::print("Applied {} migrations. The store is up to date.\n", count);
+  remote.as_json ? std::println("{{\"applied\":{}}}", count)
+                 : std::println("Applied {} migrations. The store is up to date.", count);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/playground.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "api/call.hpp"
 #include "codec/hash.hpp"
@@ -30,7 +31,7 @@ const std::map<std::string, std::string> playground_chains = {
     {"solana", R"("USDC", "SOL")"}};
 
 std::string table_for(const std::string& name, std::string_view url) {
-  return fmt::format(R"(
+  return std::format(R"(
 [chains.{}]
 providers = [{{ url = "{}", qps = 100 }}]
 assets = [{}]
@@ -55,7 +56,7 @@ Playground::Simulation::Simulation(const std::string& table)
 Playground::Playground(const os::Path& data_dir, std::uint16_t port, const SecretBox& secrets) {
   const Keystore keystore(new_phrase(), secrets);
   os::create_private_file(data_dir / "keystore.json", keystore.serialize());
-  std::string text = fmt::format(playground_config, port);
+  std::string text = std::format(playground_config, port);
   for (const auto& [name, assets] : playground_chains) {
     Simulation& simulation =
         simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
@@ -63,7 +64,7 @@ Playground::Playground(const os::Path& data_dir, std::uint16_t port, const Secre
     if (name != "tron") continue;
     const Family& family = *simulation.network.family;
     text +=
-        fmt::format(tron_sweep, family.format_address(Address(random_bytes(token::address_size))));
+        std::format(tron_sweep, family.format_address(Address(random_bytes(token::address_size))));
     simulation.chain.pay(
         {keystore.gas_wallet(family), Amount::parse("5000", family.traits().native_decimals)});
   }
@@ -102,7 +103,7 @@ void Playground::mine(Simulation& simulation) {
 
 JsonObject Playground::pay(const api::Input& body, bool is_doomed) {
   const ChainConfig& chain = api::read_chain(body["chain"], config_);
-  const Asset& asset = body["asset"].parse([&](auto& name) -> auto& { return chain.asset(name); });
+  const Asset asset = body["asset"].parse([&](auto& name) { return chain.asset(name); });
   const sandbox::Payment payment{
       .to = body["address"].parse([&](auto& text) { return chain.family().parse_address(text); }),
       .amount =

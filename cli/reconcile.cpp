@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <format>
+#include <print>
 #include <thread>
 
 #include "api/call.hpp"
@@ -41,7 +43,7 @@ api::Credit credit_of(const Json& deposit, const Config& config) {
 int compare(const Remote& remote, const Config& config, const ReconcileOptions& options) {
   const std::vector<api::Credit> theirs =
       api::read_ledger(os::read_file(*options.ledger, std::size_t{1} << 30U));
-  std::string target = fmt::format("/v1/deposits?credited_at_from={}&credited_at_to={}&",
+  std::string target = std::format("/v1/deposits?credited_at_from={}&credited_at_to={}&",
                                    format_time(read_bound(options.from).value_or(Time())),
                                    format_time(read_bound(options.to).value_or(wall_clock())));
   if (options.chain) target += "chain=" + config.chain(*options.chain).name + '&';
@@ -53,7 +55,7 @@ int compare(const Remote& remote, const Config& config, const ReconcileOptions& 
 
   const JsonArray lines = api::compare_ledger(ours, theirs);
   if (remote.as_json) {
-    fmt::print("{}\n", boost::json::serialize(Fields()
+    std::println("{}", boost::json::serialize(Fields()
                                                   .add("credits", std::ssize(ours))
                                                   .add("rows", std::ssize(theirs))
                                                   .put("differences", lines)
@@ -61,34 +63,34 @@ int compare(const Remote& remote, const Config& config, const ReconcileOptions& 
   } else {
     for (const Json& line : lines) {
       const std::string detail = text_at(line, "/detail");
-      fmt::print("{:<10} {:<11} {:<36}  {}\n", text_at(line, "/kind"),
-                 line.at("row").is_null() ? "" : fmt::format("row {}", line.at("row").as_int64()),
-                 excerpt(text_if_set(line.at("deposit_id")).value_or("")),
-                 has_control_characters(detail) ? excerpt(detail, 300) : detail);
+      std::println("{:<10} {:<11} {:<36}  {}", text_at(line, "/kind"),
+                   line.at("row").is_null() ? "" : std::format("row {}", line.at("row").as_int64()),
+                   excerpt(text_if_set(line.at("deposit_id")).value_or("")),
+                   has_control_characters(detail) ? excerpt(detail, 300) : detail);
     }
-    fmt::print("{} credits, {} rows, {} differences.\n", ours.size(), theirs.size(), lines.size());
+    std::println("{} credits, {} rows, {} differences.", ours.size(), theirs.size(), lines.size());
   }
   return lines.empty() ? 0 : differences_found;
 }
 
 void print_report(const Json& report) {
   const auto count = [&](const char* pointer) { return report.at_pointer(pointer).as_int64(); };
-  fmt::print("{}: {}, from {} to {} ({})\n", text_at(report, "/chain"), text_at(report, "/status"),
-             text_at(report, "/from"), text_at(report, "/to"), text_at(report, "/id"));
-  fmt::print("  {} of {} balances checked; {} credits, {} events, {} delivered\n",
-             count("/balances/checked"), count("/balances/due"), count("/credits/deposits"),
-             count("/credits/events"), count("/credits/delivered"));
+  std::println("{}: {}, from {} to {} ({})", text_at(report, "/chain"), text_at(report, "/status"),
+               text_at(report, "/from"), text_at(report, "/to"), text_at(report, "/id"));
+  std::println("  {} of {} balances checked; {} credits, {} events, {} delivered",
+               count("/balances/checked"), count("/balances/due"), count("/credits/deposits"),
+               count("/credits/events"), count("/credits/delivered"));
   for (const Json& mismatch : report.at("mismatches").as_array()) {
-    fmt::print("  MISMATCH {} {} at {} ({})\n", text_at(mismatch, "/difference"),
-               text_at(mismatch, "/asset"), text_at(mismatch, "/address"),
-               text_at(mismatch, "/exception_id"));
+    std::println("  MISMATCH {} {} at {} ({})", text_at(mismatch, "/difference"),
+                 text_at(mismatch, "/asset"), text_at(mismatch, "/address"),
+                 text_at(mismatch, "/exception_id"));
   }
   const auto print_row = [&](std::string_view label, std::string_view key) {
-    fmt::print("  {:<11}", label);
+    std::print("  {:<11}", label);
     for (const Json& totals : report.at("totals").as_array()) {
-      fmt::print(" {:>24}", std::string_view(totals.at(key).as_string()));
+      std::print(" {:>24}", std::string_view(totals.at(key).as_string()));
     }
-    fmt::print("\n");
+    std::println("");
   };
   print_row("", "asset");
   for (const std::string_view name : total_names) {
@@ -131,7 +133,7 @@ int reconcile(const Remote& remote, const ReconcileOptions& options) {
     if (!remote.as_json) print_report(report);
     if (report.at("status") != "balanced") code = differences_found;
   }
-  if (remote.as_json) fmt::print("{}\n", boost::json::serialize(reports));
+  if (remote.as_json) std::println("{}", boost::json::serialize(reports));
   return code;
 }
 

@@ -1,3 +1,5 @@
+#include <format>
+#include <print>
 #include <thread>
 
 #include <boost/json/serialize.hpp>
@@ -13,7 +15,7 @@ int rescan(const Remote& remote, const RescanOptions& options) {
   using sandbox::text_at;
   const Config config = Config::load(remote.config_file);
   sandbox::ApiClient api = connect_to(config, remote.url);
-  const std::string path = fmt::format("/v1/chains/{}/rescans", config.chain(options.chain).name);
+  const std::string path = std::format("/v1/chains/{}/rescans", config.chain(options.chain).name);
   Json job = api.post(path, Fields()
                                 .add("from_block", options.from)
                                 .add("to_block", options.to)
@@ -28,17 +30,17 @@ int rescan(const Remote& remote, const RescanOptions& options) {
     show_progress("blocks", job.at("next_block").as_int64() - first,
                   job.at("to_block").as_int64() - first + 1);
   }
-  if (remote.as_json) fmt::print("{}\n", boost::json::serialize(job));
+  if (remote.as_json) std::println("{}", boost::json::serialize(job));
   if (job.at("status") == "failed") throw InputError("{}", text_at(job, "/error"));
   if (remote.as_json) return 0;
 
   for (const Json& deposit : job.at("deposits").as_array()) {
-    fmt::print("{}  {:<9}  {} {} to {}\n", text_at(deposit, "/id"), text_at(deposit, "/outcome"),
-               text_at(deposit, "/amount"), text_at(deposit, "/asset"),
-               text_at(deposit, "/to_address"));
+    std::println("{}  {:<9}  {} {} to {}", text_at(deposit, "/id"), text_at(deposit, "/outcome"),
+                 text_at(deposit, "/amount"), text_at(deposit, "/asset"),
+                 text_at(deposit, "/to_address"));
   }
-  fmt::print("{} {} new deposits.\n", options.is_dry_run ? "Would record" : "Recorded",
-             job.at("found").as_int64());
+  std::println("{} {} new deposits.", options.is_dry_run ? "Would record" : "Recorded",
+               job.at("found").as_int64());
   return 0;
 }
 

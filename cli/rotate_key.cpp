@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <print>
 
 #include "cli/store_access.hpp"
 #include "cli/wallet_place.hpp"
@@ -57,17 +58,17 @@ int rotate_key(const WalletOptions& options) {
   if (!is_begun) secrets = Credentials::add_master_key(place.data_dir);
 
   if (!proofs.empty())
-    fmt::print("The store: {} secrets are sealed again.\n", reseal_store(*connection, secrets));
-  if (is_foreign) fmt::print("The store is under another master key, and is left as it is.\n");
+    std::println("The store: {} secrets are sealed again.", reseal_store(*connection, secrets));
+  if (is_foreign) std::println("The store is under another master key, and is left as it is.");
   if (!place.config)
-    fmt::print("There is no {}, so no store is changed.\n", options.config_file.string());
+    std::println("There is no {}, so no store is changed.", options.config_file.string());
   if (keystore) {
     keystore->reseal();
     os::replace_private_file(place.file(), keystore->serialize());
-    fmt::print("The keystore: the phrase and {} keys are sealed again.\n",
-               keystore->imported_count());
+    std::println("The keystore: the phrase and {} keys are sealed again.",
+                 keystore->imported_count());
   }
-  fmt::print(
+  std::print(
       "They are under version {} of the master key. Keep the older keys for as long as older "
       "backups.\n",
       secrets.version());

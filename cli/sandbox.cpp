@@ -1,4 +1,5 @@
 #include <atomic>
+#include <print>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -23,12 +24,12 @@ bool show_webhook(const net::Request& request) {
   const Json event = boost::json::parse(request.body);
   const std::string type = text_at(event, "/type");
   if (!type.starts_with("deposit.")) {
-    fmt::print("  webhook {:<18} (signature verified)\n", type);
+    std::println("  webhook {:<18} (signature verified)", type);
     return false;
   }
-  fmt::print("  webhook {:<18} {} {} on {} for {} (signature verified)\n", type,
-             text_at(event, "/data/amount"), text_at(event, "/data/asset"),
-             text_at(event, "/data/chain"), text_at(event, "/data/user_id"));
+  std::println("  webhook {:<18} {} {} on {} for {} (signature verified)", type,
+               text_at(event, "/data/amount"), text_at(event, "/data/asset"),
+               text_at(event, "/data/chain"), text_at(event, "/data/user_id"));
   return event.at("data").as_object().contains("credit");
 }
 
@@ -64,7 +65,7 @@ void show_commands(const std::string& api_url, const std::string& key, const Jso
                               {"address", order.at_pointer("/payment_instructions/0/address")},
                               {"asset", "USDT"},
                               {"amount", order.at("amount")}};
-  fmt::print(R"(
+  std::print(R"(
 That was the credit event. Open the console, which has buttons for all that follows:
 
   {0}/console/#key={1}
@@ -118,9 +119,9 @@ int run_sandbox(std::uint16_t port, bool once) {
 
   import_solana_wallet(api, playground.config());
   const Json first = payment_to(api, "1", "polygon", "USDC");
-  fmt::print("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n\n",
-             gateway.url());
-  fmt::print("User 1 pays 250.5 USDC to their address, {}.\n", text_at(first, "/address"));
+  std::println("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n",
+               gateway.url());
+  std::println("User 1 pays 250.5 USDC to their address, {}.", text_at(first, "/address"));
   api.post("/v1/sandbox/pay", first.as_object());
   for (int blocks = 0; !is_credited; ++blocks) {
     if (blocks == max_demo_blocks) throw std::runtime_error("the deposit was not credited");

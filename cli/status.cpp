@@ -1,3 +1,5 @@
+#include <print>
+
 #include <boost/json/serialize.hpp>
 
 #include "cli/commands.hpp"
@@ -12,20 +14,20 @@ int status(const Remote& remote) {
   const Json chains = api.get("/v1/chains").at("items");
   const Json alerts = api.get("/v1/alerts?status=open&limit=1000").at("items");
   if (remote.as_json) {
-    fmt::print("{}\n",
-               boost::json::serialize(Fields().put("chains", chains).put("alerts", alerts).take()));
+    std::println(
+        "{}", boost::json::serialize(Fields().put("chains", chains).put("alerts", alerts).take()));
     return 0;
   }
   constexpr std::string_view row = "{:<18}{:<10}{:>12}{:>12}{:>12}  {}\n";
-  fmt::print(row, "CHAIN", "STATE", "HEAD", "SCANNED", "FINALIZED", "REASON");
+  std::print(row, "CHAIN", "STATE", "HEAD", "SCANNED", "FINALIZED", "REASON");
   for (const Json& chain : chains.as_array()) {
-    fmt::print(row, text_at(chain, "/chain"), text_at(chain, "/state"), chain.at("head").as_int64(),
+    std::print(row, text_at(chain, "/chain"), text_at(chain, "/state"), chain.at("head").as_int64(),
                chain.at("scanned").as_int64(), chain.at("finalized").as_int64(),
                chain.at("reason").is_null() ? "" : text_at(chain, "/reason"));
   }
   for (const Json& alert : alerts.as_array()) {
-    fmt::print("\nALERT {} since {}: {}\n", text_at(alert, "/kind"), text_at(alert, "/raised_at"),
-               text_at(alert, "/message"));
+    std::println("\nALERT {} since {}: {}", text_at(alert, "/kind"), text_at(alert, "/raised_at"),
+                 text_at(alert, "/message"));
   }
   return 0;
 }

@@ -1,3 +1,5 @@
+#include <format>
+#include <print>
 #include <thread>
 
 #include "cli/commands.hpp"
@@ -22,23 +24,23 @@ void print_plans(const JsonArray& sweeps, const SweepRules& rules) {
   Amount cost;
   std::size_t ready = 0;
   for (const Json& sweep : sweeps) {
-    fmt::print("{}  {} {}\n", text_at(sweep, "/address"), text_at(sweep, "/amount"),
-               text_at(sweep, "/asset"));
+    std::println("{}  {} {}", text_at(sweep, "/address"), text_at(sweep, "/amount"),
+                 text_at(sweep, "/asset"));
     for (const Json& step : sweep.at("transactions").as_array()) {
       const std::string asset =
           step.at("kind") == "transfer" ? text_at(sweep, "/asset") : rules.coin;
-      fmt::print("  {:<10}  {:<30}  fee up to {} {}\n", text_at(step, "/kind"),
-                 text_at(step, "/amount") + ' ' + asset, text_at(step, "/max_fee"), rules.coin);
+      std::println("  {:<10}  {:<30}  fee up to {} {}", text_at(step, "/kind"),
+                   text_at(step, "/amount") + ' ' + asset, text_at(step, "/max_fee"), rules.coin);
       cost = cost + Amount::parse(text_at(step, "/max_fee"), rules.coin_decimals);
     }
     ready += sweep.at("reason").is_null() ? 1 : 0;
     if (sweep.at("reason").is_null()) continue;
-    fmt::print("  {}: {}\n",
-               sweep.at("status") == "planned" ? "would wait" : text_at(sweep, "/status"),
-               text_at(sweep, "/reason"));
+    std::println("  {}: {}",
+                 sweep.at("status") == "planned" ? "would wait" : text_at(sweep, "/status"),
+                 text_at(sweep, "/reason"));
   }
-  fmt::print("{} of {} sweeps could begin now. All together would cost up to {}.\n", ready,
-             sweeps.size(), rules.in_coin(cost));
+  std::println("{} of {} sweeps could begin now. All together would cost up to {}.", ready,
+               sweeps.size(), rules.in_coin(cost));
 }
 
 }  // namespace
@@ -54,15 +56,15 @@ int sweep(const Remote& remote, const SweepOptions& options) {
                                                 .add("min_amount", options.min_amount)
                                                 .put("dry_run", options.is_dry_run)
                                                 .take());
-  const std::string list = fmt::format("/v1/sweeps?batch={}&", text_at(reply, "/batch"));
+  const std::string list = std::format("/v1/sweeps?batch={}&", text_at(reply, "/batch"));
   const bool has_sweeper = reply.at("has_sweeper").as_bool();
 
   if (!options.is_dry_run) {
-    if (remote.as_json) fmt::print("{}\n", boost::json::serialize(reply));
+    if (remote.as_json) std::println("{}", boost::json::serialize(reply));
     if (!remote.as_json)
-      fmt::print("Queued {} sweeps as {}.{}\n", reply.at("total").as_int64(),
-                 text_at(reply, "/batch"),
-                 has_sweeper ? "" : " They wait, since no sweeper is running.");
+      std::println("Queued {} sweeps as {}.{}", reply.at("total").as_int64(),
+                   text_at(reply, "/batch"),
+                   has_sweeper ? "" : " They wait, since no sweeper is running.");
     return 0;
   }
   if (!has_sweeper)
@@ -71,7 +73,7 @@ int sweep(const Remote& remote, const SweepOptions& options) {
   JsonArray sweeps;
   api.for_each(list, [&](const Json& one) { sweeps.push_back(one); });
   std::reverse(sweeps.begin(), sweeps.end());
-  remote.as_json ? fmt::print("{}\n", boost::json::serialize(sweeps))
+  remote.as_json ? std::println("{}", boost::json::serialize(sweeps))
                  : print_plans(sweeps, chain.sweep.value());
   return 0;
 }

@@ -1,3 +1,6 @@
+#include <format>
+#include <print>
+
 #include <termios.h>
 #include <unistd.h>
 
@@ -22,10 +25,10 @@ Secret ask_for_phrase() {
   termios hidden = shown;
   hidden.c_lflag &= ~static_cast<tcflag_t>(ECHO);
   tcsetattr(STDIN_FILENO, TCSAFLUSH, &hidden);
-  fmt::print(stderr, "The phrase, on one line (it is not shown): ");
+  std::print(stderr, "The phrase, on one line (it is not shown): ");
   Secret text = Secret::read(STDIN_FILENO, 4096, /*one_line=*/true);
   tcsetattr(STDIN_FILENO, TCSAFLUSH, &shown);
-  fmt::print(stderr, "\n");
+  std::println(stderr, "");
   return text;
 }
 
@@ -39,14 +42,15 @@ void write_keystore(const WalletPlace& place, const Secret& phrase) {
   os::create_private_file(place.file(), keystore.serialize());
 
   const bool is_from_file = !os::environment_variable("DEPOSITD_MASTER_KEY");
-  fmt::print(stderr, "Wrote {}, under the master key in {}.\n", place.file().string(),
-             is_from_file ? (place.data_dir / "master.key").string() : "DEPOSITD_MASTER_KEY");
+  std::println(stderr, "Wrote {}, under the master key in {}.", place.file().string(),
+               is_from_file ? (place.data_dir / "master.key").string() : "DEPOSITD_MASTER_KEY");
   for (const Family* family : families()) {
     if (!family->traits().can_sweep) continue;
     const Address first = token::address_of_key(
         Xpub::parse(keystore.xpub(*family)).child(0).child(0).uncompressed_key());
-    fmt::print(stderr, "{}: the first address is {}, and the gas wallet {}\n", family->name(),
-               family->format_address(first), family->format_address(keystore.gas_wallet(*family)));
+    std::println(stderr, "{}: the first address is {}, and the gas wallet {}", family->name(),
+                 family->format_address(first),
+                 family->format_address(keystore.gas_wallet(*family)));
   }
 }
 
@@ -58,7 +62,7 @@ int create_wallet(const WalletOptions& options) {
   const Secret phrase = new_phrase();
   write_keystore(place, phrase);
 
-  fmt::print(stderr,
+  std::print(stderr,
              "\nWrite this phrase down, and keep it offline. It is not shown again, and it "
              "controls all the money.\n\n");
   // Past the C library, whose buffer would keep it.
@@ -92,7 +96,7 @@ int import_keys(const WalletOptions& options) {
                   added += keystore.add(address, key) ? 1 : 0;
                 });
   os::replace_private_file(place.file(), keystore.serialize());
-  fmt::print(
+  std::print(
       "Added {} keys; the keystore now has {}. The phrase does not restore them, so back the "
       "keystore up.\n",
       added, keystore.imported_count());
@@ -111,7 +115,7 @@ int show_xpubs(const WalletOptions& options) {
     if (!traits.account_path || family->name() != family->kind()) continue;
     const auto [purpose, coin, script] = *traits.account_path;
     const std::string xpub = keystore.xpub(*family);
-    const std::string path = fmt::format("m/{}'/{}'/0'", purpose, coin);
+    const std::string path = std::format("m/{}'/{}'/0'", purpose, coin);
     const std::string gas_wallet =
         traits.can_sweep ? family->format_address(keystore.gas_wallet(*family)) : "";
     all.put(family->name(), Fields()
@@ -120,12 +124,12 @@ int show_xpubs(const WalletOptions& options) {
                                 .put("gas_wallet", text_or_null(gas_wallet))
                                 .take());
 
-    tables += fmt::format("\n[wallets.{}]  # {}\nxpub = \"{}\"\n", family->name(), path, xpub);
-    if (!script.empty()) tables += fmt::format("script = \"{}\"\n", script);
+    tables += std::format("\n[wallets.{}]  # {}\nxpub = \"{}\"\n", family->name(), path, xpub);
+    if (!script.empty()) tables += std::format("script = \"{}\"\n", script);
     if (traits.can_sweep)
-      tables += fmt::format("# In each chain's sweep table: gas_wallet = \"{}\"\n", gas_wallet);
+      tables += std::format("# In each chain's sweep table: gas_wallet = \"{}\"\n", gas_wallet);
   }
-  fmt::print("{}", options.as_json ? boost::json::serialize(all.take()) + '\n' : tables.substr(1));
+  std::print("{}", options.as_json ? boost::json::serialize(all.take()) + '\n' : tables.substr(1));
   return 0;
 }
 

@@ -2,8 +2,6 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json url)
 find_package(Catch2 2 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
-find_package(date CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <format>
 #include <stdexcept>
-
-#include <fmt/core.h>
 
 namespace depositd {
 
@@ -10,8 +9,8 @@ namespace depositd {
 class InputError : public std::runtime_error {
 public:
   template <class... Args>
-  explicit InputError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+  explicit InputError(std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
 };
 
 }  // namespace depositd

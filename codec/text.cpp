@@ -37,8 +37,8 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(
-      phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
+  return std::ranges::any_of(phrases,
+                             [&](std::string_view phrase) { return text.contains(phrase); });
 }
 
 bool has_control_characters(std::string_view text) {

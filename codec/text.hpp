@@ -3,8 +3,10 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace depositd {
 
@@ -16,6 +18,16 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   const auto [stop, error] = std::from_chars(text.data(), end, number, base);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return number;
+}
+
+/// The texts, with `separator` between each two.
+template <std::ranges::input_range Texts>
+std::string join(const Texts& texts, std::string_view separator) {
+  std::string joined;
+  for (std::string_view between; const auto& text : texts) {
+    joined.append(std::exchange(between, separator)).append(text);
+  }
+  return joined;
 }
 
 /// Changes ASCII letters only.

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <sstream>
-
-#include <date/date.h>
-#include <fmt/compile.h>
-#include <fmt/format.h>
 
 #include "codec/text.hpp"
 
@@ -25,7 +22,7 @@ bool has_shape(std::string_view text, std::string_view shape) {
 std::optional<Time> parse_as(const char* format, std::string_view text) {
   std::istringstream input{std::string(text)};
   std::chrono::sys_time<std::chrono::microseconds> time;
-  date::from_stream(input, format, time);
+  std::chrono::from_stream(input, format, time);
   if (input.fail() || input.peek() != EOF) return std::nullopt;
   // An offset can lead out of the years that can be written.
   const std::chrono::year year =
@@ -41,11 +38,10 @@ std::string format_time(Time time) {
   const std::chrono::year_month_day day(midnight);
   const std::chrono::hh_mm_ss clock(time - midnight);
   const auto milliseconds = clock.subseconds().count();
-  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z"),
-                     static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
-                     static_cast<unsigned>(day.day()), clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count(),
-                     milliseconds == 0 ? "" : fmt::format(FMT_COMPILE(".{:03}"), milliseconds));
+  return std::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
+                     clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                     milliseconds == 0 ? "" : std::format(".{:03}", milliseconds));
 }
 
 std::optional<Time> parse_time(std::string_view text) {

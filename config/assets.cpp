@@ -1,8 +1,7 @@
 #include "config/assets.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
+#include <format>
 
 #include "codec/text.hpp"
 #include "config/chain.hpp"
@@ -36,7 +35,7 @@ std::string origin_of(const std::string& contract) {
   for (const Setting& preset : presets().members()) {
     for (const Setting& token : preset["tokens"].members()) {
       if (token["contract"].text() == contract) {
-        return fmt::format(" (it is {} on {})", token.name(), preset.name());
+        return std::format(" (it is {} on {})", token.name(), preset.name());
       }
     }
   }
@@ -54,15 +53,15 @@ void add_tokens(const Setting& chain, const Family& family, std::vector<Asset>& 
     const std::string contract = family.format_address(asset.contract);
     if (const Asset* same = find_symbol(known, asset.symbol)) {
       if (same->contract != asset.contract) {
-        token.fail(fmt::format("{}{} is not {} on {}; give another token another name", contract,
+        token.fail(std::format("{}{} is not {} on {}; give another token another name", contract,
                                origin_of(contract), same->symbol, chain.name()));
       }
       if (same->decimals != asset.decimals) {
         token.fail(
-            fmt::format("{} has {} decimals on {}", same->symbol, same->decimals, chain.name()));
+            std::format("{} has {} decimals on {}", same->symbol, same->decimals, chain.name()));
       }
     } else if (const Asset* twin = find_asset(known, asset.contract)) {
-      token.fail(fmt::format("{} is already named {}", contract, twin->symbol));
+      token.fail(std::format("{} is already named {}", contract, twin->symbol));
     } else if (asset.contract.bytes().substr(0, 17) == std::string(17, '\0')) {
       // Polygon's 0x…1010 logs each POL payment as a token transfer too.
       token.fail("a system contract is no token, and could credit the native coin twice");

@@ -1,8 +1,7 @@
 #include "config/chain.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
+#include <format>
 
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
@@ -74,7 +73,7 @@ std::vector<ProviderConfig> read_providers(const Setting& list, const Network& n
 
 const Family& read_family(const Setting& chain, const Setting& preset) {
   if (!preset && !chain["family"]) {
-    chain.fail(fmt::format("is not a preset ({}), so it needs a family", preset_names()));
+    chain.fail(std::format("is not a preset ({}), so it needs a family", preset_names()));
   }
   const Family* const family =
       preset["family"].or_else(chain["family"]).parse([](std::string_view name) {
@@ -92,7 +91,7 @@ Network read_network(const Setting& chain, const Setting& preset, const Family& 
   for (const std::string_view key : {identity_key, {"family"}, {"native"}, {"network"}}) {
     if (preset && chain[key] && !preset[key]) chain[key].fail("is not for this preset");
     if (preset && chain[key] && !equal_ignoring_case(chain[key].digits(), preset[key].digits())) {
-      chain[key].fail(fmt::format("is {} on {}; give another network another name",
+      chain[key].fail(std::format("is {} on {}; give another network another name",
                                   preset[key].digits(), preset.name()));
     }
   }
@@ -134,7 +133,7 @@ std::optional<ScanBy> read_scan(const Setting& scan, const Network& network) {
   if (name != "addresses") scan.fail(R"(must be "blocks", "addresses" or "auto")");
   const Asset* const coin = find_asset(network.assets, {});
   if (coin != nullptr && !network.family->traits().finds_native_by_address) {
-    scan.fail(fmt::format(R"("addresses" cannot see {}; use "auto", or drop it from assets)",
+    scan.fail(std::format(R"("addresses" cannot see {}; use "auto", or drop it from assets)",
                           coin->symbol));
   }
   return ScanBy::addresses;

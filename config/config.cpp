@@ -1,8 +1,7 @@
 #include "config/config.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
+#include <format>
 
 #include "codec/text.hpp"
 #include "config/chain.hpp"
@@ -138,7 +137,7 @@ std::vector<ChainConfig> read_chains(const Setting& table, const os::Path& folde
     ChainConfig chain = read_chain(setting, folder);
     for (const ChainConfig& other : chains) {
       if (other.name == chain.name || other.network.key() == chain.network.key()) {
-        setting.fail(fmt::format("is the same chain as chains.{}", other.name));
+        setting.fail(std::format("is the same chain as chains.{}", other.name));
       }
     }
     chains.push_back(std::move(chain));
@@ -190,7 +189,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   for (ChainConfig& chain : config.chains) {
     // Without it, each top-up would be credited as a deposit.
     if (chain.sweep && chain.sweep->gas_wallet.empty() && !config.keystore)
-      root["chains"].fail(fmt::format(
+      root["chains"].fail(std::format(
           "{}.sweep needs [keystore], or for a sweeper elsewhere its gas_wallet", chain.name));
   }
   return config;

@@ -3,8 +3,6 @@
 #include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
@@ -19,7 +17,7 @@ auto& find_named(Items& items, Field field, std::string_view name, std::string_v
     if (equal_ignoring_case(item.*field, name)) return item;
     known.emplace_back(item.*field);
   }
-  throw InputError(R"("{}" is not {} ({}))", excerpt(name), what, fmt::join(known, ", "));
+  throw InputError(R"("{}" is not {} ({}))", excerpt(name), what, join(known, ", "));
 }
 
 }  // namespace depositd

@@ -1,8 +1,7 @@
 #include "config/setting.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
+#include <format>
 
 #include "codec/text.hpp"
 #include "os/environment.hpp"
@@ -29,8 +28,8 @@ Setting Setting::operator[](std::string_view key) const {
 
 void Setting::allow_only(const std::vector<std::string_view>& keys) const {
   for (const Setting& member : members()) {
-    if (std::ranges::find(keys, member.name()) == keys.end()) {
-      member.fail(fmt::format("unknown key; those here are {}", fmt::join(keys, ", ")));
+    if (!std::ranges::contains(keys, member.name())) {
+      member.fail(std::format("unknown key; those here are {}", join(keys, ", ")));
     }
   }
 }
@@ -54,7 +53,7 @@ std::vector<Setting> Setting::items() const {
   for (const toml::node& node : *node_->as_array()) {
     Setting item;
     item.node_ = item.place_ = &node;
-    item.path_ = fmt::format("{}[{}]", path_, items.size());
+    item.path_ = std::format("{}[{}]", path_, items.size());
     items.push_back(std::move(item));
   }
   return items;
@@ -73,7 +72,7 @@ std::string Setting::text() const {
     if (end == std::string::npos) fail("has a ${ with no }");
     const std::string name = text.substr(start + 2, end - start - 2);
     const auto value = os::environment_variable(name);
-    if (!value) fail(fmt::format("the environment variable {} is not set", excerpt(name)));
+    if (!value) fail(std::format("the environment variable {} is not set", excerpt(name)));
     text.replace(start, end + 1 - start, *value);
     start += value->size();
   }
@@ -92,7 +91,7 @@ bool Setting::flag() const {
 std::int64_t Setting::integer(std::int64_t min, std::int64_t max) const {
   const auto value = required().value_exact<std::int64_t>();
   if (!value || *value < min || *value > max) {
-    fail(fmt::format("must be a whole number from {} to {}", min, max));
+    fail(std::format("must be a whole number from {} to {}", min, max));
   }
   return *value;
 }
@@ -100,7 +99,7 @@ std::int64_t Setting::integer(std::int64_t min, std::int64_t max) const {
 double Setting::number(double min, double max) const {
   const auto value = required().value<double>();
   const bool fits = value && *value >= min && *value <= max;
-  if (!fits) fail(fmt::format("must be a number from {} to {}", min, max));
+  if (!fits) fail(std::format("must be a number from {} to {}", min, max));
   return *value;
 }
 
@@ -108,7 +107,7 @@ Duration Setting::duration(Duration min, Duration max) const {
   const auto value = required().is_string() ? parse_duration(text()) : std::nullopt;
   if (!value) fail(R"(must be a time such as "500ms", "30s", "5m", "2h" or "1d")");
   if (*value < min || *value > max) {
-    fail(fmt::format("must be from {}ms to {}s", min.count(), max.count() / 1000));
+    fail(std::format("must be from {}ms to {}s", min.count(), max.count() / 1000));
   }
   return *value;
 }

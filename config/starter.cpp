@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <format>
 #include <set>
 #include <sstream>
-
-#include <fmt/format.h>
 
 #include "codec/text.hpp"
 #include "config/chain.hpp"
@@ -32,7 +31,7 @@ std::string provider_for(const Setting& preset) {
   std::ranges::transform(variable, variable.begin(), [](unsigned char letter) {
     return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   });
-  return fmt::format(R"({{ url = "${{{}_RPC_URL}}", qps = 25 }})", variable);
+  return std::format(R"({{ url = "${{{}_RPC_URL}}", qps = 25 }})", variable);
 }
 
 std::string table_for(const Setting& preset) {
@@ -41,9 +40,9 @@ std::string table_for(const Setting& preset) {
     symbols.push_back(token.name());
   }
   symbols.push_back(preset["native"].text());
-  return fmt::format(
+  return std::format(
       "\n[chains.{}]\nproviders = [{}]\nassets = [\"{}\"]  # keep only what you credit\n",
-      preset.name(), provider_for(preset), fmt::join(symbols, R"(", ")"));
+      preset.name(), provider_for(preset), join(symbols, R"(", ")"));
 }
 
 }  // namespace
@@ -65,7 +64,7 @@ std::string starter_config(const std::vector<std::string>& chains, const std::st
   text.replace(text.find("DATA_DIR"), 8, quoted.str());
   text += "\n# To give each user an address, add your wallet's account key. Or import addresses.\n";
   for (const std::string& family : wallets) {
-    text += fmt::format("# [wallets.{}]\n# xpub = \"xpub...\"\n", family);
+    text += std::format("# [wallets.{}]\n# xpub = \"xpub...\"\n", family);
   }
   return text + tables;
 }

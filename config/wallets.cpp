@@ -1,5 +1,6 @@
 #include "config/wallets.hpp"
 
+#include <format>
 #include <set>
 
 #include "config/setting.hpp"
@@ -14,7 +15,7 @@ WalletConfig read_wallet(const Setting& table, const Family& family) {
   if (!family.traits().account_path) table.fail("this family has no xpub; import its addresses");
   const Xpub account = table["xpub"].parse(Xpub::parse);
   if (account.depth() != account_depth) {
-    table["xpub"].fail(fmt::format(
+    table["xpub"].fail(std::format(
         "must be an account's key, such as m/44'/60'/0'. This one is at depth {}, not 3, so its "
         "addresses would not show in your wallet",
         account.depth()));

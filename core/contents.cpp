@@ -7,12 +7,12 @@
 namespace depositd {
 
 void Contents::add(const Contents& more) {
-  append(transfers, more.transfers);
-  append(spends, more.spends);
-  append(logs, more.logs);
+  transfers.append_range(more.transfers);
+  spends.append_range(more.spends);
+  logs.append_range(more.logs);
 }
 
-Contents join(std::vector<Contents> parts) {
+Contents concatenate(std::vector<Contents> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   Contents all;
   for (const Contents& part : parts) {

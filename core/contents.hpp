@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,7 @@ struct Contents {
   void add(const Contents& more);
 };
 
-Contents join(std::vector<Contents> parts);
+Contents concatenate(std::vector<Contents> parts);
 
 /// Sorts them, drops those that are listed twice, and sets each `index`.
 void number_logs(std::vector<ContractLog>& logs);

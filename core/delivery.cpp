@@ -1,6 +1,7 @@
 #include "core/delivery.hpp"
 
 #include <algorithm>
+#include <format>
 
 namespace depositd {
 namespace {
@@ -11,7 +12,7 @@ constexpr Duration max_retry_after = std::chrono::hours(24);
 }  // namespace
 
 std::string to_string(const DeliveryId& id) {
-  return fmt::format("{}{:08x}{:016x}", delivery_prefix, id.endpoint, id.event);
+  return std::format("{}{:08x}{:016x}", delivery_prefix, id.endpoint, id.event);
 }
 
 std::optional<DeliveryId> parse_delivery_id(std::string_view text) {

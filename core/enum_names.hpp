@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
-
-#include <fmt/format.h>
+#include <utility>
 
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
@@ -18,13 +17,11 @@ constexpr auto names(Names... each) {
 
 /// An enum whose values have public names, which `names_of` lists in the enum's order.
 template <class Enum>
-concept NamedEnum = requires(Enum value) {
-  names_of(value);
-};
+concept NamedEnum = requires(Enum value) { names_of(value); };
 
 template <NamedEnum Enum>
 std::string_view to_string(Enum value) {
-  return names_of(value).at(static_cast<std::size_t>(value));
+  return names_of(value).at(std::to_underlying(value));
 }
 
 /// Takes any letter case. Throws InputError for any other name.
@@ -33,7 +30,7 @@ Enum parse_enum(std::string_view name) {
   constexpr auto all = names_of(Enum{});
   const auto found = std::ranges::find(all, lower_case(name));
   if (found == all.end()) {
-    throw InputError(R"("{}" is not one of {})", excerpt(name), fmt::join(all, ", "));
+    throw InputError(R"("{}" is not one of {})", excerpt(name), join(all, ", "));
   }
   return static_cast<Enum>(found - all.begin());
 }

@@ -13,7 +13,7 @@ std::vector<std::string> expand_event_filter(const std::vector<std::string>& ena
   for (const std::string& name : enabled_events) {
     if (name == "credits") {
       types.insert(types.end(), {"deposit.finalized", "payment.finalized", "exception.credited"});
-    } else if (std::ranges::find(event_types, name) != event_types.end()) {
+    } else if (std::ranges::contains(event_types, name)) {
       types.push_back(name);
     } else {
       throw InputError(R"("{}" is not an event type, nor "credits")", excerpt(name));

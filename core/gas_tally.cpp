@@ -1,6 +1,7 @@
 #include "core/gas_tally.hpp"
 
 #include <algorithm>
+#include <format>
 
 namespace depositd {
 
@@ -9,10 +10,10 @@ std::optional<std::string> GasTally::admit(const Draft& draft, const SweepRules&
   if (terms.gas < 0 || terms.tip < 0 || terms.price < terms.tip || terms.price > rules.max_price)
     return "its gas price is beyond sweep.max_gas_price";
   if (draft.kind == StepKind::delegation && draft.amount > rules.max_stake)
-    return fmt::format("it needs a stake of {}, and sweep.max_stake is {}",
+    return std::format("it needs a stake of {}, and sweep.max_stake is {}",
                        rules.in_coin(draft.amount), rules.in_coin(rules.max_stake));
   if (const Amount cost = std::max(terms.max_fee(), draft.gas_wallet_cost()); cost > rules.max_fee)
-    return fmt::format("its {} could cost {}, and sweep.max_fee is {}", to_string(draft.kind),
+    return std::format("its {} could cost {}, and sweep.max_fee is {}", to_string(draft.kind),
                        rules.in_coin(cost), rules.in_coin(rules.max_fee));
 
   // A clock that is set back starts no new day.
@@ -20,7 +21,7 @@ std::optional<std::string> GasTally::admit(const Draft& draft, const SweepRules&
   next.paid_out = next.paid_out + draft.gas_wallet_cost();
   next.burnt = next.burnt + terms.max_fee();
   if (std::max(next.paid_out, next.burnt) > rules.daily_gas)
-    return fmt::format("it would pass today's sweep.daily_gas of {}",
+    return std::format("it would pass today's sweep.daily_gas of {}",
                        rules.in_coin(rules.daily_gas));
   *this = next;
   return std::nullopt;

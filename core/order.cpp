@@ -1,7 +1,9 @@
 #include "core/order.hpp"
 
 #include <algorithm>
+#include <format>
 #include <stdexcept>
+#include <utility>
 
 namespace depositd {
 namespace {
@@ -41,7 +43,7 @@ const Instruction* Order::pending() const {
 void Order::enter(OrderStatus next, Time now) {
   const bool is_allowed = timeline.empty() ? next == OrderStatus::created : may_enter(*this, next);
   if (!is_allowed) {
-    throw std::logic_error(fmt::format("{} cannot become {}", to_string(id), to_string(next)));
+    throw std::logic_error(std::format("{} cannot become {}", to_string(id), to_string(next)));
   }
   timeline.push_back({next, now});
   ++sequence;
@@ -50,7 +52,7 @@ void Order::enter(OrderStatus next, Time now) {
 std::string_view reason_for(OrderStatus status) {
   return names("order_created", "payment_seen", "depth_reached", "block_final", "reorg",
                "not_paid_in_time", "canceled_by_merchant")
-      .at(static_cast<std::size_t>(status));
+      .at(std::to_underlying(status));
 }
 
 std::string with_tail(std::string_view amount, int steps, int decimals) {

@@ -34,7 +34,7 @@ struct Progress {
   /// Joins the next step to this one, unless a reorg lies between them.
   [[nodiscard]] bool absorb(const Progress& next) {
     if (next.reorg) return false;
-    blocks.insert(blocks.end(), next.blocks.begin(), next.blocks.end());
+    blocks.append_range(next.blocks);
     contents.add(next.contents);
     position = next.position;
     final_time = std::max(final_time, next.final_time);

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <format>
 #include <stdexcept>
 #include <string>
 #include <utility>
-
-#include <fmt/core.h>
 
 namespace depositd {
 
@@ -25,8 +24,8 @@ public:
 
   /// `code` is for programs, and never changes.
   template <class... Args>
-  Refusal(Kind kind, const char* code, fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)),
+  Refusal(Kind kind, const char* code, std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)),
         kind_(kind),
         code_(code) {}
 

@@ -1,6 +1,7 @@
 #include "core/sweep_course.hpp"
 
 #include <algorithm>
+#include <format>
 
 namespace depositd {
 namespace {
@@ -55,7 +56,7 @@ std::optional<std::string> repeat_of(const Sweep& sweep, const Draft& next) {
   const SweepStep* const earlier = sweep.live(next.kind);
   if (earlier == nullptr || next.kind == StepKind::transfer) return std::nullopt;
   if (next.kind != StepKind::top_up || next.needed <= earlier->needed)
-    return fmt::format("the provider does not show the {} yet", to_string(next.kind));
+    return std::format("the provider does not show the {} yet", to_string(next.kind));
 
   const auto top_ups = std::ranges::count(counted_steps(sweep), StepKind::top_up, &SweepStep::kind);
   if (top_ups < max_top_ups) return std::nullopt;
@@ -118,7 +119,7 @@ void take_fate(Sweep& sweep, std::size_t place, Fate fate) {
   } else if (step.fate.state == StepState::failed ||
              std::ranges::count_if(sweep.steps, is_lost) >= max_losses) {
     conclude(sweep, SweepStatus::failed,
-             fmt::format("its {} failed: {}", to_string(step.kind), step.fate.failure));
+             std::format("its {} failed: {}", to_string(step.kind), step.fate.failure));
   }
 }
 
@@ -154,7 +155,7 @@ std::optional<std::string> objection(const Sweep& sweep, const std::vector<Draft
     fee = fee + draft.terms.max_fee();
   }
   if (fee <= rules.max_fee) return std::nullopt;
-  return fmt::format("it could cost {}, and sweep.max_fee is {}", rules.in_coin(fee),
+  return std::format("it could cost {}, and sweep.max_fee is {}", rules.in_coin(fee),
                      rules.in_coin(rules.max_fee));
 }
 

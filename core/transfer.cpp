@@ -5,11 +5,11 @@
 
 namespace depositd {
 
-Transfers join(std::vector<Transfers> parts) {
+Transfers concatenate(std::vector<Transfers> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   Transfers all;
   for (const Transfers& part : parts) {
-    append(all, part);
+    all.append_range(part);
   }
   return all;
 }

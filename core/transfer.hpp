@@ -39,12 +39,7 @@ inline bool moves_money(const Transfer& transfer) {
   return !transfer.amount.is_zero() && transfer.from != transfer.to;
 }
 
-template <class Item>
-void append(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
-
-Transfers join(std::vector<Transfers> parts);
+Transfers concatenate(std::vector<Transfers> parts);
 
 /// Sorts by block and sets each `index`. With any transfer, `transfers` must hold all the others
 /// of its transaction to its recipient. The result does not depend on what else is watched.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/exception.hpp"
 #include "events/deposit.hpp"
 

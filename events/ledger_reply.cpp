@@ -28,11 +28,7 @@ std::optional<std::string> scalar_at(const Json& reply, std::string path) {
   }
   std::string text(whole.substr(0, size));
   std::ranges::replace_if(
-      text,
-      [](const char& byte) {
-        return has_control_characters({&byte, 1});
-      },
-      ' ');
+      text, [](const char& byte) { return has_control_characters({&byte, 1}); }, ' ');
   return text;
 }
 

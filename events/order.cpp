@@ -1,5 +1,7 @@
 #include "events/order.hpp"
 
+#include <format>
+
 #include <boost/json/serialize.hpp>
 
 #include "codec/bytes.hpp"
@@ -84,7 +86,7 @@ Event order_event(const Order& order, const DepositView* payment, Time now) {
   }
   const bool is_merchants = status == OrderStatus::created || status == OrderStatus::canceled;
   Event event = make_event(
-      id, fmt::format("{}.{}", is_merchants ? "payment_order" : "payment", to_string(status)), now,
+      id, std::format("{}.{}", is_merchants ? "payment_order" : "payment", to_string(status)), now,
       data.take());
   event.order = order.id;
   return event;

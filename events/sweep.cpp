@@ -1,5 +1,7 @@
 #include "events/sweep.hpp"
 
+#include <format>
+
 #include "chains/family.hpp"
 
 namespace depositd {
@@ -55,7 +57,7 @@ JsonObject sweep_json(const Sweep& sweep) {
 
 Event sweep_event(const Sweep& sweep, Time now) {
   return make_event(EventId(derive_id({"sweep", sweep.id.bytes()})),
-                    fmt::format("sweep.{}", to_string(sweep.status())), now, sweep_json(sweep));
+                    std::format("sweep.{}", to_string(sweep.status())), now, sweep_json(sweep));
 }
 
 }  // namespace depositd

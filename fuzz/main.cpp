@@ -1,3 +1,4 @@
+#include <format>
 #include <fstream>
 
 #include "fuzz/targets.hpp"
@@ -31,7 +32,7 @@ const Target& chosen_target() {
     Target made = target_named(os::environment_variable("FUZZ_TARGET").value());
     const os::Path corpus = os::environment_variable("FUZZ_CORPUS").value();
     for (std::size_t i = 0; i < made.seeds.size(); ++i) {
-      std::ofstream(corpus / fmt::format("seed-{}", i)) << made.seeds[i];
+      std::ofstream(corpus / std::format("seed-{}", i)) << made.seeds[i];
     }
     return made;
   }();

@@ -1,3 +1,4 @@
+#include <format>
 #include <map>
 #include <memory>
 
@@ -11,12 +12,12 @@ namespace depositd::fuzz {
 namespace {
 
 /// The simulated node has no trace_block.
-const std::string flat_trace = fmt::format(
+const std::string flat_trace = std::format(
     R"({{"result":[{{"action":{{"callType":"call","from":"0x{0:040}","to":"0x{0:040}","value":"0x1"}},"blockHash":"0x{0:064}","result":{{}},"traceAddress":[0],"transactionHash":"0x{0:064}","type":"call"}}]}})",
     1);
 
 /// Nor raw blocks. This has one transaction with a witness.
-const std::string raw_block = fmt::format(
+const std::string raw_block = std::format(
     R"({{"result":"{0:0160}0102000000000101{0:064}0000000000ffffffff01{0:016}160014{0:040}0201aa2102{0:064}00000000"}})",
     1);
 

@@ -1,5 +1,7 @@
 #include "keys/credentials.hpp"
 
+#include <format>
+
 #include <fcntl.h>
 
 #include "codec/base64.hpp"
@@ -82,7 +84,7 @@ SecretBox Credentials::add_master_key(const os::Path& data_dir) {
         "rand -base64 32` to {}",
         version, master_variable);
 
-  found.text.append(fmt::format("{}{}:", found.text.view().ends_with('\n') ? "" : "\n", version));
+  found.text.append(std::format("{}{}:", found.text.view().ends_with('\n') ? "" : "\n", version));
   found.text.append(fresh_master_key().view());
   SecretBox keys = parse_master_keys(found);
   os::replace_private_file(data_dir / master_file, found.text.view());

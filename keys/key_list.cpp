@@ -49,8 +49,7 @@ bool is_spelling_of(std::string_view value, const Address& address) {
 
 void read_key_list(std::string_view text,
                    const std::function<void(const Address&, const PrivateKey&)>& take) {
-  if (text.find('\0') != std::string_view::npos)
-    throw InputError("the list is not in UTF-8; save it as that");
+  if (text.contains('\0')) throw InputError("the list is not in UTF-8; save it as that");
   bool has_any = false;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));

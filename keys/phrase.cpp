@@ -65,8 +65,7 @@ Secret new_phrase() {
 }
 
 Secret read_phrase(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos)
-    throw InputError("the phrase is not in UTF-8; save it as that");
+  if (text.contains('\0')) throw InputError("the phrase is not in UTF-8; save it as that");
   const Secret lowered(lower_case(text));
   const std::vector<std::string_view> words = words_in(lowered.view());
   if (words.size() < 12 || words.size() > 24 || words.size() % 3 != 0)

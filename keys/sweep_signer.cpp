@@ -1,5 +1,6 @@
 #include "keys/sweep_signer.hpp"
 
+#include <format>
 #include <sstream>
 
 #include "codec/input_error.hpp"
@@ -25,7 +26,7 @@ GasTally read_tally(const os::Path& file) {
 }
 
 void write_tally(const os::Path& file, const GasTally& tally) {
-  os::replace_private_file(file, fmt::format("{} {} {}\n", tally.day.time_since_epoch().count(),
+  os::replace_private_file(file, std::format("{} {} {}\n", tally.day.time_since_epoch().count(),
                                              tally.paid_out.to_string(), tally.burnt.to_string()));
 }
 
@@ -87,7 +88,7 @@ SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, con
 }
 
 os::Path SweepSigner::tally_file(const Network& network) const {
-  return data_dir_ / fmt::format("gas-{}-{}", network.family->name(), network.identity);
+  return data_dir_ / std::format("gas-{}-{}", network.family->name(), network.identity);
 }
 
 SweepStep addressed(const Draft& draft, const Sweep& sweep, const SweepRules& rules) {

@@ -1,5 +1,6 @@
 #include "net/client.hpp"
 
+#include <format>
 #include <map>
 #include <optional>
 #include <thread>
@@ -12,7 +13,6 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <fmt/core.h>
 
 #include "codec/text.hpp"
 #include "net/gzip.hpp"
@@ -73,7 +73,7 @@ int is_pinned(X509_STORE_CTX* offered, void* pinned) {
 }
 
 std::string to_wire(const Call& call) {
-  std::string wire = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: depositd\r\n{}",
+  std::string wire = std::format("{} {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: depositd\r\n{}",
                                  call.request.method, call.request.target, call.origin.authority(),
                                  call.status_only ? "" : "Accept-Encoding: gzip\r\n");
   append_message(wire, call.request.headers, call.request.body);
@@ -155,7 +155,7 @@ public:
   void start() {
     deadline_.expires_after(call_.timeout);
     deadline_.async_wait(then([this](error_code /*cancelled only when done*/) {
-      give_up(fmt::format("no reply within {} ms", call_.timeout.count()));
+      give_up(std::format("no reply within {} ms", call_.timeout.count()));
     }));
     guarded([this] {
       wire_ = to_wire(call_);
@@ -289,7 +289,7 @@ private:
       if (error == http::error::need_more) break;
       if (error == http::error::body_limit) {
         if (call_.status_only) return succeed();
-        return fail(fmt::format("the reply is larger than {} bytes", call_.max_reply_bytes));
+        return fail(std::format("the reply is larger than {} bytes", call_.max_reply_bytes));
       }
       if (error) return give_up("the reply is not valid HTTP: " + error.message());
       if (parser_->is_done() && parser_->get().result_int() < 200) expect_reply();
@@ -324,10 +324,10 @@ private:
     if (parser_->is_done() && parser_->keep_alive() && link_->input.size() == 0) {
       pool_.give_back(call_, std::move(link_));
     }
-    finish({.response = std::move(response)});
+    finish(std::move(response));
   }
 
-  void fail(std::string reason) { finish({.failure = std::move(reason)}); }
+  void fail(std::string reason) { finish(std::unexpected(std::move(reason))); }
 
   void finish(Outcome outcome) {
     if (link_) link_->close();

@@ -1,11 +1,11 @@
 #include "net/gzip.hpp"
 
 #include <algorithm>
+#include <format>
 #include <memory>
 #include <stdexcept>
 
 #define ZLIB_CONST
-#include <fmt/core.h>
 #include <zlib.h>
 
 #include "codec/bytes.hpp"
@@ -29,7 +29,7 @@ std::string gunzip(std::string_view packed, std::size_t max_size) {
     result = inflate(&stream, Z_NO_FLUSH);
   }
   if (stream.total_out > max_size) {
-    throw std::runtime_error(fmt::format("the reply is larger than {} bytes", max_size));
+    throw std::runtime_error(std::format("the reply is larger than {} bytes", max_size));
   }
   if (result != Z_STREAM_END) throw std::runtime_error("the reply is not valid gzip");
   plain.resize(stream.total_out);

@@ -1,5 +1,6 @@
 #include "net/server.hpp"
 
+#include <format>
 #include <thread>
 #include <utility>
 
@@ -120,7 +121,7 @@ private:
     });
   }
 
-  void refuse_body() { refuse(413, fmt::format("the body is over {} bytes", max_body_bytes_)); }
+  void refuse_body() { refuse(413, std::format("the body is over {} bytes", max_body_bytes_)); }
 
   void refuse(int status, const std::string& reason) {
     respond(service_.refusal(request_, status, reason), /*keep_alive=*/false);
@@ -128,7 +129,7 @@ private:
 
   void respond(const Response& response, bool keep_alive) {
     const std::string_view reason = http::obsolete_reason(http::int_to_status(response.status));
-    output_ = fmt::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", response.status, reason,
+    output_ = std::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", response.status, reason,
                           keep_alive ? "keep-alive" : "close");
     append_message(output_, response.headers, response.body);
     if (parser_ && parser_->get().method() == http::verb::head) {

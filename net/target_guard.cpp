@@ -49,16 +49,16 @@ bool is_public(const IpAddress& address) {
 }  // namespace
 
 std::optional<IpAddress> parse_ip(const std::string& text) {
-  const std::string as_v6 = text.find(':') == std::string::npos ? "::ffff:" + text : text;
+  const std::string as_v6 = !text.contains(':') ? "::ffff:" + text : text;
   IpAddress address{};
-  if (text.find('.') == std::string::npos && as_v6 != text) return std::nullopt;
+  if (!text.contains('.') && as_v6 != text) return std::nullopt;
   if (inet_pton(AF_INET6, as_v6.c_str(), address.data()) != 1) return std::nullopt;
   return address;
 }
 
 IpNetwork IpNetwork::parse(std::string_view text) {
   const std::size_t slash = text.find('/');
-  const unsigned width = text.find(':') == std::string_view::npos ? 32 : 128;
+  const unsigned width = !text.contains(':') ? 32 : 128;
   const auto base = parse_ip(std::string(text.substr(0, slash)));
   const auto bits =
       slash == std::string_view::npos ? width : parse_integer<unsigned>(text.substr(slash + 1));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <expected>
 #include <functional>
 #include <memory>
 #include <string>
@@ -27,11 +28,8 @@ struct Call {
   std::function<bool()> on_message;
 };
 
-struct Outcome {
-  Response response;
-  /// Why there is no response; empty if there is one.
-  std::string failure;
-};
+/// The response, or the reason why there is none.
+using Outcome = std::expected<Response, std::string>;
 
 /// Makes HTTP calls. Redirects are not followed.
 class Transport {

@@ -9,7 +9,7 @@
 namespace depositd::net {
 
 std::string Origin::authority() const {
-  const std::string name = host.find(':') == std::string::npos ? host : "[" + host + "]";
+  const std::string name = !host.contains(':') ? host : "[" + host + "]";
   return port == (tls ? 443 : 80) ? name : name + ":" + std::to_string(port);
 }
 
@@ -48,7 +48,7 @@ std::string Url::target(std::string_view more) const {
   result.append(more);
   if (result.empty()) result.push_back('/');
   if (query.empty()) return result;
-  result.push_back(result.find('?') == std::string::npos ? '?' : '&');
+  result.push_back(!result.contains('?') ? '?' : '&');
   return result + query;
 }
 

@@ -70,7 +70,7 @@ private:
 
   void finish(std::string reason) {
     link_->close();
-    done_({.failure = std::move(reason)});
+    done_(std::unexpected(std::move(reason)));
   }
 
   std::shared_ptr<Link> link_;

@@ -24,7 +24,7 @@ void publish_file(const Path& path, std::string_view content,
   const Path draft = path.string() + ".new";
   const File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   // Root must not take the file from the service that reads it.
-  struct stat old {};
+  struct stat old{};
   const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||
                            fchown(file.descriptor(), old.st_uid, old.st_gid) == 0;
   const bool is_done =

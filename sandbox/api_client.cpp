@@ -1,11 +1,11 @@
 #include "sandbox/api_client.hpp"
 
 #include <algorithm>
+#include <format>
 #include <thread>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <fmt/core.h>
 
 namespace depositd::sandbox {
 
@@ -17,10 +17,10 @@ net::Response ApiClient::send(net::Request request) {
     request.headers.push_back({"Content-Type", "application/json"});
   }
   net::Outcome outcome = client_.send_and_wait({url_.origin, std::move(request)});
-  if (!outcome.failure.empty())
+  if (!outcome)
     throw std::runtime_error(
-        fmt::format("the gateway at {}: {}", url_.origin.authority(), outcome.failure));
-  return std::move(outcome.response);
+        std::format("the gateway at {}: {}", url_.origin.authority(), outcome.error()));
+  return std::move(*outcome);
 }
 
 boost::json::value ApiClient::call(std::string method, std::string target,
@@ -35,14 +35,14 @@ boost::json::value ApiClient::call(std::string method, std::string target,
   const boost::json::value* const detail = reply.find_pointer("/detail", not_json);
   throw std::runtime_error(detail != nullptr
                                ? text_at(reply, "/detail")
-                               : fmt::format("HTTP {}, and not from depositd", response.status));
+                               : std::format("HTTP {}, and not from depositd", response.status));
 }
 
 void ApiClient::for_each(const std::string& target,
                          const std::function<void(const boost::json::value&)>& take) {
   std::string after;
   for (bool has_more = true; has_more;) {
-    const boost::json::value page = get(fmt::format("{}limit=1000&after={}", target, after));
+    const boost::json::value page = get(std::format("{}limit=1000&after={}", target, after));
     for (const boost::json::value& item : page.at("items").as_array()) {
       take(item);
       after = text_at(item, "/id");
@@ -67,7 +67,7 @@ void wait_for(std::string_view what, const std::function<bool()>& is_met, Durati
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!is_met()) {
     if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error(fmt::format("waited in vain for {}", what));
+      throw std::runtime_error(std::format("waited in vain for {}", what));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

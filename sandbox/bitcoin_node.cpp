@@ -1,7 +1,8 @@
 #include "sandbox/bitcoin_node.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
+#include "codec/text.hpp"
 #include "sandbox/wire.hpp"
 
 namespace depositd::sandbox {
@@ -9,7 +10,7 @@ namespace {
 
 /// As Core writes it: a number with eight decimals.
 std::string coins(const Amount& satoshis) {
-  std::string digits = fmt::format("{:0>9}", satoshis.to_string());
+  std::string digits = std::format("{:0>9}", satoshis.to_string());
   return digits.insert(digits.size() - 8, ".");
 }
 
@@ -17,7 +18,7 @@ std::string coins(const Amount& satoshis) {
 
 std::string BitcoinNode::result(std::string_view method, const boost::json::array& params) const {
   if (method == "getblockchaininfo")
-    return fmt::format(R"({{"bestblockhash":"{}","initialblockdownload":false}})",
+    return std::format(R"({{"bestblockhash":"{}","initialblockdownload":false}})",
                        hex(chain_.at(chain_.head())->id.hash));
   if (method == "getblockhash") {
     const auto found = chain_.at({params.at(0).as_int64()});
@@ -50,20 +51,20 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
 
 std::string BitcoinNode::header(const Block& block) const {
   const auto middle = chain_.at(std::max(block.id.height - 5, BlockHeight()));
-  return fmt::format(
+  return std::format(
       R"("hash":"{}","height":{},"time":{},"mediantime":{},"previousblockhash":"{}")",
       hex(block.id.hash), block.id.height.value, unix_seconds(block.time),
       unix_seconds(middle->time), hex(block.parent));
 }
 
 std::string BitcoinNode::block(const Block& block) const {
-  std::string list = fmt::format(
+  std::string list = std::format(
       R"({{"txid":"{}","vin":[{{"coinbase":"00"}}],"vout":[{{"value":3.12500000,"n":0,"scriptPubKey":{{"hex":"51"}}}}]}})",
       hex(block.id.hash));
   for (const Payment& payment : block.payments) {
     if (!payment.fails) list += ",{" + transaction(payment) + '}';
   }
-  return fmt::format(R"({{{},"tx":[{}]}})", header(block), list);
+  return std::format(R"({{{},"tx":[{}]}})", header(block), list);
 }
 
 /// It spends the oldest outputs of its sender that earlier payments have not, with no change.
@@ -81,19 +82,19 @@ std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts
     }
   }
 
-  std::string inputs = fmt::format(
+  std::string inputs = std::format(
       R"({{"txid":"{:064}","vout":0{}}})", 1,
       shows_prevouts
-          ? fmt::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(payment.from))
+          ? std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(payment.from))
           : "");
   Sum passed;
   for (const Payment* output : outputs) {
     const bool is_taken =
         !(passed - earlier).is_negative() && (passed - earlier - Sum(payment.amount)).is_negative();
-    if (is_taken) inputs += fmt::format(R"(,{{"txid":"{}","vout":0}})", hex(output->tx_hash));
+    if (is_taken) inputs += std::format(R"(,{{"txid":"{}","vout":0}})", hex(output->tx_hash));
     passed += Sum(output->amount);
   }
-  return fmt::format(
+  return std::format(
       R"("txid":"{}","vin":[{}],"vout":[{{"value":{},"n":0,"scriptPubKey":{{"hex":"{}"}}}}])",
       hex(payment.tx_hash), inputs, coins(payment.amount), hex(payment.to));
 }
@@ -102,12 +103,12 @@ std::string BitcoinNode::about_transaction(std::string_view method, const TxHash
   for (const Payment& payment : chain_.mempool()) {
     if (payment.tx_hash != tx_hash) continue;
     if (method == "getrawtransaction") return '{' + transaction(payment) + '}';
-    return fmt::format(R"({{"time":{}}})", unix_seconds(payment.sent_at));
+    return std::format(R"({{"time":{}}})", unix_seconds(payment.sent_at));
   }
   const auto block = chain_.block_of(tx_hash);
   if (!block || method == "getmempoolentry")
     throw RpcFailure(-5, "No such mempool or blockchain transaction");
-  return fmt::format(R"({{{},"blockhash":"{}"}})",
+  return std::format(R"({{{},"blockhash":"{}"}})",
                      transaction(block->payments[place_of(*block, tx_hash)]), hex(block->id.hash));
 }
 
@@ -118,11 +119,11 @@ std::string BitcoinNode::unspent(const boost::json::array& descriptors) const {
     const std::string_view text = descriptor.as_string();
     const std::string_view script = text.substr(4, text.size() - 5);
     outputs.push_back(
-        fmt::format(R"({{"scriptPubKey":"{}","amount":{}}})", script,
+        std::format(R"({{"scriptPubKey":"{}","amount":{}}})", script,
                     coins(chain_.balance({Address(from_hex(script).value())}, head))));
   }
-  return fmt::format(R"({{"success":true,"height":{},"unspents":[{}]}})", head.value,
-                     fmt::join(outputs, ","));
+  return std::format(R"({{"success":true,"height":{},"unspents":[{}]}})", head.value,
+                     join(outputs, ","));
 }
 
 }  // namespace depositd::sandbox

@@ -123,7 +123,7 @@ std::shared_ptr<const Block> Chain::find(const BlockHash& hash) const {
 std::shared_ptr<const Block> Chain::block_of(const TxHash& tx_hash) const {
   for (const auto& block : busy_blocks()) {
     const auto& payments = block->payments;
-    if (std::ranges::find(payments, tx_hash, &Payment::tx_hash) != payments.end()) return block;
+    if (std::ranges::contains(payments, tx_hash, &Payment::tx_hash)) return block;
   }
   return nullptr;
 }

@@ -1,5 +1,6 @@
 #include "sandbox/evm_node.hpp"
 
+#include <format>
 #include <set>
 
 #include <boost/json/parse.hpp>
@@ -62,8 +63,8 @@ BlockHeight height_in(const boost::json::value& text) {
 }  // namespace
 
 std::string EvmNode::result(std::string_view method, const boost::json::array& params) const {
-  if (method == "eth_chainId") return fmt::format(R"("0x{:x}")", settings_.chain_id);
-  if (method == "eth_blockNumber") return fmt::format(R"("0x{:x}")", chain_.head().value);
+  if (method == "eth_chainId") return std::format(R"("0x{:x}")", settings_.chain_id);
+  if (method == "eth_blockNumber") return std::format(R"("0x{:x}")", chain_.head().value);
   if (method == "eth_call" || method == "eth_getBalance") return state(params);
   if (method == "eth_getLogs") return logs(params.at(0).as_object());
   if (method == "eth_getTransactionReceipt") {
@@ -93,13 +94,13 @@ std::string EvmNode::state(const boost::json::array& params) const {
     holding.address = Address(bytes_in(params[0]));
   } else {
     const std::string data = to_hex(bytes_in(params[0].at("data")));
-    if (data == token::decimals_selector) return fmt::format(R"("0x{:064x}")", settings_.decimals);
+    if (data == token::decimals_selector) return std::format(R"("0x{:064x}")", settings_.decimals);
     holding = {token::address_in(data.substr(token::balance_selector.size())),
                Address(bytes_in(params[0].at("to")))};
   }
   const auto block = block_named(params.at(1));
   if (!block) throw RpcFailure(-32000, "header not found");
-  return fmt::format(R"("0x{}")",
+  return std::format(R"("0x{}")",
                      to_hex(bytes_of(chain_.balance(holding, block->id.height).word())));
 }
 
@@ -127,7 +128,7 @@ std::string EvmNode::logs(const boost::json::object& filter) const {
       if (!log || !wanted.allows(*log)) continue;
       if (++count > settings_.max_logs) {
         throw RpcFailure(-32005,
-                         fmt::format("query returned more than {} results", settings_.max_logs));
+                         std::format("query returned more than {} results", settings_.max_logs));
       }
       if (count > 1) json += ',';
       wire_.append_log(json, *block, place, *log);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include <boost/json/value.hpp>
 
 #include "sandbox/evm_wire.hpp"

@@ -1,8 +1,7 @@
 #include "sandbox/evm_wire.hpp"
 
+#include <format>
 #include <set>
-
-#include <fmt/format.h>
 
 #include "chains/evm/bloom.hpp"
 #include "chains/token.hpp"
@@ -18,7 +17,7 @@ std::string quantity(const Amount& amount) {
 
 std::string frame(const Address& from, const Address& to, const Amount& value,
                   std::string_view more) {
-  return fmt::format(R"({{"from":"0x{}","to":"0x{}","value":"{}","type":"CALL"{}}})", hex(from),
+  return std::format(R"({{"from":"0x{}","to":"0x{}","value":"{}","type":"CALL"{}}})", hex(from),
                      hex(to), quantity(value), more);
 }
 
@@ -30,7 +29,7 @@ std::string outer_call(const Payment& payment, std::string_view more) {
 }
 
 std::string place_fields(const Block& block, std::size_t place) {
-  return fmt::format(
+  return std::format(
       R"("blockNumber":"0x{:x}","transactionHash":"0x{}","transactionIndex":"0x{:x}","blockHash":"0x{}")",
       block.id.height.value, hex(block.payments[place].tx_hash), place, hex(block.id.hash));
 }
@@ -60,8 +59,8 @@ void Wire::append_log(std::string& json, const Block& block, std::size_t place,
   json.append(2 * sizeof(Word) * log.spare_words, '0');
   json += '"';
   if (has_log_times_)
-    json += fmt::format(R"(,"blockTimestamp":"0x{:x}")", unix_seconds(block.time));
-  json += fmt::format(R"(,{},"logIndex":"0x{:x}","removed":false}})", place_fields(block, place),
+    json += std::format(R"(,"blockTimestamp":"0x{:x}")", unix_seconds(block.time));
+  json += std::format(R"(,{},"logIndex":"0x{:x}","removed":false}})", place_fields(block, place),
                       place);
 }
 
@@ -69,7 +68,7 @@ std::string Wire::receipt(const Block& block, std::size_t place) const {
   const Payment& payment = block.payments[place];
   std::string logs;
   if (const auto log = log_of(payment)) append_log(logs, block, place, *log);
-  return fmt::format(R"({{{},"logs":[{}],"status":"0x{}"}})", place_fields(block, place), logs,
+  return std::format(R"({{{},"logs":[{}],"status":"0x{}"}})", place_fields(block, place), logs,
                      payment.fails ? 0 : 1);
 }
 
@@ -89,10 +88,10 @@ std::string Wire::block(const Block& block, bool with_transactions) const {
   }
   const std::string transactions = list_of(block, [&](std::size_t place) {
     const Payment& payment = block.payments[place];
-    const std::string hash = fmt::format(R"("0x{}")", hex(payment.tx_hash));
+    const std::string hash = std::format(R"("0x{}")", hex(payment.tx_hash));
     return with_transactions ? outer_call(payment, R"(,"hash":)" + hash) : hash;
   });
-  return fmt::format(
+  return std::format(
       R"({{"hash":"0x{}","logsBloom":"0x{}","number":"0x{:x}","parentHash":"0x{}","timestamp":"0x{:x}","transactions":{}}})",
       hex(block.id.hash), to_hex(bloom.bytes()), block.id.height.value, hex(block.parent),
       unix_seconds(block.time), transactions);
@@ -107,10 +106,10 @@ std::string Wire::call_traces(const Block& block) {
     const Payment& payment = block.payments[place];
     std::string more;
     if (payment.is_internal) {
-      more = fmt::format(R"(,"calls":[{}])", frame(payment.from, payment.to, payment.amount, ""));
+      more = std::format(R"(,"calls":[{}])", frame(payment.from, payment.to, payment.amount, ""));
     }
     if (payment.fails) more += R"(,"error":"execution reverted")";
-    return fmt::format(R"({{"txHash":"0x{}","result":{}}})", hex(payment.tx_hash),
+    return std::format(R"({{"txHash":"0x{}","result":{}}})", hex(payment.tx_hash),
                        outer_call(payment, more));
   });
 }

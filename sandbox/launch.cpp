@@ -1,6 +1,6 @@
 #include "sandbox/launch.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "codec/text.hpp"
 
@@ -24,7 +24,7 @@ std::string await_log_line(const os::Path& log, std::string_view lead) {
       return text.find('\n', text.find(lead)) != std::string::npos;
     });
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{} in:\n{}", error.what(), text));
+    throw std::runtime_error(std::format("{} in:\n{}", error.what(), text));
   }
   const std::size_t start = text.find(lead) + lead.size();
   return text.substr(start, text.find_first_of("\"\n", start) - start);

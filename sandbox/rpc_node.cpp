@@ -1,8 +1,9 @@
 #include "sandbox/rpc_node.hpp"
 
+#include <format>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <fmt/core.h>
 
 namespace depositd::sandbox {
 
@@ -28,7 +29,7 @@ void RpcNode::append_reply(const boost::json::value& call, std::string& body) co
                                      params == nullptr ? boost::json::array() : params->as_array());
     body.append(R"(,"result":)").append(found).append("}");
   } catch (const RpcFailure& failure) {
-    body += fmt::format(R"(,"error":{{"code":{},"message":"{}"}}}})", failure.code, failure.what());
+    body += std::format(R"(,"error":{{"code":{},"message":"{}"}}}})", failure.code, failure.what());
   }
 }
 

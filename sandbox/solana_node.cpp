@@ -1,13 +1,13 @@
 #include "sandbox/solana_node.hpp"
 
 #include <algorithm>
+#include <format>
 #include <map>
-
-#include <fmt/format.h>
 
 #include "chains/solana/token_accounts.hpp"
 #include "codec/base58.hpp"
 #include "codec/hash.hpp"
+#include "codec/text.hpp"
 #include "sandbox/wire.hpp"
 
 namespace depositd::sandbox {
@@ -50,17 +50,17 @@ std::string solana_transaction(const Payment& payment, bool is_full) {
   const auto token = [&](int account, const Address& owner) {
     return is_coin
                ? ""
-               : fmt::format(
+               : std::format(
                      R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"amount":"{}"}}}})",
                      account, base58(payment.contract), base58(owner), units);
   };
   const std::string keys =
       is_full
-          ? fmt::format(R"("message":{{"accountKeys":["{}","{}"]}})", base58(from), source)
-          : fmt::format(R"("accountKeys":[{{"pubkey":"{}"}},{{"pubkey":"{}"}},{{"pubkey":"{}"}}])",
+          ? std::format(R"("message":{{"accountKeys":["{}","{}"]}})", base58(from), source)
+          : std::format(R"("accountKeys":[{{"pubkey":"{}"}},{{"pubkey":"{}"}},{{"pubkey":"{}"}}])",
                         base58(from), source, target);
   const Amount lamports = Amount::parse(is_coin ? units : "0");
-  return fmt::format(
+  return std::format(
       R"("meta":{{"err":{},"fee":{},"loadedAddresses":{{"readonly":[],"writable":["{}"]}},"postBalances":[0,1,{}],"postTokenBalances":[{}],"preBalances":[{},1,0],"preTokenBalances":[{}]}},"transaction":{{{},"signatures":["{}"]}},"version":0)",
       payment.fails ? R"({"InstructionError":[0,{"Custom":1}]})" : "null", payment.fee.to_string(),
       target, lamports.to_string(), token(2, payment.to), (lamports + payment.fee).to_string(),
@@ -68,7 +68,7 @@ std::string solana_transaction(const Payment& payment, bool is_full) {
 }
 
 std::string in_context(BlockHeight slot, std::string_view value) {
-  return fmt::format(R"({{"context":{{"slot":{}}},"value":{}}})", slot.value, value);
+  return std::format(R"({{"context":{{"slot":{}}},"value":{}}})", slot.value, value);
 }
 
 }  // namespace
@@ -93,13 +93,13 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
     while (slot <= top && chain_.at(slot)->is_skipped) {
       ++slot;
     }
-    return slot <= top ? fmt::format("[{}]", slot.value) : "[]";
+    return slot <= top ? std::format("[{}]", slot.value) : "[]";
   }
   if (method == "getTransaction") {
     const auto signature = id_in<TxHash>(params.at(0));
     const auto found = chain_.block_of(signature);
     if (!found || found->id.height > top) return "null";
-    return fmt::format(
+    return std::format(
         R"({{{},"slot":{}}})",
         solana_transaction(found->payments[place_of(*found, signature)], /*is_full=*/true),
         found->id.height.value);
@@ -109,14 +109,14 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
   if (method == "getSignaturesForAddress") return mentions(account, top, settings);
   if (method == "getAccountInfo")
     return in_context(
-        top, fmt::format(R"({{"data":{{"parsed":{{"info":{{"decimals":6}}}}}},"owner":"{}"}})",
+        top, std::format(R"({{"data":{{"parsed":{{"info":{{"decimals":6}}}}}},"owner":"{}"}})",
                          token_program));
   if (method == "getBalance") return in_context(top, chain_.balance({account}, top).to_string());
   if (method != "getTokenAccountsByOwner") throw no_such_method();
   const auto mint = id_in<Address>(params.at(1).at("mint"));
   return in_context(
       top,
-      fmt::format(
+      std::format(
           R"([{{"account":{{"data":{{"parsed":{{"info":{{"tokenAmount":{{"amount":"{}"}}}}}}}}}},"pubkey":"{}"}}])",
           chain_.balance({account, mint}, top).to_string(), base58(account_of(account, mint))));
 }
@@ -130,16 +130,16 @@ std::shared_ptr<const Block> SolanaNode::produced(BlockHeight slot) const {
 std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_transactions) const {
   const auto found = chain_.at(slot);
   if (!found || slot > top)
-    throw RpcFailure(-32004, fmt::format("Block not available for slot {}", slot.value));
+    throw RpcFailure(-32004, std::format("Block not available for slot {}", slot.value));
   if (found->is_skipped)
     throw RpcFailure(
-        -32007, fmt::format("Slot {} was skipped, or missing due to ledger jump to recent snapshot",
+        -32007, std::format("Slot {} was skipped, or missing due to ledger jump to recent snapshot",
                             slot.value));
   const auto parent = produced(slot - 1);
   const auto entry = [&](std::size_t place) {
     return '{' + solana_transaction(found->payments[place], /*is_full=*/false) + '}';
   };
-  return fmt::format(
+  return std::format(
       R"({{"blockTime":{},"blockhash":"{}","parentSlot":{},"previousBlockhash":"{}"{}}})",
       unix_seconds(found->time), base58(found->id.hash), parent->id.height.value,
       base58(parent->id.hash),
@@ -158,14 +158,14 @@ std::string SolanaNode::mentions(const Address& account, BlockHeight top,
       if (!is_before ||
           (account != sender_of(payment) && account != account_of(payment.to, payment.contract)))
         continue;
-      rows.push_back(fmt::format(R"({{"err":{},"signature":"{}","slot":{}}})",
+      rows.push_back(std::format(R"({{"err":{},"signature":"{}","slot":{}}})",
                                  payment.fails ? R"("AccountInUse")" : "null",
                                  base58(payment.tx_hash), block->id.height.value));
     }
   }
   std::ranges::reverse(rows);
   rows.resize(std::min<std::size_t>(rows.size(), settings.at("limit").as_int64()));
-  return fmt::format("[{}]", fmt::join(rows, ","));
+  return std::format("[{}]", join(rows, ","));
 }
 
 }  // namespace depositd::sandbox

@@ -1,6 +1,7 @@
 #include "sandbox/tron_accounts.hpp"
 
 #include <algorithm>
+#include <format>
 #include <protozero/pbf_reader.hpp>
 
 #include "codec/bytes.hpp"
@@ -81,7 +82,7 @@ std::int64_t TronAccounts::lent_to(const Address& account) const {
 }
 
 std::string TronAccounts::parameters() {
-  return fmt::format(
+  return std::format(
       R"({{"chainParameter":[{{"key":"getTransactionFee","value":{}}},{{"key":"getAllowMultiSign"}},{{"key":"getEnergyFee","value":{}}}]}})",
       byte_price, energy_price);
 }
@@ -90,7 +91,7 @@ std::string TronAccounts::resources(const Address& account) const {
   const std::scoped_lock lock(mutex_);
   const State state = state_of(account);
   if (!state.is_active) return "{}";
-  return fmt::format(
+  return std::format(
       R"({{"freeNetUsed":{},"freeNetLimit":{},"assetNetUsed":[],"EnergyUsed":{},"EnergyLimit":{},"TotalEnergyLimit":180000000000,"TotalEnergyWeight":{}}})",
       state.bandwidth_used, free_bandwidth, state.energy_used, energy_of(state.borrowed),
       180'000'000'000 / energy_per_trx);
@@ -98,7 +99,7 @@ std::string TronAccounts::resources(const Address& account) const {
 
 std::string TronAccounts::free_stake(const Address& owner) const {
   const std::scoped_lock lock(mutex_);
-  return unlent(owner) == 0 ? "{}" : fmt::format(R"({{"max_size":{}}})", unlent(owner));
+  return unlent(owner) == 0 ? "{}" : std::format(R"({{"max_size":{}}})", unlent(owner));
 }
 
 /// It returns false when it succeeds, as USDT does.
@@ -109,7 +110,7 @@ std::string TronAccounts::simulate(const Address& owner, const Address& token,
   read_call(data, payment);
   if (reverts(payment))
     return R"({"result":{"result":true,"message":"REVERT opcode executed"},"energy_used":1984,"transaction":{"ret":[{"ret":"FAILED"}]}})";
-  return fmt::format(
+  return std::format(
       R"({{"result":{{"result":true}},"energy_used":64285,"constant_result":["{:064}"]}})", 0);
 }
 
@@ -124,10 +125,10 @@ std::string TronAccounts::broadcast(std::string_view bytes) {
     execute(deed, std::ssize(bytes) + 64);
     chain_.pay(deed.payment);
     deeds_[id] = deed;
-    return fmt::format(R"({{"result":true,"code":"SUCCESS","txid":"{}","message":""}})",
+    return std::format(R"({{"result":true,"code":"SUCCESS","txid":"{}","message":""}})",
                        to_hex(id.bytes()));
   } catch (const Refused& refusal) {
-    return fmt::format(R"({{"result":false,"code":"{}","message":"{}"}})", refusal.code,
+    return std::format(R"({{"result":false,"code":"{}","message":"{}"}})", refusal.code,
                        refusal.what());
   }
 }
@@ -188,9 +189,9 @@ TronAccounts::State TronAccounts::state_of(const Address& account) const {
   }
   std::vector<Payment> payments;
   for (const auto& block : chain_.busy_blocks()) {
-    append(payments, block->payments);
+    payments.append_range(block->payments);
   }
-  append(payments, pending);
+  payments.append_range(pending);
   for (const Payment& payment : payments) {
     // Tokens activate nothing.
     if (payment.to == account && payment.contract.empty()) state.is_active = true;

@@ -1,9 +1,10 @@
 #include "sandbox/tron_node.hpp"
 
+#include <format>
 #include <map>
+#include <span>
 
 #include <boost/json/parse.hpp>
-#include <fmt/format.h>
 
 #include "chains/token.hpp"
 #include "chains/tron/family.hpp"
@@ -27,11 +28,11 @@ bool is_plain(const Payment& payment) {
 std::string tron_transaction(const Payment& payment) {
   const std::string value =
       is_plain(payment)
-          ? fmt::format(R"("to_address":"41{}","amount":{})", hex(payment.to),
+          ? std::format(R"("to_address":"41{}","amount":{})", hex(payment.to),
                         payment.amount.to_string())
-          : fmt::format(R"("contract_address":"41{}")",
+          : std::format(R"("contract_address":"41{}")",
                         hex(payment.contract.empty() ? payment.from : payment.contract));
-  return fmt::format(
+  return std::format(
       R"({{"ret":[{{"contractRet":"{}"}}],"txID":"{}","raw_data":{{"contract":[{{"parameter":{{"value":{{"owner_address":"41{}",{}}}}},"type":"{}"}}]}}}})",
       payment.fails ? "REVERT" : "SUCCESS", hex(payment.tx_hash), hex(payment.from), value,
       is_plain(payment) ? "TransferContract" : "TriggerSmartContract");
@@ -45,7 +46,7 @@ std::string tron_block(const Block& block, bool with_transactions) {
                      return tron_transaction(block.payments[place]);
                    });
   }
-  return fmt::format(
+  return std::format(
       R"({{"blockID":"{}","block_header":{{"raw_data":{{"number":{},"txTrieRoot":"{:064}","parentHash":"{}","timestamp":{}}}}}{}}})",
       block.id.height.value == 0 ? std::string(mainnet_genesis) : hex(block.id.hash),
       block.id.height.value, is_empty ? 0 : 1, hex(block.parent),
@@ -57,7 +58,7 @@ std::string tron_blocks(const Chain& chain, BlockHeight first, BlockHeight last)
   for (; first <= last; ++first) {
     if (const auto block = chain.at(first)) blocks.push_back(tron_block(*block, true));
   }
-  return fmt::format(R"({{"block":[{}]}})", fmt::join(blocks, ","));
+  return std::format(R"({{"block":[{}]}})", join(blocks, ","));
 }
 
 std::string tron_outcome(const Payment& payment) {
@@ -65,11 +66,11 @@ std::string tron_outcome(const Payment& payment) {
   if (payment.lacks_energy) return R"("receipt":{"result":"OUT_OF_ENERGY"},"result":"FAILED")";
   if (payment.fails) return R"("receipt":{"result":"REVERT"},"result":"FAILED")";
   if (payment.contract.empty()) {
-    return fmt::format(
+    return std::format(
         R"("receipt":{{"result":"SUCCESS"}},"internal_transactions":[{{"caller_address":"41{}","transferTo_address":"41{}","callValueInfo":[{{"callValue":{}}}],"note":"63616c6c"}}])",
         hex(payment.from), hex(payment.to), payment.amount.to_string());
   }
-  return fmt::format(
+  return std::format(
       R"("receipt":{{"result":"SUCCESS"}},"log":[{{"address":"{}","topics":["{}","{:0>64}","{:0>64}"],"data":"{}"}}])",
       hex(payment.contract), token::transfer_topic, hex(payment.from), hex(payment.to),
       to_hex(bytes_of(payment.amount.word())));
@@ -77,7 +78,7 @@ std::string tron_outcome(const Payment& payment) {
 
 std::string tron_receipt(const Block& block, std::size_t place) {
   const Payment& payment = block.payments[place];
-  return fmt::format(R"({{"id":"{}","blockNumber":{},"blockTimeStamp":{},"fee":{},{}}})",
+  return std::format(R"({{"id":"{}","blockNumber":{},"blockTimeStamp":{},"fee":{},{}}})",
                      hex(payment.tx_hash), block.id.height.value,
                      block.time.time_since_epoch().count(), payment.fee.to_string(),
                      tron_outcome(payment));
@@ -85,7 +86,7 @@ std::string tron_receipt(const Block& block, std::size_t place) {
 
 std::string history_row(const Block& block, const Payment& payment) {
   const Family& family = tron::family();
-  return fmt::format(
+  return std::format(
       R"({{"transaction_id":"{}","token_info":{{"address":"{}"}},"block_timestamp":{},"from":"{}","to":"{}","type":"Transfer","value":"{}"}})",
       hex(payment.tx_hash), family.format_address(payment.contract),
       block.time.time_since_epoch().count(), family.format_address(payment.from),
@@ -135,7 +136,7 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
   }
   if (method == "getaccount") {
     const Amount balance = chain_.balance({account_in(arguments, "address")}, top);
-    return balance.is_zero() ? "{}" : fmt::format(R"({{"balance":{}}})", balance.to_string());
+    return balance.is_zero() ? "{}" : std::format(R"({{"balance":{}}})", balance.to_string());
   }
   if (method == "triggerconstantcontract") {
     const boost::json::value* const owner = arguments.if_contains("parameter");
@@ -144,7 +145,7 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
                               : chain_.balance({token::address_in(owner->as_string()),
                                                 account_in(arguments, "contract_address")},
                                                top);
-    return fmt::format(R"({{"result":{{"result":true}},"constant_result":["{}"]}})",
+    return std::format(R"({{"result":{{"result":true}},"constant_result":["{}"]}})",
                        to_hex(bytes_of(result.word())));
   }
   return std::nullopt;
@@ -188,9 +189,9 @@ std::string TronNode::history(const net::Target& target) const {
   const std::int64_t end =
       std::min(number("fingerprint", 0) + number("limit", 20), std::ssize(rows));
   const std::int64_t start = std::min(number("fingerprint", 0), end);
-  return fmt::format(R"({{"data":[{}],"success":true,"meta":{{{}}}}})",
-                     fmt::join(rows.begin() + start, rows.begin() + end, ","),
-                     end < std::ssize(rows) ? fmt::format(R"("fingerprint":"{}")", end) : "");
+  return std::format(R"({{"data":[{}],"success":true,"meta":{{{}}}}})",
+                     join(std::span(rows.begin() + start, rows.begin() + end), ","),
+                     end < std::ssize(rows) ? std::format(R"("fingerprint":"{}")", end) : "");
 }
 
 }  // namespace depositd::sandbox

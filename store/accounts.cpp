@@ -1,5 +1,7 @@
 #include "store/accounts.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -84,7 +86,7 @@ std::int64_t schedule_accounts(Transaction& transaction, std::string_view networ
 std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::string_view network,
                                                 std::size_t limit) {
   static const std::string sql =
-      fmt::format("SELECT {} FROM accounts WHERE network = $1 AND is_due AND high IS NULL LIMIT $2",
+      std::format("SELECT {} FROM accounts WHERE network = $1 AND is_due AND high IS NULL LIMIT $2",
                   account_columns);
   return read_rows(transaction.query(sql, network, limit), read_account);
 }
@@ -92,7 +94,7 @@ std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::s
 std::vector<AccountRecord> load_read_accounts(Transaction& transaction, std::string_view network,
                                               BlockHeight audited, std::size_t limit) {
   static const std::string sql =
-      fmt::format("SELECT {} FROM accounts WHERE network = $1 AND is_due AND high <= $2 LIMIT $3",
+      std::format("SELECT {} FROM accounts WHERE network = $1 AND is_due AND high <= $2 LIMIT $3",
                   account_columns);
   return read_rows(transaction.query(sql, network, audited, limit), read_account);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/account.hpp"
 #include "core/credit_rules.hpp"
 #include "store/connection.hpp"

@@ -1,5 +1,7 @@
 #include "store/addresses.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr std::string_view address_status = R"(
        WHEN free_at IS NULL THEN 'allocated' ELSE 'resting' END)";
 
 std::string address_columns() {
-  return fmt::format(R"(
+  return std::format(R"(
     id, family, network, address, mode, user_id, label, derivation_index, counts_from, created_at,
     retired_at, allocated_at, free_at,
     (SELECT name FROM chains WHERE chains.network = addresses.network), {})",
@@ -28,7 +30,7 @@ AddressRecord read_address(Row& row) {
 }
 
 std::string select_addresses(std::string_view condition) {
-  return fmt::format("SELECT {} FROM addresses WHERE {}", address_columns(), condition);
+  return std::format("SELECT {} FROM addresses WHERE {}", address_columns(), condition);
 }
 
 void insert_batch(Transaction& transaction, std::span<const AddressRecord> records) {
@@ -101,7 +103,7 @@ std::vector<AddressRecord> find_free(Transaction& transaction, std::string_view 
 }
 
 std::vector<PoolLevel> count_pools(Transaction& transaction) {
-  const std::string sql = fmt::format(R"(
+  const std::string sql = std::format(R"(
     SELECT network, mode, {}, count(*) FROM addresses
     WHERE mode <> 'permanent' AND network <> '' GROUP BY 1, 2, 3)",
                                       address_status);
@@ -120,7 +122,7 @@ Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter
   listing.where("user_id = ?", filter.user_id);
   listing.where("address = ?", filter.address);
   listing.where("mode = ?", filter.mode);
-  listing.where(fmt::format("{} = ?", address_status), filter.status);
+  listing.where(std::format("{} = ?", address_status), filter.status);
   listing.seek<AddressPrefix>(transaction, "addresses", paging);
   return listing.page(transaction, address_columns(), paging, read_address);
 }

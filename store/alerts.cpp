@@ -1,5 +1,7 @@
 #include "store/alerts.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -17,14 +19,14 @@ Alert read_alert(Row& row) {
 
 std::vector<Alert> find_open_alerts(Transaction& transaction,
                                     const std::optional<std::string>& chain) {
-  static const std::string sql = fmt::format(
+  static const std::string sql = std::format(
       "SELECT {} FROM alerts WHERE cleared_at IS NULL AND chain IS NOT DISTINCT FROM $1",
       alert_columns);
   return read_rows(transaction.query(sql, chain), read_alert);
 }
 
 void save_alert(Transaction& transaction, const Alert& alert) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO alerts ({}) VALUES ($1, $2, $3, $4, $5, $6, $7)
     ON CONFLICT (id) DO UPDATE SET message = $5, cleared_at = $7)",
                                              alert_columns);

@@ -1,5 +1,7 @@
 #include "store/api_keys.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -26,7 +28,7 @@ bool insert_api_key(Transaction& transaction, const ApiKey& key) {
 }
 
 std::optional<ApiKey> revoke_api_key(Transaction& transaction, const KeyId& id, Time now) {
-  const std::string sql = fmt::format(
+  const std::string sql = std::format(
       "UPDATE api_keys SET revoked_at = coalesce(revoked_at, $2) WHERE id = $1 RETURNING {}",
       api_key_columns);
   return read_first(transaction.query(sql, id, now), read_api_key);
@@ -39,7 +41,7 @@ Page<ApiKey> list_api_keys(Transaction& transaction, const Paging& paging) {
 }
 
 std::vector<ApiKey> load_api_keys(Transaction& transaction) {
-  return read_rows(transaction.query(fmt::format("SELECT {} FROM api_keys", api_key_columns)),
+  return read_rows(transaction.query(std::format("SELECT {} FROM api_keys", api_key_columns)),
                    read_api_key);
 }
 

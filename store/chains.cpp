@@ -47,9 +47,7 @@ Cursor claim_chain(Transaction& transaction, std::string_view network,
                           position.finalized, cursor.restart_at, cursor.is_paused);
   cursor.trail = read_rows(
       transaction.query("SELECT height, hash FROM blocks WHERE network = $1 ORDER BY 1", network),
-      [](Row& row) {
-        return BlockId{row.take<BlockHeight>(), row.take<BlockHash>()};
-      });
+      [](Row& row) { return BlockId{row.take<BlockHeight>(), row.take<BlockHash>()}; });
   return cursor;
 }
 

@@ -1,8 +1,15 @@
 #include "store/connection.hpp"
 
+#include <format>
+#include <utility>
+
 #include <libpq-fe.h>
 
+// libpqxx 6 includes <ciso646>, which C++20 has removed and which warns of that.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wcpp"
 #include <pqxx/pqxx>
+#pragma GCC diagnostic pop
 
 #include "codec/hash.hpp"
 #include "codec/input_error.hpp"
@@ -94,8 +101,8 @@ std::string connection_string(const std::map<std::string, std::string>& settings
 }
 
 std::string lock_key(Lock lock, std::string_view name) {
-  return fmt::format("{}, hashtext(current_schema() || {}) & 2147483647",
-                     lock_space + static_cast<int>(lock), name);
+  return std::format("{}, hashtext(current_schema() || {}) & 2147483647",
+                     lock_space + std::to_underlying(lock), name);
 }
 
 std::optional<std::string_view> Row::next() {
@@ -111,7 +118,7 @@ Rows Transaction::run(const std::string& sql, const std::vector<Parameter>& para
 Rows Transaction::run_prepared(const std::string& sql, const std::vector<Parameter>& parameters) {
   const auto [entry, is_new] = prepared_.try_emplace(sql);
   if (is_new) {
-    entry->second = fmt::format("s{}", prepared_.size());
+    entry->second = std::format("s{}", prepared_.size());
     work_.conn().prepare(entry->second, sql);
   }
   return execute(work_.prepared(entry->second), parameters);
@@ -122,11 +129,11 @@ void Transaction::run_script(const std::string& sql) {
 }
 
 void Transaction::lock(Lock lock, std::string_view name) {
-  query(fmt::format("SELECT pg_advisory_xact_lock({})", lock_key(lock, "$1")), name);
+  query(std::format("SELECT pg_advisory_xact_lock({})", lock_key(lock, "$1")), name);
 }
 
 void Transaction::lock_shared(Lock lock, std::string_view name) {
-  query(fmt::format("SELECT pg_advisory_xact_lock_shared({})", lock_key(lock, "$1")), name);
+  query(std::format("SELECT pg_advisory_xact_lock_shared({})", lock_key(lock, "$1")), name);
 }
 
 struct Connection::Session {

@@ -1,5 +1,7 @@
 #include "store/deliveries.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -24,7 +26,7 @@ DeliveryRecord read_delivery(Row& row) {
 
 std::optional<DeliveryRecord> find_delivery(Transaction& transaction, const DeliveryId& id) {
   const std::string sql =
-      fmt::format("SELECT {} FROM {} WHERE endpoint = $1::bigint AND event = $2", delivery_columns,
+      std::format("SELECT {} FROM {} WHERE endpoint = $1::bigint AND event = $2", delivery_columns,
                   delivery_tables);
   return read_first(transaction.query(sql, id.endpoint, id.event), read_delivery);
 }

@@ -1,5 +1,7 @@
 #include "store/deposits.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -41,7 +43,7 @@ Deposit read_deposit(Row& row) {
 }
 
 std::string deposit_record_columns() {
-  return fmt::format("{}, network, name, family, head, is_paused", deposit_columns);
+  return std::format("{}, network, name, family, head, is_paused", deposit_columns);
 }
 
 DepositRecord read_deposit_record(Row& row) {
@@ -55,7 +57,7 @@ DepositRecord read_deposit_record(Row& row) {
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits) {
   if (deposits.empty()) return;
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO deposits (network, {})
     SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[])::bigint,
       unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[])::integer,
@@ -100,7 +102,7 @@ void save_deposits(Transaction& transaction, std::string_view network,
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
                                           const Due& due, std::size_t count) {
   static const std::string sql =
-      fmt::format("SELECT block_number FROM deposits WHERE {} AND {} ORDER BY 1 OFFSET $6 LIMIT 1",
+      std::format("SELECT block_number FROM deposits WHERE {} AND {} ORDER BY 1 OFFSET $6 LIMIT 1",
                   is_open, is_due);
   return read_first(query_due(transaction, sql, network, due, count),
                     [](Row& row) { return row.take<BlockHeight>(); });
@@ -108,7 +110,7 @@ std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
                                    const std::vector<DepositId>& ids, const Due& due) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     SELECT {0} FROM deposits WHERE id = ANY ($6::bytea[] || ARRAY(
       SELECT id FROM deposits WHERE {1} AND {2} AND block_number <= $7
       UNION ALL
@@ -123,7 +125,7 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
 
 std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
                                       std::size_t limit) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     SELECT {} FROM deposits
     WHERE network = $1 AND status = 'confirmed' AND orphaned_until IS NULL
       AND block_number <= (SELECT finalized FROM chains WHERE network = $1 AND NOT is_paused)
@@ -135,7 +137,7 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
 
 Transfers find_outputs(Transaction& transaction, std::string_view network,
                        const std::vector<TxHash>& hashes) {
-  static const std::string sql = fmt::format(
+  static const std::string sql = std::format(
       "SELECT {} FROM deposits WHERE tx_hash = ANY ($2::bytea[]) AND network = $1 AND status <> "
       "'reverted'",
       deposit_columns);
@@ -169,7 +171,7 @@ void orphan_deposits(Transaction& transaction, std::string_view network, const R
 }
 
 std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id) {
-  const std::string sql = fmt::format("SELECT {} FROM {} WHERE id = $1", deposit_record_columns(),
+  const std::string sql = std::format("SELECT {} FROM {} WHERE id = $1", deposit_record_columns(),
                                       deposits_with_chains);
   return read_first(transaction.query(sql, id), read_deposit_record);
 }

@@ -1,5 +1,7 @@
 #include "store/dump.hpp"
 
+#include <format>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -29,7 +31,7 @@ void run_client(std::string_view name, const std::string& url, std::vector<std::
   if (const auto host = settings.find("host");
       host != settings.end() && host->second.starts_with("/proc/")) {
     command.descriptor = socket_folder.emplace(host->second, O_RDONLY | O_DIRECTORY).descriptor();
-    host->second = fmt::format("/proc/self/fd/{}", command.descriptor);
+    host->second = std::format("/proc/self/fd/{}", command.descriptor);
   }
   arguments.insert(arguments.begin(), {find_program(name), "--no-password", "--no-owner",
                                        "--no-privileges", "--dbname", connection_string(settings)});

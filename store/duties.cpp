@@ -1,11 +1,13 @@
 #include "store/duties.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
 /// The end of a query for the sessions that hold a lock.
 std::string holders_of(Lock lock, std::string_view name = "''") {
-  return fmt::format(R"(
+  return std::format(R"(
     FROM pg_locks JOIN pg_stat_activity USING (pid)
     WHERE locktype = 'advisory' AND granted AND datname = current_database()
       AND (classid::bigint, objid::bigint) = ({}))",
@@ -14,7 +16,7 @@ std::string holders_of(Lock lock, std::string_view name = "''") {
 
 /// Gives true if any other process is left.
 bool evict_silent(Transaction& transaction) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     SELECT application_name, coalesce(state_change < now() - interval '6 s', false) {}
       AND mode = 'ShareLock' AND pid <> pg_backend_pid())",
                                              holders_of(Lock::serving));
@@ -33,13 +35,13 @@ bool evict_silent(Transaction& transaction) {
 
 Roster report_for_duty(Transaction& transaction, const std::vector<std::string>& wanted,
                        int key_version) {
-  static const std::string serve = fmt::format(
+  static const std::string serve = std::format(
       R"(
     SELECT pg_try_advisory_lock_shared({}) AND pg_try_advisory_lock_shared({}),
            (SELECT coalesce(max(seq), 0) FROM events))",
       lock_key(Lock::serving), lock_key(Lock::master_key, "$1"));
   static const std::string take =
-      fmt::format("SELECT duty FROM unnest($1::text[]) AS duty WHERE pg_try_advisory_lock({})",
+      std::format("SELECT duty FROM unnest($1::text[]) AS duty WHERE pg_try_advisory_lock({})",
                   lock_key(Lock::duty, "duty"));
 
   Roster roster;
@@ -58,7 +60,7 @@ Roster report_for_duty(Transaction& transaction, const std::vector<std::string>&
 
 void require_duty(Transaction& transaction, std::string_view duty) {
   static const std::string sql =
-      fmt::format("SELECT true {} AND application_name = current_setting('application_name')",
+      std::format("SELECT true {} AND application_name = current_setting('application_name')",
                   holders_of(Lock::duty, "$1"));
   if (transaction.query(sql, duty).empty()) throw StoreError("the hold on the store was lost", "");
 }
@@ -74,7 +76,7 @@ bool is_key_in_use(Transaction& transaction, int key_version) {
 
 bool exclude_servers(Transaction& transaction) {
   return transaction
-      .query(fmt::format("SELECT pg_try_advisory_xact_lock({})", lock_key(Lock::serving)))
+      .query(std::format("SELECT pg_try_advisory_xact_lock({})", lock_key(Lock::serving)))
       .at(0)
       .take<bool>();
 }

@@ -1,5 +1,7 @@
 #include "store/endpoints.hpp"
 
+#include <format>
+
 #include "core/event.hpp"
 #include "store/duties.hpp"
 
@@ -11,7 +13,7 @@ constexpr std::string_view endpoint_columns = R"(
   created_at, disabled_at, reads_reply, reference_path, retry_after)";
 
 std::string endpoint_record_columns() {
-  return fmt::format("{}, seq, tried_up_to, epoch", endpoint_columns);
+  return std::format("{}, seq, tried_up_to, epoch", endpoint_columns);
 }
 
 Endpoint read_endpoint(Row& row) {
@@ -27,7 +29,7 @@ Endpoint read_endpoint(Row& row) {
 }  // namespace
 
 void save_endpoint(Transaction& transaction, const Endpoint& endpoint) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO endpoints ({}, event_types, tried_up_to)
     VALUES ($1, $2, $3, $4::text[], $5, $6, $7, $8, $9, $10, $11, $12, $13::text[], $14::text[],
             (SELECT coalesce(max(seq), 0) FROM events))
@@ -57,7 +59,7 @@ void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time no
 
 std::optional<Endpoint> lock_endpoint(Transaction& transaction, const EndpointId& id) {
   static const std::string sql =
-      fmt::format("SELECT {} FROM endpoints WHERE id = $1 AND deleted_at IS NULL FOR UPDATE",
+      std::format("SELECT {} FROM endpoints WHERE id = $1 AND deleted_at IS NULL FOR UPDATE",
                   endpoint_record_columns());
   return read_first(transaction.query(sql, id), read_endpoint);
 }

@@ -1,5 +1,6 @@
 #include "store/exceptions.hpp"
 
+#include <format>
 #include <unordered_map>
 
 namespace depositd::store {
@@ -109,7 +110,7 @@ void save_exceptions(Transaction& transaction, const std::vector<Exception>& exc
 std::vector<Exception> lock_exceptions(Transaction& transaction,
                                        const std::vector<ExceptionId>& ids) {
   if (ids.empty()) return {};
-  static const std::string sql = fmt::format(
+  static const std::string sql = std::format(
       "SELECT {} FROM {} WHERE id = ANY ($1::bytea[]) ORDER BY id FOR UPDATE OF exceptions",
       exception_columns, exceptions_with_chains);
   std::vector<Exception> exceptions =

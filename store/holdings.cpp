@@ -1,5 +1,7 @@
 #include "store/holdings.hpp"
 
+#include <format>
+
 #include "codec/bytes.hpp"
 
 namespace depositd::store {
@@ -49,8 +51,10 @@ Page<HoldingRecord> list_holdings(Transaction& transaction, const HoldingFilter&
 
 std::vector<HoldingRecord> find_holdings(Transaction& transaction,
                                          const std::vector<Address>& addresses) {
-  static const std::string sql = fmt::format(
-      "SELECT {} FROM holdings WHERE address = ANY ($1::bytea[]) AND amount > 0", holding_columns);
+  static const std::string sql = std::format(
+      "SELECT {} FROM holdings WHERE address = ANY ($1::bytea[]) AND amount > 0 ORDER BY network, "
+      "contract",
+      holding_columns);
   return read_rows(transaction.query(sql, column(addresses)), read_holding);
 }
 

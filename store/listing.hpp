@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <format>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <fmt/core.h>
-
+#include "codec/text.hpp"
 #include "store/connection.hpp"
 
 namespace depositd::store {
@@ -42,7 +42,7 @@ public:
     if (value) add(condition, to_sql(*value));
   }
 
-  void where(std::string_view condition) { conditions_ += fmt::format(" AND ({})", condition); }
+  void where(std::string_view condition) { conditions_ += std::format(" AND ({})", condition); }
 
   /// For a table whose key ends in `seq`: starts after the row that `paging.after` names, if any.
   template <class Prefix>
@@ -51,13 +51,11 @@ public:
   }
 
   /// Starts after the row with this key.
-  void seek_key(const std::vector<std::int64_t>& key) {
-    start_ = fmt::format("{}", fmt::join(key, ", "));
-  }
+  void seek_key(const std::vector<std::int64_t>& key) { start_ = std::format("{:n}", key); }
 
   /// For any other key: starts after the row whose `seq` this is.
   void seek_row(std::string_view table, std::int64_t seq) {
-    start_ = fmt::format("SELECT {} FROM {} WHERE seq = {}", fmt::join(key_, ", "), table, seq);
+    start_ = std::format("SELECT {} FROM {} WHERE seq = {}", join(key_, ", "), table, seq);
   }
 
   template <class Read>

@@ -1,5 +1,6 @@
 #include "store/orders.hpp"
 
+#include <format>
 #include <unordered_map>
 
 #include "core/transfer.hpp"
@@ -31,7 +32,7 @@ Order read_order(Row& row) {
 std::string timeline_statuses(const Order& order) {
   std::string list;
   for (const OrderStep& step : order.timeline) {
-    list += fmt::format("{}{}", list.empty() ? '{' : ',', to_string(step.status));
+    list += std::format("{}{}", list.empty() ? '{' : ',', to_string(step.status));
   }
   return list + '}';
 }
@@ -39,7 +40,7 @@ std::string timeline_statuses(const Order& order) {
 std::string timeline_times(const Order& order) {
   std::string list;
   for (const OrderStep& step : order.timeline) {
-    list += fmt::format("{}{}", list.empty() ? '{' : ',', step.at.time_since_epoch().count());
+    list += std::format("{}{}", list.empty() ? '{' : ',', step.at.time_since_epoch().count());
   }
   return list + '}';
 }
@@ -68,7 +69,7 @@ void add_instructions(Transaction& transaction, std::vector<Order>& orders) {
 std::vector<Order> select_orders(Transaction& transaction, const std::vector<OrderId>& ids,
                                  std::string_view locking) {
   if (ids.empty()) return {};
-  const std::string sql = fmt::format(
+  const std::string sql = std::format(
       "SELECT {} FROM orders WHERE id = ANY ($1::bytea[]) ORDER BY id {}", order_columns, locking);
   std::vector<Order> orders = read_rows(transaction.query(sql, column(ids)), read_order);
   add_instructions(transaction, orders);
@@ -79,7 +80,7 @@ std::vector<Order> select_orders(Transaction& transaction, const std::vector<Ord
 
 void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
                    const std::vector<Bytes>& requests) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO orders ({}, status, request)
     SELECT unnest($1::bytea[]), unnest($2::text[]), unnest($3::text[])::numeric, unnest($4::text[])::numeric,
            unnest($5::text[]), unnest($6::text[]), unnest($7::text[])::timestamptz, unnest($8::text[]),
@@ -107,7 +108,7 @@ void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
       owners.push_back(order.id);
       positions.push_back(i);
     }
-    append(instructions, order.instructions);
+    instructions.append_range(order.instructions);
   }
   const auto each = [&](auto field) { return column(instructions, field); };
   transaction.query(R"(

@@ -1,6 +1,7 @@
 #include "store/private_server.hpp"
 
 #include <array>
+#include <format>
 #include <fstream>
 
 #include <fcntl.h>
@@ -49,7 +50,7 @@ os::Path program_for(const os::Path& cluster, std::string_view name) {
 PrivateServer::PrivateServer(const os::Path& data_dir)
     : log_(data_dir / "postgres.log"),
       folder_(made_folder(data_dir), O_RDONLY | O_DIRECTORY),
-      home_(fmt::format("/proc/self/fd/{}", folder_.descriptor())),
+      home_(std::format("/proc/self/fd/{}", folder_.descriptor())),
       account_(server_account()) {
   claim_folder();
   if (!exists(home_ / "cluster")) create_cluster();
@@ -73,7 +74,7 @@ std::string PrivateServer::url() const {
 }
 
 std::string PrivateServer::url_of(const os::File& folder) {
-  return fmt::format("host=/proc/{}/fd/{} port=5432 user=depositd dbname=postgres", getpid(),
+  return std::format("host=/proc/{}/fd/{} port=5432 user=depositd dbname=postgres", getpid(),
                      folder.descriptor());
 }
 
@@ -165,7 +166,7 @@ std::string PrivateServer::failure(std::string_view what) const {
   for (std::string line; std::getline(log, line);) {
     if (contains_any(line, {"FATAL", "PANIC", "error", "cannot run"})) cause = line;
   }
-  return fmt::format("the private store {}. From {}: {}", what, log_.string(), excerpt(cause, 300));
+  return std::format("the private store {}. From {}: {}", what, log_.string(), excerpt(cause, 300));
 }
 
 }  // namespace depositd::store

@@ -1,5 +1,7 @@
 #include "store/programs.hpp"
 
+#include <format>
+
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
@@ -16,7 +18,7 @@ os::Path find_program(std::string_view name, std::optional<std::int64_t> version
   os::Path program = installations / std::to_string(version.value_or(newest)) / "bin" / name;
   if (!exists(program))
     throw InputError("{} is missing; install the package postgresql{}", name,
-                     version ? fmt::format("-{}", *version) : "");
+                     version ? std::format("-{}", *version) : "");
   return program;
 }
 

@@ -1,5 +1,7 @@
 #include "store/reports.hpp"
 
+#include <format>
+
 #include "core/deposit.hpp"
 
 namespace depositd::store {
@@ -10,7 +12,7 @@ constexpr std::string_view report_columns = R"(
   unchecked, result)";
 
 std::string report_record_columns() {
-  return fmt::format("{}, (SELECT name FROM chains WHERE network = reports.network)",
+  return std::format("{}, (SELECT name FROM chains WHERE network = reports.network)",
                      report_columns);
 }
 
@@ -25,7 +27,7 @@ Report read_report(Row& row) {
 }  // namespace
 
 void save_report(Transaction& transaction, const Report& report) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO reports ({}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
     ON CONFLICT (id) DO UPDATE SET
       started_at = $7, ended_at = $8, due = $9, checked = $10, unchecked = $11, result = $12)",
@@ -38,12 +40,12 @@ void save_report(Transaction& transaction, const Report& report) {
 std::optional<Report> find_report(Transaction& transaction, const ReportId& id) {
   return read_first(
       transaction.query(
-          fmt::format("SELECT {} FROM reports WHERE id = $1", report_record_columns()), id),
+          std::format("SELECT {} FROM reports WHERE id = $1", report_record_columns()), id),
       read_report);
 }
 
 std::optional<Report> find_open_report(Transaction& transaction, std::string_view network) {
-  static const std::string sql = fmt::format(
+  static const std::string sql = std::format(
       "SELECT {} FROM reports WHERE network = $1 AND ended_at IS NULL ORDER BY seq LIMIT 1",
       report_record_columns());
   return read_first(transaction.query(sql, network), read_report);

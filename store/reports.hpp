@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "store/listing.hpp"
 
 namespace depositd::store {

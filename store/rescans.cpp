@@ -1,5 +1,7 @@
 #include "store/rescans.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -18,7 +20,7 @@ Rescan read_rescan(Row& row) {
 }  // namespace
 
 void save_rescan(Transaction& transaction, const Rescan& rescan) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO rescans ({}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
     ON CONFLICT (id) DO UPDATE SET from_block = $4, to_block = $5, next_block = $6,
       found_count = $9, found = $10, error = $11, ended_at = $13)",
@@ -32,13 +34,13 @@ void save_rescan(Transaction& transaction, const Rescan& rescan) {
 std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id) {
   return read_first(
       transaction.query(
-          fmt::format("SELECT {} FROM rescans WHERE id = $1 FOR UPDATE", rescan_columns), id),
+          std::format("SELECT {} FROM rescans WHERE id = $1 FOR UPDATE", rescan_columns), id),
       read_rescan);
 }
 
 std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
                                        BlockHeight finalized) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     SELECT {} FROM rescans WHERE ended_at IS NULL AND network = $1 AND coalesce(next_block, 0) <= $2
     ORDER BY seq LIMIT 1)",
                                              rescan_columns);

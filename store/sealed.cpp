@@ -1,5 +1,7 @@
 #include "store/sealed.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -42,7 +44,7 @@ std::size_t reseal_some(Transaction& transaction, const std::string& lead, const
   for (const auto& [table, name, key, prefix, condition] : sealed_columns) {
     std::vector<Bytes> keys;
     std::vector<Bytes> texts;
-    for (Row& row : transaction.query(fmt::format(R"(
+    for (Row& row : transaction.query(std::format(R"(
       SELECT {0}, {1} FROM {2} WHERE {3} AND {1} <> '' AND substr({1}, 1, 3) <> $1
       LIMIT 20000 FOR UPDATE)",
                                                   key, name, table, condition),
@@ -52,7 +54,7 @@ std::size_t reseal_some(Transaction& transaction, const std::string& lead, const
                               prefix.empty() ? id : std::string(prefix) + to_hex(id))});
     }
     if (keys.empty()) continue;
-    transaction.query(fmt::format(R"(
+    transaction.query(std::format(R"(
       UPDATE {2} SET {1} = renewed.text FROM unnest($1::bytea[], $2::bytea[]) AS renewed (place, text)
       WHERE {0} = renewed.place)",
                                   key, name, table),

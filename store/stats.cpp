@@ -1,6 +1,7 @@
 #include "store/stats.hpp"
 
 #include <algorithm>
+#include <format>
 #include <map>
 
 namespace depositd::store {
@@ -9,7 +10,7 @@ namespace {
 template <class Kind>
 std::vector<Count<Kind>> load_counts(Transaction& transaction, std::string_view table,
                                      std::string_view kind, Time from, Duration step) {
-  const std::string sql = fmt::format(R"(
+  const std::string sql = std::format(R"(
     SELECT floor(date_part('epoch', minute - $1) * 1000 / $2)::bigint, {}, sum(count) FROM {}
     WHERE minute >= $1 GROUP BY 1, 2 ORDER BY 1, 2)",
                                       kind, table);

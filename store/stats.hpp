@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "store/queue.hpp"
 
 namespace depositd::store {

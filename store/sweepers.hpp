@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "store/connection.hpp"
 
 namespace depositd::store {

@@ -1,5 +1,6 @@
 #include "store/sweeps.hpp"
 
+#include <format>
 #include <map>
 
 #include "core/sweep_course.hpp"
@@ -46,7 +47,7 @@ std::vector<Sweep> with_steps(Transaction& transaction, std::vector<Sweep> sweep
   for (Sweep& sweep : sweeps) {
     by_id[sweep.id] = &sweep;
   }
-  static const std::string sql = fmt::format(
+  static const std::string sql = std::format(
       "SELECT sweep_id, {} FROM sweep_steps WHERE sweep_id = ANY ($1::bytea[]) ORDER BY position",
       step_columns);
   for (Row& row : transaction.query(sql, column(sweeps, &Sweep::id))) {
@@ -57,12 +58,12 @@ std::vector<Sweep> with_steps(Transaction& transaction, std::vector<Sweep> sweep
 }
 
 std::string select_sweeps(std::string_view rest) {
-  return fmt::format("SELECT {} FROM sweeps WHERE {}", sweep_columns, rest);
+  return std::format("SELECT {} FROM sweeps WHERE {}", sweep_columns, rest);
 }
 
 void save_step(Transaction& transaction, const SweepId& id, std::size_t position,
                const SweepStep& step, Time now) {
-  static const std::string sql = fmt::format(R"(
+  static const std::string sql = std::format(R"(
     INSERT INTO sweep_steps (sweep_id, position, {}, booked_at)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
             $20, $21, $22)
@@ -87,7 +88,7 @@ void queue_sweeps(Transaction& transaction, std::string_view network, const Swee
     transaction.query(
         "DELETE FROM sweeps WHERE batch IS NOT NULL AND is_dry_run AND created_at < $1",
         now - std::chrono::days(1));
-  const std::string sql = fmt::format(R"(
+  const std::string sql = std::format(R"(
     INSERT INTO sweeps (id, network, address, contract, asset, decimals, batch, actor, is_dry_run,
                         min_amount, amount, created_at)
     SELECT uuid_send(gen_random_uuid()), $1, address, $2, $3, $4, $5, $6, $7, $8, amount, $9

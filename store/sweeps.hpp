@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/credit_rules.hpp"
 #include "core/sweep.hpp"
 #include "store/listing.hpp"

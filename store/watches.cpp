@@ -1,5 +1,7 @@
 #include "store/watches.hpp"
 
+#include <format>
+
 namespace depositd::store {
 namespace {
 
@@ -15,7 +17,7 @@ WatchRecord read_watch(Row& row) {
 }
 
 std::string select_watches(std::string_view condition) {
-  return fmt::format("SELECT {} FROM {} WHERE deleted_at IS NULL AND {} ORDER BY seq",
+  return std::format("SELECT {} FROM {} WHERE deleted_at IS NULL AND {} ORDER BY seq",
                      watch_columns, watches_with_chains, condition);
 }
 

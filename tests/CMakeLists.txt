@@ -7,4 +7,5 @@ target_link_libraries(depositd-tests PRIVATE api sandbox Catch2::Catch2WithMain 
 target_compile_options(depositd-tests PRIVATE -O0)
 target_compile_definitions(depositd-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            PROGRAM="$<TARGET_FILE:depositd>")
+set_target_properties(depositd-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(depositd-tests depositd)

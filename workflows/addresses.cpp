@@ -1,6 +1,7 @@
 #include "workflows/addresses.hpp"
 
 #include <algorithm>
+#include <format>
 #include <unordered_map>
 
 #include "core/refusal.hpp"
@@ -51,8 +52,8 @@ std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holde
     if (held.user_id != row.user_id || held.mode != row.mode) {
       throw Refusal(Refusal::Kind::conflict, "address_conflict", "row {}: {} already belongs to {}",
                     row.number, family.format_address(row.address),
-                    held.user_id ? fmt::format(R"(user "{}")", *held.user_id)
-                                 : fmt::format("the {} pool", to_string(held.mode)));
+                    held.user_id ? std::format(R"(user "{}")", *held.user_id)
+                                 : std::format("the {} pool", to_string(held.mode)));
     }
     is_served = is_served || held.serves(network);
     // It is one address on all of its networks: in use, resting or retired on all of them at once.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <format>
 #include <map>
 #include <optional>
 #include <set>
@@ -71,7 +73,7 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
 
 /// The end of a message that says how to get addresses.
 inline std::string wallet_hint(const Family& family) {
-  return family.traits().account_path ? fmt::format(", or set wallets.{}.xpub", family.kind()) : "";
+  return family.traits().account_path ? std::format(", or set wallets.{}.xpub", family.kind()) : "";
 }
 
 }  // namespace depositd

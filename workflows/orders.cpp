@@ -1,5 +1,7 @@
 #include "workflows/orders.hpp"
 
+#include <format>
+
 #include "codec/hash.hpp"
 #include "core/refusal.hpp"
 #include "events/order.hpp"
@@ -20,10 +22,10 @@ constexpr Duration clock_allowance = 60s;
 
 store::Bytes request_hash(const OrderRequest& request) {
   const Order& order = request.order;
-  std::string text = fmt::format("{} {} {}", order.requested_amount, format_time(order.expires_at),
+  std::string text = std::format("{} {} {}", order.requested_amount, format_time(order.expires_at),
                                  request.may_add_tail);
   for (const auto& [chain, asset] : request.accepted) {
-    text += fmt::format(" {}/{}", chain->network.key(), to_hex(asset->contract.bytes()));
+    text += std::format(" {}/{}", chain->network.key(), to_hex(asset->contract.bytes()));
   }
   for (const auto& part :
        {order.user_id, order.metadata, order.checkout.title, order.checkout.description,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "config/config.hpp"
 #include "store/connection.hpp"
 

@@ -28,7 +28,7 @@ std::vector<EventId> story_of(store::Transaction& transaction, const DepositId& 
   Deposit& deposit = record->deposit;
   std::vector<EventId> ids = {credit_event_id(id)};
   if (deposit.claim.purpose == Purpose::order)
-    append(ids, store::find_order_events(transaction, deposit.claim.order.value()));
+    ids.append_range(store::find_order_events(transaction, deposit.claim.order.value()));
 
   for (const std::int64_t sequence : sequences_to(deposit.sequence)) {
     deposit.sequence = sequence;

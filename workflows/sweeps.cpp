@@ -1,6 +1,7 @@
 #include "workflows/sweeps.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "core/refusal.hpp"
 #include "core/sweep_course.hpp"
@@ -25,7 +26,7 @@ std::string find_obstacle(store::Transaction& transaction, const ChainConfig& ch
   const SweepRules& rules = chain.sweep.value();
   const store::ScanState scan = store::find_scan_state(transaction, chain.network.key());
   if (scan.known_gas_wallet != rules.gas_wallet)
-    return fmt::format(
+    return std::format(
         "top-ups would be credited as deposits; set sweep.gas_wallet to {} where the chain is "
         "scanned",
         chain.family().format_address(rules.gas_wallet));
@@ -94,9 +95,9 @@ SweepAgenda load_sweep_agenda(store::Transaction& transaction, const ChainConfig
   const auto unmined = static_cast<std::size_t>(std::ranges::count_if(
       agenda.sweeps, [](const Sweep& sweep) { return !awaited_steps(sweep).empty(); }));
   if (unmined < max_unmined && agenda.sweeps.size() < max_started)
-    append(agenda.sweeps,
-           store::load_queued_sweeps(transaction, network, held, max_unmined - unmined));
-  append(agenda.sweeps, store::load_dry_runs(transaction, network, max_unmined));
+    agenda.sweeps.append_range(
+        store::load_queued_sweeps(transaction, network, held, max_unmined - unmined));
+  agenda.sweeps.append_range(store::load_dry_runs(transaction, network, max_unmined));
 
   for (Sweep& sweep : agenda.sweeps) {
     if (sweep.live(StepKind::transfer) != nullptr) continue;

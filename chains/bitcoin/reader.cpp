@@ -1,9 +1,10 @@
 #include "chains/bitcoin/reader.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "async/gather.hpp"
 #include "chains/bitcoin/replies.hpp"
+#include "codec/text.hpp"
 
 namespace depositd::bitcoin {
 namespace {
@@ -70,7 +71,7 @@ Task<std::optional<BlockHeight>> BitcoinReader::locate(TxHash tx_hash) {
 
 Task<Contents> BitcoinReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
-  co_return join(co_await gather(stretch.headers, read_one, /*width=*/2));
+  co_return concatenate(co_await gather(stretch.headers, read_one, /*width=*/2));
 }
 
 Task<Contents> BitcoinReader::read_block(const Header& header) {
@@ -137,7 +138,7 @@ Task<std::vector<Balance>> BitcoinReader::balances(const std::vector<Holding>& h
     descriptors.push_back("\"raw(" + to_hex(holding.address.bytes()) + ")\"");
   }
   Query query =
-      jsonrpc::query("scantxoutset", fmt::format(R"("start",[{}])", fmt::join(descriptors, ",")));
+      jsonrpc::query("scantxoutset", std::format(R"("start",[{}])", join(descriptors, ",")));
   query.timeout = std::chrono::minutes(15);
   co_return decode_unspent(co_await rpc_.call(query), holdings);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/bitcoin/raw.hpp"
 
 namespace depositd::bitcoin {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/reader.hpp"
 #include "chains/rpc.hpp"
 

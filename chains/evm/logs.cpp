@@ -1,14 +1,14 @@
 #include "chains/evm/logs.hpp"
 
 #include <algorithm>
+#include <format>
 #include <set>
-
-#include <fmt/format.h>
 
 #include "chains/evm/fields.hpp"
 #include "chains/token.hpp"
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
+#include "codec/text.hpp"
 
 namespace depositd::evm {
 namespace {
@@ -172,9 +172,9 @@ std::string log_filter(const Network& network, const std::vector<Address>& recip
     parties.push_back(to_hex(as_topic(recipient)));
   }
   const auto list = [](const auto& items) {
-    return fmt::format(R"(["0x{}"])", fmt::join(items, R"(","0x)"));
+    return std::format(R"(["0x{}"])", join(items, R"(","0x)"));
   };
-  return fmt::format(R"("address":{},"topics":[{}{}])", list(emitters), list(topics),
+  return std::format(R"("address":{},"topics":[{}{}])", list(emitters), list(topics),
                      parties.empty() ? "" : ",null," + list(parties));
 }
 

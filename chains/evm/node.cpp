@@ -1,6 +1,7 @@
 #include "chains/evm/node.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "async/gather.hpp"
 #include "chains/evm/blocks.hpp"
@@ -23,11 +24,11 @@ Logs whole(Logs logs) {
 }  // namespace
 
 std::string quoted_hex(std::string_view bytes) {
-  return fmt::format(R"("0x{}")", to_hex(bytes));
+  return std::format(R"("0x{}")", to_hex(bytes));
 }
 
 std::string quoted_height(BlockHeight height) {
-  return fmt::format(R"("0x{:x}")", height.value);
+  return std::format(R"("0x{:x}")", height.value);
 }
 
 Task<Reply> Node::call(std::string_view method, std::string_view params) {
@@ -39,7 +40,7 @@ Task<Header> Node::header(std::string tag) {
 }
 
 Task<Header> Node::header(BlockHeight height) {
-  Header found = co_await header(fmt::format("0x{:x}", height.value));
+  Header found = co_await header(std::format("0x{:x}", height.value));
   if (found.id.height != height) {
     throw unavailable("block {} came in place of {}", found.id.height.value, height.value);
   }
@@ -48,7 +49,7 @@ Task<Header> Node::header(BlockHeight height) {
 
 Task<Contents> Node::logs(const Header& header, const std::vector<Address>& recipients) {
   const std::string filter =
-      fmt::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
+      std::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
                   log_filter(network_, recipients));
   Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
   for_each_entry(found, [&](auto& entry) {
@@ -62,7 +63,7 @@ Task<Contents> Node::logs(const Header& header, const std::vector<Address>& reci
 
 Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Address>& recipients) {
   const std::string filter =
-      fmt::format(R"({{"fromBlock":{},"toBlock":{},{}}})", quoted_height(first),
+      std::format(R"({{"fromBlock":{},"toBlock":{},{}}})", quoted_height(first),
                   quoted_height(last), log_filter(network_, recipients));
   Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
   for_each_entry(found, [&](const auto& entry) {
@@ -111,7 +112,7 @@ Task<Amount> Node::balance(Holding holding, BlockHeight height) {
   const std::string subject =
       is_coin
           ? quoted_hex(holding.address.bytes())
-          : fmt::format(R"({{"to":{},"data":"0x{}{:0>64}"}})", quoted_hex(holding.contract.bytes()),
+          : std::format(R"({{"to":{},"data":"0x{}{:0>64}"}})", quoted_hex(holding.contract.bytes()),
                         token::balance_selector, to_hex(holding.address.bytes()));
   co_return amount_of(
       decode_digits(co_await call(method, subject + ',' + quoted_height(height)), method));

@@ -1,6 +1,7 @@
 #include "chains/evm/reader.hpp"
 
 #include <algorithm>
+#include <format>
 #include <map>
 #include <set>
 #include <tuple>
@@ -34,7 +35,7 @@ Task<std::vector<std::string>> EvmReader::verify() {
   for (const Asset& asset : network_.assets) {
     if (asset.is_native()) continue;
     const std::string params =
-        fmt::format(R"({{"to":{},"data":"0x{}"}},"latest")", quoted_hex(asset.contract.bytes()),
+        std::format(R"({{"to":{},"data":"0x{}"}},"latest")", quoted_hex(asset.contract.bytes()),
                     token::decimals_selector);
     try {
       token::check_decimals(network_, asset,
@@ -42,7 +43,7 @@ Task<std::vector<std::string>> EvmReader::verify() {
     } catch (const ProviderError& error) {
       const bool reverted = contains_any(error.what(), {"revert"});
       if (!reverted && error.kind() != ProviderError::Kind::unsupported) throw;
-      unchecked.push_back(fmt::format("the decimals of {}: {}", asset.symbol, error.what()));
+      unchecked.push_back(std::format("the decimals of {}: {}", asset.symbol, error.what()));
     }
   }
   co_return unchecked;
@@ -65,8 +66,7 @@ Task<Inspection> EvmReader::inspect(TxHash tx_hash) {
 }
 
 Task<Contents> EvmReader::read_blocks(const Stretch& stretch) {
-  const Recipients everyone;
-  Contents contents = co_await read(stretch, everyone);
+  Contents contents = co_await read(stretch, Recipients{});
   // Transfers get their times only once they are known to be ours.
   Contents watched;
   watched.logs = std::move(contents.logs);
@@ -84,7 +84,7 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
     filters.back().push_back(address);
   }
   const auto read_one = [&](const Recipients& recipients) { return read(stretch, recipients); };
-  Contents contents = join(co_await gather(filters, read_one, /*width=*/2));
+  Contents contents = concatenate(co_await gather(filters, read_one, /*width=*/2));
   co_return std::move(contents.transfers);
 }
 
@@ -99,7 +99,7 @@ Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipie
         is_final_run ? read_range(stretch, recipients) : read_each(stretch, recipients);
     contents = co_await logs;
   }
-  append(contents.transfers, co_await coins);
+  contents.transfers.append_range(co_await coins);
   co_return contents;
 }
 
@@ -108,12 +108,12 @@ Task<Transfers> EvmReader::read_coins(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) {
     return stretch.is_second ? native_.read_again(header) : native_.read(header);
   };
-  co_return join(co_await gather(stretch.headers, read_one));
+  co_return concatenate(co_await gather(stretch.headers, read_one));
 }
 
 Task<Contents> EvmReader::read_each(const Stretch& stretch, const Recipients& recipients) {
   const auto read_one = [&](const Header& header) { return read_logs(header, recipients); };
-  co_return join(co_await gather(stretch.headers, read_one));
+  co_return concatenate(co_await gather(stretch.headers, read_one));
 }
 
 Task<Contents> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
@@ -125,7 +125,7 @@ Task<Contents> EvmReader::read_logs(const Header& header, const Recipients& reci
     }
   } catch (const ProviderError& error) {
     if (!error.may_ask_otherwise()) throw;
-    detour_ = fmt::format("receipts are read in place of logs: {}", error.what());
+    detour_ = std::format("receipts are read in place of logs: {}", error.what());
   }
 
   const std::vector<Receipt> receipts = co_await node_.receipts(header);
@@ -162,7 +162,7 @@ Task<Contents> EvmReader::read_range(const Stretch& stretch, const Recipients& r
       if (size == 1 || !error.may_ask_otherwise()) throw;
     }
   }
-  Contents contents = join(std::move(parts));
+  Contents contents = concatenate(std::move(parts));
   for (const Header& header : stretch.headers) {
     co_await check_against(header, recipients, contents);
   }
@@ -279,7 +279,7 @@ BlockCount EvmReader::cheaper_by_address(BlockCount blocks, std::size_t addresse
 
 std::string EvmReader::blind_spot() const {
   if (!native_.is_blind()) return {};
-  return fmt::format(
+  return std::format(
       "no provider offers debug_traceBlockByHash or trace_block, so {} paid by a contract is not "
       "seen",
       find_asset(network_.assets, {})->symbol);

@@ -1,5 +1,7 @@
 #include "chains/evm/sender.hpp"
 
+#include <format>
+
 #include "chains/evm/blocks.hpp"
 #include "chains/evm/fees.hpp"
 #include "chains/evm/fields.hpp"
@@ -123,7 +125,7 @@ private:
 
   Task<std::int64_t> count(const Address& account, std::string_view block) {
     return quantity("eth_getTransactionCount",
-                    fmt::format("{},{}", quoted_hex(account.bytes()), block));
+                    std::format("{},{}", quoted_hex(account.bytes()), block));
   }
 
   Task<std::int64_t> suggested_tip(std::int64_t base) {
@@ -162,7 +164,7 @@ private:
   static std::string call_of(const Address& from, const Address& to, const Amount& value,
                              std::string_view data) {
     const std::string digits = to_hex(bytes_of(value.word()));
-    return fmt::format(R"({{"from":{},"to":{},"value":"0x{}","data":{}}})",
+    return std::format(R"({{"from":{},"to":{},"value":"0x{}","data":{}}})",
                        quoted_hex(from.bytes()), quoted_hex(to.bytes()),
                        digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)),
                        quoted_hex(data));
@@ -194,7 +196,7 @@ private:
       if (!is_revert(error)) throw;
       co_return Quote::refusal(
           SweepStatus::failed,
-          fmt::format("it would revert, as for a blacklisted address: {}", error.what()));
+          std::format("it would revert, as for a blacklisted address: {}", error.what()));
     }
   }
 
@@ -220,8 +222,7 @@ private:
       co_return Quote::refusal(SweepStatus::failed, "the token's transfer returns false");
 
     const std::int64_t gas = co_await estimate(call);
-    const Holding coin{sweep.address};
-    const Amount coins = co_await balance(market, coin);
+    const Amount coins = co_await balance(market, Holding{sweep.address});
     Draft transfer{StepKind::transfer, funds, offer(market, gas, replaced)};
     const Amount needed = transfer.terms.max_fee();
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/jsonrpc.hpp"
 #include "codec/base58.hpp"
 #include "core/block.hpp"

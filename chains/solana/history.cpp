@@ -32,7 +32,7 @@ Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>
   }
 
   const auto fetch = [&](const auto& entry) { return transfers_of(entry.first, entry.second); };
-  co_return join(co_await gather(slots, fetch));
+  co_return concatenate(co_await gather(slots, fetch));
 }
 
 Task<std::vector<Address>> History::accounts_of(Address wallet, const Stretch& stretch) {
@@ -42,9 +42,9 @@ Task<std::vector<Address>> History::accounts_of(Address wallet, const Stretch& s
     if (associated.empty()) associated = associated_account(wallet, mint, program);
     accounts.push_back(associated);
     if (!stretch.is_second) continue;
-    const Holding holding{wallet, mint};
-    const TokenAccounts others = co_await node_.token_accounts(holding, stretch.last().id.height);
-    append(accounts, others.addresses);
+    const TokenAccounts others =
+        co_await node_.token_accounts({wallet, mint}, stretch.last().id.height);
+    accounts.append_range(others.addresses);
   }
   co_return accounts;
 }

@@ -1,12 +1,14 @@
 #include "chains/solana/node.hpp"
 
+#include <format>
+
 #include "codec/base58.hpp"
 
 namespace depositd::solana {
 namespace {
 
 std::string setting_for(Commitment commitment) {
-  return fmt::format(R"("commitment":"{}")",
+  return std::format(R"("commitment":"{}")",
                      commitment == Commitment::finalized ? "finalized" : "confirmed");
 }
 
@@ -21,7 +23,7 @@ Task<Reply> Node::call(std::string_view method, std::string_view params) {
 }
 
 std::string Node::transaction_settings(Commitment commitment) const {
-  return fmt::format(R"({},"encoding":"json","maxSupportedTransactionVersion":{})",
+  return std::format(R"({},"encoding":"json","maxSupportedTransactionVersion":{})",
                      setting_for(commitment), network_.options.at("max_transaction_version"));
 }
 
@@ -34,7 +36,7 @@ Task<Header> Node::newest(Commitment commitment) {
 Task<std::optional<Header>> Node::block(BlockHeight slot, Commitment commitment,
                                         bool with_transactions) {
   const std::string params =
-      fmt::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})", slot.value,
+      std::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})", slot.value,
                   transaction_settings(commitment), with_transactions ? "accounts" : "none");
   co_return decode_block(co_await call("getBlock", params), slot, network_);
 }
@@ -43,7 +45,7 @@ Task<Header> Node::header(BlockHeight slot, Commitment commitment, bool with_tra
   std::optional<Header> found = co_await block(slot, commitment, with_transactions);
   if (found) co_return std::move(*found);
 
-  const std::string params = fmt::format("{},1,{{{}}}", slot.value + 1, setting_for(commitment));
+  const std::string params = std::format("{},1,{{{}}}", slot.value + 1, setting_for(commitment));
   const std::optional<BlockHeight> later =
       decode_first_slot(co_await call("getBlocksWithLimit", params));
   if (later > slot) found = co_await block(*later, commitment, /*with_transactions=*/false);
@@ -60,7 +62,7 @@ Task<Header> Node::header(BlockHeight slot, Commitment commitment, bool with_tra
 
 Task<std::optional<Placed>> Node::transaction(TxHash signature, Commitment commitment) {
   const std::string params =
-      fmt::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings(commitment));
+      std::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings(commitment));
   co_return decode_transaction(co_await call("getTransaction", params), network_);
 }
 
@@ -75,7 +77,7 @@ Task<Mint> Node::mint(const Asset& asset) {
 }
 
 Task<TokenAccounts> Node::token_accounts(Holding holding, BlockHeight least) {
-  const std::string params = fmt::format(
+  const std::string params = std::format(
       R"({},{{"mint":{}}},{{"commitment":"finalized","encoding":"jsonParsed","minContextSlot":{}}})",
       quoted_base58(holding.address.bytes()), quoted_base58(holding.contract.bytes()), least.value);
   co_return decode_token_accounts(co_await call("getTokenAccountsByOwner", params));
@@ -84,7 +86,7 @@ Task<TokenAccounts> Node::token_accounts(Holding holding, BlockHeight least) {
 Task<std::vector<Mention>> Node::mentions(Address account, BlockHeight least, int limit,
                                           std::optional<TxHash> before) {
   const std::string params =
-      fmt::format(R"({},{{"commitment":"finalized","minContextSlot":{},"limit":{}{}}})",
+      std::format(R"({},{{"commitment":"finalized","minContextSlot":{},"limit":{}{}}})",
                   quoted_base58(account.bytes()), least.value, limit,
                   before ? R"(,"before":)" + quoted_base58(before->bytes()) : "");
   co_return decode_mentions(co_await call("getSignaturesForAddress", params));

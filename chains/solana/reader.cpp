@@ -46,7 +46,7 @@ Task<Contents> SolanaReader::read_blocks(const Stretch& stretch) {
     const std::optional<Transfers>& transfers = detail_of(header).transfers;
     if (!transfers)
       throw unavailable("slot {} came without its transactions", header.id.height.value);
-    append(contents.transfers, *transfers);
+    contents.transfers.append_range(*transfers);
   }
   co_return contents;
 }

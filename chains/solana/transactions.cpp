@@ -85,8 +85,8 @@ void TransactionReader::read_tokens(json::Value list, std::vector<TokenBalance>&
 void TransactionReader::finish(Transfers& transfers) {
   // Only the `json` encoding leaves the lookup tables' keys out of the list.
   if (keys_.size() < before_.size()) {
-    append(keys_, writable_);
-    append(keys_, readonly_);
+    keys_.append_range(writable_);
+    keys_.append_range(readonly_);
   }
   const auto is_listed = [&](const TokenBalance& one) { return one.account < keys_.size(); };
   const bool is_whole = failed_ && !signatures_.empty() && signatures_.size() <= keys_.size() &&

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/family.hpp"
 #include "chains/json.hpp"
 

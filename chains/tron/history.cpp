@@ -1,5 +1,7 @@
 #include "chains/tron/history.hpp"
 
+#include <format>
+
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
@@ -54,7 +56,7 @@ Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>
   const auto confirm_one = [&](const auto& hint) {
     return confirm(stretch, hint.first, hint.second);
   };
-  Transfers transfers = join(co_await gather(hints, confirm_one, /*width=*/4));
+  Transfers transfers = concatenate(co_await gather(hints, confirm_one, /*width=*/4));
   std::erase_if(transfers, [&](const Transfer& transfer) {
     return transfer.block.height > stretch.last().id.height;
   });
@@ -67,7 +69,7 @@ Task<History::Hints> History::ask(const Stretch& stretch, Address address) {
   const Time to = stretch.last().time + Duration(1);
   Hints hints;
   for (const Asset& asset : network_.assets) {
-    const std::string path = fmt::format(
+    const std::string path = std::format(
         "/v1/accounts/{}/transactions/trc20?only_to=true&limit=200&contract_address={}"
         "&min_timestamp={}&max_timestamp={}",
         network_.family->format_address(address), network_.family->format_address(asset.contract),

@@ -1,6 +1,7 @@
 #include "chains/tron/reader.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "async/gather.hpp"
 #include "chains/token.hpp"
@@ -27,7 +28,7 @@ Task<std::vector<std::string>> TronReader::verify() {
   std::vector<std::string> unchecked;
   for (const Asset& asset : network_.assets) {
     if (asset.is_native()) continue;
-    const std::string body = fmt::format(
+    const std::string body = std::format(
         R"json({{"owner_address":"41{0}","contract_address":"41{0}","function_selector":"decimals()"}})json",
         to_hex(asset.contract.bytes()));
     try {
@@ -36,7 +37,7 @@ Task<std::vector<std::string>> TronReader::verify() {
           decode_call_result(co_await call(rpc_, View::latest, "triggerconstantcontract", body)));
     } catch (const ProviderError& error) {
       if (error.kind() != ProviderError::Kind::unsupported) throw;
-      unchecked.push_back(fmt::format("the decimals of {}: {}", asset.symbol, error.what()));
+      unchecked.push_back(std::format("the decimals of {}: {}", asset.symbol, error.what()));
     }
   }
   co_return unchecked;
@@ -83,7 +84,7 @@ Task<Inspection> TronReader::inspect(TxHash tx_hash) {
 
 Task<Contents> TronReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
-  co_return join(co_await gather(stretch.headers, read_one));
+  co_return concatenate(co_await gather(stretch.headers, read_one));
 }
 
 Task<Contents> TronReader::read_block(const Header& header) {
@@ -95,7 +96,7 @@ Task<Contents> TronReader::read_block(const Header& header) {
   }
   const std::vector<Receipt> receipts =
       decode_block_receipts(co_await call(rpc_, View::latest, "gettransactioninfobyblocknum",
-                                          fmt::format(R"({{"num":{}}})", number)),
+                                          std::format(R"({{"num":{}}})", number)),
                             network_);
   const auto belong = [&](const Receipt& receipt, const Transfer& offer) {
     return receipt.tx_hash == offer.tx_hash && receipt.is_in(header);

@@ -1,5 +1,6 @@
 #include "chains/tron/resources.hpp"
 
+#include <format>
 #include <map>
 
 #include "chains/tron/fields.hpp"
@@ -98,7 +99,7 @@ std::string decode_broadcast(Reply reply) {
       if (key == "message") message = json::raw_text(value);
     });
     if (code == "SUCCESS" || code == "DUP_TRANSACTION_ERROR") return std::string();
-    return fmt::format("{} {}", excerpt(code), excerpt(message, 200));
+    return std::format("{} {}", excerpt(code), excerpt(message, 200));
   });
 }
 

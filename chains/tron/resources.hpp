@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "chains/rpc.hpp"
 #include "core/amount.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "chains/token.hpp"
 #include "chains/tron/blocks.hpp"
@@ -23,7 +24,7 @@ constexpr std::int64_t other_bytes = 290;
 constexpr BlockCount max_life_blocks = 1200;
 
 std::string about(std::string_view key, const Address& account, std::string_view more = "") {
-  return fmt::format(R"({{"{}":"41{}"{}}})", key, to_hex(account.bytes()), more);
+  return std::format(R"({{"{}":"41{}"{}}})", key, to_hex(account.bytes()), more);
 }
 
 class TronSender final : public Sender {
@@ -66,7 +67,7 @@ public:
   Task<std::string> send(const SweepStep& step) override {
     co_return decode_broadcast(
         co_await call(rpc_, View::latest, "broadcasthex",
-                      fmt::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
+                      std::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
   }
 
   Task<Sighted> follow(const Market& market, const SweepStep& step) override {
@@ -128,7 +129,7 @@ private:
   Task<Quote> quote_token(const Market& market, const Sweep& sweep, Amount funds) {
     const std::string request = about(
         "owner_address", sweep.address,
-        fmt::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
+        std::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
                     to_hex(token::transfer_call(rules_.treasury, funds))));
     const Simulation simulation =
         decode_simulation(co_await call(rpc_, View::latest, "triggerconstantcontract", request));
@@ -138,8 +139,7 @@ private:
           "it would revert, as for a blacklisted address: " + simulation.failure);
 
     const Resources own = co_await resources_of(sweep.address);
-    const Holding coin{sweep.address};
-    const Amount coins = co_await balance(market, coin);
+    const Amount coins = co_await balance(market, Holding{sweep.address});
     // A new account's free bandwidth is whole.
     const Amount bandwidth(own.is_active && own.bandwidth < call_bytes ? call_bytes * prices_.byte
                                                                        : 0);

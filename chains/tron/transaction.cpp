@@ -1,6 +1,8 @@
 #include "chains/tron/transaction.hpp"
 
+#include <format>
 #include <protozero/pbf_writer.hpp>
+#include <utility>
 
 #include "chains/token.hpp"
 #include "codec/hash.hpp"
@@ -79,7 +81,7 @@ std::string raw_data_of(const SweepStep& step, const Address& token) {
 std::string raw_data(ContractType type, std::string_view parameter, const Terms& terms) {
   const std::string any =
       Message()
-          .bytes(1, fmt::format("type.googleapis.com/protocol.{}", name_of(type)))
+          .bytes(1, std::format("type.googleapis.com/protocol.{}", name_of(type)))
           .bytes(2, parameter)
           .take();
   const std::string_view block = terms.anchor.hash.bytes();
@@ -87,7 +89,7 @@ std::string raw_data(ContractType type, std::string_view parameter, const Terms&
       .bytes(1, block.substr(6, 2))
       .bytes(4, block.substr(8, 8))
       .number(8, terms.valid_until.time_since_epoch().count())
-      .bytes(11, Message().number(1, static_cast<int>(type)).bytes(2, any).take())
+      .bytes(11, Message().number(1, std::to_underlying(type)).bytes(2, any).take())
       .number(14, terms.valid_from.time_since_epoch().count())
       .number(18, sun_of(Amount(terms.price) * terms.gas))
       .take();

@@ -1,3 +1,5 @@
+#include <format>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -20,7 +22,7 @@ void drop_last_log(const net::Request& request, net::Response& response) {
 
 TEST_CASE("the audit finds what the first reading lacked, and repeats nothing") {
   World world({.assets = R"(["USDC"])",
-               .more = fmt::format("audit_after = \"8s\"\nscan = \"{}\"",
+               .more = std::format("audit_after = \"8s\"\nscan = \"{}\"",
                                    GENERATE("blocks", "addresses"))});
   const Address user = world.address_of("7");
   world.node().set_fault(drop_last_log);

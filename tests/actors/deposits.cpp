@@ -1,5 +1,7 @@
 #include "store/deposits.hpp"
 
+#include <format>
+
 #include "tests/support/world.hpp"
 #include "workflows/addresses.hpp"
 
@@ -70,7 +72,7 @@ TEST_CASE("after downtime, what was replaced meanwhile is reverted and the rest 
 TEST_CASE("native coins count, also from contracts; failed, zero and self-transfers do not") {
   const auto [chain, coin] = GENERATE(
       table<std::string, std::string>({{"polygon", "POL"}, {"ethereum", "ETH"}, {"tron", "TRX"}}));
-  World world({chain, fmt::format(R"(["{}"])", coin)});
+  World world({chain, std::format(R"(["{}"])", coin)});
   const Address user = world.address_of("7");
   std::vector payments = {world.payment(user, "1"), world.payment(user, "2"),
                           world.payment(user, "91"), world.payment(user, "92"),

@@ -1,5 +1,7 @@
 #include "workflows/exceptions.hpp"
 
+#include <format>
+
 #include "store/deliveries.hpp"
 #include "store/deposits.hpp"
 #include "tests/support/world.hpp"
@@ -23,10 +25,7 @@ struct Ledger : World {
 
   std::string reply;
   store::Endpoint endpoint = add_endpoint(
-      [this](const net::Request&) {
-        return net::Response{200, {}, reply};
-      },
-      {"credits"});
+      [this](const net::Request&) { return net::Response{200, {}, reply}; }, {"credits"});
 };
 
 }  // namespace
@@ -100,7 +99,7 @@ TEST_CASE_METHOD(Ledger, "an unknown code, or none, is retried on the endpoint's
 TEST_CASE_METHOD(
     Ledger, "a rejection stops the retries and opens an exception, from which to notify again") {
   const int code = GENERATE(1001, 1004);
-  reply = fmt::format(R"({{"code":{},"message":"金额\u0000不符"}})", code);
+  reply = std::format(R"({{"code":{},"message":"金额\u0000不符"}})", code);
   credit();
   run(10s);
   CHECK(webhooks(endpoint).size() == 1);

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "codec/text.hpp"
 #include "tests/support/world.hpp"
 
@@ -8,7 +10,7 @@ namespace depositd::test {
 namespace {
 
 bool is_block_call(const net::Request& request, BlockHeight height) {
-  return contains_any(request.body, {fmt::format(R"("num":{})", height.value)});
+  return contains_any(request.body, {std::format(R"("num":{})", height.value)});
 }
 
 }  // namespace

@@ -81,9 +81,8 @@ TEST_CASE_METHOD(
 }
 
 TEST_CASE_METHOD(Notifying, "Retry-After is obeyed") {
-  const store::Endpoint endpoint = subscribe([](const net::Request&) {
-    return net::Response{429, {{"Retry-After", "7"}}};
-  });
+  const store::Endpoint endpoint =
+      subscribe([](const net::Request&) { return net::Response{429, {{"Retry-After", "7"}}}; });
   credit();
   run(8s);
   REQUIRE(webhooks(endpoint).size() == 2);

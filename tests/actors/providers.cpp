@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <functional>
 
 #include <boost/json/parse.hpp>
@@ -144,7 +145,7 @@ TEST_CASE("a provider on the wrong network, or with other decimals, is refused b
        {"eth_call",
         "USDC at 0x3c499c542cEF5E3811e1192ce70d8cC03d5c3359 has 18 decimals, but 6 are"}}));
   World world({}, false);
-  world.node().set_fault(answer_with(method, fmt::format(R"({{"result":"0x{:064x}"}})", 18)));
+  world.node().set_fault(answer_with(method, std::format(R"({{"result":"0x{:064x}"}})", 18)));
   world.start();
   world.pay(world.address_of("7"), "1");
   world.finalize();

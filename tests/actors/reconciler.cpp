@@ -1,3 +1,4 @@
+#include <format>
 #include <set>
 
 #include "codec/text.hpp"
@@ -26,7 +27,7 @@ struct Reconciled : World {
     std::string text;
     for (const auto& [name, value] : report.at("totals").at(asset).as_object()) {
       if (name != "asset" && value != "0")
-        text += fmt::format("{} {}, ", std::string_view(name), std::string_view(value.as_string()));
+        text += std::format("{} {}, ", std::string_view(name), std::string_view(value.as_string()));
     }
     return text;
   }
@@ -122,7 +123,7 @@ TEST_CASE_METHOD(Reconciled,
   const bool has_archive = GENERATE(true, false);
   pay(address(1), "40");
   finalize();
-  const std::string opening_block = fmt::format(R"(,"0x{:x}"])", chain().head().value);
+  const std::string opening_block = std::format(R"(,"0x{:x}"])", chain().head().value);
   import_pool(AddressMode::shared, {address(1)});
   pay(address(1), "2");
   finalize();
@@ -146,7 +147,7 @@ TEST_CASE_METHOD(
   pay(user, "5");
   finalize();
   node().set_fault([&](const net::Request& request, net::Response& response) {
-    const bool is_old = !contains_any(request.body, {fmt::format("0x{:x}", chain().head().value)});
+    const bool is_old = !contains_any(request.body, {std::format("0x{:x}", chain().head().value)});
     if (is_old && contains_any(request.body, {"70a08231", "eth_getBalance"}))
       response.body = no_state;
     // The chain goes on once the last balance has been asked for.
@@ -166,7 +167,7 @@ TEST_CASE_METHOD(Reconciled, "a provider that offers no balances makes the repor
 TEST_CASE("the cost follows the addresses that were used, and the others are checked in turn") {
   Reconciled world("polygon", R"(["USDC"])", "", "reconciliation.rotation = 10");
   for (int i = 0; i < 29; ++i) {
-    world.address_of(fmt::format("idle {}", i));
+    world.address_of(std::format("idle {}", i));
   }
   world.pay(world.address_of("busy"), "1");
   world.finalize();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <functional>
 #include <map>
 #include <random>
@@ -44,7 +45,7 @@ World::Setup setup_for(unsigned seed) {
   const Layout& layout = layouts.at(seed % layouts.size());
   return {.chain = layout.chain,
           .assets = layout.assets,
-          .more = fmt::format(
+          .more = std::format(
               "scan = '{}'\nshards = {}\naudit_after = '4s'\nwitness_wait = 'forever'\n{}",
               layout.scan, 1 + seed % 4, layout.more),
           .providers = static_cast<int>(1 + seed / layouts.size() % 3),
@@ -248,7 +249,7 @@ private:
         if (block->id.height > chain().finalized() || paid.fails || paid.to == sample(1) || is_late)
           continue;
         const Family& family = settings().family();
-        credits.insert(fmt::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
+        credits.insert(std::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
                                    family.format_address(paid.to), paid.amount.to_string()));
       }
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "codec/text.hpp"
@@ -60,7 +61,7 @@ TEST_CASE(
   world.import_pool(AddressMode::permanent, wallets_watched);
   world.node().set_fault(
       answer_with("getSignatures",
-                  fmt::format(R"({{"error":{{"code":{}}}}})", cause == "fault" ? -32005 : -32011)));
+                  std::format(R"({{"error":{{"code":{}}}}})", cause == "fault" ? -32005 : -32011)));
   world.pay(world.sample(1), "5");
   world.mine(15);
   world.run(2s);

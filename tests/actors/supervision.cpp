@@ -31,9 +31,7 @@ TEST_CASE("a slow store slows the fetching") {
   world.set_store_stalled(true);
   world.chain().mine(2000);
   world.run(5s);
-  const auto is_block = [](const World::Sent& call) {
-    return call.request.body.find("true") != std::string::npos;
-  };
+  const auto is_block = [](const World::Sent& call) { return call.request.body.contains("true"); };
   CHECK(std::ranges::count_if(world.provider_calls(), is_block) < 120);
   world.set_store_stalled(false);
   world.run(6s);

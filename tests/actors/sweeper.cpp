@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <random>
 #include <set>
 
@@ -63,7 +64,7 @@ struct Sweeping : World {
   static std::string course(const Sweep& sweep) {
     std::string text(to_string(sweep.status()));
     for (const SweepStep& step : sweep.steps) {
-      text += fmt::format(", {}{}", to_string(step.kind),
+      text += std::format(", {}{}", to_string(step.kind),
                           step.fate.state == StepState::succeeded
                               ? ""
                               : " " + std::string(to_string(step.fate.state)));
@@ -89,7 +90,7 @@ struct Sweeping : World {
 
   void skip_time(Duration time) {
     change_row(
-        fmt::format("UPDATE holdings SET retry_at = retry_at - interval '{} ms'", time.count()));
+        std::format("UPDATE holdings SET retry_at = retry_at - interval '{} ms'", time.count()));
   }
 
   const SweepRules& rules = *config().chains[0].sweep;
@@ -360,7 +361,7 @@ TEST_CASE_METHOD(
 
 TEST_CASE("changed rows and a lying provider cannot send money elsewhere, or beyond the caps") {
   Sweeping world(", daily_gas = '40'");
-  const std::string thief = fmt::format(R"('\x{}')", to_hex(address(666).bytes()));
+  const std::string thief = std::format(R"('\x{}')", to_hex(address(666).bytes()));
   const std::vector<std::string> changes = {
       "UPDATE sweep_steps SET to_address = " + thief,
       "UPDATE sweep_steps SET amount = 900000000, kind = 'top_up'",

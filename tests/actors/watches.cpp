@@ -1,3 +1,5 @@
+#include <format>
+
 #include "sandbox/api_client.hpp"
 #include "tests/support/world.hpp"
 
@@ -10,7 +12,7 @@ struct Watching : World {
       : World({name, R"(["USDT"])", more}) {
     const std::string wanted = config().chains[0].family().format_address(sample(1));
     watch_event(sample(50), "Transfer(address indexed from, address indexed to, uint256 value)",
-                fmt::format(R"({{"to":["{}"]}})", wanted));
+                std::format(R"({{"to":["{}"]}})", wanted));
   }
 
   sandbox::Payment emit(std::uint64_t value, int to = 1) {
@@ -31,7 +33,7 @@ struct Watching : World {
 
 TEST_CASE("a contract's event is detected, reverted and finalized under one id, on EVM and TRON") {
   Watching world(GENERATE("polygon", "tron"),
-                 fmt::format("scan = '{}'", GENERATE("auto", "addresses")));
+                 std::format("scan = '{}'", GENERATE("auto", "addresses")));
   const sandbox::Payment kept = world.emit(7);
   world.emit(8);
   world.emit(9, /*to=*/2);

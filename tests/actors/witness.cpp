@@ -1,3 +1,5 @@
+#include <format>
+
 #include "codec/text.hpp"
 #include "tests/support/world.hpp"
 
@@ -9,7 +11,7 @@ namespace {
 struct Witnessed : World {
   explicit Witnessed(const std::string& wait = "5s", const std::string& chain = "polygon",
                      const std::string& assets = R"(["USDC"])")
-      : World({chain, assets, fmt::format(R"(witness_wait = "{}")", wait), 2, 1000,
+      : World({chain, assets, std::format(R"(witness_wait = "{}")", wait), 2, 1000,
                wallets + "webhooks.polled = true"}) {}
 
   Address user = address_of("7");

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "tests/support/site.hpp"
@@ -16,7 +18,7 @@ const std::string new_address = R"({"chain":"polygon","user_id":"7"})";
 TEST_CASE_METHOD(Site, "a key can do just what its scope allows") {
   const auto statuses = [&](const char* scope) {
     const net::Headers key =
-        bearer_of(*this, {{"name", fmt::format("a {}", scope)}, {"scope", scope}});
+        bearer_of(*this, {{"name", std::format("a {}", scope)}, {"scope", scope}});
     return std::vector{api().send({"GET", "/v1/deposits", key}).status,
                        api().send({"POST", "/v1/addresses", key, new_address}).status,
                        api().send({"POST", "/v1/chains/tron/pause", key, R"({"note":"x"})"}).status,
@@ -93,7 +95,7 @@ TEST_CASE_METHOD(Nodes, "the listener can speak TLS, and the commands know its c
   const auto config = [&](const char* name, const std::string& port, const char* key) {
     os::create_private_file(
         file(name),
-        fmt::format(
+        std::format(
             "server = {{ listen = '127.0.0.1:{}', tls_cert = 'cert.pem', tls_key = '{}' }}\n{}",
             port, key, tables()));
     return file(name);

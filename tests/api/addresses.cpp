@@ -1,3 +1,4 @@
+#include <format>
 #include <future>
 #include <set>
 
@@ -12,11 +13,11 @@ namespace {
 const std::string first_evm_address = "0x9858EfFD232B4033E47d90003D41EC34EcaEda94";
 
 std::string import_of(std::string_view rows) {
-  return fmt::format(R"({{"mode":"permanent","addresses":[{}]}})", rows);
+  return std::format(R"({{"mode":"permanent","addresses":[{}]}})", rows);
 }
 
 std::string import_row(int number, std::string_view user) {
-  return fmt::format(R"({{"chain":"polygon","address":"0x{:040}","user_id":"{}"}})", number, user);
+  return std::format(R"({{"chain":"polygon","address":"0x{:040}","user_id":"{}"}})", number, user);
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ TEST_CASE_METHOD(Site, "an import is all or nothing, and can be repeated") {
   CHECK(api().get("/v1/addresses").at("total") == 0);
 
   std::string rows =
-      fmt::format(R"({{"chain":"polygon","address":"{}","user_id":"old"}})", first_evm_address);
+      std::format(R"({{"chain":"polygon","address":"{}","user_id":"old"}})", first_evm_address);
   for (int number = 1; number < 10'000; ++number) {
     rows += "," + import_row(number, std::to_string(number));
   }

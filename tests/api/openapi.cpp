@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <format>
 #include <regex>
 
 #include "api/pages.hpp"
 #include "api/routes.hpp"
+#include "codec/text.hpp"
 #include "core/alert.hpp"
 #include "core/event.hpp"
 #include "core/exception.hpp"
@@ -18,9 +20,9 @@ const Json document = parse_stored(api::openapi_document());
 
 std::string describe(std::string_view method, std::string_view path, Texts parameters) {
   std::ranges::sort(parameters);
-  return fmt::format("{} {} {}", lower_case(method),
+  return std::format("{} {} {}", lower_case(method),
                      std::regex_replace(std::string(path), std::regex(R"(\{\w*\})"), "{}"),
-                     fmt::join(parameters, " "));
+                     join(parameters, " "));
 }
 
 template <class Enum>

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <format>
 
 #include "tests/support/site.hpp"
 
@@ -18,7 +19,7 @@ TEST_CASE("a provider is added, changed and disabled at run time, and its key is
   CHECK_THAT(site.refusal("DELETE", first), Contains("in the config"));
   const auto add = [&](const std::string& url) {
     return site.refusal("POST", "/v1/providers",
-                        fmt::format(R"({{"chain":"polygon","name":"x","url":"{}"}})", url));
+                        std::format(R"({{"chain":"polygon","name":"x","url":"{}"}})", url));
   };
   CHECK_THAT(add("https://127.0.0.2/"), Contains("server.provider_networks"));
   CHECK_THAT(add(site.polygon_server.url()), Contains("duplicate_provider"));

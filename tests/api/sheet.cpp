@@ -1,5 +1,7 @@
 #include "api/sheet.hpp"
 
+#include <format>
+
 #include "api/import.hpp"
 #include "tests/support/samples.hpp"
 
@@ -11,7 +13,7 @@ const std::string first_listed = "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t";
 const std::string second_listed = "TUEZSdKsoDHQMeZwihtdoBiN46zxhGWYdH";
 
 std::string filled(const std::string& pattern) {
-  return fmt::format(fmt::runtime(pattern), first_listed, second_listed);
+  return std::vformat(pattern, std::make_format_args(first_listed, second_listed));
 }
 
 Texts sheet_lines(const std::string& pattern) {

@@ -1,3 +1,4 @@
+#include <format>
 #include <map>
 
 #include "chains/tron/family.hpp"
@@ -14,7 +15,7 @@ TEST_CASE_METHOD(Site, "a transaction is explained: why it is or is not a deposi
   const Address token = network.assets[0].contract;
   const Address user = family.parse_address(address_of("7", name.c_str()));
   const auto verdict_of = [&](const sandbox::Payment& payment) {
-    return text_at(api().get(fmt::format("/v1/chains/{}/transactions/{}", name,
+    return text_at(api().get(std::format("/v1/chains/{}/transactions/{}", name,
                                          to_hex(payment.tx_hash.bytes()))),
                    "/verdict");
   };

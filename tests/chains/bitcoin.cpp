@@ -1,3 +1,5 @@
+#include <format>
+
 #include "chains/bitcoin/family.hpp"
 #include "chains/bitcoin/replies.hpp"
 #include "chains/bitcoin/scripts.hpp"
@@ -82,7 +84,7 @@ TEST_CASE("an output is known by its script, whatever else a node's version says
   const Header header{block(7)};
   const Contents contents = bitcoin::decode_block(
       {200,
-       fmt::format(
+       std::format(
            R"({{"result":{{"hash":"{}","nTx":1,"tx":[{{"txid":"{:064}","hash":"other","vin":[{{"coinbase":"00"}}],"vout":[{{"value":0.29000000,"n":0,"scriptPubKey":{{{},"hex":"0014{:040}"}}}}]}}]}},"error":null}})",
            to_hex(header.id.hash.bytes()), 1, more, 2)},
       header);
@@ -105,7 +107,7 @@ TEST_CASE("Bitcoin Core's errors are read in the old envelope and the new") {
   CHECK_THROWS_WITH(
       bitcoin::decode_tip(
           {200,
-           fmt::format(R"({{"result":{{"bestblockhash":"{:064}","initialblockdownload":true}}}})",
+           std::format(R"({{"result":{{"bestblockhash":"{:064}","initialblockdownload":true}}}})",
                        1)}),
       Contains("syncing"));
 }

@@ -1,9 +1,11 @@
-#include <fmt/format.h>
+
+#include <format>
 
 #include "chains/evm/blocks.hpp"
 #include "chains/evm/logs.hpp"
 #include "chains/evm/traces.hpp"
 #include "chains/token.hpp"
+#include "codec/text.hpp"
 #include "tests/support/samples.hpp"
 
 namespace depositd::test {
@@ -11,7 +13,7 @@ namespace depositd::test {
 namespace {
 
 std::string word(int number) {
-  return fmt::format(R"("0x{:064x}")", number);
+  return std::format(R"("0x{:064x}")", number);
 }
 
 Reply result_of(const std::string& json) {
@@ -19,13 +21,13 @@ Reply result_of(const std::string& json) {
 }
 
 std::string evm_log(std::string_view emitter, const Texts& topics, int amount, int tx = 1) {
-  return fmt::format(
+  return std::format(
       R"({{"address":"0x{:0>40}","topics":[{}],"data":{},"blockNumber":"0x10","blockHash":{},"transactionHash":{},"logIndex":"0x0"}})",
-      emitter, fmt::join(topics, ","), word(amount), word(16), word(tx));
+      emitter, join(topics, ","), word(amount), word(16), word(tx));
 }
 
 const std::string usdc_hex = "3c499c542cef5e3811e1192ce70d8cc03d5c3359";
-const std::string transfer_topic = fmt::format(R"("0x{}")", token::transfer_topic);
+const std::string transfer_topic = std::format(R"("0x{}")", token::transfer_topic);
 
 Texts amounts_in(Transfers transfers) {
   std::ranges::sort(transfers, {}, &Transfer::order);
@@ -37,19 +39,19 @@ Texts amounts_in(Transfers transfers) {
 }
 
 Header header_of_one_transaction() {
-  return evm::decode_header(result_of(fmt::format(
+  return evm::decode_header(result_of(std::format(
       R"({{"number":"0x10","hash":{0},"parentHash":{1},"timestamp":"0x5","logsBloom":null,"transactions":[{1}]}})",
       word(16), word(1))));
 }
 
 std::string call_frame(std::string_view type, int value, std::string_view more = "") {
-  return fmt::format(R"({{"type":"{}","from":"0x{:040}","to":"0x{:040}","value":"0x{:x}"{}}})",
+  return std::format(R"({{"type":"{}","from":"0x{:040}","to":"0x{:040}","value":"0x{:x}"{}}})",
                      type, 1, 2, value, more);
 }
 
 std::string flat_frame(std::string_view call_type, int value, std::string_view path,
                        std::string_view more = "") {
-  return fmt::format(
+  return std::format(
       R"({{"action":{{"callType":"{}","from":"0x{:040}","to":"0x{:040}","value":"0x{:x}"}},"blockHash":{},"traceAddress":[{}],"transactionHash":{},"type":"call"{}}})",
       call_type, 1, 2, value, word(16), path, word(1), more);
 }
@@ -77,7 +79,7 @@ TEST_CASE("only a configured token's Transfer, in its exact shape, is a transfer
       evm_log("1010", {transfer_topic, word(1), word(2)}, 95),
       evm_log("1010", {native_topic, word(0x455e), word(1), word(2)}, 96),
   };
-  const Reply reply = result_of(fmt::format("[{}]", fmt::join(logs, ",")));
+  const Reply reply = result_of(std::format("[{}]", join(logs, ",")));
   CHECK(
       amounts_in(evm::decode_logs(reply, network_of("polygon", R"(["USDC", "POL"])")).transfers) ==
       Texts{"1", "2"});
@@ -93,18 +95,18 @@ TEST_CASE("state-syncs with no transaction hash do not share an identity") {
 
 TEST_CASE("a failed frame undoes its whole subtree, and a delegate call moves nothing") {
   const std::string failed = call_frame(
-      "CALL", 91, fmt::format(R"(,"calls":[{}],"error":"reverted")", call_frame("CALL", 92)));
+      "CALL", 91, std::format(R"(,"calls":[{}],"error":"reverted")", call_frame("CALL", 92)));
   const std::string delegated =
-      call_frame("DELEGATECALL", 93, fmt::format(R"(,"calls":[{}])", call_frame("CALL", 2)));
+      call_frame("DELEGATECALL", 93, std::format(R"(,"calls":[{}])", call_frame("CALL", 2)));
   const std::string calls =
-      fmt::format(R"(,"calls":[{},{},{}])", failed, delegated, call_frame("SELFDESTRUCT", 3));
+      std::format(R"(,"calls":[{},{},{}])", failed, delegated, call_frame("SELFDESTRUCT", 3));
   CHECK(amounts_in(traced(call_frame("CALL", 1, calls))) == Texts{"1", "2", "3"});
 
   const Texts flat = {
       flat_frame("call", 1, ""),     flat_frame("call", 91, "0", R"(,"error":"Reverted")"),
       flat_frame("call", 92, "0,0"), flat_frame("delegatecall", 93, "1"),
       flat_frame("call", 2, "1,0"),  R"({"type":"reward","traceAddress":[]})"};
-  const Reply reply = result_of(fmt::format("[{}]", fmt::join(flat, ",")));
+  const Reply reply = result_of(std::format("[{}]", join(flat, ",")));
   CHECK(amounts_in(evm::decode_flat_traces(reply, header_of_one_transaction())) == Texts{"1", "2"});
 }
 
@@ -112,7 +114,7 @@ TEST_CASE("traces are read to the EVM's depth limit, and refused beyond it") {
   const auto nested = [](int depth) {
     std::string frame = call_frame("CALL", 7);
     for (int i = 0; i < depth; ++i) {
-      frame = call_frame("CALL", 0, fmt::format(R"(,"calls":[{}])", frame));
+      frame = call_frame("CALL", 0, std::format(R"(,"calls":[{}])", frame));
     }
     return frame;
   };
@@ -138,7 +140,7 @@ TEST_CASE("providers' errors are told apart by their words") {
       {"eth_getLogs is not available on the Free tier", Kind::unsupported},
   }));
   const Reply reply{400,
-                    fmt::format(R"({{"id":1,"error":{{"code":-32005,"message":"{}"}}}})", message)};
+                    std::format(R"({{"id":1,"error":{{"code":-32005,"message":"{}"}}}})", message)};
   const auto is_expected = [kind = kind](const ProviderError& error) {
     return error.kind() == kind;
   };
@@ -149,7 +151,7 @@ TEST_CASE("providers' errors are told apart by their words") {
 TEST_CASE("a reply that is cut short is never taken for a shorter list") {
   const Network network = network_of("polygon", R"(["USDC"])");
   const std::string log = evm_log(usdc_hex, {transfer_topic, word(1), word(2)}, 1);
-  const Reply whole = result_of(fmt::format("[{0},{0}]", log));
+  const Reply whole = result_of(std::format("[{0},{0}]", log));
   for (std::size_t size = 0; size < whole.body.size() - 1; ++size) {
     REQUIRE_THROWS_AS(evm::decode_logs({200, whole.body.substr(0, size)}, network), ProviderError);
   }

@@ -1,9 +1,11 @@
-#include <fmt/format.h>
+
+#include <format>
 
 #include "chains/solana/family.hpp"
 #include "chains/solana/replies.hpp"
 #include "chains/solana/token_accounts.hpp"
 #include "codec/base58.hpp"
+#include "codec/text.hpp"
 #include "tests/support/samples.hpp"
 
 namespace depositd::test {
@@ -18,7 +20,7 @@ std::string key(char letter) {
 
 std::string token(int account, char owner, const std::string& units,
                   const std::string& mint = usdc_mint) {
-  return fmt::format(
+  return std::format(
       R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"uiAmount":null,"amount":"{}"}}}})",
       account, mint, key(owner), units);
 }
@@ -26,15 +28,15 @@ std::string token(int account, char owner, const std::string& units,
 /// The accounts are A, which signs and pays 5, then B and C, and D from a lookup table.
 Texts moves(const std::string& lamports, const Texts& before = {}, const Texts& after = {},
             const std::string& err = R"("err":null,)") {
-  const std::string body = fmt::format(
+  const std::string body = std::format(
       R"({{"result":{{"slot":1,"version":1,"transaction":{{"message":{{"transactionConfig":{{}},"accountKeys":["{}","{}","{}"]}},"signatures":["{}"]}},"meta":{{{}"fee":5,"loadedAddresses":{{"writable":["{}"],"readonly":[]}},"preBalances":[100,100,100,100],"postBalances":[{}],"preTokenBalances":[{}],"postTokenBalances":[{}]}}}}}})",
       key('A'), key('B'), key('C'), to_base58(std::string(64, 's')), err, key('D'), lamports,
-      fmt::join(before, ","), fmt::join(after, ","));
+      join(before, ","), join(after, ","));
   const auto placed =
       solana::decode_transaction({200, body}, network_of("solana", R"(["USDC", "SOL"])"));
   Texts found;
   for (const Transfer& one : placed.value().transfers) {
-    found.push_back(fmt::format("{}>{} {}{}{}", one.from.bytes().substr(0, 1),
+    found.push_back(std::format("{}>{} {}{}{}", one.from.bytes().substr(0, 1),
                                 one.to.bytes().substr(0, 1), one.amount.to_string(),
                                 one.contract.empty() ? "" : " USDC", one.is_own ? " own" : ""));
   }

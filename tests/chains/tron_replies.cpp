@@ -1,8 +1,10 @@
-#include <fmt/format.h>
+
+#include <format>
 
 #include "chains/token.hpp"
 #include "chains/tron/blocks.hpp"
 #include "chains/tron/receipts.hpp"
+#include "codec/text.hpp"
 #include "tests/support/samples.hpp"
 
 namespace depositd::test {
@@ -10,13 +12,13 @@ namespace depositd::test {
 namespace {
 
 Transfers receipt_transfers(const std::string& fields) {
-  const Reply reply{200, fmt::format(R"({{"id":"{:064}",{}}})", 1, fields)};
+  const Reply reply{200, std::format(R"({{"id":"{:064}",{}}})", 1, fields)};
   return tron::decode_receipt(reply, network_of("tron", R"(["USDT", "TRX"])")).value().transfers;
 }
 
 std::string internal_call(std::string_view value, std::string_view note = "63616c6c",
                           std::string_view more = "") {
-  return fmt::format(
+  return std::format(
       R"({{"caller_address":"41{:040}","transferTo_address":"41{:040}","callValueInfo":[{}],"note":"{}"{}}})",
       1, 2, value, note, more);
 }
@@ -31,14 +33,14 @@ TEST_CASE("of a contract's internal transactions, only real TRX payments count")
       internal_call(R"({"callValue":93})", to_hex("delegateResourceOfEnergy")),
       internal_call(R"({"callValue":9007199254740993})"),
   };
-  const Transfers transfers = receipt_transfers(fmt::format(
-      R"("internal_transactions":[{}],"receipt":{{"result":"SUCCESS"}})", fmt::join(calls, ",")));
+  const Transfers transfers = receipt_transfers(std::format(
+      R"("internal_transactions":[{}],"receipt":{{"result":"SUCCESS"}})", join(calls, ",")));
   REQUIRE(transfers.size() == 1);
   CHECK(transfers[0].amount.to_string() == "9007199254740993");
 }
 
 TEST_CASE("a TRON log counts only if its call succeeded in so many words") {
-  const std::string log = fmt::format(
+  const std::string log = std::format(
       R"("log":[{{"address":"a614f803b6fd780986a42c78ec9c7f77e6ded13c","topics":["{0}","{1:064}","{2:064}"],"data":"{2:064}"}}])",
       token::transfer_topic, 1, 2);
   CHECK(receipt_transfers(log + R"(,"receipt":{"result":"SUCCESS"})").size() == 1);
@@ -51,7 +53,7 @@ TEST_CASE("a TRC-10 transfer offers no TRX") {
   const auto offered = [](std::string_view type) {
     const Header header = tron::decode_block(
         {200,
-         fmt::format(
+         std::format(
              R"({{"blockID":"{0:064}","transactions":[{{"txID":"{0:064}","raw_data":{{"contract":[{{"parameter":{{"value":{{"amount":5,"owner_address":"41{0:040}","to_address":"41{1:040}"}}}},"type":"{2}"}}]}}}}]}})",
              1, 2, type)});
     return tron::detail_of(header).offers.at(0).amount;

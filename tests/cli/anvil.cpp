@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "chains/token.hpp"
 #include "codec/text.hpp"
@@ -12,7 +13,7 @@ const std::string anvil_usdc = "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48";
 
 /// Called with a recipient and an amount, it logs a Transfer; or if it is sent ether, it passes
 /// that on. Called with a bare selector, it gives 6, for decimals().
-const std::string token_code = fmt::format(
+const std::string token_code = std::format(
     "0x"
     "36600414604c57"                    // if calldatasize == 4, go to decimals
     "34603c57"                          // if callvalue != 0, go to forward
@@ -64,7 +65,7 @@ TEST_CASE_METHOD(Anvil,
   const std::string user = text_at(
       gateway.api().post("/v1/addresses", {{"chain", "ethereum"}, {"user_id", "7"}}), "/address");
   const auto arguments = [&](int amount) {
-    return fmt::format("0x{:0>64}{:064x}", user.substr(2), amount);
+    return std::format("0x{:0>64}{:064x}", user.substr(2), amount);
   };
 
   send(anvil_usdc, "0x0", arguments(91'000'000));
@@ -89,7 +90,7 @@ TEST_CASE_METHOD(Anvil,
 
 TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees reconcile") {
   mine(10);
-  const sandbox::Launch gateway(PROGRAM, fmt::format(R"({}webhooks.polled = true
+  const sandbox::Launch gateway(PROGRAM, std::format(R"({}webhooks.polled = true
     [chains.ethereum]
     providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]
     assets = ["ETH"]
@@ -136,7 +137,7 @@ TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees rec
 
 TEST_CASE_METHOD(Nodes, "with its WebSocket down, polling finds the deposit") {
   const sandbox::Launch gateway(
-      PROGRAM, fmt::format(R"({}
+      PROGRAM, std::format(R"({}
     [chains.polygon]
     providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]
     assets = ["POL"])",

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "sandbox/simulated.hpp"
 #include "tests/support/site.hpp"
 #include "tests/support/world.hpp"
@@ -44,7 +46,7 @@ TEST_CASE_METHOD(Nodes, "serve ends with the cause if it cannot start") {
   CHECK_THAT(run_with_config("serve", tables(), {"DEPOSITD_ADMIN_KEY=short"}).output,
              Contains("at least 16"));
   const Ended taken = run_with_config(
-      "serve", fmt::format("server.listen = \"127.0.0.1:{}\"{}", tron_server.port(), tables()));
+      "serve", std::format("server.listen = \"127.0.0.1:{}\"{}", tron_server.port(), tables()));
   CHECK(taken.code == 1);
   CHECK_THAT(taken.output, Contains("cannot listen"));
 }

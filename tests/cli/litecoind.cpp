@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "chains/bitcoin/family.hpp"
 #include "codec/base64.hpp"
@@ -126,7 +127,7 @@ struct OnLitecoind : Litecoind {
     return amounts;
   }
 
-  sandbox::Launch gateway{PROGRAM, fmt::format(R"({}
+  sandbox::Launch gateway{PROGRAM, std::format(R"({}
     webhooks.polled = true
     [chains.regtest]
     family = "bitcoin"

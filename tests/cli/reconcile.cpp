@@ -1,3 +1,5 @@
+#include <format>
+
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -31,13 +33,13 @@ TEST_CASE_METHOD(Site, "a merchant's ledger is compared with the credits") {
   }
 
   const std::string sound =
-      fmt::format("deposit_id,user_id,amount\n{},1,1.00\n{},2,2\n{},3,3\n{},4,4\n", ids[0], ids[1],
+      std::format("deposit_id,user_id,amount\n{},1,1.00\n{},2,2\n{},3,3\n{},4,4\n", ids[0], ids[1],
                   ids[2], ids[3]);
   CHECK(command({"reconcile", "--ledger", write_file("sound.csv", sound)}) ==
         "4 credits, 4 rows, 0 differences.\n");
 
   const std::string faulty =
-      fmt::format("deposit_id,user_id,amount\n{0},1,1\n{0},1,1\n{1},2,20\n{2},9,3\ndep_x,5,5\n",
+      std::format("deposit_id,user_id,amount\n{0},1,1\n{0},1,1\n{1},2,20\n{2},9,3\ndep_x,5,5\n",
                   ids[0], ids[1], ids[2]);
   const Json result =
       parse_stored(command({"reconcile", "--json", "--ledger", write_file("faulty.csv", faulty)}));

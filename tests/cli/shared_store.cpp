@@ -1,3 +1,4 @@
+#include <format>
 #include <memory>
 
 #include "codec/base64.hpp"
@@ -12,7 +13,7 @@ namespace {
 struct SharedStore : Nodes {
   std::unique_ptr<sandbox::Launch> launch(const std::string& settings = "") const {
     return std::make_unique<sandbox::Launch>(
-        PROGRAM, fmt::format("{}store.url = '{}'\n{}\n{}", wallets, url, settings, tables()),
+        PROGRAM, std::format("{}store.url = '{}'\n{}\n{}", wallets, url, settings, tables()),
         Texts{"DEPOSITD_MASTER_KEY=" + to_base64(std::string(32, 'k'))});
   }
 
@@ -40,7 +41,7 @@ struct SharedStore : Nodes {
   os::TemporaryFolder folder;
   std::optional<store::PrivateServer> server{folder.path()};
   std::string url =
-      fmt::format("host={}/postgres user=depositd dbname=postgres", folder.path().string());
+      std::format("host={}/postgres user=depositd dbname=postgres", folder.path().string());
   Address usdc = network_of("polygon", R"(["USDC"])").assets[0].contract;
   Inbox inbox;
 };
@@ -50,7 +51,7 @@ int status_of(const sandbox::Launch& gateway, const std::string& user) {
       .send({"POST",
              "/v1/addresses",
              {},
-             fmt::format(R"({{"chain":"polygon","user_id":"{}"}})", user)})
+             std::format(R"({{"chain":"polygon","user_id":"{}"}})", user)})
       .status;
 }
 
@@ -104,8 +105,7 @@ TEST_CASE_METHOD(
     owner->process().signal(signal);
   });
   pay(*standby, "2");
-  wait_for(
-      "the takeover", [&] { return inbox.events("deposit.finalized").size() == 2; }, 10s);
+  wait_for("the takeover", [&] { return inbox.events("deposit.finalized").size() == 2; }, 10s);
   if (signal == SIGKILL) return;
 
   const auto epochs = ask("SELECT sum(epoch) FROM chains");

@@ -1,3 +1,4 @@
+#include <format>
 #include <functional>
 #include <thread>
 
@@ -42,7 +43,7 @@ struct Wallet : Nodes {
     std::string list = "address,key\n";
     for (int number = 0; number < count; ++number) {
       const PrivateKey key = sample_key(number);
-      list += fmt::format("{},{}\n", tron::family().format_address(Keystore::address_of(key)),
+      list += std::format("{},{}\n", tron::family().format_address(Keystore::address_of(key)),
                           to_hex(key.bytes()));
     }
     return list;
@@ -50,7 +51,7 @@ struct Wallet : Nodes {
 
   std::string tron_table(const std::string& more = "") const {
     return chain_table("tron", tron_server.url(), R"(["USDT", "TRX"])",
-                       fmt::format("sweep = {{ to = '{}'{} }}", treasury, more));
+                       std::format("sweep = {{ to = '{}'{} }}", treasury, more));
   }
 
   void pay(const std::string& to, const char* amount, bool is_coin = false) {
@@ -71,7 +72,7 @@ struct Wallet : Nodes {
 
   os::TemporaryFolder folder;
   os::Path file = folder.path() / "keystore.json";
-  std::string keystore_table = fmt::format("keystore.path = '{}'\n", file.string());
+  std::string keystore_table = std::format("keystore.path = '{}'\n", file.string());
   Address usdt = network_of("tron", R"(["USDT"])").assets[0].contract;
   SecretBox secrets = SecretBox::parse(first_key);
   std::string gas_wallet = tron::family().format_address(
@@ -214,7 +215,7 @@ TEST_CASE_METHOD(Wallet,
                  "a sweeper of its own moves the funds of a gateway that holds no keys, and no API "
                  "key redirects them") {
   restore();
-  const std::string store = fmt::format("store.url = '{}'\n", fresh_store());
+  const std::string store = std::format("store.url = '{}'\n", fresh_store());
   const sandbox::Launch gateway(
       PROGRAM, store + wallets + tron_table(", gas_wallet = '" + gas_wallet + "'"));
   sandbox::ApiClient& api = gateway.api();

@@ -28,8 +28,7 @@ TEST_CASE("hex takes exactly the hex digits") {
   for (int code = 0; code < 256; ++code) {
     const char character = static_cast<char>(code);
     Word word;
-    CHECK(word_from_hex(std::string(63, '0') + character, word) ==
-          (digits.find(character) != std::string::npos));
+    CHECK(word_from_hex(std::string(63, '0') + character, word) == (digits.contains(character)));
   }
   CHECK(from_hex("00fF") == std::string("\0\xff", 2));
   CHECK_FALSE(from_hex("abc"));

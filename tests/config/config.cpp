@@ -1,3 +1,5 @@
+#include <format>
+
 #include "actors/provider_link.hpp"
 #include "config/starter.hpp"
 #include "tests/support/samples.hpp"
@@ -81,7 +83,7 @@ TEST_CASE("a testnet's token cannot pass for the real one") {
 
 TEST_CASE("a private key is refused without being shown, and so is a key of the wrong depth") {
   const auto with_key = [](const std::string& key) {
-    return config_of(fmt::format("wallets.evm.xpub = \"{}\"\n{}", key, polygon_with("")));
+    return config_of(std::format("wallets.evm.xpub = \"{}\"\n{}", key, polygon_with("")));
   };
   CHECK_THROWS_WITH(with_key("xprv9z4pot5VBttmtdRTWfWQmoH1taj2axGVzFqSb8C9xaxKymcFzXBDptWmT7FwuEzG3"
                              "ryjH4ktypQSAewRiNMjANTtpgP4mLTj34bhnZX7UiM"),

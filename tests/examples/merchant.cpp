@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Site,
   const JsonArray events = api().get("/v1/events?limit=1000").at("items").as_array();
   std::vector<Json> sendings;
   for (int round = 0; round < 10; ++round) {
-    sendings.insert(sendings.end(), events.begin(), events.end());
+    sendings.append_range(events);
   }
   std::ranges::shuffle(sendings, std::mt19937(3));
 

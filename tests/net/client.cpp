@@ -79,50 +79,50 @@ struct TlsServer {
 TEST_CASE_METHOD(Loopback, "large and gzipped bodies arrive whole, up to the limit") {
   const std::string body(900'000, 'x');
   net::Call large = call(GENERATE("/", "/gzip"), body);
-  CHECK((client.send_and_wait(large).response.body == body));
+  CHECK((client.send_and_wait(large).value().body == body));
   large.max_reply_bytes = body.size() - 1;
-  CHECK_THAT(client.send_and_wait(large).failure, Contains("larger than"));
+  CHECK_THAT(client.send_and_wait(large).error_or(""), Contains("larger than"));
 }
 
 TEST_CASE_METHOD(Loopback, "a silent server times out, and a redirect is not followed") {
   net::Call silent = call("/silent");
   silent.timeout = 50ms;
-  CHECK(client.send_and_wait(silent).failure == "no reply within 50 ms");
-  CHECK(client.send_and_wait(call("/moved")).response.status == 302);
+  CHECK(client.send_and_wait(silent).error_or("") == "no reply within 50 ms");
+  CHECK(client.send_and_wait(call("/moved")).value().status == 302);
 }
 
 TEST_CASE_METHOD(Loopback, "a pooled connection that the server has closed is replaced") {
-  CHECK(client.send_and_wait(call("/", "one")).response.body == "one");
+  CHECK(client.send_and_wait(call("/", "one")).value().body == "one");
   const std::uint16_t port = server->port();
   server.reset();
   server = std::make_unique<net::Server>("127.0.0.1", port, *this);
-  CHECK(client.send_and_wait(call("/", "two")).response.body == "two");
+  CHECK(client.send_and_wait(call("/", "two")).value().body == "two");
 }
 
 TEST_CASE_METHOD(Loopback, "the guard judges what a name resolves to") {
   net::Call named = call("/");
   named.origin.host = "localhost";
-  CHECK(client.send_and_wait(named).failure.empty());
+  CHECK(client.send_and_wait(named).has_value());
   named.guard = std::make_shared<net::TargetGuard>(std::vector<net::IpNetwork>(), "allow_networks");
-  CHECK_THAT(client.send_and_wait(named).failure, Contains("allow_networks"));
+  CHECK_THAT(client.send_and_wait(named).error_or(""), Contains("allow_networks"));
 }
 
 TEST_CASE_METHOD(Loopback,
                  "the server refuses what is past its limits, and a header cannot be split") {
-  CHECK(client.send_and_wait(call("/", std::string(1'100'000, 'x'))).response.status == 413);
+  CHECK(client.send_and_wait(call("/", std::string(1'100'000, 'x'))).value().status == 413);
   net::Call odd = call("/");
   odd.request.headers = {{"X-Long", std::string(20'000, 'x')}};
-  CHECK(client.send_and_wait(odd).response.status == 431);
+  CHECK(client.send_and_wait(odd).value().status == 431);
   odd.request.headers = {{"X-Note", "a\r\nX-Admin: 1"}};
-  CHECK_THAT(client.send_and_wait(odd).failure, Contains("not valid"));
+  CHECK_THAT(client.send_and_wait(odd).error_or(""), Contains("not valid"));
 }
 
 TEST_CASE_METHOD(TlsServer, "TLS sends the host's name, and checks the authority and the name") {
   const net::Outcome good = get("localhost", file("localhost.pem"));
-  CHECK(good.failure.empty());
-  CHECK_THAT(good.response.body, Contains("s_server"));
-  CHECK_THAT(get("localhost", "").failure, Contains("self-signed"));
-  CHECK_THAT(get("127.0.0.1", file("other.pem")).failure, Contains("mismatch"));
+  CHECK(good.has_value());
+  CHECK_THAT(good.value().body, Contains("s_server"));
+  CHECK_THAT(get("localhost", "").error_or(""), Contains("self-signed"));
+  CHECK_THAT(get("127.0.0.1", file("other.pem")).error_or(""), Contains("mismatch"));
 }
 
 }  // namespace depositd::test

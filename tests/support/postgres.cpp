@@ -1,6 +1,6 @@
 #include "tests/support/postgres.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "store/connection.hpp"
 #include "store/private_server.hpp"
@@ -11,11 +11,11 @@ std::string fresh_store() {
   static const os::TemporaryFolder folder;
   static const store::PrivateServer server(folder.path());
   static int count = 0;
-  const std::string schema = fmt::format("test_{}", ++count);
+  const std::string schema = std::format("test_{}", ++count);
   store::Connection(server.url()).transact([&](store::Transaction& transaction) {
     transaction.query("CREATE SCHEMA " + schema);
   });
-  return fmt::format("{} options=-csearch_path={}", server.url(), schema);
+  return std::format("{} options=-csearch_path={}", server.url(), schema);
 }
 
 }  // namespace depositd::test

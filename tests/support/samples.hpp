@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <format>
 #include <string>
 
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
 
 #include "chains/evm/family.hpp"
 #include "chains/token.hpp"
@@ -30,7 +31,7 @@ wallets.tron.xpub = "xpub6D1AabNHCupeiLM65ZR9UStMhJ1vCpyV4XbZdyhMZBiJXALQtmn9p42
 /// A `[chains.NAME]` table with quick timers.
 inline std::string chain_table(std::string_view name, std::string_view url, std::string_view assets,
                                std::string_view more = "") {
-  return fmt::format(R"(
+  return std::format(R"(
 [chains.{}]
 providers = [{{ url = "{}", qps = 1000 }}]
 assets = {}

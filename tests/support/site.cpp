@@ -1,6 +1,7 @@
 #include "tests/support/site.hpp"
 
 #include <array>
+#include <format>
 
 #include <boost/json/parse.hpp>
 
@@ -117,7 +118,7 @@ std::string Site::refusal(std::string method, std::string target, std::string bo
   INFO(response.body);
   REQUIRE(net::find_header(response.headers, "Content-Type") == "application/problem+json");
   const Json problem = boost::json::parse(response.body);
-  return fmt::format("{} {}: {}", response.status, text_at(problem, "/code"),
+  return std::format("{} {}: {}", response.status, text_at(problem, "/code"),
                      text_at(problem, "/detail"));
 }
 

@@ -1,5 +1,7 @@
 #include "tests/support/world.hpp"
 
+#include <format>
+
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
@@ -29,10 +31,10 @@ Config world_config(const World::Setup& setup) {
   std::string providers;
   for (int port = 1; port <= setup.providers; ++port) {
     providers +=
-        fmt::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} {} }},)", port,
+        std::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} {} }},)", port,
                     setup.qps, setup.provider_more);
   }
-  return config_of(setup.settings + fmt::format(R"(
+  return config_of(setup.settings + std::format(R"(
 webhooks.retry_after = ["1s", "10s"]
 [chains.{}]
 providers = [{}]
@@ -77,8 +79,8 @@ public:
     std::optional<net::Response> response = hosts.at(call.origin.port)(call.request);
     const Duration latency =
         response ? std::min(latencies[call.origin.port], call.timeout) : call.timeout;
-    net::Outcome outcome{.failure = "no reply"};
-    if (latency < call.timeout) outcome = {std::move(*response)};
+    net::Outcome outcome = std::unexpected("no reply");
+    if (latency < call.timeout) outcome = std::move(*response);
     if (latency == 0ms) return done(std::move(outcome));
     unanswered.emplace(now + latency,
                        [done = std::move(done), outcome = std::move(outcome)] { done(outcome); });
@@ -114,8 +116,8 @@ public:
     scheduler.run();
     pending.receive([&](const decltype(answer)& given) { answer = given; },
                     [](const caf::error&) {});
-    REQUIRE(answer.value);
-    return *answer.value;
+    REQUIRE(answer.result);
+    return answer.result->value();
   }
 
   std::vector<Json> stored_events(const std::optional<std::string>& after = {}) {
@@ -268,7 +270,7 @@ store::Endpoint World::add_endpoint(Receiver receiver, Texts enabled_events) {
   const int port = first_receiver_port + static_cast<int>(parts_->hosts.size());
   parts_->hosts[port] = std::move(receiver);
   store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
-                           .url = fmt::format("http://127.0.0.1:{}", port),
+                           .url = std::format("http://127.0.0.1:{}", port),
                            .enabled_events = std::move(enabled_events)};
   renew_secret(endpoint, parts_->secrets, now());
   endpoint = store().transact([&](auto& transaction) {
@@ -290,8 +292,7 @@ const std::vector<World::Sent>& World::webhooks(const store::Endpoint& endpoint)
 sandbox::Node::Fault answer_with(std::string phrase, std::string body, int status) {
   return [phrase = std::move(phrase), body = std::move(body), status](const net::Request& request,
                                                                       net::Response& response) {
-    if ((request.target + request.body).find(phrase) != std::string::npos)
-      response = {status, {}, body};
+    if ((request.target + request.body).contains(phrase)) response = {status, {}, body};
   };
 }
 
