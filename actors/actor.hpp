@@ -26,8 +26,8 @@ template <class Interface>
 class Actor {
 public:
   using Handle = Interface;
-  using Self = typename Handle::pointer;
-  using Behavior = typename Handle::behavior_type;
+  using Self = Handle::pointer;
+  using Behavior = Handle::behavior_type;
   using Instant = std::chrono::steady_clock::time_point;
 
   /// Its metrics go by its role and chain.
@@ -44,7 +44,7 @@ public:
   }
 
   /// Throws what the other actor threw, or if it is gone.
-  template <class Other, class Request, class Result = typename Request::Result>
+  template <class Other, class Request, class Result = Request::Result>
   Task<Result> ask(const Other& other, Request request) {
     const Promise<Result> promise;
     self_->request(other, caf::infinite, std::move(request))
@@ -247,11 +247,6 @@ public:
   Host(caf::actor_config& config, Make make)
       : Logic::Handle::base(config), make_(std::move(make)) {}
 
-  typename Logic::Behavior make_behavior() override {
-    logic_ = std::exchange(make_, nullptr)(this);
-    return logic_->make_behavior();
-  }
-
   /// A mailbox can be measured only from within its actor.
   caf::resumable::resume_result resume(caf::execution_unit* unit,
                                        std::size_t max_messages) override {
@@ -265,6 +260,12 @@ public:
     logic_.reset();
   }
 
+protected:
+  Logic::Behavior make_behavior() override {
+    logic_ = std::exchange(make_, nullptr)(this);
+    return logic_->make_behavior();
+  }
+
 private:
   Make make_;
   std::unique_ptr<Logic> logic_;
@@ -272,9 +273,9 @@ private:
 
 /// Starts an actor as `Logic(self, arguments...)`. Use std::ref for what it is to refer to.
 template <class Logic, class... Arguments>
-typename Logic::Handle spawn(caf::actor_system& system, Arguments... arguments) {
+Logic::Handle spawn(caf::actor_system& system, const Arguments&... arguments) {
   return system.spawn<Host<Logic>>(typename Host<Logic>::Make(
-      [=](typename Logic::Self self) { return std::make_unique<Logic>(self, arguments...); }));
+      [=](Logic::Self self) { return std::make_unique<Logic>(self, arguments...); }));
 }
 
 }  // namespace depositd

@@ -177,7 +177,7 @@ struct Duty {
 struct CheckIn {};
 
 template <class Request>
-using Answers = typename caf::replies_to<Request>::template with<Answer<typename Request::Result>>;
+using Answers = caf::replies_to<Request>::template with<Answer<typename Request::Result>>;
 
 template <class... Handlers>
 using Interface = caf::typed_actor<caf::reacts_to<Resume>, Handlers...>;

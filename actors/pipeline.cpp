@@ -25,7 +25,7 @@ struct SchedulerSettings : caf::actor_system_config {
 }  // namespace
 
 struct Pipeline::System {
-  template <class Request, class Result = typename Request::Result>
+  template <class Request, class Result = Request::Result>
   Result ask(Request request) {
     const std::string_view chain = request.chain->name;
     Answer<Result> answer;

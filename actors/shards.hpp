@@ -34,6 +34,7 @@ public:
   Task<Polled> poll(const Stretch& stretch) override {
     co_await refresh();
     std::vector<Task<Polled>> answers;
+    answers.reserve(pollers_.size());
     for (const PollerActor& poller : pollers_) {
       answers.push_back(owner_.ask(poller, Poll{stretch}));
     }

@@ -11,7 +11,7 @@ namespace depositd {
 template <class Interface>
 class TeamActor : public Actor<Interface> {
 protected:
-  TeamActor(typename Interface::pointer self, ChainContext chain, const std::string& role)
+  TeamActor(Interface::pointer self, ChainContext chain, const std::string& role)
       : Actor<Interface>(self, chain.services, role, chain.config.name), chain_(std::move(chain)) {}
 
   const ChainContext& chain() const { return chain_; }

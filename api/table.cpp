@@ -206,8 +206,7 @@ std::string csv_line(const std::vector<std::string>& cells) {
   for (const std::string& cell : cells) {
     const bool is_number =
         cell.find_first_not_of("0123456789.", cell.starts_with('-') ? 1 : 0) == std::string::npos;
-    const bool is_formula =
-        !is_number && std::string_view("=+-@\t\r").find(cell.front()) != std::string_view::npos;
+    const bool is_formula = !is_number && std::string_view("=+-@\t\r").contains(cell.front());
     const std::string text = is_formula ? "'" + cell : cell;
     std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
     csv_write(quoted.data(), quoted.size(), text.data(), text.size());

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <print>
 
 #include <CLI/CLI.hpp>
 
@@ -51,7 +52,7 @@ int main(int count, char** arguments) {
     table.print_chart();
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "depositd-bench: %s\n", error.what());
+    std::println(stderr, "depositd-bench: {}", error.what());
     return 1;
   }
 }

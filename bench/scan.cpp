@@ -32,8 +32,9 @@ double measure_latency(const Options& options, Rig& rig) {
     rig.node().set_fault(
         [&shown_at, number, is_shown = false](const net::Request& /*request*/,
                                               const net::Response& response) mutable {
-          if (!is_shown && (is_shown = contains_any(response.body, {number})))
-            shown_at = std::chrono::steady_clock::now();
+          if (is_shown || !response.body.contains(number)) return;
+          is_shown = true;
+          shown_at = std::chrono::steady_clock::now();
         });
     for (std::int64_t i = 0; i < block_size; ++i) {
       rig.pay(Rig::address(i == 0 ? count % options.addresses : -i));

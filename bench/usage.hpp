@@ -20,7 +20,7 @@ Seconds descendants_cpu_time(pid_t root);
 double resident_megabytes(pid_t process);
 
 template <class Work>
-Seconds time_of(Work work) {
+Seconds time_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::steady_clock::now() - start;

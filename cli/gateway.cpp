@@ -13,7 +13,7 @@ constexpr std::size_t api_workers = 8;
 constexpr std::size_t checkout_workers = 2;
 constexpr std::size_t notifier_workers = 3;
 
-const os::Path& created(const os::Path& folder) {
+os::Path created(const os::Path& folder) {
   os::create_private_folder(folder);
   return folder;
 }

@@ -72,7 +72,7 @@ int sweep(const Remote& remote, const SweepOptions& options) {
   await_plans(api, list, reply.at("total").as_int64());
   JsonArray sweeps;
   api.for_each(list, [&](const Json& one) { sweeps.push_back(one); });
-  std::reverse(sweeps.begin(), sweeps.end());
+  std::ranges::reverse(sweeps);
   remote.as_json ? std::println("{}", boost::json::serialize(sweeps))
                  : print_plans(sweeps, chain.sweep.value());
   return 0;

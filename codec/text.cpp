@@ -17,7 +17,7 @@ bool is_control(unsigned char character) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  std::transform(lower.begin(), lower.end(), lower.begin(), to_lower);
+  std::ranges::transform(lower, lower.begin(), to_lower);
   return lower;
 }
 

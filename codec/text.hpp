@@ -15,6 +15,7 @@ template <class Integer = std::int64_t>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   Integer number{};
   const char* const end = text.data() + text.size();
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `end` bounds the text.
   const auto [stop, error] = std::from_chars(text.data(), end, number, base);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return number;

@@ -28,7 +28,7 @@ public:
   Setting operator[](std::string_view key) const;
 
   /// This if it is set, and otherwise `fallback` if that is.
-  const Setting& or_else(const Setting& fallback) const {
+  Setting or_else(const Setting& fallback) const {
     return node_ == nullptr && fallback ? fallback : *this;
   }
 

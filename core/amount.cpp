@@ -23,7 +23,7 @@ Word to_word(const Wide& number) {
   std::vector<unsigned char> bytes;
   export_bits(number, std::back_inserter(bytes), 8);
   Word word{};
-  std::copy_backward(bytes.begin(), bytes.end(), word.end());
+  std::ranges::copy_backward(bytes, word.end());
   return word;
 }
 

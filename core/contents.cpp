@@ -24,7 +24,7 @@ Contents concatenate(std::vector<Contents> parts) {
 void number_logs(std::vector<ContractLog>& logs) {
   std::ranges::stable_sort(
       logs, {}, [](const ContractLog& log) { return std::tuple(log.block.height, log.order); });
-  logs.erase(std::unique(logs.begin(), logs.end()), logs.end());
+  logs.erase(std::ranges::unique(logs).begin(), logs.end());
   std::map<std::tuple<TxHash, Address, Word>, std::uint32_t> counts;
   for (ContractLog& log : logs) {
     log.index = counts[{log.tx_hash, log.contract, log.topics.at(0)}]++;

@@ -7,9 +7,9 @@
 namespace depositd {
 
 const ExceptionStep* Exception::latest() const {
-  const auto found = std::find_if(history.rbegin(), history.rend(),
-                                  [](const ExceptionStep& step) { return !step.is_proposal; });
-  return found == history.rend() ? nullptr : &*found;
+  const auto found = std::ranges::find_last_if(
+      history, [](const ExceptionStep& step) { return !step.is_proposal; });
+  return found.empty() ? nullptr : &found.front();
 }
 
 bool Exception::is_settled() const {

@@ -139,6 +139,7 @@ std::string derive_id(std::initializer_list<std::string_view> parts);
 }  // namespace depositd
 
 template <class Tag, std::size_t Capacity>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this for our own type.
 struct std::hash<depositd::Id<Tag, Capacity>> {
   std::size_t operator()(const depositd::Id<Tag, Capacity>& id) const noexcept {
     return std::hash<std::string_view>{}(id.bytes());

@@ -16,10 +16,10 @@ SweepStatus Sweep::status() const {
 }
 
 const SweepStep* Sweep::live(StepKind kind) const {
-  const auto found = std::find_if(steps.rbegin(), steps.rend(), [&](const SweepStep& step) {
+  const auto found = std::ranges::find_last_if(steps, [&](const SweepStep& step) {
     return step.kind == kind && (step.is_open() || step.fate.state == StepState::succeeded);
   });
-  return found == steps.rend() ? nullptr : &*found;
+  return found.empty() ? nullptr : &found.front();
 }
 
 Amount Sweep::fees() const {

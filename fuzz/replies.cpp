@@ -90,6 +90,7 @@ private:
     co_await reader.pending_since(waiting_.tx_hash);
 
     std::vector<Holding> holdings;
+    holdings.reserve(network_.assets.size());
     for (const Asset& asset : network_.assets) {
       holdings.push_back({user_, asset.contract});
     }

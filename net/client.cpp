@@ -192,7 +192,7 @@ private:
   }
 
   void resolve() {
-    pool_.resolver.resolve(call_.origin.host, [self = shared_from_this()](auto addresses) {
+    pool_.resolver.resolve(call_.origin.host, [self = shared_from_this()](const auto& addresses) {
       asio::post(self->pool_.io,
                  self->then([raw = self.get(), addresses] { raw->on_resolved(addresses); }));
     });

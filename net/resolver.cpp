@@ -40,18 +40,18 @@ struct Resolver::Lookups {
 Resolver::Resolver() : lookups_(std::make_shared<Lookups>()) {}
 
 Resolver::~Resolver() {
-  const std::lock_guard lock(lookups_->mutex);
+  const std::scoped_lock lock(lookups_->mutex);
   lookups_->waiting.clear();
 }
 
 void Resolver::resolve(const std::string& host, Done done) {
   if (parse_ip(host)) return done({host});
 
-  const std::lock_guard lock(lookups_->mutex);
+  const std::scoped_lock lock(lookups_->mutex);
   if (!lookups_->waiting.contains(host)) {
     std::thread([lookups = lookups_, host] {
       const std::vector<std::string> addresses = look_up(host);
-      const std::lock_guard held(lookups->mutex);
+      const std::scoped_lock held(lookups->mutex);
       for (const Done& waiter : lookups->waiting[host]) {
         waiter(addresses);
       }

@@ -9,11 +9,13 @@
 namespace depositd::net {
 
 // Beast finds these two by their arguments.
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 void beast_close_socket(Link& link) {
   link.close();
 }
 
 template <class Handler>
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 void async_teardown(boost::beast::role_type /*role*/, Link& link, Handler&& handler) {
   link.close();
   boost::asio::post(link.get_executor(), [handler = std::forward<Handler>(handler)]() mutable {

@@ -53,7 +53,7 @@ Rows execute(Statement&& statement, const std::vector<Parameter>& parameters) {
       statement();
     } else if (parameter.is_binary) {
       statement(pqxx::binarystring(*parameter.value));
-    } else if (parameter.value->find('\0') == std::string::npos) {
+    } else if (!parameter.value->contains('\0')) {
       statement(*parameter.value);
     } else {
       throw InputError("text cannot hold a NUL character");

@@ -78,7 +78,7 @@ using Rows = std::vector<Row>;
 
 /// Reads each row with `read`.
 template <class Read>
-auto read_rows(Rows rows, Read read) {
+auto read_rows(Rows&& rows, Read read) {
   std::vector<std::invoke_result_t<Read, Row&>> items;
   items.reserve(rows.size());
   for (Row& row : rows) {

@@ -24,6 +24,7 @@ Charter take_charter(store::Transaction& transaction, const Config& config,
   charter.providers = enabled(load_providers(transaction, config, chain, secrets));
   if (charter.providers.empty()) throw std::runtime_error("every provider is disabled");
   std::vector<ProviderId> ids;
+  ids.reserve(charter.providers.size());
   for (const ProviderEntry& entry : charter.providers) {
     ids.push_back(entry.config.id);
   }

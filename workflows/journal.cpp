@@ -107,6 +107,7 @@ std::size_t Journal::save() {
   store::release(transaction_, ended, now_, config_.orders.rest);
 
   std::vector<Exception> exceptions;
+  exceptions.reserve(changed_exceptions_.size());
   for (const ExceptionId& id : changed_exceptions_) {
     exceptions.push_back(exceptions_.at(id));
   }

@@ -69,6 +69,7 @@ std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const
                                           const ChainConfig& chain, const SecretBox& secrets) {
   const std::string network = chain.network.key();
   std::vector<ProviderEntry> entries;
+  entries.reserve(chain.providers.size());
   for (const ProviderConfig& provider : chain.providers) {
     entries.push_back({provider, store::ProviderRecord{provider.id, network}});
   }

@@ -89,6 +89,7 @@ function post(receiver, key, { id, body }) {
       {
         onRequestStart() {},
         onResponseStart,
+        onResponseData() {},
         onResponseEnd: resolve,
         onResponseError: (controller, error) => reject(error),
       },

@@ -1,5 +1,7 @@
 #include "chains/solana/reader.hpp"
 
+#include <utility>
+
 #include "async/gather.hpp"
 #include "codec/text.hpp"
 
@@ -70,8 +72,7 @@ Task<Balance> SolanaReader::balance(Holding holding) {
 }
 
 BlockCount SolanaReader::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
-  return static_cast<BlockCount>(*calls_per_round(addresses)) < std::min(blocks, max_round) ? blocks
-                                                                                            : 0;
+  return std::cmp_less(*calls_per_round(addresses), std::min(blocks, max_round)) ? blocks : 0;
 }
 
 std::optional<std::size_t> SolanaReader::calls_per_round(std::size_t addresses) const {

@@ -152,8 +152,7 @@ void TransactionReader::add_transfers(const Changes& changes, const Address& con
     const bool is_gain = change > 0;
     const Change units = is_gain ? change : -change - (has_sender && wallet == sender ? gains : 0);
     if (units <= 0) continue;
-    if (units > std::numeric_limits<std::uint64_t>::max())
-      throw unavailable("a transaction moves more than there can be");
+    if (units >> 64U != 0) throw unavailable("a transaction moves more than there can be");
     transfer.from = is_gain ? from : id_of<Address>(wallet);
     transfer.to = is_gain ? id_of<Address>(wallet) : Address();
     transfer.amount = Amount(static_cast<std::uint64_t>(units));

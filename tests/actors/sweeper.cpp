@@ -52,7 +52,7 @@ struct Sweeping : World {
   void pass_until_ended(std::size_t count = 1) {
     for (int blocks = 0; std::ranges::count_if(
                              sweeps(), [](const Sweep& one) { return one.ended_at.has_value(); }) <
-                         std::ptrdiff_t(count);
+                         static_cast<std::ptrdiff_t>(count);
          blocks += 2) {
       if (blocks > 400)
         FAIL("the sweeps do not end: "

@@ -77,9 +77,8 @@ TEST_CASE_METHOD(Site, "an open alert is a metric") {
   polygon.mine(20);
   wait_for("the metric", [&] {
     return api()
-               .send({"GET", "/metrics"})
-               .body.find(R"(depositd_alerts_open{chain="polygon",kind="halted"} 1)") !=
-           std::string::npos;
+        .send({"GET", "/metrics"})
+        .body.contains(R"(depositd_alerts_open{chain="polygon",kind="halted"} 1)");
   });
   CHECK_THAT(api().send({"GET", "/metrics"}).body,
              Contains(R"(depositd_chain_state{chain="polygon",state="halted"} 1)"));

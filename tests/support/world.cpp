@@ -109,7 +109,7 @@ public:
   }
 
   template <class Request>
-  typename Request::Result ask(Request request) {
+  Request::Result ask(Request request) {
     Answer<typename Request::Result> answer;
     const caf::scoped_actor self(system);
     auto pending = self->request(supervisor, caf::infinite, std::move(request));
@@ -125,6 +125,7 @@ public:
       return store::list_events(transaction, {}, {.limit = 1'000'000, .after = after});
     });
     std::vector<Json> events;
+    events.reserve(page.items.size());
     for (const std::string& body : page.items) {
       events.push_back(parse_stored(body));
     }
