@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "chains/bitcoin/fork.hpp"
 #include "codec/text.hpp"
 #include "sandbox/wire.hpp"
 
@@ -20,11 +21,7 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
   if (method == "getblockchaininfo")
     return std::format(R"({{"bestblockhash":"{}","initialblockdownload":false}})",
                        hex(chain_.at(chain_.head())->id.hash));
-  if (method == "getblockhash") {
-    const auto found = chain_.at({params.at(0).as_int64()});
-    if (!found) throw RpcFailure(-8, "Block height out of range");
-    return '"' + (found->id.height.value == 0 ? genesis_ : hex(found->id.hash)) + '"';
-  }
+  if (method == "getblockhash") return '"' + block_hash({params.at(0).as_int64()}) + '"';
   if (method == "getrawmempool") {
     const Block waiting{.payments = chain_.mempool()};
     return list_of(waiting, [&](std::size_t place) {
@@ -47,6 +44,16 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
   if (method == "getblockheader") return '{' + header(*found) + '}';
   if (params.at(1) != 2) throw RpcFailure(-8, "this verbosity is not supported");
   return block(*found);
+}
+
+/// The blocks that identify the network have their real hashes, however short the chain is.
+std::string BitcoinNode::block_hash(BlockHeight height) const {
+  if (height.value == 0) return genesis_;
+  if (height == bitcoin::fork_height && genesis_ == bitcoin::mainnet_genesis)
+    return std::string(bitcoin::fork_block_hash);
+  const auto found = chain_.at(height);
+  if (!found) throw RpcFailure(-8, "Block height out of range");
+  return hex(found->id.hash);
 }
 
 std::string BitcoinNode::header(const Block& block) const {

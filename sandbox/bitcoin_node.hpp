@@ -14,6 +14,7 @@ public:
 
 private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
+  std::string block_hash(BlockHeight height) const;
   std::string header(const Block& block) const;
   std::string block(const Block& block) const;
   std::string transaction(const Payment& payment, bool shows_prevouts = false) const;

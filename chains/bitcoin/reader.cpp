@@ -3,6 +3,7 @@
 #include <format>
 
 #include "async/gather.hpp"
+#include "chains/bitcoin/fork.hpp"
 #include "chains/bitcoin/replies.hpp"
 #include "codec/text.hpp"
 
@@ -25,7 +26,19 @@ Task<std::vector<std::string>> BitcoinReader::verify() {
     throw ProviderError(ProviderError::Kind::mismatch,
                         "it serves the wrong network: genesis {}, not {}", to_hex(genesis.bytes()),
                         network_.identity);
+  if (network_.identity == mainnet_genesis) co_await verify_fork();
   co_return {};
+}
+
+Task<> BitcoinReader::verify_fork() {
+  // A node that is still syncing may lack the block, and the tip's reply says so in plain words.
+  decode_tip(co_await call("getblockchaininfo"));
+  const BlockHash found =
+      decode_block_hash(co_await call("getblockhash", std::to_string(fork_height.value)));
+  if (to_hex(found.bytes()) != fork_block_hash)
+    throw ProviderError(ProviderError::Kind::mismatch,
+                        "it serves the wrong network, such as Bitcoin Cash: block {} is {}, not {}",
+                        fork_height.value, to_hex(found.bytes()), fork_block_hash);
 }
 
 Task<Header> BitcoinReader::head() {

@@ -36,6 +36,7 @@ public:
 
 private:
   Task<Reply> call(std::string_view method, std::string_view params = "");
+  Task<> verify_fork();
   Task<Header> header_of(BlockHash hash);
   Task<> find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends);
   Task<Contents> read_block(const Header& header);

@@ -4,6 +4,7 @@
 #include "chains/bitcoin/replies.hpp"
 #include "chains/bitcoin/scripts.hpp"
 #include "tests/support/samples.hpp"
+#include "tests/support/scripted_rpc.hpp"
 
 namespace depositd::test {
 namespace {
@@ -110,6 +111,33 @@ TEST_CASE("Bitcoin Core's errors are read in the old envelope and the new") {
            std::format(R"({{"result":{{"bestblockhash":"{:064}","initialblockdownload":true}}}})",
                        1)}),
       Contains("syncing"));
+}
+
+TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the same") {
+  const Network network = network_of("bitcoin", R"(["BTC"])");
+  ScriptedRpc node;
+  const auto set_syncing = [&](bool is_syncing) {
+    node.answer(
+        "getblockchaininfo",
+        std::format(R"({{"bestblockhash":"{:064}","initialblockdownload":{}}})", 1, is_syncing));
+  };
+  const auto verify = [&] { return network.family->open(network, node)->verify().get(); };
+  node.answer("[0]", '"' + network.identity + '"');
+  set_syncing(true);
+  CHECK_THROWS_WITH(verify(), Contains("still syncing"));
+
+  set_syncing(false);
+  node.answer("[478559]", R"("000000000000000000651ef99cb9fcbe0dadde1d424bd9f15ff20136191a5eec")");
+  CHECK_THROWS_WITH(verify(), Contains("wrong network, such as Bitcoin Cash"));
+  node.answer("[478559]", R"("00000000000000000019f112ec0a9982926f1258cdcc558dd7c3b7e5dc7fa148")");
+  CHECK(verify().empty());
+}
+
+TEST_CASE("a Bitcoin test network is known by block 0 alone") {
+  const Network network = network_of("bitcoin-signet", R"(["BTC"])");
+  ScriptedRpc node;
+  node.answer("[0]", '"' + network.identity + '"');
+  CHECK(network.family->open(network, node)->verify().get().empty());
 }
 
 }  // namespace depositd::test

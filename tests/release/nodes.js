@@ -148,6 +148,8 @@ export class TronNode extends SimulatedNode {
 /** It pays only P2WPKH addresses, and gives its blocks decoded. */
 export class BitcoinNode extends SimulatedNode {
   genesis = '000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f'
+  /** The first block that Bitcoin Cash does not share. */
+  static #FORK_BLOCK = '00000000000000000019f112ec0a9982926f1258cdcc558dd7c3b7e5dc7fa148'
   static #BECH32 = 'qpzry9x8gf2tvdw0s3jn54khce6mua7l'
   static #PAYER_SCRIPT = `0014${'11'.repeat(20)}`
 
@@ -164,7 +166,7 @@ export class BitcoinNode extends SimulatedNode {
       case 'getblockchaininfo':
         return { bestblockhash: blocks.at(-1).hash, initialblockdownload: false }
       case 'getblockhash':
-        return blocks[key]?.hash
+        return key === 478_559 ? BitcoinNode.#FORK_BLOCK : blocks[key]?.hash
       case 'getblockheader':
         return {
           hash: key,
