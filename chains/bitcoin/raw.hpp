@@ -16,6 +16,8 @@ struct Transaction {
     TxHash source;
     std::uint32_t output = 0;
     Address owner;
+    /// The node gave the spent output. Otherwise `owner` is a guess from the input's own data.
+    bool is_owner_proven = false;
   };
   struct Output {
     Amount amount;

@@ -1,5 +1,6 @@
 #include "chains/bitcoin/reader.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "async/gather.hpp"
@@ -105,18 +106,20 @@ Task<Transfers> BitcoinReader::read_addresses(const Stretch& /*stretch*/,
   co_return {};
 }
 
+/// An input can show the key of an address that it does not spend from, so each owner is taken from
+/// the spent output. Where the node cannot give that output, the guess stays, because without the
+/// guess the merchant's own change would be credited.
 Task<> BitcoinReader::find_owners(Contents& matches) {
   std::map<TxHash, BlockHash> blocks;
   for (const Transfer& transfer : matches.transfers) {
     blocks[transfer.tx_hash] = transfer.block.hash;
   }
-  std::map<TxHash, std::vector<Spend*>> unknown;
+  std::map<TxHash, std::vector<Spend*>> paying;
   for (Spend& spend : matches.spends) {
-    if (spend.owner.empty() && blocks.contains(spend.tx_hash))
-      unknown[spend.tx_hash].push_back(&spend);
+    if (blocks.contains(spend.tx_hash)) paying[spend.tx_hash].push_back(&spend);
   }
   try {
-    for (const auto& [tx_hash, spends] : unknown) {
+    for (const auto& [tx_hash, spends] : paying) {
       co_await find_owners(tx_hash, blocks[tx_hash], spends);
     }
   } catch (const ProviderError& error) {
@@ -132,11 +135,13 @@ Task<> BitcoinReader::find_owners(TxHash tx_hash, BlockHash block, std::vector<S
     throw unavailable("a block's transaction {} is not found", to_hex(tx_hash.bytes()));
 
   for (Spend* const spend : spends) {
-    for (const Transaction::Input& input : spender->inputs) {
-      if (input.source == spend->source && input.output == spend->output)
-        spend->owner = input.owner;
+    const auto input = std::ranges::find_if(spender->inputs, [&](const Transaction::Input& one) {
+      return one.source == spend->source && one.output == spend->output;
+    });
+    if (input != spender->inputs.end() && input->is_owner_proven) {
+      spend->owner = input->owner;
+      continue;
     }
-    if (!spend->owner.empty()) continue;
     const std::optional<Transaction> source = decode_transaction(
         co_await call("getrawtransaction", in_quotes(spend->source.bytes()) + ",1"));
     if (!source || spend->output >= source->outputs.size()) co_return;

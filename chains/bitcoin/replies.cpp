@@ -63,7 +63,7 @@ Time time_of(json::Value value) {
 void read_input(json::Object object, Transaction& transaction) {
   Transaction::Input input;
   std::string unlocking;
-  std::string spent;
+  std::optional<std::string> spent;
   std::vector<std::string> witness;
   json::for_each_field(object, [&](auto key, json::Value value) {
     if (key == "txid") input.source = hash_of<TxHash>(value);
@@ -76,9 +76,12 @@ void read_input(json::Object object, Transaction& transaction) {
       }
     }
   });
-  input.owner = spent.empty() || spent.size() > Address::capacity
-                    ? owner_of(unlocking, {witness.begin(), witness.end()})
-                    : Address(spent);
+  input.is_owner_proven = spent.has_value();
+  if (!spent) {
+    input.owner = owner_of(unlocking, {witness.begin(), witness.end()});
+  } else if (spent->size() <= Address::capacity) {
+    input.owner = Address(*spent);
+  }
   if (!input.source.empty()) transaction.inputs.push_back(input);
 }
 

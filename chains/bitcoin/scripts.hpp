@@ -24,7 +24,8 @@ Address p2sh_p2wpkh_of(std::string_view key);
 Address p2wpkh_of(std::string_view key);
 Address p2tr_of(std::string_view key);
 
-/// The script that an input spends, for the kinds whose input shows that; otherwise empty.
+/// The script that an input seems to spend, for the kinds whose input shows that; otherwise empty.
+/// It is only a guess, since the input of an anyone-can-spend output may carry any data.
 Address owner_of(std::string_view unlocking_script, const std::vector<std::string_view>& witness);
 
 }  // namespace depositd::bitcoin

@@ -3,6 +3,7 @@
 #include "chains/bitcoin/family.hpp"
 #include "chains/bitcoin/replies.hpp"
 #include "chains/bitcoin/scripts.hpp"
+#include "codec/hash.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/scripted_rpc.hpp"
 
@@ -138,6 +139,59 @@ TEST_CASE("a Bitcoin test network is known by block 0 alone") {
   ScriptedRpc node;
   node.answer("[0]", '"' + network.identity + '"');
   CHECK(network.family->open(network, node)->verify().get().empty());
+}
+
+TEST_CASE("an input's owner is the script of the spent output, whatever key its witness shows") {
+  const std::string key = '\x02' + std::string(32, 'k');
+  const Address claimed = bitcoin::pay_to_witness({0, hash160(key)});
+  const std::string anchor = "51024e73";
+  const auto transaction = [&](int id, const std::string& input, const std::string& script) {
+    return std::format(
+        R"({{"txid":"{:064}","vin":[{}],"vout":[{{"value":1,"n":0,"scriptPubKey":{{"hex":"{}"}}}}]}})",
+        id, input, script);
+  };
+  const auto payment = [&](const std::string& more) {
+    return transaction(2,
+                       std::format(R"({{"txid":"{:064}","vout":0,"txinwitness":["00","{}"]{}}})", 1,
+                                   to_hex(key), more),
+                       "51");
+  };
+  const auto prevout = [](const std::string& script) {
+    return std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", script);
+  };
+
+  const Network network = network_of("bitcoin", R"(["BTC"])");
+  const Header header{block(7)};
+  Contents contents =
+      bitcoin::decode_block({200, std::format(R"({{"result":{{"hash":"{}","tx":[{}]}}}})",
+                                              to_hex(header.id.hash.bytes()), payment(""))},
+                            header);
+  REQUIRE(contents.spends.at(0).owner == claimed);
+  ScriptedRpc node;
+  const auto owner = [&] {
+    network.family->open(network, node)->find_owners(contents).get();
+    return to_hex(contents.spends.at(0).owner.bytes());
+  };
+
+  SECTION("the node gives the spent output with the input") {
+    const std::string script = GENERATE_COPY(anchor, to_hex(claimed.bytes()));
+    node.answer(",2,", payment(prevout(script)));
+    CHECK(owner() == script);
+  }
+  SECTION("the spent script is empty, or too long to be an address") {
+    node.answer(",2,", payment(prevout(GENERATE(std::string(), std::string(200, '6')))));
+    CHECK(owner().empty());
+  }
+  SECTION("an older node has the spent output in its index") {
+    node.answer(",2,", payment(""));
+    node.answer(",1]", transaction(1, "", anchor));
+    CHECK(owner() == anchor);
+  }
+  SECTION("the guess stays if the node cannot tell") {
+    node.answer(",2,", payment(""));
+    node.refuse(",1]", -5, "No such mempool transaction");
+    CHECK(owner() == to_hex(claimed.bytes()));
+  }
 }
 
 }  // namespace depositd::test
