@@ -66,7 +66,7 @@ void TransactionReader::read_meta(json::Object meta) {
 }
 
 void TransactionReader::read_tokens(json::Value list, std::vector<TokenBalance>& balances) const {
-  if (mints_.empty() || json::is_null(list)) return;
+  if (json::is_null(list)) return;
   for (json::Object entry : list.get_array()) {
     TokenBalance balance{std::numeric_limits<std::size_t>::max(), mints_.size()};
     json::for_each_field(entry, [&](auto key, json::Value value) {
@@ -134,6 +134,36 @@ TransactionReader::Changes TransactionReader::token_changes(std::size_t mint) co
   return changes;
 }
 
+TransactionReader::Change TransactionReader::released_lamports(std::string_view wallet) const {
+  Change released = 0;
+  for (const TokenBalance& token : tokens_before_) {
+    if (token.owner == wallet)
+      released += std::max<Change>(Change{before_[token.account]} - after_[token.account], 0);
+  }
+  return released;
+}
+
+/// The part that others have paid comes first, so its index does not depend on the wallet's own
+/// part.
+void TransactionReader::add_gain(Transfer transfer, std::string_view wallet, Change units,
+                                 Transfers& transfers) const {
+  const auto signers_end = keys_.begin() + std::ssize(signatures_);
+  Change own = transfer.contract.empty() ? std::min(units, released_lamports(wallet)) : 0;
+  if (std::find(keys_.begin(), signers_end, wallet) != signers_end) own = units;
+
+  transfer.to = id_of<Address>(wallet);
+  if (own < units) {
+    transfer.amount = Amount(static_cast<std::uint64_t>(units - own));
+    transfers.push_back(transfer);
+    ++transfer.order;
+  }
+  if (own > 0) {
+    transfer.amount = Amount(static_cast<std::uint64_t>(own));
+    transfer.is_own = true;
+    transfers.push_back(transfer);
+  }
+}
+
 void TransactionReader::add_transfers(const Changes& changes, const Address& contract,
                                       Transfers& transfers) const {
   if (changes.empty()) return;
@@ -145,7 +175,6 @@ void TransactionReader::add_transfers(const Changes& changes, const Address& con
       *std::ranges::min_element(changes, {}, &Changes::value_type::second);
   const bool has_sender = gains > 0 && -senders_change >= gains;
   const Address from = has_sender ? id_of<Address>(sender) : Address();
-  const auto signers_end = keys_.begin() + std::ssize(signatures_);
 
   Transfer transfer{.tx_hash = signature_of(signatures_[0]), .contract = contract};
   for (const auto& [wallet, change] : changes) {
@@ -154,10 +183,12 @@ void TransactionReader::add_transfers(const Changes& changes, const Address& con
     if (units <= 0) continue;
     if (units >> 64U != 0) throw unavailable("a transaction moves more than there can be");
     transfer.from = is_gain ? from : id_of<Address>(wallet);
-    transfer.to = is_gain ? id_of<Address>(wallet) : Address();
-    transfer.amount = Amount(static_cast<std::uint64_t>(units));
-    transfer.is_own = is_gain && std::find(keys_.begin(), signers_end, wallet) != signers_end;
-    transfers.push_back(transfer);
+    if (is_gain) {
+      add_gain(transfer, wallet, units, transfers);
+    } else {
+      transfer.amount = Amount(static_cast<std::uint64_t>(units));
+      transfers.push_back(transfer);
+    }
   }
 }
 

@@ -15,7 +15,9 @@ namespace depositd::solana {
 /// 4. The party that lost most is the sender if that covers all the gains. What is left of each
 /// loss is
 ///    a transfer to no one. The fee is no transfer.
-/// 5. What a wallet gains in a transaction that it has signed is its own, such as rent coming back.
+/// 5. What a wallet gains in a transaction that it has signed is its own.
+/// 6. So is the SOL that it gains from its own token accounts, such as rent. A close authority can
+///    close such an account without the wallet's signature.
 ///
 /// It takes every encoding and version, and throws ProviderError.
 class TransactionReader {
@@ -47,6 +49,10 @@ private:
   void read_tokens(json::Value list, std::vector<TokenBalance>& balances) const;
   Changes coin_changes() const;
   Changes token_changes(std::size_t mint) const;
+  /// The lamports that have left the wallet's token accounts, of any mint.
+  Change released_lamports(std::string_view wallet) const;
+  void add_gain(Transfer transfer, std::string_view wallet, Change units,
+                Transfers& transfers) const;
   void add_transfers(const Changes& changes, const Address& contract, Transfers& transfers) const;
   void clear();
 

@@ -27,13 +27,13 @@ std::string token(int account, char owner, const std::string& units,
 
 /// The accounts are A, which signs and pays 5, then B and C, and D from a lookup table.
 Texts moves(const std::string& lamports, const Texts& before = {}, const Texts& after = {},
-            const std::string& err = R"("err":null,)") {
+            const std::string& err = R"("err":null,)",
+            std::string_view assets = R"(["USDC", "SOL"])") {
   const std::string body = std::format(
       R"({{"result":{{"slot":1,"version":1,"transaction":{{"message":{{"transactionConfig":{{}},"accountKeys":["{}","{}","{}"]}},"signatures":["{}"]}},"meta":{{{}"fee":5,"loadedAddresses":{{"writable":["{}"],"readonly":[]}},"preBalances":[100,100,100,100],"postBalances":[{}],"preTokenBalances":[{}],"postTokenBalances":[{}]}}}}}})",
       key('A'), key('B'), key('C'), to_base58(std::string(64, 's')), err, key('D'), lamports,
       join(before, ","), join(after, ","));
-  const auto placed =
-      solana::decode_transaction({200, body}, network_of("solana", R"(["USDC", "SOL"])"));
+  const auto placed = solana::decode_transaction({200, body}, network_of("solana", assets));
   Texts found;
   for (const Transfer& one : placed.value().transfers) {
     found.push_back(std::format("{}>{} {}{}{}", one.from.bytes().substr(0, 1),
@@ -73,6 +73,24 @@ TEST_CASE("SOL is what a balance gains, also through a lookup table, and never i
 
 TEST_CASE("rent that comes back to a wallet that has signed is its own") {
   CHECK(moves("195,0,100,100") == Texts{"B>A 100 own"});
+}
+
+TEST_CASE("rent from a wallet's own token account is its own, also without its signature") {
+  // A closes the token account B, and the wallet C gets the rent.
+  const std::string closing = "95,0,200,100";
+  CHECK(moves(closing, {token(1, 'C', "0")}) == Texts{"B>C 100 own"});
+  CHECK(moves(closing, {token(1, 'C', "0", key('M'))}) == Texts{"B>C 100 own"});
+  CHECK(moves(closing, {token(1, 'C', "0")}, {}, R"("err":null,)", R"(["SOL"])") ==
+        Texts{"B>C 100 own"});
+  // The rent of another owner's account is a payment.
+  CHECK(moves(closing, {token(1, 'A', "0")}) == Texts{"B>C 100"});
+}
+
+TEST_CASE("a payment that comes together with a wallet's own rent is still a payment") {
+  CHECK(moves("65,0,230,100", {token(1, 'C', "0")}) ==
+        Texts{"A> 30", "B> 100", ">C 30", ">C 100 own"});
+  // The wallet's token account keeps its rent here.
+  CHECK(moves("65,100,130,100", {token(1, 'C', "0")}, {token(1, 'C', "0")}) == Texts{"A>C 30"});
 }
 
 TEST_CASE("tokens are paired by account, and netted for each owner") {
