@@ -33,10 +33,14 @@ net::Call call_to(const net::Url& url, const ProviderLink& link, Query query) {
   return call;
 }
 
+std::string secret_parts(const net::Url& url) {
+  return std::format("{}/{}/{}/{}/{}", url.origin.host, url.path, url.query, url.credentials,
+                     to_base64(url.credentials));
+}
+
 void blank_keys(const ProviderLink& link, std::string& text) {
-  const net::Url& url = link.url;
-  std::string all = std::format("{}/{}/{}/{}/{}", url.origin.host, url.path, url.query,
-                                url.credentials, to_base64(url.credentials));
+  std::string all = secret_parts(link.url);
+  if (link.solidity_url) all += "/" + secret_parts(*link.solidity_url);
   for (const net::Header& header : link.headers) {
     all += "/" + header.value;
   }
@@ -52,7 +56,10 @@ void blank_keys(const ProviderLink& link, std::string& text) {
 }  // namespace
 
 net::Call to_call(const ProviderConfig& provider, Query query) {
-  net::Call call = call_to(provider.link.url, provider.link, std::move(query));
+  const ProviderLink& link = provider.link;
+  const net::Url& url =
+      query.is_for_solidity_api && link.solidity_url ? *link.solidity_url : link.url;
+  net::Call call = call_to(url, link, std::move(query));
   call.request.headers.push_back({"Content-Type", "application/json"});
   return call;
 }

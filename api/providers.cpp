@@ -65,6 +65,10 @@ void check_link(const Input& body, const Call& call, const ChainConfig& chain) {
       body["ws_url"].fail("is only for EVM chains");
     check_url(body["ws_url"], net::Url::parse_websocket);
   }
+  if (body["solidity_url"]) {
+    if (!chain.family().traits().has_solidity_api) body["solidity_url"].fail("is only for TRON");
+    check_url(body["solidity_url"], net::Url::parse);
+  }
   if (!body["headers"]) return;
   for (const auto& header : body["headers"].object()) {
     const Input value = body["headers"][header.key()];
@@ -75,11 +79,14 @@ void check_link(const Input& body, const Call& call, const ChainConfig& chain) {
 /// Applies the fields that the body has. Null takes one back.
 void edit_provider(ProviderEntry& entry, const Input& body, const Call& call,
                    const ChainConfig& chain) {
-  if (body["url"].is_given() || body["ws_url"].is_given() || body["headers"].is_given()) {
+  if (body["url"].is_given() || body["ws_url"].is_given() || body["solidity_url"].is_given() ||
+      body["headers"].is_given()) {
     if (!body["url"])
-      body["url"].fail("is required, since url, ws_url and headers are replaced together");
+      body["url"].fail(
+          "is required, since url, ws_url, solidity_url and headers are replaced together");
     check_link(body, call, chain);
     entry.settings.erase("ws_url");
+    entry.settings.erase("solidity_url");
     entry.settings.erase("headers");
   }
   const bool needs_name = body["name"] || (entry.record.is_added && body["name"].is_given());
@@ -91,7 +98,7 @@ void edit_provider(ProviderEntry& entry, const Input& body, const Call& call,
   if (body["disabled"]) entry.record.is_disabled = body["disabled"].flag();
 
   for (const char* const key :
-       {"url", "ws_url", "headers", "name", "qps", "priority", "daily_limit"}) {
+       {"url", "ws_url", "solidity_url", "headers", "name", "qps", "priority", "daily_limit"}) {
     if (body[key]) {
       entry.settings[key] = body[key].value();
     } else if (body[key].is_given()) {
@@ -110,8 +117,8 @@ net::Response save_edit(Call& call, Listed listed, const Input& body, int status
 }
 
 net::Response add_provider(Call& call) {
-  const Input body = call.body(
-      {"chain", "name", "url", "ws_url", "headers", "qps", "priority", "daily_limit", "disabled"});
+  const Input body = call.body({"chain", "name", "url", "ws_url", "solidity_url", "headers", "qps",
+                                "priority", "daily_limit", "disabled"});
   Listed listed{&read_chain(body["chain"], call.config)};
   body["name"].value();
   body["url"].value();
@@ -121,8 +128,8 @@ net::Response add_provider(Call& call) {
 }
 
 net::Response patch_provider(Call& call) {
-  const Input body =
-      call.body({"name", "url", "ws_url", "headers", "qps", "priority", "daily_limit", "disabled"});
+  const Input body = call.body({"name", "url", "ws_url", "solidity_url", "headers", "qps",
+                                "priority", "daily_limit", "disabled"});
   return save_edit(call, find_provider(call, call.id<ProviderPrefix>("provider")), body, 200);
 }
 

@@ -77,6 +77,8 @@ struct Traits {
   /// Money is spent as whole outputs of earlier transactions.
   bool has_outputs = false;
   bool finds_native_by_address = false;
+  /// Its nodes serve final blocks through a second API, which may have a URL of its own.
+  bool has_solidity_api = false;
   /// The WebSocket message that asks for news of each block, if there is one.
   std::string_view head_subscription;
 };

@@ -16,6 +16,8 @@ struct Query {
   std::string path;
   std::string body;
   Duration timeout = std::chrono::seconds(30);
+  /// The query is for java-tron's solidity API, which a provider may serve at a second URL.
+  bool is_for_solidity_api = false;
 };
 
 struct Reply {

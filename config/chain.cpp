@@ -16,11 +16,13 @@ using namespace std::chrono_literals;
 constexpr std::int64_t max_block_number = std::int64_t{1} << 47U;
 
 ProviderConfig read_provider(const Setting& setting, const os::Path& folder) {
-  setting.allow_only(
-      {"url", "ws_url", "qps", "daily_limit", "name", "priority", "headers", "cookie_file"});
+  setting.allow_only({"url", "ws_url", "solidity_url", "qps", "daily_limit", "name", "priority",
+                      "headers", "cookie_file"});
   ProviderConfig provider;
   provider.link.url = setting["url"].parse(net::Url::parse);
   if (setting["ws_url"]) provider.link.ws_url = setting["ws_url"].parse(net::Url::parse_websocket);
+  if (setting["solidity_url"])
+    provider.link.solidity_url = setting["solidity_url"].parse(net::Url::parse);
   if (setting["cookie_file"]) provider.link.cookie_file = folder / setting["cookie_file"].text();
   if (setting["qps"])
     provider.qps = setting["qps"].number(ProviderConfig::min_qps, ProviderConfig::max_qps);
@@ -60,6 +62,8 @@ std::vector<ProviderConfig> read_providers(const Setting& list, const Network& n
     if (provider.name.empty()) provider.name = std::to_string(providers.size() + 1);
     if (provider.link.ws_url && network.family->traits().head_subscription.empty())
       item["ws_url"].fail("is only for EVM chains");
+    if (provider.link.solidity_url && !network.family->traits().has_solidity_api)
+      item["solidity_url"].fail("is only for TRON");
     for (const ProviderConfig& other : providers) {
       if (other.id == provider.id) item.fail("is listed twice, and cannot be its own witness");
       if (other.name == provider.name) item.fail("has the name of another");

@@ -24,6 +24,8 @@ namespace depositd {
 struct ProviderLink {
   net::Url url;
   std::optional<net::Url> ws_url;
+  /// Where java-tron serves `/walletsolidity`, if that is not at `url`.
+  std::optional<net::Url> solidity_url;
   net::Headers headers;
   /// Bitcoin Core writes `user:password` there afresh at each start.
   std::optional<os::Path> cookie_file;

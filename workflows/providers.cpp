@@ -16,6 +16,8 @@ ProviderLink link_from(const JsonObject& settings, const Config& config) {
   link.url = net::Url::parse(settings.at("url").as_string());
   if (settings.contains("ws_url"))
     link.ws_url = net::Url::parse_websocket(settings.at("ws_url").as_string());
+  if (settings.contains("solidity_url"))
+    link.solidity_url = net::Url::parse(settings.at("solidity_url").as_string());
   if (const Json* headers = settings.if_contains("headers")) {
     for (const auto& header : headers->as_object()) {
       link.headers.push_back({header.key(), std::string(header.value().as_string())});

@@ -22,7 +22,8 @@ public:
             .identity_key = "genesis",
             .account_path = AccountPath{.coin = 195},
             .can_sweep = true,
-            .has_contract_logs = true};
+            .has_contract_logs = true,
+            .has_solidity_api = true};
   }
 
   std::string parse_identity(std::string_view text) const override {

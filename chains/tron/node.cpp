@@ -9,7 +9,9 @@ namespace depositd::tron {
 
 Task<Reply> call(Rpc& rpc, View view, std::string_view method, std::string body) {
   const std::string_view api = view == View::solid ? "walletsolidity" : "wallet";
-  return rpc.call({std::format("/{}/{}", api, method), std::move(body)});
+  return rpc.call({.path = std::format("/{}/{}", api, method),
+                   .body = std::move(body),
+                   .is_for_solidity_api = view == View::solid});
 }
 
 Task<Header> fetch_newest(Rpc& rpc, View view, bool with_transactions) {

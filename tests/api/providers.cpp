@@ -58,6 +58,57 @@ TEST_CASE("a provider is added, changed and disabled at run time, and its key is
   CHECK_THAT(all, !Contains("hunter2") && !Contains(to_hex("hunter2")));
 }
 
+TEST_CASE("a TRON provider from the API reads final blocks at its solidity_url") {
+  Site site(wallets + "server.provider_networks = ['127.0.0.1']");
+  sandbox::TronNode full(site.tron);
+  sandbox::TronNode solidity(site.tron);
+  full.set_fault([](const net::Request& request, net::Response& response) {
+    if (!request.target.starts_with("/wallet/")) response = {404};
+  });
+  solidity.set_fault([](const net::Request& request, net::Response& response) {
+    if (!request.target.starts_with("/walletsolidity/")) response = {404};
+  });
+  const net::Server full_server("127.0.0.1", 0, full);
+  const net::Server solidity_server("127.0.0.1", 0, solidity);
+  const auto provider = [&](const char* chain, const std::string& solidity_url) {
+    return JsonObject{{"chain", chain},
+                      {"name", "own"},
+                      {"url", full_server.url()},
+                      {"solidity_url", solidity_url},
+                      {"qps", 500}};
+  };
+  const auto refusal = [&](const JsonObject& body) {
+    return site.refusal("POST", "/v1/providers", boost::json::serialize(body));
+  };
+  CHECK_THAT(refusal(provider("polygon", solidity_server.url())),
+             Contains("solidity_url: is only for TRON"));
+
+  const std::string first =
+      "/v1/providers/" + text_at(site.api().get("/v1/providers?chain=tron"), "/items/0/id");
+  const Json added = site.api().post("/v1/providers", provider("tron", solidity_server.url()));
+  // The stored headers must not follow a new URL.
+  CHECK_THAT(site.refusal("PATCH", "/v1/providers/" + text_at(added, "/id"),
+                          std::format(R"({{"solidity_url":"{}"}})", full_server.url())),
+             Contains("url: is required"));
+  site.api().call("PATCH", first, {{"disabled", true}});
+  site.tron_node.set_fault([](const net::Request&, net::Response& response) { response = {500}; });
+  site.pay_usdt("tron", site.address_of("7", "tron"), "1");
+  site.settle();
+  wait_for("the credit",
+           [&] { return site.api().get("/v1/events?type=credits").at("total") == 1; });
+  CHECK(site.api().get("/v1/deposits").at_pointer("/items/0/status") == "finalized");
+}
+
+TEST_CASE("a solidity_url from the API must be in the allowed networks") {
+  Site site(wallets + "server.provider_networks = ['127.0.0.1']");
+  // The provider is disabled, so no call would be made even if the URL were accepted.
+  const std::string body = std::format(
+      R"({{"chain":"tron","name":"own","disabled":true,"url":"{}","solidity_url":"http://127.0.0.2/"}})",
+      site.tron_server.url());
+  CHECK_THAT(site.refusal("POST", "/v1/providers", body),
+             Contains("solidity_url") && Contains("server.provider_networks"));
+}
+
 TEST_CASE_METHOD(Site,
                  "while one chain's provider throttles, orders are made and other chains go on") {
   tron_node.set_fault([](const net::Request&, net::Response& response) { response = {429}; });

@@ -106,4 +106,23 @@ TEST_CASE("the starter file of every preset is a valid config") {
   CHECK(config_of(text).chain(name).network.watches_native());
 }
 
+TEST_CASE("only TRON's solidity queries go to a solidity_url, whose key is never shown") {
+  const auto provider_of = [](std::string_view chain, std::string_view more) {
+    return config_of(std::format("[chains.{}]\nassets = ['USDT']\nproviders = [{{ url = "
+                                 "'http://node.example:8090'{} }}]",
+                                 chain, more))
+        .chains.at(0)
+        .providers.at(0);
+  };
+  const std::string_view second = ", solidity_url = 'http://node.example:8091/hunter2-key'";
+  const Query solid{.path = "/walletsolidity/getblock", .is_for_solidity_api = true};
+  const ProviderConfig provider = provider_of("tron", second);
+  CHECK(to_call(provider, {.path = "/wallet/getblock"}).origin.port == 8090);
+  CHECK(to_call(provider, solid).origin.port == 8091);
+  CHECK(to_call(provider, solid).request.target == "/hunter2-key/walletsolidity/getblock");
+  CHECK(to_reply(provider, net::Response{401, {}, "bad key hunter2-key"}).body == "bad key ***");
+  CHECK(to_call(provider_of("tron", ""), solid).origin.port == 8090);
+  CHECK_THROWS_WITH(provider_of("polygon", second), Contains("solidity_url: is only for TRON"));
+}
+
 }  // namespace depositd::test

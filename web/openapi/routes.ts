@@ -93,6 +93,7 @@ const providerSettings = someOf({
   name: nullable(text()),
   url: text(),
   ws_url: nullable(text()),
+  solidity_url: nullable(text()),
   headers: nullable(mapOf(text())),
   qps: nullable(number),
   priority: nullable(count()),
