@@ -5,6 +5,7 @@
 #include "actors/provider_link.hpp"
 #include "cli/commands.hpp"
 #include "codec/input_error.hpp"
+#include "config/call_rate.hpp"
 #include "config/wallets.hpp"
 #include "core/pacing.hpp"
 #include "keys/credentials.hpp"
@@ -50,17 +51,8 @@ void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, S
 
 void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader,
                 const Header& head, BlockCount lag) {
-  const auto per_second = [](Duration interval) {
-    return 1s / std::chrono::duration<double>(interval);
-  };
-  const double with_finality = 1 + 1.0 / static_cast<double>(chain.polls_per_finality(lag));
-  const double polls =
-      std::min(per_second(chain.poll_every) * with_finality, provider.polling_qps());
-  const double blocks = per_second(chain.network.block_time);
-  const double known = head.is_whole ? std::min(polls / with_finality, blocks) : 0;
-  const double live = polls + reader.calls_per_block() * blocks - known;
-  const bool audits_ranges = reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1;
-  const double needed = live + (audits_ranges ? 0.1 : reader.calls_per_final_block() * blocks);
+  const double needed =
+      needed_qps(chain, provider, reader, {chain.network.block_time, lag, head.is_whole});
   std::println("  about {:.0f} requests a day{}", needed * 86'400,
                chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
   if (needed > provider.qps) {

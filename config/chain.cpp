@@ -15,10 +15,11 @@ using namespace std::chrono_literals;
 
 constexpr std::int64_t max_block_number = std::int64_t{1} << 47U;
 
-ProviderConfig read_provider(const Setting& setting, const os::Path& folder) {
+ProviderConfig read_provider(const Setting& setting, double default_qps, const os::Path& folder) {
   setting.allow_only({"url", "ws_url", "solidity_url", "qps", "daily_limit", "name", "priority",
                       "headers", "cookie_file"});
   ProviderConfig provider;
+  provider.qps = default_qps;
   provider.link.url = setting["url"].parse(net::Url::parse);
   if (setting["ws_url"]) provider.link.ws_url = setting["ws_url"].parse(net::Url::parse_websocket);
   if (setting["solidity_url"])
@@ -53,11 +54,12 @@ ProviderId provider_id(const ProviderLink& link, const Network& network) {
 }
 
 /// An unnamed provider goes by its number, since some hosts have the key in their name.
-std::vector<ProviderConfig> read_providers(const Setting& list, const Network& network,
+std::vector<ProviderConfig> read_providers(const Setting& list, const ChainConfig& chain,
                                            const os::Path& folder) {
+  const Network& network = chain.network;
   std::vector<ProviderConfig> providers;
   for (const Setting& item : list.items()) {
-    ProviderConfig provider = read_provider(item, folder);
+    ProviderConfig provider = read_provider(item, chain.default_qps, folder);
     provider.id = provider_id(provider.link, network);
     if (provider.name.empty()) provider.name = std::to_string(providers.size() + 1);
     if (provider.link.ws_url && network.family->traits().head_subscription.empty())
@@ -196,7 +198,9 @@ ChainConfig read_chain(const Setting& chain, const os::Path& folder) {
   ChainConfig config{.name = lower_case(chain.name()),
                      .network = read_network(chain, preset, family)};
   config.rules = read_rules(chain, preset, config.network);
-  config.providers = read_providers(chain["providers"], config.network, folder);
+  if (preset["qps"])
+    config.default_qps = preset["qps"].number(ProviderConfig::min_qps, ProviderConfig::max_qps);
+  config.providers = read_providers(chain["providers"], config, folder);
   config.scan = read_scan(chain["scan"], config.network);
   const Setting poll_every = chain["poll_every"].or_else(preset["poll_every"]);
   config.poll_every = poll_every ? poll_every.duration(10ms, 1h)

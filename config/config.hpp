@@ -59,6 +59,8 @@ struct ChainConfig {
   CreditRules rules;
   /// The file's, the preferred one first. The API can add to them and change them.
   std::vector<ProviderConfig> providers;
+  /// The rate limit of a provider that sets none.
+  double default_qps = ProviderConfig().qps;
   std::size_t shards = 1;
   /// None for `auto`.
   std::optional<ScanBy> scan;

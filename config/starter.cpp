@@ -31,7 +31,10 @@ std::string provider_for(const Setting& preset) {
   std::ranges::transform(variable, variable.begin(), [](unsigned char letter) {
     return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   });
-  return std::format(R"({{ url = "${{{}_RPC_URL}}", qps = 25 }})", variable);
+  constexpr double usual_qps = 25;
+  const double qps = preset["qps"].number(ProviderConfig::min_qps, ProviderConfig::max_qps);
+  return std::format(R"({{ url = "${{{}_RPC_URL}}", qps = {} }})", variable,
+                     std::max(qps, usual_qps));
 }
 
 std::string table_for(const Setting& preset) {

@@ -82,7 +82,8 @@ std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const
                 .network = network,
                 .calls_day = record.calls_day,
                 .calls = record.calls};
-    if (record.is_added) entries.emplace_back().config.id = record.id;
+    if (record.is_added)
+      entries.emplace_back().config = {.id = record.id, .qps = chain.default_qps};
     // The record of a provider that has left the config is of no one.
     for (ProviderEntry& entry : entries) {
       if (entry.config.id != record.id) continue;

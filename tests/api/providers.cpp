@@ -135,4 +135,12 @@ TEST_CASE_METHOD(Site, "an open alert is a metric") {
              Contains(R"(depositd_chain_state{chain="polygon",state="halted"} 1)"));
 }
 
+TEST_CASE("a provider from the API that sets no qps gets its preset's") {
+  Site site(wallets + "server.provider_networks = ['127.0.0.1']");
+  const Json added = site.api().post(
+      "/v1/providers",
+      {{"chain", "bsc"}, {"name", "spare"}, {"url", site.bsc_server.url() + "/spare"}});
+  CHECK(added.at("qps") == 25.0);
+}
+
 }  // namespace depositd::test

@@ -9,7 +9,7 @@ import { Badge, grouped } from '../values'
 const path = '/v1/providers'
 
 const limitFields = (provider?: Api['Provider']): Field[] => [
-  { name: 'qps', label: 'Calls a second', type: 'number', initial: String(provider?.qps ?? 10) },
+  { name: 'qps', label: 'Calls a second', type: 'number', initial: provider?.qps.toString(), isOptional: true },
   {
     name: 'daily_limit',
     label: 'Calls a day',
@@ -21,7 +21,7 @@ const limitFields = (provider?: Api['Provider']): Field[] => [
 ]
 
 const limitsOf = ({ qps, daily_limit, priority }: Values) => ({
-  qps: Number(qps),
+  qps: qps ? Number(qps) : null,
   priority: Number(priority),
   daily_limit: daily_limit ? Number(daily_limit) : null,
 })
