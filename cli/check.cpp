@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <format>
+#include <functional>
+#include <optional>
 #include <print>
 #include <thread>
 
@@ -19,6 +22,12 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration max_head_age = 10min;
+constexpr BlockCount log_range_size = 16;
+
+template <class... Args>
+void warn(std::format_string<Args...> format, Args&&... args) {
+  std::println("  warning: {}", std::format(format, std::forward<Args>(args)...));
+}
 
 /// Waits for each reply, so every task is done when it is returned.
 class BlockingRpc final : public Rpc {
@@ -29,18 +38,26 @@ public:
   Task<Reply> call(Query query) override {
     std::this_thread::sleep_for(pacer_.delay(std::chrono::steady_clock::now()));
     pacer_.count_call(std::chrono::steady_clock::now());
+    ++call_count_;
     co_return to_reply(provider_, transport_.send_and_wait(to_call(provider_, std::move(query))));
   }
+
+  std::int64_t call_count() const { return call_count_; }
 
 private:
   const ProviderConfig& provider_;
   net::Transport& transport_;
   Pacer pacer_{provider_.qps};
+  std::int64_t call_count_ = 0;
 };
 
-/// Reads a recent block in the way that the scan will.
-void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way) {
+enum class Pass { scan, audit };
+
+/// Reads a block in the way that the scan or its audit will.
+void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way,
+                 Pass pass) {
   Stretch stretch;
+  stretch.is_second = pass == Pass::audit;
   stretch.headers = {reader.header(height, way).get()};
   if (way == ScanBy::blocks) {
     reader.read_blocks(stretch).get();
@@ -49,14 +66,147 @@ void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, S
   }
 }
 
-void check_rate(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader,
-                const Header& head, BlockCount lag) {
-  const double needed =
-      needed_qps(chain, provider, reader, {chain.network.block_time, lag, head.is_whole});
+/// The average of the latest blocks. None if they span too little time, as on a new local chain.
+std::optional<Duration> measure_block_time(const ChainConfig& chain, Reader& reader,
+                                           const Header& head) {
+  // Block 0 is left out, since its time can be long before the chain began.
+  const BlockCount count = std::min(std::max<BlockCount>(10min / chain.network.block_time, 200),
+                                    head.id.height.value - 1);
+  if (count < 20) return std::nullopt;
+  const Duration span =
+      head.time - reader.header(head.id.height - count, ScanBy::addresses).get().time;
+  if (span < 1min) return std::nullopt;
+  return std::max<Duration>(span / count, 1ms);
+}
+
+/// Gives the measured block time, or else the configured one.
+Duration check_block_time(const ChainConfig& chain, Reader& reader, const Header& head) {
+  const Duration configured = chain.network.block_time;
+  std::optional<Duration> measured;
+  try {
+    measured = measure_block_time(chain, reader, head);
+  } catch (const ProviderError& error) {
+    warn("the block time cannot be measured, so the configured one is assumed: {}", error.what());
+  }
+  if (!measured) return configured;
+
+  std::println("  a block every {} ms", *measured / 1ms);
+  if (4 * std::max(*measured, configured) > 5 * std::min(*measured, configured)) {
+    warn(
+        R"(block_time is {} ms, so timers and estimates are off. If the chain keeps this pace, set block_time = "{}ms", and see that confirmations still last long enough)",
+        configured / 1ms, *measured / 1ms);
+  }
+  return *measured;
+}
+
+/// Tries what the audit, a rescan, reconciliation and the scan after downtime ask about the past.
+class HistoryCheck {
+public:
+  /// `is_blind` says that the provider cannot trace even a recent block, which has been reported.
+  HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy way, bool is_blind)
+      : chain_(chain), rpc_(rpc), way_(way), is_blind_(is_blind) {}
+
+  /// Throws ProviderError if the audit cannot work.
+  void try_final_block(BlockHeight height) const {
+    try {
+      if (!reads_whole(height))
+        warn(
+            "it cannot trace a final block, so the audit will not see coins that a contract paid. "
+            "To have those audited, add a provider that keeps more state");
+    } catch (const ProviderError& error) {
+      throw unavailable(
+          "it cannot read the final block {}, so the audit would stop and no order would expire. "
+          "Use a provider or a plan that keeps history. The cause: {}",
+          height.value, error.what());
+    }
+  }
+
+  void try_day_old_block(BlockHeight head, Duration block_time) const {
+    const BlockHeight height = std::max(head - 24h / block_time, std::min(head, BlockHeight{1}));
+    try {
+      if (!reads_whole(height))
+        warn(
+            "it cannot trace a day-old block, so it cannot show the coins that contracts paid "
+            "during downtime. Add an archive node as another provider");
+    } catch (const ProviderError& error) {
+      warn(
+          "it cannot read a day-old block, so it cannot serve a rescan, or catch up after a day "
+          "of downtime. Add a provider that keeps history. The cause: {}",
+          error.what());
+    }
+  }
+
+  /// A reader hides a refused range by asking for less, so only the count of calls shows that.
+  void try_log_range(BlockHeight finalized) const {
+    Network logged = chain_.network;
+    if (!logged.native_logs) std::erase_if(logged.assets, std::mem_fn(&Asset::is_native));
+    const std::unique_ptr<Reader> reader = chain_.family().open(logged, rpc_);
+    if (logged.assets.empty() || reader->reach(ScanBy::blocks) == 1 ||
+        finalized.value < log_range_size)
+      return;
+
+    std::string cause;
+    try {
+      Stretch stretch;
+      stretch.is_leap = true;
+      stretch.headers = {
+          reader->leap_header(finalized - (log_range_size - 1), ScanBy::blocks).get(),
+          reader->leap_header(finalized, ScanBy::blocks).get()};
+      const std::int64_t before = rpc_.call_count();
+      reader->read_blocks(stretch).get();
+      const std::int64_t calls = rpc_.call_count() - before;
+      if (calls <= log_range_size) return;
+      cause = std::format("{} blocks took {} requests", log_range_size, calls);
+    } catch (const ProviderError& error) {
+      cause = error.what();
+    }
+    warn(
+        "it does not give the logs of a range of blocks, so the audit and catching up take far "
+        "more requests than estimated below. Use a provider or a plan that allows eth_getLogs "
+        "for ranges. The cause: {}",
+        cause);
+  }
+
+  void try_final_balance() const {
+    // A Bitcoin node reads all its unspent outputs for one balance, which takes minutes.
+    if (chain_.family().traits().has_outputs) return;
+    const std::unique_ptr<Reader> reader = chain_.family().open(chain_.network, rpc_);
+    const std::vector<Holding> holdings = {
+        {sandbox::sample_address(chain_.network, 1), chain_.network.assets.at(0).contract}};
+    try {
+      const Balance balance = reader->balances(holdings).get().at(0);
+      if (balance.low > reader->finalized().get().id.height)
+        warn(
+            "it has no balances at a final block, so reconciliation reads them at the head and "
+            "waits until that block is final. A provider that keeps more state avoids the wait");
+    } catch (const ProviderError& error) {
+      warn(
+          "it gives no balance at a final block, so reconciliation cannot use it. Add a provider "
+          "that gives balances. The cause: {}",
+          error.what());
+    }
+  }
+
+private:
+  /// Gives false if the provider hides more of this block than of a recent one. Each block gets a
+  /// new reader, since a reader remembers what its provider lacks.
+  bool reads_whole(BlockHeight height) const {
+    const std::unique_ptr<Reader> reader = chain_.family().open(chain_.network, rpc_);
+    try_reading(chain_, *reader, height, way_, Pass::audit);
+    return is_blind_ || reader->blind_spot().empty();
+  }
+
+  const ChainConfig& chain_;
+  BlockingRpc& rpc_;
+  ScanBy way_;
+  bool is_blind_;
+};
+
+void check_rate(const ChainConfig& chain, const ProviderConfig& provider, double needed) {
   std::println("  about {:.0f} requests a day{}", needed * 86'400,
                chain.scan == ScanBy::addresses ? ", and more for each address or shard" : "");
   if (needed > provider.qps) {
-    throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}", needed,
+    throw unavailable("keeping up takes {:.1f} requests a second, but qps is {}; raise qps", needed,
                       provider.qps);
   }
   if (provider.daily_limit && needed * 86'400 > static_cast<double>(*provider.daily_limit)) {
@@ -83,7 +233,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const std::vector<std::string> unchecked = reader->verify().get();
   std::println("  the right network{}", unchecked.empty() ? " and decimals" : "");
   for (const std::string& note : unchecked) {
-    std::println("  warning: it cannot check {}", note);
+    warn("it cannot check {}", note);
   }
 
   const Header finalized = reader->finalized().get();
@@ -95,16 +245,25 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const bool goes_in_rounds = reader->calls_per_round(1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
       goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
-  try_reading(chain, *reader, recent,
-              goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks));
+  const ScanBy way = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
+  try_reading(chain, *reader, recent, way, Pass::scan);
   if (chain.watches_mempool)
     std::println("  {} transactions in the mempool, each a request while an order is unpaid",
                  reader->pending_transactions().get().size());
   for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
-    if (!note.empty()) std::println("  warning: {}", note);
+    if (!note.empty()) warn("{}", note);
   }
+
+  const Duration block_time = check_block_time(chain, *reader, head);
+  const HistoryCheck history(chain, rpc, way, !reader->blind_spot().empty());
+  history.try_final_block(finalized.id.height);
+  history.try_day_old_block(head.id.height, block_time);
+  history.try_log_range(finalized.id.height);
+  history.try_final_balance();
+
   if (chain.sweep && !chain.sweep->gas_wallet.empty()) check_gas(chain, rpc);
-  check_rate(chain, provider, *reader, head, head.id.height - finalized.id.height);
+  const ChainPace pace{block_time, head.id.height - finalized.id.height, head.is_whole};
+  check_rate(chain, provider, needed_qps(chain, provider, *reader, pace));
   if (age > std::max(max_head_age, 12 * chain.network.block_time))
     throw unavailable("it lags: its head is {} minutes old", age / 1min);
 }

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <format>
+
+#include "tests/support/site.hpp"
+
+namespace depositd::test {
+namespace {
+
+/// BNB Chain with 300 blocks, each of one second and with a payment. Block 296 is final.
+struct CheckedChain {
+  CheckedChain() {
+    for (int i = 0; i < 300; ++i) {
+      chain.pay({.to = address(1), .amount = Amount(1)});
+      chain.mine();
+    }
+  }
+
+  /// The node gives this error for each request that holds all the phrases.
+  void refuse(const Texts& phrases, const std::string& message) {
+    node.set_fault([phrases, message](const net::Request& request, net::Response& response) {
+      const auto is_asked = [&](const std::string& one) { return request.body.contains(one); };
+      if (std::ranges::all_of(phrases, is_asked))
+        response.body = std::format(R"({{"error":{{"code":-32000,"message":"{}"}}}})", message);
+    });
+  }
+
+  std::string hash_at(std::int64_t height) const {
+    return to_hex(chain.at({height})->id.hash.bytes());
+  }
+
+  Ended check(std::string_view block_time = "1s", int qps = 1000) const {
+    const os::TemporaryFolder folder;
+    os::create_private_file(folder.path() / "depositd.toml",
+                            std::format(R"([chains.bsc]
+providers = [{{ url = "{}", qps = {} }}]
+assets = ["USDT", "BNB"]
+block_time = "{}")",
+                                        server.url(), qps, block_time));
+    return run_program({PROGRAM, "check", "-c", folder.path() / "depositd.toml"});
+  }
+
+  sandbox::Chain chain{
+      {.head = {0}, .head_time = std::chrono::floor<std::chrono::seconds>(wall_clock()) - 300s}};
+  sandbox::EvmNode node{chain, {.chain_id = 56, .native_logs = false, .decimals = 18}};
+  net::Server server{"127.0.0.1", 0, node};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(CheckedChain, "check has no warning for a provider that keeps history") {
+  const Ended ended = check();
+  CHECK(ended.code == 0);
+  CHECK_THAT(ended.output, Contains("a block every 1000 ms") && !Contains("warning"));
+}
+
+TEST_CASE_METHOD(CheckedChain, "check judges the rate by the block time that it measures") {
+  const Ended roomy = check("12s");
+  CHECK(roomy.code == 0);
+  CHECK_THAT(roomy.output, Contains("warning: block_time is 12000 ms") &&
+                               Contains(R"(set block_time = "1000ms")"));
+
+  // A block every 12 s would take less than one request a second.
+  const Ended tight = check("12s", 5);
+  CHECK(tight.code == 1);
+  CHECK_THAT(tight.output, Contains("keeping up takes 5.2 requests a second, but qps is 5"));
+}
+
+TEST_CASE_METHOD(CheckedChain, "check fails a provider that cannot read a final block") {
+  refuse({hash_at(296)}, "unknown block");
+  const Ended ended = check();
+  CHECK(ended.code == 1);
+  CHECK_THAT(ended.output,
+             Contains("FAILED: it cannot read the final block 296") && Contains("unknown block"));
+}
+
+TEST_CASE_METHOD(CheckedChain, "check warns of each gap in a provider's history, and passes it") {
+  // A simulated block's hash begins with its height, and 0x128 is 296.
+  const auto [phrases, error, warning] = GENERATE(table<Texts, std::string, std::string>({
+      {Texts{"debug_trace", "0x0000000000000128"}, "historical state is not available",
+       "it cannot trace a final block"},
+      {Texts{"debug_trace", "0x0000000000000001"}, "historical state is not available",
+       "it cannot trace a day-old block"},
+      {Texts{"eth_getBlockByNumber", R"("0x1")"}, "pruned history unavailable",
+       "it cannot read a day-old block"},
+      {Texts{"eth_getBlockByNumber", R"("0x1")"}, "pruned history unavailable",
+       "the block time cannot be measured"},
+      {Texts{"fromBlock"}, "block range too large", "it does not give the logs of a range"},
+      {Texts{"fromBlock"}, "internal error", "it does not give the logs of a range"},
+      {Texts{"eth_call", R"("0x128")"}, "missing trie node", "it has no balances at a final block"},
+      {Texts{"eth_call", std::string(token::balance_selector)}, "internal error",
+       "it gives no balance at a final block"},
+  }));
+  refuse(phrases, error);
+  const Ended ended = check();
+  CHECK(ended.code == 0);
+  CHECK_THAT(ended.output, Contains("warning: " + warning));
+}
+
+}  // namespace depositd::test
