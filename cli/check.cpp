@@ -291,8 +291,10 @@ int check(const os::Path& config_file) {
     });
   }
   if (config.store_url) {
-    attempt("store",
-            [&] { store::Connection(*config.store_url).transact([](store::Transaction&) {}); });
+    attempt("store", [&] {
+      store::require_own_sessions(*config.store_url);
+      store::Connection(*config.store_url).transact([](store::Transaction&) {});
+    });
   }
   net::Client client;
   for (const ChainConfig& chain : config.chains) {

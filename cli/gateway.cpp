@@ -53,6 +53,7 @@ Gateway::Gateway(Config config, const std::optional<Credentials>& credentials,
 }
 
 void Gateway::open_store() {
+  if (config_.store_url) store::require_own_sessions(*config_.store_url);
   store_url_ =
       config_.store_url ? *config_.store_url : private_server_.emplace(config_.data_dir).url();
   store::Connection(store_url_).transact([&](store::Transaction& transaction) {

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 
+#include "store/connection.hpp"
+
 namespace depositd::cli {
 
 StoreAccess::StoreAccess(const Config& config) {
   if (config.store_url) {
     url_ = *config.store_url;
+    store::require_own_sessions(url_);
     return;
   }
   os::create_private_folder(config.data_dir);

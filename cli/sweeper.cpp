@@ -26,6 +26,7 @@ int run_sweeper(const os::Path& config_file) {
   SweepSigner signer(*config.keystore, secrets, config.data_dir);
   adopt_keystore(config, signer.keystore());
   catch_stop_signals();
+  store::require_own_sessions(*config.store_url);
   store::Connection(*config.store_url).transact([&](store::Transaction& transaction) {
     prepare_store(transaction, config, secrets, wall_clock());
   });

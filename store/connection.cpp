@@ -100,6 +100,34 @@ std::string connection_string(const std::map<std::string, std::string>& settings
   return text;
 }
 
+/// A pooler gives each transaction any idle session. So two clients that take turns meet the same
+/// server process, or one client meets two. A direct connection can do neither.
+void require_own_sessions(const std::string& url) {
+  const std::string settings = connection_string(connection_settings(url));
+  const auto process_of = [](pqxx::connection& link) {
+    return pqxx::nontransaction(link).exec("SELECT pg_backend_pid()").at(0).at(0).as<int>();
+  };
+  try {
+    pqxx::connection first(settings);
+    pqxx::connection second(settings);
+    const int first_process = process_of(first);
+    const int second_process = process_of(second);
+    bool is_direct = first_process != second_process;
+    // Other clients of a busy pooler can hide the sharing once.
+    for (int turn = 0; is_direct && turn < 4; ++turn) {
+      is_direct = process_of(second) == second_process && process_of(first) == first_process;
+    }
+    if (is_direct) return;
+  } catch (const pqxx::pqxx_exception& failure) {
+    throw StoreError(first_line(failure.base().what()), "");
+  }
+  throw InputError(
+      "store.url leads to a pooler that shares sessions between its clients, such as PgBouncer in "
+      "transaction mode. depositd holds locks for a whole session, so connect to PostgreSQL "
+      "directly, "
+      "or set pool_mode = session");
+}
+
 std::string lock_key(Lock lock, std::string_view name) {
   return std::format("{}, hashtext(current_schema() || {}) & 2147483647",
                      lock_space + std::to_underlying(lock), name);

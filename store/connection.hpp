@@ -141,6 +141,10 @@ private:
 std::map<std::string, std::string> connection_settings(const std::string& url);
 std::string connection_string(const std::map<std::string, std::string>& settings);
 
+/// Throws InputError if a pooler, such as PgBouncer in transaction mode, shares the server's
+/// sessions between its clients. Throws StoreError if the server is not reached.
+void require_own_sessions(const std::string& url);
+
 /// A connection for one thread. It opens on first use, and again after it is lost.
 class Connection {
 public:

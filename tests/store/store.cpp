@@ -1,3 +1,4 @@
+#include <format>
 #include <thread>
 
 #include "sandbox/api_client.hpp"
@@ -163,6 +164,21 @@ TEST_CASE_METHOD(Prepared, "a table that has just filled gets statistics") {
         .size();
   };
   CHECK_NOTHROW(sandbox::wait_for("statistics", [&] { return connection.transact(count) == 1; }));
+}
+
+TEST_CASE_METHOD(Prepared, "a pooler that shares sessions between its clients is refused") {
+  CHECK_NOTHROW(store::require_own_sessions(url));
+
+  // This function hides the server's own. It shows what clients see behind a pooler that reuses
+  // one session, and behind a pooler that takes two or three sessions in turns.
+  const int sessions = GENERATE(1, 2, 3);
+  execute("CREATE SEQUENCE turns");
+  execute(
+      std::format("CREATE FUNCTION pg_backend_pid() RETURNS int LANGUAGE sql AS $$ SELECT "
+                  "nextval('turns')::int % {} $$",
+                  sessions));
+  CHECK_THROWS_WITH(store::require_own_sessions(url + ",pg_catalog"),
+                    Contains("PgBouncer in transaction mode"));
 }
 
 }  // namespace depositd::test
