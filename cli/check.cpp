@@ -7,6 +7,7 @@
 
 #include "actors/provider_link.hpp"
 #include "cli/commands.hpp"
+#include "cli/proxy.hpp"
 #include "codec/input_error.hpp"
 #include "config/call_rate.hpp"
 #include "config/wallets.hpp"
@@ -272,6 +273,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
 
 int check(const os::Path& config_file) {
   Config config = Config::load(config_file);
+  if (const auto warning = proxy_warning()) std::println("warning: {}", *warning);
   int failures = 0;
   const auto attempt = [&](const std::string& subject, const auto& step) {
     std::println("{}", subject);

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/gateway.hpp"
+#include "cli/proxy.hpp"
 #include "cli/stop_signal.hpp"
 #include "os/environment.hpp"
 
@@ -9,6 +10,7 @@ namespace depositd::cli {
 
 int serve(const os::Path& config_file) {
   const Config config = Config::load(config_file);
+  if (const auto warning = proxy_warning()) spdlog::warn("{}", *warning);
   catch_stop_signals();
   const Gateway gateway(config);
   spdlog::info("the API is at {}", gateway.url());

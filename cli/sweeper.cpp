@@ -2,6 +2,7 @@
 
 #include "actors/pipeline.hpp"
 #include "cli/commands.hpp"
+#include "cli/proxy.hpp"
 #include "cli/stop_signal.hpp"
 #include "cli/store_access.hpp"
 #include "config/wallets.hpp"
@@ -25,6 +26,7 @@ int run_sweeper(const os::Path& config_file) {
   os::create_private_folder(config.data_dir);
   SweepSigner signer(*config.keystore, secrets, config.data_dir);
   adopt_keystore(config, signer.keystore());
+  if (const auto warning = proxy_warning()) spdlog::warn("{}", *warning);
   catch_stop_signals();
   store::require_own_sessions(*config.store_url);
   store::Connection(*config.store_url).transact([&](store::Transaction& transaction) {

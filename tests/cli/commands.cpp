@@ -114,4 +114,14 @@ TEST_CASE("check knows Solana, and names a node of another network") {
   CHECK_THAT(check("solana-devnet"), Contains("wrong network"));
 }
 
+TEST_CASE_METHOD(Nodes, "check and serve warn that a proxy is not used, and do not show its URL") {
+  const std::string proxy = "HTTPS_PROXY=http://user:hunter2@127.0.0.1:1";
+  const auto warns = Contains("HTTPS_PROXY is set, but depositd uses no proxy");
+  const Ended checked = run_with_config("check", tables(), {proxy});
+  CHECK(checked.code == 0);
+  CHECK_THAT(checked.output, warns && !Contains("hunter2"));
+  CHECK_THAT(sandbox::Launch(PROGRAM, tables(), {proxy}).log(), warns && !Contains("hunter2"));
+  CHECK_THAT(run_with_config("check", tables(), {"HTTPS_PROXY="}).output, !Contains("proxy"));
+}
+
 }  // namespace depositd::test
