@@ -35,7 +35,7 @@ SweepRules read_sweep(const Setting& chain, const Setting& preset, const ChainCo
   const Traits traits = config.family().traits();
   if (!traits.can_sweep) table.fail("is only for TRON and the EVM chains");
   table.allow_only({"to", "gas_wallet", "auto", "min_amount", "max_fee", "max_gas_price",
-                    "daily_gas", "max_stake", "min_tip", "replace_after"});
+                    "daily_gas", "max_stake", "min_tip", "replace_after", "l1_fee_oracle"});
   const auto setting = [&](std::string_view key) -> Setting {
     return table[key].or_else(preset["sweep"][key]);
   };
@@ -64,6 +64,10 @@ SweepRules read_sweep(const Setting& chain, const Setting& preset, const ChainCo
   if (rules.min_tip > rules.max_price)
     setting("max_gas_price").fail("is below the chain's minimum tip");
   if (table["replace_after"]) rules.replace_after = table["replace_after"].duration(100ms, 24h);
+  if (const Setting oracle = table["l1_fee_oracle"]) {
+    if (config.family().kind() != "evm") oracle.fail("is only for EVM chains");
+    rules.l1_fee_oracle = read_address(oracle, config.family());
+  }
   return rules;
 }
 

@@ -146,6 +146,8 @@ struct SweepRules {
   std::int64_t max_price = 0;
   std::int64_t min_tip = 0;
   Duration replace_after = std::chrono::minutes(3);
+  /// The contract that prices a rollup's data fee. If it is empty, the OP stack's is asked.
+  Address l1_fee_oracle;
 
   /// For messages.
   std::string coin;

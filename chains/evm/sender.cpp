@@ -7,13 +7,14 @@
 #include "chains/evm/fields.hpp"
 #include "chains/evm/node.hpp"
 #include "chains/token.hpp"
+#include "codec/hash.hpp"
 
 namespace depositd::evm {
 namespace {
 
 /// The OP stack's oracle, asked for getL1FeeUpperBound of 160 bytes. Other chains have no code
 /// there.
-constexpr std::string_view data_fee_call =
+constexpr std::string_view op_stack_fee_call =
     R"({"to":"0x420000000000000000000000000000000000000F","data":"0xf1c7a58b00000000000000000000000000000000000000000000000000000000000000a0"},"latest")";
 
 constexpr std::int64_t plain_transfer_gas = 21'000;
@@ -22,6 +23,18 @@ constexpr std::int64_t max_gas = 1'000'000'000;
 /// How far finality must have passed a used nonce before a missing receipt is believed, since the
 /// nodes behind one URL lag each other.
 constexpr BlockCount receipt_margin = 32;
+
+/// Asks for getL1Fee(bytes) of a little more than a signed token transfer. The bytes are hashes, so
+/// an oracle that prices compressed data cannot shrink them.
+std::string oracle_fee_call(const Address& oracle) {
+  constexpr std::size_t size = 192;
+  std::string filler;
+  while (filler.size() < size) {
+    filler += keccak256(filler);
+  }
+  return std::format(R"({{"to":{},"data":"0x49948e0e{:064x}{:064x}{}"}},"latest")",
+                     quoted_hex(oracle.bytes()), sizeof(Word), size, to_hex(filler));
+}
 
 /// Nodes take a replacement for a tenth more.
 std::int64_t outbidding(std::int64_t offer) {
@@ -140,8 +153,12 @@ private:
 
   /// It moves with the first layer and has no cap, so twice today's is set aside.
   Task<> read_data_fee() {
-    const std::string digits =
-        decode_digits(co_await node_.call("eth_call", data_fee_call), "eth_call");
+    const bool is_configured = !rules_.l1_fee_oracle.empty();
+    const std::string call =
+        is_configured ? oracle_fee_call(rules_.l1_fee_oracle) : std::string(op_stack_fee_call);
+    const std::string digits = decode_digits(co_await node_.call("eth_call", call), "eth_call");
+    if (is_configured && digits.empty())
+      throw unavailable("there is no contract at sweep.l1_fee_oracle");
     has_data_fee_ = !digits.empty();
     data_fee_ = std::min(amount_of(digits), rules_.max_fee) * 2;
   }

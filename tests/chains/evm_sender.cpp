@@ -1,0 +1,68 @@
+#include <format>
+
+#include "codec/hash.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/scripted_rpc.hpp"
+
+namespace depositd::test {
+namespace {
+
+std::string quantity(std::int64_t number) {
+  return std::format(R"("0x{:x}")", number);
+}
+
+/// A sender on BNB Chain, whose scripted node begins with block 1000 as its head and as final.
+struct ScriptedSender {
+  explicit ScriptedSender(const std::string& more = "")
+      : config(config_of(chain_table(
+            "bsc", "http://127.0.0.1:1", R"(["USDT", "BNB"])",
+            std::format("sweep = {{ to = '0x{0:7>40}', gas_wallet = '0x{0:8>40}' {1} }}", "",
+                        more)))) {
+    set_head(1000, 0s);
+    node.answer("eth_maxPriorityFeePerGas", quantity(1));
+    node.answer("eth_call", R"("0x")");
+    node.answer("eth_getBalance", quantity(0));
+    node.answer("eth_estimateGas", quantity(40'000));
+  }
+
+  /// `age` is the time since block 1000.
+  void set_head(std::int64_t height, std::chrono::seconds age) {
+    const std::string header = std::format(
+        R"({{"number":{},"hash":"0x{:064}","parentHash":"0x{:064}","timestamp":{},"logsBloom":"0x{:0512}","transactions":[],"baseFeePerGas":"0x0"}})",
+        quantity(height), height, height - 1, quantity(1'800'000'000 + age.count()), 0);
+    for (const std::string& name : Texts{R"("latest")", R"("finalized")", quantity(height)}) {
+      node.answer(name + ",false", header);
+    }
+  }
+
+  Quote quote(std::string_view asset) {
+    Sweep sweep;
+    sweep.address = address(1);
+    sweep.contract = chain.asset(asset).contract;
+    return sender->quote(sender->market().get(), sweep, Amount(1'000'000'000)).get();
+  }
+
+  Config config;
+  const ChainConfig& chain = config.chains.at(0);
+  ScriptedRpc node;
+  std::unique_ptr<Sender> sender = chain.family().open_sender(chain.network, *chain.sweep, node);
+};
+
+}  // namespace
+
+TEST_CASE("a sweep sets aside twice the data fee that the configured oracle names") {
+  const std::string oracle = "0x5300000000000000000000000000000000000002";
+  ScriptedSender site(", l1_fee_oracle = '" + oracle + "'");
+  CHECK_THROWS_WITH(site.quote("BNB"), Contains("no contract at sweep.l1_fee_oracle"));
+
+  const std::string selector = to_hex(keccak256("getL1Fee(bytes)").substr(0, 4));
+  site.node.answer(
+      std::format(R"("to":"{}","data":"0x{}{:064x}{:064x})", oracle, selector, 32, 192),
+      quantity(700));
+  const Draft transfer = site.quote("BNB").steps.at(0);
+  CHECK(transfer.terms.surcharge == Amount(1400));
+  CHECK(transfer.amount ==
+        Amount(1'000'000'000 - 1400 - (transfer.terms.gas * transfer.terms.price)));
+}
+
+}  // namespace depositd::test
