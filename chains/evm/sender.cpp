@@ -46,6 +46,12 @@ bool is_revert(const ProviderError& error) {
                                                  "invalid jump", "out of gas"});
 }
 
+/// Besu says "Upfront cost exceeds account balance".
+bool is_lack_of_funds(const ProviderError& error) {
+  return contains_any(lower_case(error.what()),
+                      {"insufficient", "outoffunds", "upfront cost", "up-front cost"});
+}
+
 class EvmSender final : public Sender {
 public:
   EvmSender(const Network& network, const SweepRules& rules, Rpc& rpc)
@@ -199,7 +205,7 @@ private:
     try {
       co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(1), ""));
     } catch (const jsonrpc::NodeError& error) {
-      if (!contains_any(lower_case(error.what()), {"insufficient", "outoffunds"})) throw;
+      if (!is_lack_of_funds(error)) throw;
     }
     co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(), ""));
   }

@@ -65,4 +65,18 @@ TEST_CASE("a sweep sets aside twice the data fee that the configured oracle name
         Amount(1'000'000'000 - 1400 - (transfer.terms.gas * transfer.terms.price)));
 }
 
+TEST_CASE_METHOD(ScriptedSender,
+                 "a top-up is still priced when a node says that the gas wallet is empty") {
+  const std::string with_value = R"("value":"0x1")";
+  node.refuse(with_value, -32004,
+              GENERATE("Upfront cost exceeds account balance", "insufficient funds for transfer"));
+  const Quote priced = quote("USDT");
+  REQUIRE(priced.steps.size() == 2);
+  CHECK(priced.steps[0].kind == StepKind::top_up);
+  CHECK(priced.steps[0].amount == priced.steps[1].terms.max_fee());
+
+  node.refuse(with_value, -32603, "internal error");
+  CHECK_THROWS_WITH(quote("USDT"), Contains("internal error"));
+}
+
 }  // namespace depositd::test
