@@ -17,7 +17,6 @@ namespace {
 constexpr std::string_view op_stack_fee_call =
     R"({"to":"0x420000000000000000000000000000000000000F","data":"0xf1c7a58b00000000000000000000000000000000000000000000000000000000000000a0"},"latest")";
 
-constexpr std::int64_t plain_transfer_gas = 21'000;
 /// More would overflow, and no block has room for it.
 constexpr std::int64_t max_gas = 1'000'000'000;
 /// How far finality must have passed a used nonce before a missing receipt is believed, since the
@@ -193,11 +192,12 @@ private:
                        quoted_hex(data));
   }
 
-  /// With a quarter to spare, unless no code will run.
+  /// With a quarter to spare, even for a plain payment. Its cost depends on the recipient's
+  /// account, which can change before it is mined, as when its owner delegates it under EIP-7702.
   Task<std::int64_t> estimate(std::string call) {
     const std::int64_t gas = co_await quantity("eth_estimateGas", std::move(call));
     if (gas == 0 || gas > max_gas) throw unavailable("eth_estimateGas gave {}", gas);
-    co_return gas == plain_transfer_gas ? gas : gas + gas / 4;
+    co_return gas + gas / 4;
   }
 
   /// Paying a new account can cost more, so the estimate sends something, if there is anything.

@@ -79,4 +79,16 @@ TEST_CASE_METHOD(ScriptedSender,
   CHECK_THROWS_WITH(quote("USDT"), Contains("internal error"));
 }
 
+TEST_CASE_METHOD(ScriptedSender,
+                 "a plain payment gets the gas that the node estimates, and a quarter") {
+  // The last one pays a new account under Glamsterdam.
+  const auto [estimate, gas] =
+      GENERATE(table<int, int>({{21'000, 26'250}, {23'600, 29'500}, {204'600, 255'750}}));
+  node.answer(R"("value":"0x1")", quantity(estimate));
+  CHECK(quote("BNB").steps.at(0).terms.gas == gas);
+  const Quote token_sweep = quote("USDT");
+  CHECK(token_sweep.steps.at(0).terms.gas == gas);
+  CHECK(token_sweep.steps.at(1).terms.gas == 50'000);
+}
+
 }  // namespace depositd::test
