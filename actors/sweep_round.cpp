@@ -34,8 +34,9 @@ Transfers settle_transfer(const Sweep& sweep, const SweepStep& step, Sighted& si
 
 }  // namespace
 
-SweepRound::SweepRound(Sender& sender, const SweepRules& rules, const SweepAgenda& agenda)
-    : sender_(sender), rules_(rules), agenda_(agenda) {
+SweepRound::SweepRound(Sender& sender, const std::vector<Sender*>& each_provider,
+                       const SweepRules& rules, const SweepAgenda& agenda)
+    : sender_(sender), each_provider_(each_provider), rules_(rules), agenda_(agenda) {
   for (const Sweep& sweep : agenda.sweeps) {
     for (const SweepStep* step : awaited_steps(sweep)) {
       promised_ = promised_ + step->gas_wallet_cost();
@@ -58,7 +59,7 @@ Task<SweepNews> SweepRound::follow(const Sweep& sweep) {
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
     const SweepStep& step = news.sweep.steps[place];
     if (!step.is_open()) continue;
-    Sighted sighted = co_await sender_.follow(market_, step);
+    Sighted sighted = co_await follow_step(step);
     if (sighted.fate == step.fate) continue;
 
     if (step.kind == StepKind::transfer && sighted.fate.state == StepState::succeeded)
@@ -70,6 +71,23 @@ Task<SweepNews> SweepRound::follow(const Sweep& sweep) {
     take_fate(news.sweep, place, sighted.fate);
   }
   co_return news;
+}
+
+/// A node gives no receipt for a transaction outside its index, so every provider is asked before a
+/// transaction counts as dropped.
+Task<Sighted> SweepRound::follow_step(const SweepStep& step) {
+  Sighted sighted = co_await sender_.follow(market_, step);
+  if (sighted.fate.state != StepState::dropped) co_return sighted;
+  for (Sender* const provider : each_provider_) {
+    try {
+      std::optional<Sighted> mined = co_await provider->find_mined(market_, step);
+      if (mined) co_return std::move(*mined);
+    } catch (const ProviderError&) {
+      // A provider that stays down must not hold the sweep for ever, and a wrong drop loses no
+      // money.
+    }
+  }
+  co_return sighted;
 }
 
 Task<Amount> SweepRound::plan(SweepNews& news, Time now) {

@@ -12,8 +12,9 @@ namespace depositd {
 /// Its methods throw ProviderError.
 class SweepRound {
 public:
-  /// All three must outlive it.
-  SweepRound(Sender& sender, const SweepRules& rules, const SweepAgenda& agenda);
+  /// `each_provider` has a sender for each of the chain's providers. All four must outlive it.
+  SweepRound(Sender& sender, const std::vector<Sender*>& each_provider, const SweepRules& rules,
+             const SweepAgenda& agenda);
 
   Task<> begin();
   const Market& market() const { return market_; }
@@ -33,12 +34,14 @@ public:
   const Amount& promised_gas() const { return promised_; }
 
 private:
+  Task<Sighted> follow_step(const SweepStep& step);
   Task<Quote> quote_afresh(Sweep& sweep, Time now);
   Task<Quote> quote_replacement(Sweep& sweep, const SweepStep& stuck);
   Task<std::optional<std::int64_t>> free_nonce(Address account);
   bool is_too_dear(Sweep& sweep, std::int64_t price, Time now) const;
 
   Sender& sender_;
+  const std::vector<Sender*>& each_provider_;
   const SweepRules& rules_;
   const SweepAgenda& agenda_;
   Market market_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <format>
+#include <list>
 #include <map>
 #include <memory>
 #include <set>
@@ -29,7 +30,12 @@ bool has_changed(const Sweep& before, const Sweep& after) {
 /// No failure here ends the actor, since that would restart the chain's scan.
 class Sweeper final : public TeamActor<SweeperActor> {
 public:
-  Sweeper(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "sweeper") {}
+  Sweeper(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "sweeper") {
+    const ChainContext& context = this->chain();
+    for (std::size_t place = 0; place < context.providers.size(); ++place) {
+      each_provider_.push_back(pinned_.emplace_back(*this, context, place).sender.get());
+    }
+  }
 
   Behavior make_behavior() {
     run(work());
@@ -38,6 +44,19 @@ public:
 
 private:
   static constexpr Duration resend_after = 15s;
+
+  /// A sender that always asks the same provider.
+  struct PinnedSender {
+    PinnedSender(Sweeper& owner, const ChainContext& chain, std::size_t place)
+        : route(owner, chain, Urgency::usual, place),
+          sender(
+              chain.config.family().open_sender(chain.config.network, owner.rules_, route.rpc())) {
+      route.renew();
+    }
+
+    Route<Sweeper> route;
+    std::unique_ptr<Sender> sender;
+  };
 
   /// Runs `work(transaction, chain, signer, now)`, unless a later sweeper has begun.
   template <class Work>
@@ -79,7 +98,7 @@ private:
     const SweepAgenda agenda = co_await load_agenda();
     obstacle_ = agenda.obstacle;
     route_.renew();
-    SweepRound round(*sender_, rules_, agenda);
+    SweepRound round(*sender_, each_provider_, rules_, agenda);
     const bool is_idle = agenda.sweeps.empty() && !health_.is_gas_due(began_at);
     if (!is_idle) co_await round.begin();
 
@@ -244,6 +263,8 @@ private:
   Route<Sweeper> route_{*this, chain()};
   std::unique_ptr<Sender> sender_ =
       chain().config.family().open_sender(chain().config.network, rules_, route_.rpc());
+  std::list<PinnedSender> pinned_;
+  std::vector<Sender*> each_provider_;
   SweepHealth health_{rules_, chain().config.family(), pause_};
   Signal woken_;
   std::optional<std::int64_t> epoch_;

@@ -66,6 +66,14 @@ public:
   virtual Task<std::string> send(const SweepStep& step) = 0;
 
   virtual Task<Sighted> follow(const Market& market, const SweepStep& step) = 0;
+
+  /// Gives a second opinion on a transaction that another provider calls dropped: what `follow`
+  /// gives if this provider has the receipt, and otherwise none. A family whose `follow` proves
+  /// each drop needs no second opinion, and always gives none.
+  virtual Task<std::optional<Sighted>> find_mined(const Market& /*market*/,
+                                                  const SweepStep& /*step*/) {
+    co_return std::nullopt;
+  }
 };
 
 }  // namespace depositd

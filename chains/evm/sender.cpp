@@ -20,8 +20,9 @@ constexpr std::string_view op_stack_fee_call =
 /// More would overflow, and no block has room for it.
 constexpr std::int64_t max_gas = 1'000'000'000;
 /// How far finality must have passed a used nonce before a missing receipt is believed, since the
-/// nodes behind one URL lag each other.
+/// nodes behind one URL lag each other. Both must have passed, since blocks can be very quick.
 constexpr BlockCount receipt_margin = 32;
+constexpr Duration receipt_wait = std::chrono::minutes(5);
 
 /// Asks for getL1Fee(bytes) of a little more than a signed token transfer. The bytes are hashes, so
 /// an oracle that prices compressed data cannot shrink them.
@@ -117,13 +118,18 @@ public:
   }
 
   Task<Sighted> follow(const Market& market, const SweepStep& step) override {
+    std::optional<Sighted> mined = co_await find_mined(market, step);
+    if (mined) co_return std::move(*mined);
+    Sighted sighted;
+    sighted.fate = co_await unmined_fate(market, step);
+    co_return sighted;
+  }
+
+  Task<std::optional<Sighted>> find_mined(const Market& market, const SweepStep& step) override {
     const std::optional<Charge> charge = decode_charge(
         co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
+    if (!charge) co_return std::nullopt;
     Sighted sighted;
-    if (!charge) {
-      sighted.fate = co_await unmined_fate(market, step);
-      co_return sighted;
-    }
     sighted.fate = {StepState::mined, charge->block.height};
     if (charge->block.height > market.finalized.id.height) co_return sighted;
 
@@ -278,7 +284,9 @@ private:
     fate.block = step.fate.state == StepState::pending
                      ? step.fate.block.value_or(market.head.id.height)
                      : market.head.id.height;
-    if (market.finalized.id.height >= *fate.block + receipt_margin)
+    if (market.finalized.id.height < *fate.block + receipt_margin) co_return fate;
+    const Header first_seen = co_await node_.header(*fate.block);
+    if (market.finalized.time >= first_seen.time + receipt_wait)
       fate = {StepState::dropped, {}, {}, "another transaction has used its nonce"};
     co_return fate;
   }

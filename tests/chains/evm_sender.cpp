@@ -91,4 +91,24 @@ TEST_CASE_METHOD(ScriptedSender,
   CHECK(token_sweep.steps.at(1).terms.gas == 50'000);
 }
 
+TEST_CASE_METHOD(ScriptedSender,
+                 "a transaction with no receipt is dropped only after five minutes and 32 blocks") {
+  node.answer("eth_getTransactionReceipt", "null");
+  node.answer("eth_getTransactionCount", quantity(1));
+  SweepStep step;
+  step.terms.nonce = 0;
+  step.fate = {StepState::pending};
+  step.fate = sender->follow(sender->market().get(), step).get().fate;
+  REQUIRE(step.fate == Fate{StepState::pending, BlockHeight{1000}});
+
+  const auto state_at = [&](std::int64_t height, std::chrono::seconds age) {
+    set_head(height, age);
+    return to_string(sender->follow(sender->market().get(), step).get().fate.state);
+  };
+  CHECK(state_at(1032, 15s) == "pending");
+  CHECK(state_at(1600, 299s) == "pending");
+  CHECK(state_at(1031, 400s) == "pending");
+  CHECK(state_at(1032, 300s) == "dropped");
+}
+
 }  // namespace depositd::test

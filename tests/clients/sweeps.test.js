@@ -177,6 +177,8 @@ test('a reorged sweep is sent again, and a nonce that another tool takes is give
   await until('the top-up', async () => (await site.node.getTxpoolStatus()).pending === 1)
   await site.node.request({ method: 'anvil_dropAllTransactions' })
   await site.node.setNonce({ address: GAS_WALLET, nonce: 1 })
+  // A missing receipt is believed only after five minutes of the chain's time.
+  await site.node.setBlockTimestampInterval({ interval: 12 })
   await site.mineUntil('the transfer', async () => (await site.tokensOf(TREASURY)) > 0n)
 
   await site.node.request({ method: 'anvil_rollback', params: [1] })
@@ -185,6 +187,15 @@ test('a reorged sweep is sent again, and a nonce that another tool takes is give
   await stop(site.gateway.child)
   await site.gateway.start()
   assert.equal(courseOf((await site.ended())[0]), 'finalized, top_up dropped, top_up, transfer')
+  assert.equal(await site.tokensOf(TREASURY), 100_000_000n)
+})
+
+test('a mined sweep is not given up while another provider has its receipt', async (t) => {
+  const site = await Sweeping.start(t, { hasSpare: true })
+  await site.node.setBlockTimestampInterval({ interval: 12 })
+  site.intercept = (call, forward) => (call.method === 'eth_getTransactionReceipt' ? answer(call, null) : forward())
+  await fundOne(site)
+  assert.equal(courseOf((await site.ended())[0]), 'finalized, top_up, transfer')
   assert.equal(await site.tokensOf(TREASURY), 100_000_000n)
 })
 

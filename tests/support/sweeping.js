@@ -34,7 +34,8 @@ export class Sweeping {
   /** Gets each call, and a function that gives anvil's reply to it. */
   intercept = (call, forward) => forward()
 
-  static async start(t, { chain = 'ethereum', assets = '["USDC", "ETH"]', sweep = '', gas = '10' } = {}) {
+  /** With `hasSpare`, anvil itself is a second provider. */
+  static async start(t, { chain = 'ethereum', assets = '["USDC", "ETH"]', sweep = '', gas = '10', hasSpare } = {}) {
     const site = new Sweeping()
     const node = await startAnvil(t, '--no-mining', '--chain-id', chain === 'polygon' ? '137' : '1')
     Object.assign(site, { node, chain, token: USDC[chain] })
@@ -49,12 +50,13 @@ export class Sweeping {
       ),
     )
     await once(proxy.listen(0, '127.0.0.1'), 'listening')
+    const spare = hasSpare ? `, { url = "${node.url}", qps = 5000 }` : ''
     site.gateway = new Gateway(
       t,
       `keystore.path = "keystore.json"
       webhooks.polled = true
       [chains.${chain}]
-      providers = [{ url = "http://127.0.0.1:${proxy.address().port}", qps = 5000 }]
+      providers = [{ url = "http://127.0.0.1:${proxy.address().port}", qps = 5000 }${spare}]
       assets = ${assets}
       poll_every = "50ms"
       [chains.${chain}.sweep]
