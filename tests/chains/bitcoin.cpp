@@ -174,7 +174,7 @@ TEST_CASE("an input's owner is the script of the spent output, whatever key its 
   };
 
   SECTION("the node gives the spent output with the input") {
-    const std::string script = GENERATE_COPY(anchor, to_hex(claimed.bytes()));
+    const std::string script = GENERATE_COPY(as<std::string>{}, anchor, to_hex(claimed.bytes()));
     node.answer(",2,", payment(prevout(script)));
     CHECK(owner() == script);
   }
