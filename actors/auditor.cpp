@@ -1,12 +1,15 @@
+#include <algorithm>
 #include <deque>
 #include <format>
 
-#include "actors/route.hpp"
+#include "actors/provider_readers.hpp"
+#include "actors/rereader.hpp"
 #include "actors/shards.hpp"
 #include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
 #include "store/accounts.hpp"
 #include "store/orders.hpp"
+#include "store/read_sources.hpp"
 #include "workflows/orders.hpp"
 #include "workflows/rescans.hpp"
 
@@ -36,6 +39,8 @@ public:
 private:
   struct Agenda {
     BlockHeight audited;
+    /// Of the first block that is not audited.
+    store::FirstReading first_reading;
     /// These wait for the audit, which is brought forward for them.
     bool has_overdue = false;
     bool has_balances = false;
@@ -62,24 +67,21 @@ private:
   Task<> work() {
     Backoff backoff(200ms, 30s);
     while (true) {
-      std::string trouble;
-      bool has_more = false;
-      try {
-        if (has_started_) has_more = co_await take_step();
-        backoff.reset();
-      } catch (const ProviderError& error) {
-        trouble = "a second reading failed: " + route_.fail_over(error.what());
-      }
-      report(Trouble::Part::audit, trouble);
-      if (!trouble.empty()) {
-        co_await sleep(backoff.next());
-      } else if (!has_more) {
+      failure_.clear();
+      const bool has_more = has_started_ && co_await take_step();
+      report(Trouble::Part::audit, failure_.empty() ? "" : "a second reading failed: " + failure_);
+      if (failure_.empty() || has_more) backoff.reset();
+      if (has_more) continue;
+      if (failure_.empty()) {
         co_await woken_.wait();
+      } else {
+        co_await sleep(backoff.next());
       }
     }
   }
 
   /// The audit and a rescan take turns, so that a range which no provider has holds up no audit.
+  /// Gives true if any work was done.
   Task<bool> take_step() {
     const Agenda agenda = co_await load_agenda();
     for (; !marks_.empty() && instant() - marks_.front().first >= chain().config.audit_after;
@@ -89,78 +91,116 @@ private:
     const BlockHeight last = agenda.has_overdue || agenda.has_balances
                                  ? position_.finalized
                                  : std::min(due_, position_.finalized);
-    bool is_behind = agenda.audited < last;
-    if (is_behind) is_behind = co_await audit(agenda.audited + 1, last);
-    std::size_t expired = 0;
-    if (agenda.has_overdue) expired = co_await expire();
-    if (expired > 0) tell(chain().supervisor, Wake{});
-    if (agenda.rescan) co_await rescan(*agenda.rescan);
-    co_return is_behind || expired > 0 || agenda.rescan;
+    bool has_worked = false;
+    if (agenda.audited < last)
+      has_worked =
+          co_await attempt(audit_reader_, audit({agenda.audited + 1, last}, agenda.first_reading));
+    if (agenda.has_overdue && co_await expire() > 0) {
+      tell(chain().supervisor, Wake{});
+      has_worked = true;
+    }
+    if (agenda.rescan && co_await attempt(rescan_reader_, rescan(*agenda.rescan)))
+      has_worked = true;
+    co_return has_worked;
+  }
+
+  /// Gives false if the work has failed.
+  Task<bool> attempt(Rereader& rereader, Task<bool> work) {
+    try {
+      co_return co_await work;
+    } catch (const ProviderError& error) {
+      failure_ = rereader.fail_over(error, instant());
+    }
+    co_return false;
   }
 
   /// Gives false if it is too soon for another round.
-  Task<bool> audit(BlockHeight first, BlockHeight last) {
+  Task<bool> audit(BlockRange blocks, store::FirstReading first) {
+    const std::optional<std::size_t> source = provider_of(first);
+    const Reader& reader = audit_reader_.choose_provider(instant(), source);
     std::optional<Duration> round;
-    if (!lacks_index_ && route_.reader().calls_per_round(0)) {
+    if (!lacks_index_ && reader.calls_per_round(0)) {
       const std::size_t addresses = co_await shards_.count_addresses();
-      round = round_time(route_.reader(), chain().config.network, chain().scan(), addresses);
+      round = round_time(reader, chain().config.network, chain().scan(), addresses);
     }
     if (round && instant() < next_round_) co_return false;
     // A second reading takes up to twice the calls.
     if (round) next_round_ = instant() + 2 * *round;
 
+    if (first.next) blocks.last = std::min(blocks.last, *first.next - 1);
+    // A provider that has left logs out of a leap would do so again, so its second reading has
+    // every header, and is checked against each bloom.
+    const bool checks_blooms = audit_reader_.provider() == source && reader.has_blooms() &&
+                               first.source && first.source->is_leap;
     Reading reading;
     try {
-      reading = co_await read(first, last,
-                              round ? ScanBy::addresses : chain().scan().value_or(ScanBy::blocks),
-                              round.has_value());
+      reading = co_await audit_reader_.read(
+          {.blocks = blocks,
+           .way = round ? ScanBy::addresses : chain().scan().value_or(ScanBy::blocks),
+           .settled = checks_blooms ? BlockHeight{-1} : settled(),
+           .is_round = round.has_value()});
     } catch (const ProviderError& error) {
       if (round) lacks_index_ = !chain().scan() && error.kind() == ProviderError::Kind::unsupported;
       throw;
     }
+    // A round ends early where the source has changed, and the rest must not wait for another.
+    if (first.next == reading.plan.blocks.last + 1) next_round_ = instant();
+
     Findings findings = findings_of(reading);
-    findings.audited = store::Audit{reading.plan.last, reading.stretch.last().clock()};
+    findings.audited = store::Audit{reading.plan.blocks.last, reading.stretch.last().clock()};
+    findings.blocks = reading.plan.blocks;
     const Recorded recorded = co_await record(std::move(findings));
     announce(recorded);
-    if (recorded.new_deposits.empty()) co_return true;
-    const Deposit& missed = recorded.new_deposits.front();
-    const std::string text = std::format("the first reading of block {} lacked {}",
-                                         missed.transfer.block.height.value, to_string(missed.id));
-    report(Trouble::Part::miss, text);
+    report_misses(recorded);
+    report_malformed(reading.malformed);
     co_return true;
   }
 
-  Task<> rescan(const store::Rescan& job) {
-    if (!job.next_block) {
-      const std::optional<BlockHeight> height =
-          co_await route_.reader().locate(job.tx_hash.value());
-      co_await place(job.id, height);
-      co_return;
+  /// The number of the first reading's provider; none if that provider is no longer in use.
+  std::optional<std::size_t> provider_of(const store::FirstReading& first) const {
+    if (!first.source) return 0;
+    for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
+      if (readers_.config(provider).id == first.source->provider) return provider;
     }
-    Reading reading = co_await read(*job.next_block, std::min(*job.to_block, position_.finalized),
-                                    ScanBy::blocks);
-    announce(co_await record_job(job.id, reading));
+    return std::nullopt;
   }
 
-  /// Reads the first part of a range, as far as this provider itself calls it final.
-  Task<Reading> read(BlockHeight first, BlockHeight last, ScanBy way, bool is_round = false) {
-    Reader& reader = route_.reader();
-    const Header finalized = co_await reader.finalized();
-    if (finalized.id.height < first)
-      throw unavailable("it does not call block {} final", first.value);
-    last = std::min(last, finalized.id.height);
-    const BlockHeight settled =
-        is_round ? last : std::min(last, position_.head - margin_of(chain().config.network));
-    const BlockCount leap = std::min(settled - first + 1, reader.reach(way));
-    const bool is_leap = is_round || leap > 1;
-    const Plan plan{first,
-                    is_leap ? first + leap - 1 : std::min(last, first + reader.run_size() - 1),
-                    way,
-                    is_leap,
-                    settled,
-                    finalized.time,
-                    /*is_second=*/true};
-    co_return co_await read_plan(reader, shards_, plan);
+  BlockHeight settled() const { return position_.head - margin_of(chain().config.network); }
+
+  /// Coins in a gap were known to be missing, and are no sign of a faulty provider.
+  void report_misses(const Recorded& recorded) {
+    for (const Deposit& deposit : recorded.new_deposits) {
+      const BlockHeight height = deposit.transfer.block.height;
+      const auto holds_it = [&](const BlockRange& gap) { return gap.holds(height); };
+      if (deposit.transfer.contract.empty() && std::ranges::any_of(recorded.gaps, holds_it))
+        continue;
+      report(Trouble::Part::miss, std::format("the first reading of block {} lacked {}",
+                                              height.value, to_string(deposit.id)));
+      return;
+    }
+  }
+
+  void report_malformed(const Transfers& transfers) {
+    if (transfers.empty()) return;
+    const Transfer& transfer = transfers.front();
+    const Family& family = chain().config.family();
+    report(Trouble::Part::malformed,
+           std::format("transaction {} has a Transfer log to {} that gives no amount, so nothing "
+                       "is credited for that log",
+                       family.format_hash(transfer.tx_hash.bytes()),
+                       family.format_address(transfer.to)));
+  }
+
+  Task<bool> rescan(store::Rescan job) {
+    Reader& reader = rescan_reader_.choose_provider(instant());
+    if (!job.next_block) {
+      co_await place(job.id, co_await reader.locate(job.tx_hash.value()));
+      co_return true;
+    }
+    const BlockRange blocks{*job.next_block, std::min(job.to_block.value(), position_.finalized)};
+    Reading reading = co_await rescan_reader_.read({.blocks = blocks, .settled = settled()});
+    announce(co_await record_job(job.id, reading));
+    co_return true;
   }
 
   void announce(const Recorded& recorded) {
@@ -172,6 +212,7 @@ private:
                      finalized = position_.finalized](store::Transaction& transaction) {
       Agenda agenda;
       agenda.audited = store::find_audited(transaction, network);
+      agenda.first_reading = store::find_first_reading(transaction, network, agenda.audited + 1);
       agenda.has_balances = store::has_read_accounts(transaction, network);
       agenda.has_overdue = store::may_have_overdue(transaction, network);
       agenda.rescan = store::find_next_rescan(transaction, network, finalized);
@@ -179,12 +220,8 @@ private:
     });
   }
 
-  static Findings findings_of(Reading& reading) {
-    return {.contents = std::move(reading.matches), .outflows = std::move(reading.outflows)};
-  }
-
   Task<Recorded> record_job(const RescanId& id, Reading& reading) {
-    return commit([id, findings = findings_of(reading), last = reading.plan.last](
+    return commit([id, findings = findings_of(reading), last = reading.plan.blocks.last](
                       auto& transaction, auto& config, auto& chain, Time now) {
       return record_rescan(transaction, config, chain, id, findings, last, now);
     });
@@ -204,9 +241,13 @@ private:
     });
   }
 
-  /// It prefers the second provider, where there is one.
-  Route<Auditor> route_{*this, chain(), Urgency::spare, 1 % chain().providers.size()};
+  ProviderReaders<Auditor> readers_{*this, chain(), Urgency::spare};
   Shards<Auditor> shards_{*this, chain()};
+  Rereader audit_reader_{readers_, shards_};
+  /// A rescan is for money that the scan has missed, so it prefers the second provider.
+  Rereader rescan_reader_{readers_, shards_, /*preferred=*/1 % readers_.size()};
+  /// What went wrong in the latest step, if anything did.
+  std::string failure_;
   Signal woken_;
 
   bool has_started_ = false;

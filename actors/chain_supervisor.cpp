@@ -44,6 +44,7 @@ private:
     FeedActor feed;
     WitnessActor witness;
     AuditorActor auditor;
+    GapFillerActor gap_filler;
     ReconcilerActor reconciler;
     SweeperActor sweeper;
   };
@@ -147,6 +148,7 @@ private:
     team_.feed = adopt(spawn_feed(chain, cursor, adopt(spawn_confirmer(chain), ended)), ended);
     team_.witness = adopt(spawn_witness(chain), ended);
     team_.auditor = adopt(spawn_auditor(chain, cursor), ended);
+    team_.gap_filler = adopt(spawn_gap_filler(chain, cursor), ended);
     team_.reconciler = adopt(spawn_reconciler(chain, team_.auditor), ended);
     if (config_.watches_mempool) adopt(spawn_lookout(chain), ended);
   }
@@ -186,6 +188,7 @@ private:
     if (news.made_events) tell(parent_, Wake{});
     if (team_.witness && news.awaits_witness) tell(team_.witness, Wake{});
     if (team_.auditor) tell(team_.auditor, news);
+    if (team_.gap_filler) tell(team_.gap_filler, news);
   }
 
   void on_findings() {

@@ -76,7 +76,7 @@ private:
 
   void announce(const Position& position, const Recorded& recorded) {
     tell(chain().supervisor, Committed{position, recorded.made_events, recorded.may_have_overdue,
-                                       recorded.awaits_witness});
+                                       recorded.awaits_witness, recorded.has_new_gap});
   }
 
   Task<Recorded> record_due(BlockHeight after) { return record({.due_after = after}); }

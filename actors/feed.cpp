@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "actors/route.hpp"
+#include "actors/provider_readers.hpp"
 #include "actors/scan.hpp"
 #include "actors/shards.hpp"
 #include "actors/team_actor.hpp"
@@ -18,7 +18,7 @@ public:
       : TeamActor(self, std::move(chain), "feed"),
 
         confirmer_(std::move(confirmer)),
-        scan_(this->chain().config, this->chain().scan(), cursor, reader_, shards_, *this) {}
+        scan_(this->chain().config, this->chain().scan(), cursor, readers_, shards_, *this) {}
 
   Behavior make_behavior() {
     run(keep_up());
@@ -35,15 +35,14 @@ private:
   Task<> keep_up() {
     while (true) {
       try {
-        route_.renew();
-        co_await scan_.catch_up();
+        co_await scan_.catch_up(instant());
         recover();
       } catch (const ProviderError& error) {
-        const std::string trouble = route_.fail_over(error.what());
+        const std::string trouble = fail_over(failure_of(error), error.what());
         if (++failures_ > quiet_failures) report_scan(trouble, /*halts=*/false);
       } catch (const Halt& halt) {
         ++failures_;
-        report_scan(route_.fail_over(halt.what()), /*halts=*/true);
+        report_scan(fail_over(ReadFailure::transient, halt.what()), /*halts=*/true);
       }
       if (failures_ > 0) {
         co_await sleep(backoff_.next());
@@ -53,14 +52,18 @@ private:
     }
   }
 
+  std::string fail_over(ReadFailure failure, std::string_view trouble) {
+    return readers_.blame(scan_.fail_over(failure, instant()), trouble);
+  }
+
   void recover() {
     if (std::exchange(failures_, 0) > 0) report_scan("", /*halts=*/false);
     backoff_.reset();
     const BlockCount trailing = scan_.trailing();
     if (std::exchange(trailing_, trailing) != trailing)
       tell(chain().supervisor, Trailing{trailing});
-    const std::string gap = reader_.blind_spot();
-    if (std::exchange(blind_spot_, gap) != gap) report(Trouble::Part::coverage, gap);
+    const std::string unseen = scan_.blind_spot();
+    if (std::exchange(blind_spot_, unseen) != unseen) report(Trouble::Part::coverage, unseen);
   }
 
   void report_scan(std::string text, bool halts) {
@@ -82,8 +85,7 @@ private:
 
   Shards<Feed> shards_{*this, chain()};
   ConfirmerActor confirmer_;
-  Route<Feed> route_{*this, chain()};
-  Reader& reader_ = route_.reader();
+  ProviderReaders<Feed> readers_{*this, chain()};
   Scan scan_;
   Signal news_;
   std::deque<Task<Done>> uncommitted_;

@@ -14,8 +14,9 @@ using namespace std::chrono_literals;
 /// Ethereum's finality moves every 6.4 minutes, and so does that of its rollups.
 constexpr Duration finality_patience = 30min;
 constexpr Duration max_lag = 5min;
-/// A deposit that the audit has found is a single event, whose alert stays open for this long.
-constexpr Duration miss_lifetime = 1h;
+/// A deposit that the audit has found is a single event, and so is a malformed transfer. The alert
+/// of such an event stays open for this long.
+constexpr Duration event_lifetime = 1h;
 
 AlertKind alert_kind(const Trouble& trouble) {
   using enum Trouble::Part;
@@ -43,6 +44,10 @@ AlertKind alert_kind(const Trouble& trouble) {
       return AlertKind::reconciliation_stalled;
     case mempool:
       return AlertKind::mempool_unread;
+    case gap:
+      return AlertKind::gap_open;
+    case malformed:
+      return AlertKind::malformed_transfer;
     default:
       return trouble.halts ? AlertKind::halted : AlertKind::no_progress;
   }
@@ -51,7 +56,8 @@ AlertKind alert_kind(const Trouble& trouble) {
 bool is_grave(const Trouble& trouble) {
   using enum Trouble::Part;
   return trouble.halts || trouble.part == dispute || trouble.part == waiver ||
-         trouble.part == miss || trouble.part == quota || trouble.part == silence;
+         trouble.part == miss || trouble.part == malformed || trouble.part == quota ||
+         trouble.part == silence;
 }
 
 }  // namespace
@@ -66,7 +72,10 @@ bool Health::see_position(const Position& position) {
 std::vector<Alert> Health::alerts() {
   const Instant now = clock_();
   std::erase_if(troubles_, [&](const auto& entry) {
-    return entry.second.part == Trouble::Part::miss && now - entry.second.since > miss_lifetime;
+    const Spell& spell = entry.second;
+    const bool is_event =
+        spell.part == Trouble::Part::miss || spell.part == Trouble::Part::malformed;
+    return is_event && now - spell.since > event_lifetime;
   });
   std::vector<Alert> alerts;
   const auto add = [&](const Alert& alert) {

@@ -24,7 +24,7 @@
 //                 │                    ├─ confirmer ◄──┘      ▲
 //                 │                    ├─ auditor ────────────┤
 //                 │                    ├─ registrar ──────────┘
-//                 │                    └─ witness, reconciler, lookout, sweeper
+//                 │                    └─ witness, gap filler, reconciler, lookout, sweeper
 //                 └─ notifier × endpoints
 //
 // Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
@@ -96,10 +96,11 @@ struct Match {
   std::vector<Candidate> candidates;
 };
 
-/// Ask the provider about each of the shard's addresses.
+/// Ask the provider with this number about each of the shard's addresses.
 struct Poll {
   using Result = Polled;
   Stretch stretch;
+  std::size_t provider = 0;
 };
 
 struct CountAddresses {
@@ -120,6 +121,7 @@ struct Committed {
   bool made_events = false;
   bool may_have_overdue = false;
   bool awaits_witness = false;
+  bool has_new_gap = false;
 };
 
 /// The scan goes in rounds, and so is up to this far behind the head when all is well.
@@ -145,7 +147,9 @@ struct Trouble {
     quota,
     silence,
     reconciliation,
-    mempool
+    mempool,
+    gap,
+    malformed
   };
 
   Part part = Part::pipeline;
@@ -197,6 +201,7 @@ using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
+using GapFillerActor = Interface<reacts_to<Committed>>;
 using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
                              reacts_to<Duty>, reacts_to<Heights>, reacts_to<Committed>,
                              reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "actors/route.hpp"
+#include "actors/provider_readers.hpp"
 #include "actors/team_actor.hpp"
 
 namespace depositd {
@@ -21,7 +21,7 @@ public:
         resumption(),
         [this](const Watch& request) { return answer_now(watch(request)); },
         [this](const Match& request) { return answer_now(match(request)); },
-        [this](const Poll& request) { return answer(poll(request.stretch)); },
+        [this](const Poll& request) { return answer(poll(request)); },
         [this](const CountAddresses& /*request*/) { return answer_now(addresses_.size()); },
     };
   }
@@ -42,24 +42,20 @@ private:
     return matches;
   }
 
-  Task<Polled> poll(Stretch stretch) {
+  Task<Polled> poll(Poll request) {
     if (!addresses_.is_listed()) throw unavailable("there are too many addresses to ask about");
-    try {
-      const Transfers transfers =
-          co_await route_.reader().read_addresses(stretch, addresses_.listed());
-      Polled ours;
-      for (const Transfer& transfer : transfers) {
-        if (addresses_.may_hold(fingerprint(transfer.to))) ours.received.push_back(transfer);
-        if (addresses_.may_hold(fingerprint(transfer.from))) ours.sent.push_back(transfer);
-      }
-      co_return ours;
-    } catch (const ProviderError& error) {
-      route_.fail_over(error.what());
-      throw;
+    Reader& reader = readers_.at(request.provider);
+    const Transfers transfers =
+        co_await reader.read_addresses(request.stretch, addresses_.listed());
+    Polled ours;
+    for (const Transfer& transfer : transfers) {
+      if (addresses_.may_hold(fingerprint(transfer.to))) ours.received.push_back(transfer);
+      if (addresses_.may_hold(fingerprint(transfer.from))) ours.sent.push_back(transfer);
     }
+    co_return ours;
   }
 
-  Route<Poller> route_{*this, chain()};
+  ProviderReaders<Poller> readers_{*this, chain()};
   WatchList addresses_{max_listed(chain().config)};
 };
 

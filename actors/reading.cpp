@@ -1,6 +1,8 @@
 #include "actors/reading.hpp"
 
 #include <algorithm>
+#include <format>
+#include <iterator>
 #include <set>
 
 #include "async/gather.hpp"
@@ -18,13 +20,13 @@ bool is_linked(const Stretch& stretch) {
 
 Task<std::vector<Header>> headers_for(Reader& reader, const Plan& plan) {
   if (plan.is_leap) {
-    std::vector<BlockHeight> ends = {plan.first};
-    if (plan.last > plan.first) ends.push_back(plan.last);
-    const auto fetch = [&](BlockHeight height) { return reader.leap_header(height, plan.way); };
+    std::vector<BlockHeight> ends = {plan.blocks.first};
+    if (plan.blocks.last > plan.blocks.first) ends.push_back(plan.blocks.last);
+    const auto fetch = [&](BlockHeight height) { return reader.header(height, plan.way); };
     co_return co_await gather(ends, fetch);
   }
-  const BlockHeight last = plan.known ? plan.last - 1 : plan.last;
-  std::vector<Header> headers = co_await reader.headers(plan.first, last, plan.way);
+  const BlockHeight last = plan.known ? plan.blocks.last - 1 : plan.blocks.last;
+  std::vector<Header> headers = co_await reader.headers(plan.blocks.first, last, plan.way);
   if (plan.known) headers.push_back(*plan.known);
   co_return headers;
 }
@@ -41,6 +43,10 @@ void drop_other_spends(Contents& contents) {
 
 }  // namespace
 
+std::string Readers::blame(std::size_t provider, std::string_view trouble) const {
+  return std::format("provider {}: {}", config(provider).name, trouble);
+}
+
 BlockCount margin_of(const Network& network) {
   return std::clamp<BlockCount>(std::chrono::seconds(90) / network.block_time, 16, 400);
 }
@@ -53,25 +59,31 @@ std::optional<Duration> round_time(const Reader& reader, const Network& network,
   return scan || time <= std::chrono::minutes(2) ? std::optional(time) : std::nullopt;
 }
 
-Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
+Task<Reading> read_plan(Readers& readers, Watchers& watchers, Plan plan) {
+  Reader& reader = readers.at(plan.provider);
   Reading reading;
   reading.plan = plan;
   Stretch& stretch = reading.stretch;
   stretch.is_leap = plan.is_leap;
   stretch.final_time = plan.final_time;
   stretch.is_second = plan.is_second;
+  stretch.is_last_resort = plan.is_last_resort;
   stretch.headers = co_await headers_for(reader, plan);
-  if (!is_linked(stretch)) throw unavailable("the blocks from {} do not link", plan.first.value);
+  if (!is_linked(stretch))
+    throw unavailable("the blocks from {} do not link", plan.blocks.first.value);
 
   Polled ours;
   if (plan.way == ScanBy::addresses) {
-    ours = co_await watchers.poll(stretch);
+    co_await reader.check_ledger(stretch);
+    ours = co_await watchers.poll(stretch, plan.provider);
   } else {
     reading.matches = co_await reader.read_blocks(stretch);
     const auto all = std::make_shared<const Transfers>(std::move(reading.matches.transfers));
     ours.received = co_await watchers.match(all, &Transfer::to);
     if (plan.is_second) ours.sent = co_await watchers.match(all, &Transfer::from);
   }
+  std::ranges::copy_if(ours.received, std::back_inserter(reading.malformed),
+                       &Transfer::is_malformed);
   reading.matches.transfers = co_await finish_matches(reader, std::move(ours.received));
   if (plan.is_second) {
     reading.outflows = co_await finish_matches(reader, std::move(ours.sent));
@@ -83,13 +95,17 @@ Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan) {
   co_return reading;
 }
 
+Task<Stretch> single_block(Reader& reader, BlockHeight height) {
+  co_return Stretch{.headers = {co_await reader.header(height, ScanBy::blocks)},
+                    .is_second = true,
+                    .is_last_resort = true};
+}
+
 Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash) {
   Inspection inspection = co_await reader.inspect(tx_hash);
   if (!inspection.block || inspection.has_failed) co_return inspection;
 
-  Stretch stretch;
-  stretch.is_second = true;
-  stretch.headers.push_back(co_await reader.header(*inspection.block, ScanBy::blocks));
+  const Stretch stretch = co_await single_block(reader, *inspection.block);
   Contents contents = co_await reader.read_blocks(stretch);
   std::erase_if(contents.transfers, [&](const Transfer& one) { return one.tx_hash != tx_hash; });
   inspection.transfers.append_range(co_await finish_matches(reader, std::move(contents.transfers)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "config/config.hpp"
@@ -12,6 +13,19 @@ struct Polled {
   Transfers sent;
 };
 
+/// A reader for each of a chain's providers, by the provider's number.
+class Readers {
+public:
+  virtual ~Readers() = default;
+
+  virtual std::size_t size() const = 0;
+  virtual Reader& at(std::size_t provider) = 0;
+  virtual const ProviderConfig& config(std::size_t provider) const = 0;
+
+  /// Says which provider had what trouble.
+  std::string blame(std::size_t provider, std::string_view trouble) const;
+};
+
 /// The watched addresses, which the pollers hold between them.
 class Watchers {
 public:
@@ -20,16 +34,12 @@ public:
   /// Those of the transfers whose `party` may be a watched address.
   virtual Task<Transfers> match(std::shared_ptr<const Transfers> transfers,
                                 Address Transfer::* party) = 0;
-  virtual Task<Polled> poll(const Stretch& stretch) = 0;
+  virtual Task<Polled> poll(const Stretch& stretch, std::size_t provider) = 0;
   virtual Task<std::size_t> count_addresses() = 0;
 };
 
-/// Which blocks to read, and how.
-struct Plan {
-  BlockHeight first;
-  BlockHeight last;
-  ScanBy way = ScanBy::blocks;
-  bool is_leap = false;
+/// A planned read, with what its caller knows of the chain.
+struct Plan : ReadPlan {
   /// As known before the headers were asked for.
   BlockHeight settled;
   Time final_time;
@@ -46,7 +56,17 @@ struct Reading {
   /// transactions, or in a second reading all spends.
   Contents matches;
   Transfers outflows;
+  /// Transfers to watched addresses whose logs give no amount.
+  Transfers malformed;
+
+  std::int64_t match_count() const {
+    return std::ssize(matches.transfers) + std::ssize(matches.logs);
+  }
 };
+
+inline ReadFailure failure_of(const ProviderError& error) {
+  return error.is_lasting() ? ReadFailure::lasting : ReadFailure::transient;
+}
 
 /// Behind a load balancer, nodes are up to about this many blocks apart.
 BlockCount margin_of(const Network& network);
@@ -56,8 +76,11 @@ BlockCount margin_of(const Network& network);
 std::optional<Duration> round_time(const Reader& reader, const Network& network,
                                    std::optional<ScanBy> scan, std::size_t addresses);
 
-/// Throws ProviderError.
-Task<Reading> read_plan(Reader& reader, Watchers& watchers, Plan plan);
+/// Every call goes to the plan's provider. Throws ProviderError.
+Task<Reading> read_plan(Readers& readers, Watchers& watchers, Plan plan);
+
+/// A second reading of one block, which does without traces if the provider gives none.
+Task<Stretch> single_block(Reader& reader, BlockHeight height);
 
 /// Reads its block as the scan would, and keeps all its transfers, to whomever.
 Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash);

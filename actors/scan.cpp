@@ -13,9 +13,6 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t max_readings_ahead = 4;
 
-/// A step takes memory for each deposit and its events, so leaps shrink to hold about this many.
-constexpr BlockCount matches_per_leap = 600;
-
 /// An index may answer from another fork than the headers did.
 bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& stretch) {
   const auto differs = [&](const Header& header) {
@@ -27,10 +24,10 @@ bool is_on_branch(const Transfer& transfer, const Trail& trail, const Stretch& s
 }  // namespace
 
 Scan::Scan(const ChainConfig& config, std::optional<ScanBy> way, const store::Cursor& cursor,
-           Reader& reader, Watchers& watchers, Outlet& outlet)
+           Readers& readers, Watchers& watchers, Outlet& outlet)
     : config_(config),
       way_(way),
-      reader_(reader),
+      readers_(readers),
       watchers_(watchers),
       outlet_(outlet),
       created_at_(cursor.created_at),
@@ -49,7 +46,8 @@ void Scan::see(const Header& head, const std::optional<Header>& finalized, Time 
   if (finalized) tracker_->see_final(finalized->id);
 }
 
-Task<> Scan::catch_up() {
+Task<> Scan::catch_up(ReadPlanner::Instant now) {
+  provider_ = planner_.choose_provider(now);
   if (!head_) co_return;
   if (!tracker_) co_await start();
   co_await choose_way();
@@ -66,11 +64,16 @@ Task<> Scan::catch_up() {
   }
 }
 
+std::size_t Scan::fail_over(ReadFailure failure, ReadPlanner::Instant now) {
+  planner_.fail_over(failure, now);
+  return provider_;
+}
+
 Task<> Scan::choose_way() {
   round_time_.reset();
-  if (!address_count_ || way_ == ScanBy::blocks || !reader_.calls_per_round(0)) co_return;
+  if (!address_count_ || way_ == ScanBy::blocks || !reader().calls_per_round(0)) co_return;
   address_count_ = co_await watchers_.count_addresses();
-  round_time_ = round_time(reader_, config_.network, way_, *address_count_);
+  round_time_ = round_time(reader(), config_.network, way_, *address_count_);
 }
 
 BlockHeight Scan::target() const {
@@ -91,25 +94,27 @@ BlockHeight Scan::settled() const {
                     : BlockHeight{-1};
 }
 
-Plan Scan::plan_from(BlockHeight first) const {
-  if (round_time_) {
-    const BlockHeight last = std::min(target(), first + reader_.reach(ScanBy::addresses) - 1);
-    return {first, last, ScanBy::addresses, true, last};
-  }
+ReadRequest Scan::request_from(BlockHeight first) const {
+  ReadRequest request{.blocks = {first, target()},
+                      .way = round_time_ ? ScanBy::addresses : way_.value_or(ScanBy::blocks),
+                      .leap_until = round_time_ ? target() : std::min(settled(), vouched_),
+                      .is_round = round_time_.has_value()};
+  request.max_leap = reader().reach(request.way);
+  if (round_time_ || way_ || !address_count_) return request;
 
-  const BlockHeight proven = std::min(settled(), vouched_);
-  const BlockCount settled_blocks = std::min(proven, target()) - first + 1;
-  const ScanBy way = way_.value_or(ScanBy::blocks);
-  if (!way_ && address_count_) {
-    const BlockCount size = std::min(reader_.cheaper_by_address(settled_blocks, *address_count_),
-                                     reader_.reach(ScanBy::addresses));
-    if (size > 1) return {first, first + size - 1, ScanBy::addresses, true, proven};
-  }
-  if (const BlockCount size = std::min({settled_blocks, reader_.reach(way), leap_limit_});
+  const BlockCount settled_blocks = std::min(request.leap_until, target()) - first + 1;
+  if (const BlockCount size = reader().cheaper_by_address(settled_blocks, *address_count_);
       size > 1) {
-    return {first, first + size - 1, way, true, proven};
+    request.way = ScanBy::addresses;
+    request.max_leap = std::min(size, reader().reach(ScanBy::addresses));
   }
-  return {first, std::min(first + stride_.size() - 1, target()), way, false, proven};
+  return request;
+}
+
+Plan Scan::plan_from(BlockHeight first) const {
+  const ReadRequest request = request_from(first);
+  const ReadPlan plan = planner_.plan(request);
+  return {plan, request.is_round ? plan.blocks.last : request.leap_until};
 }
 
 /// Addresses are given out from the moment that the chain is configured. So if its providers were
@@ -119,10 +124,10 @@ Task<> Scan::start() {
   BlockHeight first = start_block_.value_or(head_->id.height);
   const Duration age = now_ - created_at_;
   if (!start_block_ && age >= std::max<Duration>(1s, config_.network.block_time)) {
-    first = co_await find_older(reader_, *head_, age, config_.network.block_time);
+    first = co_await find_older(reader(), *head_, age, config_.network.block_time);
   }
   const Header base =
-      co_await reader_.header(std::max(first - 1, BlockHeight()), ScanBy::addresses);
+      co_await reader().header(std::max(first - 1, BlockHeight()), ScanBy::addresses);
   const BlockHeight beneath = std::max(base.id.height - 1, BlockHeight());
   const Position position{head_->id.height, base.id.height,
                           finalized ? std::min(finalized->id.height, beneath) : BlockHeight()};
@@ -136,7 +141,7 @@ Task<> Scan::start() {
 Task<bool> Scan::vouch(BlockHeight next) {
   vouched_ = {-1};
   if (round_time_ || next > settled()) co_return !round_time_;
-  const Header finalized = co_await reader_.finalized();
+  const Header finalized = co_await reader().finalized();
   vouched_ = finalized.id.height;
   if (!way_ && address_count_) address_count_ = co_await watchers_.count_addresses();
   co_return vouched_ >= next;
@@ -145,7 +150,8 @@ Task<bool> Scan::vouch(BlockHeight next) {
 /// Saves asking for the head again. After a failure it may be stale, or of another provider's fork;
 /// and as it was asked for early, it cannot prove a settled block.
 Plan Scan::with_head(Plan plan) const {
-  const bool is_fresh = !is_wary_ && plan.last == head_->id.height && plan.last > plan.settled;
+  const bool is_fresh =
+      !is_wary_ && plan.blocks.last == head_->id.height && plan.blocks.last > plan.settled;
   if (is_fresh && !plan.is_leap && head_->is_whole) plan.known = head_;
   return plan;
 }
@@ -165,7 +171,7 @@ Task<> Scan::read_ahead() {
       if (plan.way == ScanBy::addresses && !readings.empty()) break;
       readings.push_back(read(plan));
       if (round_time_) round_began_ = now_;
-      next = plan.last + 1;
+      next = plan.blocks.last + 1;
     }
     if (readings.empty()) co_return;
     is_wary_ = true;
@@ -184,20 +190,17 @@ Task<> Scan::read_ahead() {
 
 Task<Reading> Scan::read(Plan plan) {
   if (finalized_) plan.final_time = finalized_->time;
-  const BlockCount size = plan.last - plan.first + 1;
   try {
-    Reading reading = co_await read_plan(reader_, watchers_, plan);
-    if (!plan.is_leap) stride_.succeeded_at(size);
-    co_return reading;
+    co_return co_await read_plan(readers_, watchers_, plan);
   } catch (const ProviderError& error) {
-    if (!plan.is_leap) stride_.failed_at(size);
+    planner_.shrink(plan);
     // Where blocks cost far more, only a provider that has no index is a reason to read them.
     const bool is_lasting = error.kind() == ProviderError::Kind::unsupported;
     if (plan.way == ScanBy::addresses && !way_ && (!round_time_ || is_lasting))
       address_count_.reset();
     round_began_ = {};
     throw ProviderError(error.kind(), "{}, when reading from block {}", error.what(),
-                        plan.first.value);
+                        plan.blocks.first.value);
   }
 }
 
@@ -208,13 +211,14 @@ Task<> Scan::accept(Reading reading) {
       throw unavailable("a transfer is on another fork at block {}", transfer.block.height.value);
     }
   }
-  const auto matches = std::ssize(reading.matches.transfers) + std::ssize(reading.matches.logs);
-  const BlockCount blocks = reading.plan.last - reading.plan.first + 1;
-  leap_limit_ =
-      matches == 0 ? no_limit : std::max<BlockCount>(blocks * matches_per_leap / matches, 2);
+  const Plan& plan = reading.plan;
+  planner_.succeeded(plan, reading.match_count());
 
   Progress progress;
   progress.contents = std::move(reading.matches);
+  const ReadSource source{plan.blocks.first, readers_.config(plan.provider).id, plan.is_leap};
+  if (!source_ || source_->provider != source.provider || source_->is_leap != source.is_leap)
+    progress.sources = {source_.emplace(source)};
   for (const Header& header : stretch.headers) {
     times_[header.id.height] = header.clock();
   }
@@ -228,21 +232,21 @@ Task<> Scan::accept(Reading reading) {
     }
   }
   // Only headers that were asked for when already settled prove anything.
-  if (reading.plan.settled >= reading.plan.first) tracker_->prove(reading.plan.settled);
+  if (plan.settled >= plan.blocks.first) tracker_->prove(plan.settled);
   co_await emit(std::move(progress));
 }
 
 Task<> Scan::resolve_fork(BlockHeight doubted) {
   // A copy, since news of finality may shorten the trail during the search.
   const Trail trail = tracker_->trail();
-  std::optional<BlockId> ancestor = co_await find_ancestor(reader_, trail, doubted);
+  std::optional<BlockId> ancestor = co_await find_ancestor(reader(), trail, doubted);
   if (ancestor && ancestor->height == doubted) {
     throw unavailable("its answers about block {} disagree", doubted.value);
   }
   if (!ancestor && !tracker_->is_anchored()) {
     const BlockHeight lower =
         std::max(trail.base().height - margin_of(config_.network), emitted_.finalized);
-    const Header header = co_await reader_.header(lower, ScanBy::addresses);
+    const Header header = co_await reader().header(lower, ScanBy::addresses);
     ancestor = header.id;
   }
   const BlockHeight finalized = tracker_->position().finalized;
@@ -253,6 +257,7 @@ Task<> Scan::resolve_fork(BlockHeight doubted) {
   Progress progress;
   if (!trail.holds(*ancestor)) progress.blocks = {*ancestor};
   times_.erase(times_.upper_bound(ancestor->height), times_.end());
+  source_.reset();
   progress.reorg = tracker_->rewind(*ancestor);
   co_await emit(std::move(progress));
 }
@@ -264,7 +269,7 @@ std::optional<Time> Scan::take_final_time() {
   for (; !times_.empty() && times_.begin()->first <= finalized; times_.erase(times_.begin())) {
     time = std::max(time, std::optional(times_.begin()->second));
   }
-  if (time && way_ == ScanBy::addresses) *time -= reader_.index_delay();
+  if (time && way_ == ScanBy::addresses) *time -= reader().index_delay();
   return time;
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <limits>
 #include <map>
 #include <optional>
 #include <stdexcept>
 
 #include "actors/reading.hpp"
-#include "core/pacing.hpp"
 #include "core/tracker.hpp"
 #include "store/chains.hpp"
 
@@ -18,7 +16,7 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// The feed's logic, with no actors in it: which blocks to read next, and what to do at a fork.
+/// The feed's logic, with no actors in it: which blocks are left to read, and what to do at a fork.
 ///
 /// Near the head it follows block by block. Blocks that have long been final are settled: every
 /// node has them, so it may leap over many with one question.
@@ -35,23 +33,30 @@ public:
 
   /// `way` is none for `auto`.
   Scan(const ChainConfig& config, std::optional<ScanBy> way, const store::Cursor& cursor,
-       Reader& reader, Watchers& watchers, Outlet& outlet);
+       Readers& readers, Watchers& watchers, Outlet& outlet);
 
   void see(const Header& head, const std::optional<Header>& finalized, Time now);
 
-  /// Reads up to the latest head. After ProviderError or Halt nothing is lost: call it again.
-  Task<> catch_up();
+  /// Reads up to the latest head, from one provider. After ProviderError or Halt nothing is lost:
+  /// call `fail_over`, and then call this again.
+  Task<> catch_up(ReadPlanner::Instant now);
+
+  /// Gives the provider that has failed.
+  std::size_t fail_over(ReadFailure failure, ReadPlanner::Instant now);
+
+  /// What the latest read could not see; usually nothing.
+  std::string blind_spot() const { return reader().blind_spot(); }
 
   /// While it reads in rounds: how far behind the head one may end. Otherwise zero.
   BlockCount trailing() const;
 
 private:
-  static constexpr BlockCount no_limit = std::numeric_limits<BlockCount>::max();
-
+  Reader& reader() const { return readers_.at(provider_); }
   BlockHeight settled() const;
   Task<bool> vouch(BlockHeight next);
   BlockHeight target() const;
   Task<> choose_way();
+  ReadRequest request_from(BlockHeight first) const;
   Plan plan_from(BlockHeight first) const;
 
   Task<> start();
@@ -66,7 +71,7 @@ private:
 
   const ChainConfig& config_;
   std::optional<ScanBy> way_;
-  Reader& reader_;
+  Readers& readers_;
   Watchers& watchers_;
   Outlet& outlet_;
 
@@ -84,8 +89,10 @@ private:
   /// The times of blocks that were read and are not yet final.
   std::map<BlockHeight, Time> times_;
 
-  Stride stride_{1, 8};
-  BlockCount leap_limit_ = no_limit;
+  ReadPlanner planner_{readers_.size(), /*preferred=*/0, /*first_run=*/1};
+  std::size_t provider_ = 0;
+  /// How the latest block of the trail was read.
+  std::optional<ReadSource> source_;
   bool is_wary_ = false;
   /// None once `auto` has found that asking by address fails.
   std::optional<std::size_t> address_count_ = 0;

@@ -31,12 +31,12 @@ public:
     co_return co_await collect(std::move(answers));
   }
 
-  Task<Polled> poll(const Stretch& stretch) override {
+  Task<Polled> poll(const Stretch& stretch, std::size_t provider) override {
     co_await refresh();
     std::vector<Task<Polled>> answers;
     answers.reserve(pollers_.size());
     for (const PollerActor& poller : pollers_) {
-      answers.push_back(owner_.ask(poller, Poll{stretch}));
+      answers.push_back(owner_.ask(poller, Poll{stretch, provider}));
     }
     co_return co_await collect(std::move(answers));
   }

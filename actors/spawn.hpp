@@ -71,6 +71,9 @@ WitnessActor spawn_witness(const ChainContext& chain);
 /// rescans.
 AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor);
 
+/// Reads the blocks of each stored gap again, until a provider can trace them.
+GapFillerActor spawn_gap_filler(const ChainContext& chain, const store::Cursor& cursor);
+
 /// Checks balances against the books, writes the reports, and notices unusual silence.
 ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& auditor);
 

@@ -1,10 +1,10 @@
 #include <format>
-#include <list>
 #include <map>
+#include <ranges>
 #include <set>
 
+#include "actors/provider_readers.hpp"
 #include "actors/reading.hpp"
-#include "actors/route.hpp"
 #include "actors/team_actor.hpp"
 #include "core/pacing.hpp"
 #include "store/deposits.hpp"
@@ -17,11 +17,7 @@ using namespace std::chrono_literals;
 
 class Witness final : public TeamActor<WitnessActor> {
 public:
-  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "witness") {
-    for (const ProviderHandle& provider : this->chain().providers) {
-      sources_.emplace_back(*this, this->chain(), provider);
-    }
-  }
+  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "witness") {}
 
   Behavior make_behavior() {
     run(work());
@@ -31,26 +27,17 @@ public:
 private:
   static constexpr std::size_t batch_size = 500;
 
-  /// One provider, with no failover to another.
+  /// How one provider has behaved lately.
   struct Source {
-    Source(Witness& owner, ChainContext whole, const ProviderHandle& provider)
-        : chain(only(std::move(whole), provider)), route(owner, chain) {}
-
-    static ChainContext only(ChainContext chain, const ProviderHandle& provider) {
-      chain.providers = {provider};
-      return chain;
-    }
-
-    ChainContext chain;
-    Route<Witness> route;
     BlockHeight head;
     std::optional<Instant> quiet_since;
   };
 
+  using Testimonies = std::map<DepositId, Testimony>;
+
   struct Seen {
-    BlockId block;
     Contents contents;
-    bool is_blind = false;
+    Testimonies testimonies;
   };
 
   /// What a provider has of each block that it can speak to.
@@ -63,6 +50,7 @@ private:
       if (deposits.empty()) {
         report(Trouble::Part::dispute, "");
         backoff.reset();
+        unproven_since_.clear();
         co_await woken_.wait();
         continue;
       }
@@ -73,8 +61,9 @@ private:
   /// Gives true if any was decided.
   Task<bool> hear(const std::vector<Deposit>& deposits) {
     std::vector<Task<Readings>> asked;
-    for (Source& source : sources_) {
-      asked.push_back(question(source, deposits));
+    asked.reserve(sources_.size());
+    for (std::size_t provider = 0; provider < sources_.size(); ++provider) {
+      asked.push_back(question(readers_.at(provider), sources_[provider], deposits));
     }
     std::vector<Readings> readings;
     readings.reserve(asked.size());
@@ -95,6 +84,7 @@ private:
                               to_string(deposit.id), deposit.transfer.block.height.value);
       } else {
         is_decided = true;
+        unproven_since_.erase(deposit.id);
         report(Trouble::Part::waiver,
                ruling == Ruling::waived
                    ? "credits go ahead on one provider's word, as no other can check them"
@@ -116,46 +106,45 @@ private:
   }
 
   std::vector<Testimony> testimonies_on(const Deposit& deposit,
-                                        const std::vector<Readings>& readings) const {
+                                        const std::vector<Readings>& readings) {
     std::vector<Testimony> testimonies;
-    for (const Source& source : sources_) {
-      testimonies.push_back(testimony(source, readings[testimonies.size()], deposit.transfer));
+    for (const auto& [source, reading] : std::views::zip(sources_, readings)) {
+      testimonies.push_back(testimony(source, reading, deposit));
     }
     return testimonies;
   }
 
-  Testimony testimony(const Source& source, const Readings& readings,
-                      const Transfer& transfer) const {
-    const std::optional<Duration> patience = chain().config.witness_wait;
-    const auto found = readings.find(transfer.block.height);
-    if (found == readings.end()) {
-      const bool is_silent =
-          patience && source.quiet_since && instant() - *source.quiet_since >= *patience;
-      return is_silent ? Testimony::silent : Testimony::not_yet;
-    }
-    const Seen& seen = found->second;
-    if (shows(seen.contents.transfers, transfer)) return Testimony::confirms;
-    if (seen.block != transfer.block || !seen.is_blind || !transfer.contract.empty())
-      return Testimony::contradicts;
-    return patience ? Testimony::cannot_tell : Testimony::not_yet;
+  Testimony testimony(const Source& source, const Readings& readings, const Deposit& deposit) {
+    const auto found = readings.find(deposit.transfer.block.height);
+    if (found == readings.end())
+      return has_waited(source.quiet_since) ? Testimony::silent : Testimony::not_yet;
+    const Testimony given = found->second.testimonies.at(deposit.id);
+    if (given != Testimony::cannot_tell) return given;
+    // The provider may have failed for only a moment, so it is asked again for a while.
+    const Instant since = unproven_since_.try_emplace(deposit.id, instant()).first->second;
+    return has_waited(since) ? Testimony::cannot_tell : Testimony::not_yet;
   }
 
-  Task<Readings> question(Source& source, const std::vector<Deposit>& deposits) {
-    std::map<BlockHeight, std::set<Address>> recipients;
+  bool has_waited(std::optional<Instant> since) const {
+    const std::optional<Duration> patience = chain().config.witness_wait;
+    return patience && since && instant() - *since >= *patience;
+  }
+
+  Task<Readings> question(Reader& reader, Source& source, const std::vector<Deposit>& deposits) {
+    std::map<BlockHeight, std::vector<Deposit>> by_block;
     for (const Deposit& deposit : deposits) {
-      recipients[deposit.transfer.block.height].insert(deposit.transfer.to);
+      by_block[deposit.transfer.block.height].push_back(deposit);
     }
-    Reader& reader = source.route.reader();
     Readings readings;
     bool is_alive = false;
     try {
       const Header finalized = co_await reader.finalized();
-      for (const auto& [height, addresses] : recipients) {
+      for (const auto& [height, in_block] : by_block) {
         if (height > finalized.id.height) break;
-        Seen seen = co_await read_block(reader, height, addresses);
+        Seen seen = co_await read_block(reader, height, in_block);
         readings[height] = std::move(seen);
       }
-      is_alive = readings.size() == recipients.size();
+      is_alive = readings.size() == by_block.size();
       if (!is_alive) {
         const Header head = co_await reader.head();
         is_alive = head.id.height > source.head;
@@ -169,20 +158,62 @@ private:
     co_return readings;
   }
 
+  /// Those of a block's transfers that pay an address of these deposits, numbered.
+  static Task<Transfers> to_recipients(Reader& reader, Transfers transfers,
+                                       const std::vector<Deposit>& deposits) {
+    std::set<Address> recipients;
+    for (const Deposit& deposit : deposits) {
+      recipients.insert(deposit.transfer.to);
+    }
+    std::erase_if(transfers, [&](const Transfer& one) { return !recipients.contains(one.to); });
+    return finish_matches(reader, std::move(transfers));
+  }
+
   static Task<Seen> read_block(Reader& reader, BlockHeight height,
-                               const std::set<Address>& recipients) {
-    Stretch stretch;
-    stretch.is_second = true;
-    stretch.headers.push_back(co_await reader.header(height, ScanBy::blocks));
+                               const std::vector<Deposit>& deposits) {
+    const Stretch stretch = co_await single_block(reader, height);
     Contents contents = co_await reader.read_blocks(stretch);
-    std::erase_if(contents.transfers,
-                  [&](const Transfer& one) { return !recipients.contains(one.to); });
     Seen seen;
-    seen.block = stretch.first().id;
-    seen.is_blind = !reader.blind_spot().empty();
-    seen.contents.transfers = co_await finish_matches(reader, std::move(contents.transfers));
+    seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
+
+    // A provider contradicts a deposit only if its receipt lacks the transfer too.
+    std::set<TxHash> unshown;
+    for (const Deposit& deposit : deposits) {
+      if (!shows(seen.contents.transfers, deposit.transfer))
+        unshown.insert(deposit.transfer.tx_hash);
+    }
+    for (const TxHash& tx_hash : unshown) {
+      co_await reader.correct_by_receipt(stretch.first(), tx_hash, contents.transfers);
+    }
+    if (!unshown.empty())
+      seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
     seen.contents.spends = std::move(contents.spends);
+    seen.testimonies = co_await testify(reader, stretch.first(), seen.contents.transfers,
+                                        /*is_traced=*/contents.untraced.empty(), deposits);
     co_return seen;
+  }
+
+  static Task<Testimonies> testify(Reader& reader, const Header& header, const Transfers& visible,
+                                   bool is_traced, const std::vector<Deposit>& deposits) {
+    Testimonies testimonies;
+    std::vector<const Deposit*> maybe_hidden;
+    std::map<Address, Sum> hidden_sums;
+    for (const Deposit& deposit : deposits) {
+      const Transfer& transfer = deposit.transfer;
+      const bool is_shown = shows(visible, transfer);
+      testimonies[deposit.id] = is_shown ? Testimony::confirms : Testimony::contradicts;
+      const bool needs_trace = transfer.contract.empty() && transfer.block == header.id;
+      if (is_shown || !needs_trace || is_traced) continue;
+      maybe_hidden.push_back(&deposit);
+      hidden_sums[transfer.to] += Sum(transfer.amount);
+    }
+    for (const Deposit* deposit : maybe_hidden) {
+      const Transfer& payment = deposit->transfer;
+      const CoinEvidence evidence = co_await reader.coin_evidence(header, payment);
+      testimonies[deposit->id] =
+          testify_without_traces(payment, visible, hidden_sums[payment.to], evidence);
+    }
+    co_return testimonies;
   }
 
   Task<std::vector<Deposit>> load() {
@@ -192,7 +223,10 @@ private:
     });
   }
 
-  std::list<Source> sources_;
+  ProviderReaders<Witness> readers_{*this, chain()};
+  std::vector<Source> sources_ = std::vector<Source>(readers_.size());
+  /// When a provider could first say nothing of each deposit that still waits.
+  std::map<DepositId, Instant> unproven_since_;
   Signal woken_;
 };
 

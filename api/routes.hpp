@@ -51,6 +51,7 @@ Routes deposit_routes();
 Routes endpoint_routes();
 Routes event_routes();
 Routes exception_routes();
+Routes gap_routes();
 Routes key_routes();
 Routes metric_routes();
 Routes order_routes();

@@ -164,14 +164,14 @@ Word word_from(std::string_view bytes, std::size_t at) {
 }
 
 Word number_topic(const Parameter& parameter, std::string_view value) {
-  using boost::multiprecision::cpp_int;
+  using boost::multiprecision::uint512_t;
   const bool is_signed = parameter.kind == Kind::signed_number;
   const bool is_negative = is_signed && value.starts_with('-');
-  cpp_int number(Amount::parse(value.substr(is_negative ? 1 : 0)).to_string());
-  const cpp_int limit = cpp_int(1) << (8 * parameter.size - (is_signed ? 1 : 0));
+  uint512_t number(Amount::parse(value.substr(is_negative ? 1 : 0)).to_string());
+  const uint512_t limit = uint512_t(1) << (8 * parameter.size - (is_signed ? 1 : 0));
   if (is_negative ? number > limit : number >= limit)
     throw InputError("{} does not fit {}", excerpt(value), parameter.type);
-  if (is_negative && number != 0) number = (cpp_int(1) << 256U) - number;
+  if (is_negative && number != 0) number = (uint512_t(1) << 256U) - number;
   return Amount::parse(number.str()).word();
 }
 

@@ -9,6 +9,8 @@
 #include "core/account.hpp"
 #include "core/contents.hpp"
 #include "core/inspection.hpp"
+#include "core/read_planner.hpp"
+#include "core/testimony.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -41,15 +43,16 @@ struct Stretch {
   bool is_leap = false;
   /// The time of the newest block that the chain calls final.
   Time final_time;
-  /// The blocks have been read before. A node may by now lack the state to trace them, and that
-  /// must not stop this reading.
+  /// The blocks have been read before, so this reading spends calls on checks that the first
+  /// spares.
   bool is_second = false;
+  /// Nothing else is left to try. The reader answers any error by trying another method, and lists
+  /// the blocks that it cannot trace in `Contents::untraced` where it would otherwise throw.
+  bool is_last_resort = false;
 
   const Header& first() const { return headers.front(); }
   const Header& last() const { return headers.back(); }
 };
-
-enum class ScanBy { blocks, addresses };
 
 /// Reads one network through an Rpc. Each method gives a whole answer or throws ProviderError.
 ///
@@ -74,8 +77,6 @@ public:
   /// Those of consecutive blocks.
   virtual Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way);
 
-  /// For one end of a leap.
-  virtual Task<Header> leap_header(BlockHeight height, ScanBy way) { return header(height, way); }
   /// The height of a transaction's block; none if the node does not know it.
   virtual Task<std::optional<BlockHeight>> locate(TxHash tx_hash) = 0;
 
@@ -89,6 +90,9 @@ public:
   /// All transfers and spends in the blocks, and the logs of the network's `log_sources`.
   virtual Task<Contents> read_blocks(const Stretch& stretch) = 0;
 
+  /// Throws if the node lacks any of the blocks, which its index of addresses would not reveal.
+  virtual Task<> check_ledger(const Stretch& /*stretch*/) { co_return; }
+
   /// At least the token transfers to `addresses`. An index may add late news of earlier blocks.
   virtual Task<Transfers> read_addresses(const Stretch& stretch,
                                          std::vector<Address> addresses) = 0;
@@ -98,6 +102,18 @@ public:
 
   /// Finds the owners that the spends of those transfers' transactions do not show.
   virtual Task<> find_owners(Contents& /*matches*/) { co_return; }
+
+  /// Replaces what `read_blocks` gave for one transaction with what its receipt shows, for a family
+  /// whose list of logs can lack what the same node's receipt has.
+  virtual Task<> correct_by_receipt(const Header& /*header*/, TxHash /*tx_hash*/,
+                                    Transfers& /*transfers*/) {
+    co_return;
+  }
+
+  /// For a payment of the native coin in a block that this reader has left untraced.
+  virtual Task<CoinEvidence> coin_evidence(const Header& /*header*/, const Transfer& /*payment*/) {
+    co_return {};
+  }
 
   /// A balance for each holding, in a final block if the node keeps that state, or else a later
   /// one.
@@ -118,6 +134,9 @@ public:
 
   /// The most blocks for the next leap; 1 if they must be read one by one.
   virtual BlockCount reach(ScanBy way) const = 0;
+
+  /// Whether each header tells if its block holds logs, so that headers can expose a short list.
+  virtual bool has_blooms() const { return false; }
 
   /// How many final blocks to read at once, if it is one by one.
   virtual BlockCount run_size() const { return 8; }

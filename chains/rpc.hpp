@@ -50,6 +50,9 @@ public:
   /// A smaller or another question may get an answer now.
   bool may_ask_otherwise() const { return kind_ == Kind::too_large || kind_ == Kind::unsupported; }
 
+  /// The provider has said that it cannot serve this very request.
+  bool is_lasting() const { return may_ask_otherwise() || kind_ == Kind::pruned; }
+
 private:
   Kind kind_;
 };
@@ -73,7 +76,8 @@ namespace jsonrpc {
 /// `params` is the text between the brackets.
 Query query(std::string_view method, std::string_view params);
 
-/// Zero if a node says that we ask too often, since none names a pause.
+/// Zero if a node says that we ask too often, since none names a pause. A result is never searched
+/// for such words, because a stranger can put text there.
 std::optional<Duration> throttling(const Reply& reply);
 
 }  // namespace jsonrpc

@@ -67,14 +67,15 @@ std::optional<ContractLog> read_watched(const Log& log, const Network& network) 
 }
 
 bool read_transfer(const Log& log, const std::vector<Asset>& assets, Transfer& transfer) {
-  if (log.topic_count != 3) return false;
+  if (log.topic_count < 3) return false;
   static const Word topic = word_of(transfer_topic);
   if (log.topics[0] != transfer_topic && word_of(log.topics[0]) != topic) return false;
   transfer.contract = address_of(log.emitter);
   if (find_asset(assets, transfer.contract) == nullptr) return false;
   transfer.from = address_in(log.topics[1]);
   transfer.to = address_in(log.topics[2]);
-  transfer.amount = Amount(word_of(log.data));
+  transfer.is_malformed = log.topic_count != 3 || log.data.size() != word_digits;
+  transfer.amount = transfer.is_malformed ? Amount() : Amount(word_of(log.data));
   return true;
 }
 
@@ -112,7 +113,8 @@ Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network&
   Transfers transfers;
   for (const ContractLog& log : logs) {
     if (log.topics.size() != 3 || log.data.size() != sizeof(Word) ||
-        find_asset(network.assets, log.contract) != nullptr)
+        find_asset(network.assets, log.contract) != nullptr ||
+        log.contract == address_of(coin_emitter))
       continue;
     transfers.push_back({.contract = log.contract,
                          .from = party(log.topics[1]),

@@ -12,6 +12,8 @@ namespace depositd::token {
 constexpr std::size_t address_size = 20;
 constexpr std::string_view transfer_topic =
     "ddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef";
+/// Under EIP-7708, this address logs each move of the native coin as a Transfer.
+constexpr std::string_view coin_emitter = "fffffffffffffffffffffffffffffffffffffffe";
 constexpr std::string_view decimals_selector = "313ce567";
 constexpr std::string_view balance_selector = "70a08231";
 
@@ -49,7 +51,8 @@ AddressMaker address_maker(std::string_view script);
 std::optional<ContractLog> read_watched(const Log& log, const Network& network);
 
 /// Sets the contract, the parties and the amount if the log is a Transfer of one of `assets`.
-/// Anyone can emit that event, and NFTs share its topic, so the emitter and shape must be exact.
+/// Anyone can emit that event, so the emitter must be exact. A log of another shape gives a
+/// transfer of nothing that is marked as malformed.
 [[nodiscard]] bool read_transfer(const Log& log, const std::vector<Asset>& assets,
                                  Transfer& transfer);
 

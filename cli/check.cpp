@@ -57,8 +57,7 @@ enum class Pass { scan, audit };
 /// Reads a block in the way that the scan or its audit will.
 void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way,
                  Pass pass) {
-  Stretch stretch;
-  stretch.is_second = pass == Pass::audit;
+  Stretch stretch{.is_second = pass == Pass::audit, .is_last_resort = true};
   stretch.headers = {reader.header(height, way).get()};
   if (way == ScanBy::blocks) {
     reader.read_blocks(stretch).get();
@@ -150,9 +149,8 @@ public:
     try {
       Stretch stretch;
       stretch.is_leap = true;
-      stretch.headers = {
-          reader->leap_header(finalized - (log_range_size - 1), ScanBy::blocks).get(),
-          reader->leap_header(finalized, ScanBy::blocks).get()};
+      stretch.headers = {reader->header(finalized - (log_range_size - 1), ScanBy::blocks).get(),
+                         reader->header(finalized, ScanBy::blocks).get()};
       const std::int64_t before = rpc_.call_count();
       reader->read_blocks(stretch).get();
       const std::int64_t calls = rpc_.call_count() - before;

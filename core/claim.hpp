@@ -18,13 +18,16 @@ enum class ExceptionKind {
   retired_address,
   reported,
   rejected_by_merchant,
-  balance_mismatch
+  balance_mismatch,
+  contradicted_credit,
+  already_settled
 };
 
 constexpr auto names_of(ExceptionKind /*tag*/) {
   return names("underpaid", "overpaid", "wrong_asset", "wrong_chain", "late_payment",
                "duplicate_payment", "unmatched", "retired_address", "reported",
-               "rejected_by_merchant", "balance_mismatch");
+               "rejected_by_merchant", "balance_mismatch", "contradicted_credit",
+               "already_settled");
 }
 
 /// Each deposit ends in exactly one of these.

@@ -10,6 +10,7 @@ void Contents::add(const Contents& more) {
   transfers.append_range(more.transfers);
   spends.append_range(more.spends);
   logs.append_range(more.logs);
+  untraced.append_range(more.untraced);
 }
 
 Contents concatenate(std::vector<Contents> parts) {

@@ -39,6 +39,8 @@ struct Contents {
   Transfers transfers;
   std::vector<Spend> spends;
   std::vector<ContractLog> logs;
+  /// The blocks that could not be traced, so that coins paid by contracts may be missing.
+  std::vector<BlockHeight> untraced;
 
   bool empty() const { return transfers.empty() && spends.empty() && logs.empty(); }
   void add(const Contents& more);

@@ -23,7 +23,7 @@ EventId event_id(const Deposit& deposit) {
 }
 
 BlockCount confirmations(const Deposit& deposit, BlockHeight head) {
-  if (deposit.status == DepositStatus::reverted || deposit.orphaned_until) return 0;
+  if (has_lost_block(deposit)) return 0;
   return std::max<BlockCount>(1, head - deposit.transfer.block.height + 1);
 }
 

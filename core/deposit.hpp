@@ -17,7 +17,7 @@ constexpr auto names_of(DepositStatus /*tag*/) {
 }
 
 /// What the providers have said of a deposit, once its block was final. One is `doubted` if a
-/// provider that may have been its source has left since.
+/// provider that may have been its source has left since, or if two readings disagree on it.
 enum class WitnessState { unheard, doubted, upheld, disputed };
 
 constexpr auto names_of(WitnessState /*tag*/) {
@@ -45,6 +45,11 @@ struct Deposit {
   /// When it entered our books.
   std::optional<Time> finalized_at;
 };
+
+/// Whether the deposit's block has been replaced, and the deposit has not been seen again since.
+inline bool has_lost_block(const Deposit& deposit) {
+  return deposit.status == DepositStatus::reverted || deposit.orphaned_until;
+}
 
 /// The identity leaves out the block and the log index, which a reorg changes, and names from the
 /// config, which an operator changes. `network` is such as "evm:137".

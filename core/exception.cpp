@@ -18,6 +18,13 @@ bool Exception::is_settled() const {
   return last == credit || last == refunded || last == settled_externally;
 }
 
+bool Exception::may_have_settled(const Transfer& transfer, std::string_view asset) const {
+  if (deposit || !is_settled()) return false;
+  if (!mismatch) return tx_hash == transfer.tx_hash;
+  return mismatch->address == transfer.to && mismatch->asset == asset &&
+         !mismatch->difference.starts_with('-') && transfer.block.height <= mismatch->block;
+}
+
 ExceptionId exception_id(const DepositId& deposit) {
   return ExceptionId(derive_id({"exception", deposit.bytes()}));
 }

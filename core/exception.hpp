@@ -84,6 +84,9 @@ struct Exception {
 
   /// The money has been dealt with, so it must never be opened and dealt with again.
   bool is_settled() const;
+
+  /// Whether staff may have dealt with this transfer's money here, before it was a deposit.
+  bool may_have_settled(const Transfer& transfer, std::string_view asset) const;
 };
 
 /// A deposit has at most one exception about whose it is.

@@ -25,9 +25,8 @@ Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim) c
 }
 
 void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer, Claim claim) const {
-  const bool is_lost = deposit.status == DepositStatus::reverted || deposit.orphaned_until;
   if (deposit.status == DepositStatus::finalized ||
-      (!is_lost && deposit.transfer.block == transfer.block))
+      (!has_lost_block(deposit) && deposit.transfer.block == transfer.block))
     return;
   claim = unless_ignored(std::move(claim), transfer);
   deposit.orphaned_until.reset();

@@ -18,6 +18,13 @@ struct Reorg {
   BlockHeight new_tip;
 };
 
+/// How the scan has read the blocks from `first` on. The audit reads those blocks in another way.
+struct ReadSource {
+  BlockHeight first;
+  ProviderId provider;
+  bool is_leap = false;
+};
+
 /// One step of a chain's scan, which is committed whole or not at all.
 struct Progress {
   /// Comes before everything else here.
@@ -27,6 +34,8 @@ struct Progress {
   /// Numbered: transfers that may be to a watched address, the spends of their transactions, and
   /// logs.
   Contents contents;
+  /// Holds an entry only where the source has changed.
+  std::vector<ReadSource> sources;
   Position position;
   /// Every transfer in a block timed before this is final, and is in this step or an earlier one.
   std::optional<Time> final_time;
@@ -36,6 +45,7 @@ struct Progress {
     if (next.reorg) return false;
     blocks.append_range(next.blocks);
     contents.add(next.contents);
+    sources.append_range(next.sources);
     position = next.position;
     final_time = std::max(final_time, next.final_time);
     return true;

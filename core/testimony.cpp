@@ -15,6 +15,21 @@ Ruling rule_on(const std::vector<Testimony>& testimonies, bool was_disputed) {
   return stands_alone && !was_disputed ? Ruling::waived : Ruling::wait;
 }
 
+Testimony testify_without_traces(const Transfer& payment, const Transfers& visible,
+                                 const Sum& unseen, const CoinEvidence& evidence) {
+  if (!evidence.has_succeeded) return Testimony::contradicts;
+  Sum claimed = unseen;
+  for (const Transfer& plain : visible) {
+    // The transaction calls the recipient itself, so it has no other contract to pay through.
+    if (is_same_group(plain, payment)) return Testimony::contradicts;
+    if (plain.to == payment.to && plain.contract.empty()) claimed += Sum(plain.amount);
+  }
+  if (evidence.at_most && (Sum(*evidence.at_most) - claimed).is_negative())
+    return Testimony::contradicts;
+  return (Sum(evidence.at_least) - claimed).is_negative() ? Testimony::cannot_tell
+                                                          : Testimony::confirms;
+}
+
 bool shows(const Transfers& transfers, const Transfer& transfer) {
   return std::ranges::any_of(transfers, [&](Transfer other) {
     // Neither is stored as the node gave it.

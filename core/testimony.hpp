@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/deposit.hpp"
+#include "core/sum.hpp"
 
 namespace depositd {
 
@@ -15,8 +16,8 @@ enum class Testimony {
   not_yet,
   /// It has been unreachable or stalled for `witness_wait`.
   silent,
-  /// It calls the same block final, but has no traces, and so could not show a payment by a
-  /// contract.
+  /// For `witness_wait` it has called the same block final, but neither its traces nor its balances
+  /// could show or rule out this payment by a contract.
   cannot_tell,
 };
 
@@ -37,6 +38,21 @@ enum class Ruling {
 ///
 /// A dispute is never waived, or a liar could win it by outlasting the others.
 Ruling rule_on(const std::vector<Testimony>& testimonies, bool was_disputed);
+
+/// What a provider that cannot trace a block still knows about a payment of the native coin.
+struct CoinEvidence {
+  /// False if the block lacks the transaction, or if the transaction has failed.
+  bool has_succeeded = true;
+  /// Bounds on all the coins that the recipient has received in the block, from its balances.
+  Amount at_least;
+  std::optional<Amount> at_most;
+};
+
+/// The testimony of such a provider about a payment that its reading does not show. `visible` is
+/// that reading, which has every plain payment. `unseen` is all that the deposits of this block
+/// claim for the recipient beyond the reading, with this payment included.
+Testimony testify_without_traces(const Transfer& payment, const Transfers& visible,
+                                 const Sum& unseen, const CoinEvidence& evidence);
 
 /// Whether a provider's reading of a block holds the deposit's very transfer.
 bool shows(const Transfers& transfers, const Transfer& transfer);

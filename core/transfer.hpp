@@ -28,6 +28,8 @@ struct Transfer {
   std::uint16_t maturity = 0;
   /// The recipient has signed for it, so it is their own money coming back.
   bool is_own = false;
+  /// The token's log does not have the standard shape, so the amount is unknown and left at zero.
+  bool is_malformed = false;
 
   friend bool operator==(const Transfer&, const Transfer&) = default;
 };
@@ -37,6 +39,11 @@ using Transfers = std::vector<Transfer>;
 /// False for transfers of nothing and transfers to oneself, which anyone can forge.
 inline bool moves_money(const Transfer& transfer) {
   return !transfer.amount.is_zero() && transfer.from != transfer.to;
+}
+
+/// Whether one transaction makes both transfers, of one asset to one recipient.
+inline bool is_same_group(const Transfer& left, const Transfer& right) {
+  return left.tx_hash == right.tx_hash && left.contract == right.contract && left.to == right.to;
 }
 
 Transfers concatenate(std::vector<Transfers> parts);

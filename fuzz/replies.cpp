@@ -96,7 +96,7 @@ private:
     }
     co_await reader.balances(holdings);
 
-    stretch.headers.push_back(co_await reader.leap_header(first_ + 1, ScanBy::addresses));
+    stretch.headers.push_back(co_await reader.header(first_ + 1, ScanBy::addresses));
     stretch.is_leap = stretch.is_second = true;
     const std::vector<Address> users(1, user_);
     Transfers transfers = co_await reader.read_addresses(stretch, users);

@@ -59,10 +59,17 @@ void Chain::mine(BlockCount count) {
               parent->id.hash,
               slot + slip,
               is_skipped(head_) ? std::vector<Payment>() : std::exchange(pending_, {}),
-              is_skipped(head_)});
+              is_skipped(head_),
+              parent->skipped_count + (is_skipped(head_) ? 1 : 0),
+              logs_coins_});
   }
   const BlockHeight deep = head_ - settings_.finality_lag;
   finalized_ = std::max(finalized_, is_skipped(deep) ? deep + 1 : deep);
+}
+
+void Chain::start_logging_coins() {
+  const std::scoped_lock lock(mutex_);
+  logs_coins_ = true;
 }
 
 std::vector<Payment> Chain::roll_back(BlockCount depth) {

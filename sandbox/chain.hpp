@@ -44,6 +44,10 @@ struct Block {
   std::vector<Payment> payments;
   /// A slot with no block. It only keeps the heights in step.
   bool is_skipped = false;
+  /// How many of the slots up to here were skipped.
+  BlockCount skipped_count = 0;
+  /// Each move of the native coin is logged, as under EIP-7708.
+  bool logs_coins = false;
 };
 
 /// A simulated chain of any family. Any thread may use it.
@@ -70,6 +74,8 @@ public:
   std::vector<Payment> mempool() const;
   void drop(const TxHash& tx_hash);
   void mine(BlockCount count = 1);
+  /// The blocks that are mined from now on follow EIP-7708.
+  void start_logging_coins();
   /// Mines until every block so far is final.
   void finalize() { mine(settings_.finality_lag); }
   /// Drops the newest blocks, and gives the payments that were in them.
@@ -104,6 +110,7 @@ private:
   BlockHeight finalized_;
   std::map<BlockHeight, std::shared_ptr<const Block>> mined_;
   std::vector<Payment> pending_;
+  bool logs_coins_ = false;
   /// The blocks up to `indexed_` in which each address pays or is paid.
   mutable std::unordered_map<Address, std::set<BlockHeight>> heights_;
   mutable BlockHeight indexed_;

@@ -1,5 +1,6 @@
 #include "sandbox/evm_node.hpp"
 
+#include <algorithm>
 #include <format>
 #include <set>
 
@@ -66,6 +67,8 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
   if (method == "eth_chainId") return std::format(R"("0x{:x}")", settings_.chain_id);
   if (method == "eth_blockNumber") return std::format(R"("0x{:x}")", chain_.head().value);
   if (method == "eth_call" || method == "eth_getBalance") return state(params);
+  if (method == "eth_getTransactionCount") return nonce(params);
+  if (method == "eth_getCode") return R"("0x")";
   if (method == "eth_getLogs") return logs(params.at(0).as_object());
   if (method == "eth_getTransactionReceipt") {
     const TxHash hash(bytes_in(params.at(0)));
@@ -80,11 +83,32 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
     const auto block = block_named(params.at(0));
     return block ? wire_.receipts(*block) : "null";
   }
-  if (method == "debug_traceBlockByHash" && settings_.has_traces) {
-    if (const auto block = block_named(params.at(0))) return evm::Wire::call_traces(*block);
+  if (method.starts_with("debug_") && settings_.has_traces) return trace(method, params.at(0));
+  throw no_such_method();
+}
+
+std::string EvmNode::trace(std::string_view method, const boost::json::value& subject) const {
+  if (method == "debug_traceBlockByHash") {
+    if (const auto block = block_named(subject)) return evm::Wire::call_traces(*block);
     throw RpcFailure(-32000, "block not found");
   }
-  throw no_such_method();
+  if (method != "debug_traceTransaction") throw no_such_method();
+  const TxHash hash(bytes_in(subject));
+  const auto block = chain_.block_of(hash);
+  if (!block) throw RpcFailure(-32000, "transaction not found");
+  return evm::Wire::call_trace(block->payments[place_of(*block, hash)]);
+}
+
+std::string EvmNode::nonce(const boost::json::array& params) const {
+  const Address sender(bytes_in(params.at(0)));
+  const auto last = block_named(params.at(1));
+  if (!last) throw RpcFailure(-32000, "header not found");
+  std::int64_t count = 0;
+  for (const auto& block : chain_.busy_blocks()) {
+    if (block->id.height <= last->id.height)
+      count += std::ranges::count(block->payments, sender, &Payment::from);
+  }
+  return std::format(R"("0x{:x}")", count);
 }
 
 /// A coin's balance, a token's balance, or its decimals.
@@ -124,7 +148,7 @@ std::string EvmNode::logs(const boost::json::object& filter) const {
   std::size_t count = 0;
   for (const auto& block : blocks) {
     for (std::size_t place = 0; place < block->payments.size(); ++place) {
-      const auto log = wire_.log_of(block->payments[place]);
+      const auto log = wire_.log_of(*block, block->payments[place]);
       if (!log || !wanted.allows(*log)) continue;
       if (++count > settings_.max_logs) {
         throw RpcFailure(-32005,

@@ -26,6 +26,8 @@ public:
 
 private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
+  std::string trace(std::string_view method, const boost::json::value& subject) const;
+  std::string nonce(const boost::json::array& params) const;
   std::string state(const boost::json::array& params) const;
   std::string logs(const boost::json::object& filter) const;
   std::shared_ptr<const Block> block_named(const boost::json::value& name) const;

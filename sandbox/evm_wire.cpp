@@ -36,7 +36,7 @@ std::string place_fields(const Block& block, std::size_t place) {
 
 }  // namespace
 
-std::optional<Log> Wire::log_of(const Payment& payment) const {
+std::optional<Log> Wire::log_of(const Block& block, const Payment& payment) const {
   static const Word transfer = token::word_of(token::transfer_topic);
   static const Word log_transfer =
       token::word_of("e6497e3ee548a3372136af2fcb0696db31fc6cf20260707645068bd3fe97f3c4");
@@ -46,6 +46,7 @@ std::optional<Log> Wire::log_of(const Payment& payment) const {
   const Word to = as_word(payment.to);
   if (!payment.contract.empty()) return Log{payment.contract, {transfer, from, to}, 3};
   if (native_logs_) return Log{system, {log_transfer, as_word(system), from, to}, 4, 4};
+  if (block.logs_coins) return Log{token::address_of(token::coin_emitter), {transfer, from, to}, 3};
   return std::nullopt;
 }
 
@@ -67,7 +68,7 @@ void Wire::append_log(std::string& json, const Block& block, std::size_t place,
 std::string Wire::receipt(const Block& block, std::size_t place) const {
   const Payment& payment = block.payments[place];
   std::string logs;
-  if (const auto log = log_of(payment)) append_log(logs, block, place, *log);
+  if (const auto log = log_of(block, payment)) append_log(logs, block, place, *log);
   return std::format(R"({{{},"logs":[{}],"status":"0x{}"}})", place_fields(block, place), logs,
                      payment.fails ? 0 : 1);
 }
@@ -75,7 +76,7 @@ std::string Wire::receipt(const Block& block, std::size_t place) const {
 std::string Wire::block(const Block& block, bool with_transactions) const {
   std::set<std::string> logged;
   for (const Payment& payment : block.payments) {
-    const auto log = log_of(payment);
+    const auto log = log_of(block, payment);
     if (!log) continue;
     logged.emplace(log->emitter.bytes());
     for (std::size_t i = 0; i < log->topic_count; ++i) {
@@ -92,7 +93,8 @@ std::string Wire::block(const Block& block, bool with_transactions) const {
     return with_transactions ? outer_call(payment, R"(,"hash":)" + hash) : hash;
   });
   return std::format(
-      R"({{"hash":"0x{}","logsBloom":"0x{}","number":"0x{:x}","parentHash":"0x{}","timestamp":"0x{:x}","transactions":{}}})",
+      R"({{{}"hash":"0x{}","logsBloom":"0x{}","number":"0x{:x}","parentHash":"0x{}","timestamp":"0x{:x}","transactions":{}}})",
+      block.logs_coins ? std::format(R"("blockAccessListHash":"0x{:064}",)", 0) : "",
       hex(block.id.hash), to_hex(bloom.bytes()), block.id.height.value, hex(block.parent),
       unix_seconds(block.time), transactions);
 }
@@ -101,16 +103,20 @@ std::string Wire::receipts(const Block& block) const {
   return list_of(block, [&](std::size_t place) { return receipt(block, place); });
 }
 
+std::string Wire::call_trace(const Payment& payment) {
+  std::string more;
+  if (payment.is_internal) {
+    more = std::format(R"(,"calls":[{}])", frame(payment.from, payment.to, payment.amount, ""));
+  }
+  if (payment.fails) more += R"(,"error":"execution reverted")";
+  return outer_call(payment, more);
+}
+
 std::string Wire::call_traces(const Block& block) {
   return list_of(block, [&](std::size_t place) {
     const Payment& payment = block.payments[place];
-    std::string more;
-    if (payment.is_internal) {
-      more = std::format(R"(,"calls":[{}])", frame(payment.from, payment.to, payment.amount, ""));
-    }
-    if (payment.fails) more += R"(,"error":"execution reverted")";
     return std::format(R"({{"txHash":"0x{}","result":{}}})", hex(payment.tx_hash),
-                       outer_call(payment, more));
+                       call_trace(payment));
   });
 }
 

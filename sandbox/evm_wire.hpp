@@ -24,7 +24,7 @@ public:
   Wire(bool native_logs, bool has_log_times)
       : native_logs_(native_logs), has_log_times_(has_log_times) {}
 
-  std::optional<Log> log_of(const Payment& payment) const;
+  std::optional<Log> log_of(const Block& block, const Payment& payment) const;
 
   /// `place` is the payment's within the block.
   void append_log(std::string& json, const Block& block, std::size_t place, const Log& log) const;
@@ -32,6 +32,7 @@ public:
 
   std::string block(const Block& block, bool with_transactions) const;
   std::string receipts(const Block& block) const;
+  static std::string call_trace(const Payment& payment);
   static std::string call_traces(const Block& block);
 
 private:

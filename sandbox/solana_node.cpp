@@ -88,6 +88,8 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
   if (method == "getSlot") return std::to_string(top.value);
   if (method == "getBlock")
     return block({params.at(0).as_int64()}, top, settings.at("transactionDetails") != "none");
+  if (method == "getBlocks")
+    return slots({{params.at(0).as_int64()}, std::min(top, {params.at(1).as_int64()})});
   if (method == "getBlocksWithLimit") {
     BlockHeight slot{params.at(0).as_int64()};
     while (slot <= top && chain_.at(slot)->is_skipped) {
@@ -127,6 +129,14 @@ std::shared_ptr<const Block> SolanaNode::produced(BlockHeight slot) const {
   return found->is_skipped ? chain_.at(slot - 1) : found;
 }
 
+std::string SolanaNode::slots(BlockRange range) const {
+  std::vector<std::int64_t> with_blocks;
+  for (BlockHeight slot = range.first; slot <= range.last; ++slot) {
+    if (!chain_.at(slot)->is_skipped) with_blocks.push_back(slot.value);
+  }
+  return std::format("{}", with_blocks);
+}
+
 std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_transactions) const {
   const auto found = chain_.at(slot);
   if (!found || slot > top)
@@ -140,9 +150,9 @@ std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_trans
     return '{' + solana_transaction(found->payments[place], /*is_full=*/false) + '}';
   };
   return std::format(
-      R"({{"blockTime":{},"blockhash":"{}","parentSlot":{},"previousBlockhash":"{}"{}}})",
-      unix_seconds(found->time), base58(found->id.hash), parent->id.height.value,
-      base58(parent->id.hash),
+      R"({{"blockHeight":{},"blockTime":{},"blockhash":"{}","parentSlot":{},"previousBlockhash":"{}"{}}})",
+      slot.value - found->skipped_count, unix_seconds(found->time), base58(found->id.hash),
+      parent->id.height.value, base58(parent->id.hash),
       with_transactions ? R"(,"transactions":)" + list_of(*found, entry) : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/block_range.hpp"
 #include "sandbox/chain.hpp"
 #include "sandbox/rpc_node.hpp"
 
@@ -18,6 +19,7 @@ private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
   /// The newest slot with a block, at or below this one.
   std::shared_ptr<const Block> produced(BlockHeight slot) const;
+  std::string slots(BlockRange range) const;
   std::string block(BlockHeight slot, BlockHeight top, bool with_transactions) const;
   std::string mentions(const Address& account, BlockHeight top,
                        const boost::json::object& settings) const;

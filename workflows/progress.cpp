@@ -1,14 +1,20 @@
 #include "workflows/progress.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "core/conflicts.hpp"
 #include "core/lifecycle.hpp"
 #include "core/restore.hpp"
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
+#include "store/exceptions.hpp"
+#include "store/gaps.hpp"
 #include "store/orders.hpp"
 #include "store/pending.hpp"
+#include "store/read_sources.hpp"
+#include "workflows/conflicts.hpp"
 #include "workflows/journal.hpp"
 #include "workflows/outflows.hpp"
 #include "workflows/recipients.hpp"
@@ -59,9 +65,11 @@ private:
 };
 
 /// Locks all that the stored deposits and the new transfers could change.
-void lock_concerned(Journal& journal, Recipients& recipients, const std::vector<Deposit>& stored) {
+void lock_concerned(Journal& journal, Recipients& recipients, const std::vector<Deposit>& stored,
+                    const std::vector<Conflict>& conflicts) {
   std::vector<OrderId> orders = recipients.recent_orders();
-  std::vector<ExceptionId> exceptions;
+  std::vector<ExceptionId> exceptions(conflicts.size());
+  std::ranges::transform(conflicts, exceptions.begin(), conflict_exception_id);
   for (const Deposit& deposit : stored) {
     if (deposit.claim.order) orders.push_back(*deposit.claim.order);
     // A user's or an order's deposit can have had an exception only before a reorg.
@@ -98,7 +106,7 @@ public:
         standing_(with_credits_held(standing)),
         findings_(findings),
         now_(now) {
-    lock_concerned(journal_, recipients_, deposits_.all());
+    lock_concerned(journal_, recipients_, deposits_.all(), find_conflicts());
   }
 
   /// `ancestor` is set if the blocks above it are lost.
@@ -107,8 +115,14 @@ public:
     for (const auto& [id, ruling] : findings_.rulings) {
       if (Deposit* const deposit = deposits_.find(id)) lifecycle_.hear(*deposit, ruling);
     }
+    const std::vector<Conflict> conflicts = find_conflicts();
     for (std::size_t i = 0; i < findings_.contents.transfers.size(); ++i) {
-      see(ids_[i], findings_.contents.transfers[i]);
+      const Transfer& transfer = findings_.contents.transfers[i];
+      const auto bars = [&](const Conflict& one) { return one.is_final() && one.covers(transfer); };
+      if (std::ranges::none_of(conflicts, bars)) see(ids_[i], transfer);
+    }
+    for (const Conflict& conflict : conflicts) {
+      conflict.is_final() ? report_conflict(journal_, chain_, conflict) : doubt(conflict);
     }
     for (Deposit& deposit : deposits_.all()) {
       lifecycle_.advance(deposit);
@@ -164,6 +178,38 @@ private:
     return store::find_pending_times(transaction_, network_, hashes);
   }
 
+  /// One for each group of transfers.
+  std::vector<Conflict> find_conflicts() {
+    const Transfers& transfers = findings_.contents.transfers;
+    std::vector<Conflict> conflicts;
+    for (std::size_t i = 0; i < transfers.size(); ++i) {
+      const Deposit* const known = deposits_.find(ids_[i]);
+      if (known == nullptr || !contradicts(transfers[i], *known)) continue;
+      if (conflicts.empty() || !conflicts.back().covers(transfers[i])) {
+        conflicts.push_back(conflict_over(*known, transfers));
+      } else if (!conflicts.back().is_final()) {
+        conflicts.back().deposit = *known;
+      }
+    }
+    return conflicts;
+  }
+
+  void doubt(const Conflict& conflict) {
+    for (Deposit& deposit : deposits_.all()) {
+      const bool is_open = deposit.status != DepositStatus::finalized;
+      if (is_open && conflict.covers(deposit.transfer) && deposit.witness != WitnessState::disputed)
+        deposit.witness = WitnessState::doubted;
+    }
+  }
+
+  /// The scan is ahead of every balance check, so only a later reading can find settled money.
+  std::vector<Exception> find_resolved() const {
+    const bool is_late = findings_.blocks || findings_.looks_back || !findings_.rulings.empty();
+    if (!is_late || findings_.contents.transfers.empty()) return {};
+    return store::find_resolved_without_deposit(transaction_, network_,
+                                                findings_.contents.transfers);
+  }
+
   void see(const DepositId& id, Transfer transfer) {
     transfer.is_own = transfer.is_own || own_transactions_.contains(transfer.tx_hash);
     const Recipient* const recipient = recipients_.find(transfer.to);
@@ -172,14 +218,21 @@ private:
         transfer.block.height >= standing_.first_block && recipients_.counts(transfer);
     if (recipient == nullptr || (known == nullptr && !counts && !findings_.looks_back)) return;
 
-    Sighting sighting{network_, id, transfer,
-                      find_asset(chain_.rules.assets, transfer.contract)->decimals};
+    const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
+    Sighting sighting{network_, id, transfer, asset.decimals};
     // Money from before the address was ours must not pay an order of today.
     if (!counts) sighting.recorded_at = transfer.block_time;
     if (known != nullptr) sighting.recorded_at = known->recorded_at;
     if (const auto pending = pending_times_.find(transfer.tx_hash); pending != pending_times_.end())
       sighting.pending_since = pending->second;
     Claim claim = match(sighting, *recipient, config_.exceptions.review_permanent);
+    const auto has_settled = [&](const Exception& exception) {
+      return exception.may_have_settled(transfer, asset.symbol);
+    };
+    if (std::ranges::any_of(resolved_, has_settled)) {
+      claim.purpose = Purpose::exception;
+      claim.problem = ExceptionKind::already_settled;
+    }
     if (known == nullptr) {
       deposits_.add(lifecycle_.detect(id, transfer, std::move(claim)));
     } else {
@@ -199,6 +252,7 @@ private:
   std::vector<DepositId> ids_ = named_ids();
   std::set<TxHash> own_transactions_ = own_transactions(transaction_, chain_, findings_.contents);
   std::map<TxHash, Time> pending_times_ = find_pending_times();
+  std::vector<Exception> resolved_ = find_resolved();
   Recipients recipients_{transaction_, chain_, findings_.contents.transfers};
   store::Due due_ = find_due();
   Touched deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
@@ -208,6 +262,18 @@ private:
                          journal_.report({deposit, view_}, network_);
                        }};
 };
+
+/// Closes the gaps in the blocks that a whole reading has traced.
+void fill_gaps(store::Transaction& transaction, const std::string& network, BlockRange blocks,
+               const std::vector<BlockHeight>& untraced, Recorded& recorded) {
+  while (const std::optional<BlockRange> gap = store::find_gap(transaction, network, blocks)) {
+    recorded.gaps.push_back(*gap);
+    for (const BlockRange& traced : ranges_without(*gap, untraced)) {
+      recorded.filled += store::close_gaps(transaction, network, traced);
+    }
+    blocks.first = gap->last + 1;
+  }
+}
 
 }  // namespace
 
@@ -220,11 +286,18 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
     store::orphan_deposits(transaction, network, *progress.reorg);
     store::rewind_imports(transaction, network, *progress.reorg);
     store::rewind_watches(transaction, network, *progress.reorg);
+    store::close_gaps(transaction, network,
+                      {progress.reorg->ancestor + 1, progress.reorg->old_tip});
+  }
+  store::save_read_sources(transaction, network, progress.sources);
+  for (const BlockRange& gap : ranges_of(progress.contents.untraced)) {
+    store::open_gap(transaction, network, gap, now);
   }
   const Findings findings{progress.contents};
   Recorded recorded =
       Step(transaction, config, chain, standing, findings, now)
           .take(progress.reorg ? std::optional(progress.reorg->ancestor) : std::nullopt);
+  recorded.has_new_gap = !progress.contents.untraced.empty();
   recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
   return recorded;
 }
@@ -232,13 +305,19 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
 Recorded record_findings(store::Transaction& transaction, const Config& config,
                          const ChainConfig& chain, const Findings& findings, Time now) {
   const store::Standing standing = store::hold_cursor(transaction, chain.network.key()).value();
-  if (findings.audited) store::save_audit(transaction, chain.network.key(), *findings.audited);
+  if (findings.audited) {
+    store::save_audit(transaction, chain.network.key(), *findings.audited);
+    store::forget_read_sources(transaction, chain.network.key(), findings.audited->height);
+  }
   book_outflows(transaction, chain, findings.outflows, now);
   if (findings.audited || findings.looks_back)
     book_outflows(transaction, chain, spent_deposits(transaction, chain, findings.contents), now);
   Step step(transaction, config, chain, standing, findings, now);
   Recorded recorded = step.take();
   recorded.new_deposits = step.added();
+  if (findings.blocks)
+    fill_gaps(transaction, chain.network.key(), *findings.blocks, findings.contents.untraced,
+              recorded);
   return recorded;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "config/config.hpp"
+#include "core/block_range.hpp"
 #include "core/progress.hpp"
 #include "core/testimony.hpp"
 #include "store/chains.hpp"
@@ -15,10 +16,14 @@ struct Recorded {
   /// Orders may be due to expire, once this is committed.
   bool may_have_overdue = false;
   bool awaits_witness = false;
+  bool has_new_gap = false;
   /// Set if the open deposits above this block are left for another transaction.
   std::optional<BlockHeight> due_after;
   /// Only of findings.
   std::vector<Deposit> new_deposits;
+  /// The gaps that there were in the findings' blocks, and how many of their blocks are now filled.
+  std::vector<BlockRange> gaps;
+  BlockCount filled = 0;
 };
 
 /// Stores one step of a scan: the cursor, the new state of each deposit and of what it is for, and
@@ -35,6 +40,8 @@ struct Findings {
   bool looks_back = false;
   std::map<DepositId, Ruling> rulings;
   std::optional<store::Audit> audited;
+  /// Set if `contents` is a whole reading of these blocks, which closes their gaps.
+  std::optional<BlockRange> blocks;
   /// Numbered transfers that may be from a watched address.
   Transfers outflows;
   /// The open deposits up to this block have just been seen to.

@@ -25,6 +25,7 @@ Header decode_header(Reply reply) {
     for (json::Value hash : json::at(block, "transactions").get_array()) {
       detail->tx_hashes.push_back(tx_hash_of(digits_of(hash)));
     }
+    detail->may_log_coins = json::at(block, "blockAccessListHash").error() == simdjson::SUCCESS;
     return header;
   });
 }
@@ -63,6 +64,14 @@ std::optional<BlockHeight> decode_receipt_height(Reply reply) {
 std::string decode_digits(Reply reply, std::string_view method) {
   return decode_result(reply, method,
                        [](json::Value result) { return std::string(digits_of(result)); });
+}
+
+std::string decode_state(Reply reply, std::string_view method) {
+  std::string digits;
+  if (!jsonrpc::has_null_result(reply, method)) digits = decode_digits(std::move(reply), method);
+  if (digits.empty())
+    throw ProviderError(ProviderError::Kind::pruned, "{} has no value for that block", method);
+  return digits;
 }
 
 Transfer transfer_in(const Header& header, const TxHash& tx_hash) {

@@ -7,18 +7,22 @@ namespace depositd::evm {
 ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text) {
   using enum ProviderError::Kind;
 
-  if (contains_any(text, {"historical state", "missing trie node", "state is not available",
-                          "pruned", "archive"}))
+  const bool is_trace = method.starts_with("debug_") || method.starts_with("trace_");
+  if (is_trace && text.contains("plan")) return unsupported;
+  if (contains_any(text, {"historical state", "missing trie node", "missingtrienode",
+                          "state is not available", "no state available", "prun", "archive"}))
     return pruned;
-  if (contains_any(text, {"beyond current head", "invalid block range"})) return unavailable;
+  if (contains_any(text, {"beyond current head", "invalid block range", "upfront cost"}))
+    return unavailable;
   if (contains_any(text, {"range", "results", "too large", "too big", "response size", "exceed",
-                          "limit the query", "paginating", "blocks distance"})) {
+                          "limit the query", "paginating", "blocks distance", "too many logs",
+                          "execution timeout", "receipts length mismatch"})) {
     return too_large;
   }
   const bool names_method = contains_any(text, {"method", lower_case(method)});
-  const bool denies =
-      contains_any(text, {"not supported", "unsupported", "not available", "not allowed",
-                          "not found", "not whitelisted", "does not exist", "disabled"});
+  const bool denies = contains_any(
+      text, {"not supported", "unsupported", "not available", "not allowed", "not found",
+             "not whitelisted", "does not exist", "disabled", "not enabled"});
   return code == -32004 || (names_method && denies) ? unsupported : unavailable;
 }
 

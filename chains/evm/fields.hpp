@@ -13,7 +13,8 @@ namespace depositd::evm {
 
 // The ways in which Ethereum writes values and errors. Only decoders include this.
 
-/// Providers use one code for several things, so the words decide.
+/// Providers use one code for several things, so the words decide. The words are only a hint: an
+/// unknown error that repeats leads to the same fallbacks, a little later.
 ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text);
 
 template <class Read>

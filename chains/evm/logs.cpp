@@ -42,6 +42,7 @@ bool read_native_transfer(const token::Log& log, Transfer& transfer) {
     return false;
   }
   transfer.contract = {};
+  transfer.is_malformed = false;
   transfer.from = token::address_in(log.topics[2]);
   transfer.to = token::address_in(log.topics[3]);
   transfer.amount = Amount(token::word_of(log.data.substr(0, 2 * sizeof(Word))));

@@ -1,35 +1,54 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "chains/evm/node.hpp"
 
 namespace depositd::evm {
 
-/// Finds the moves of the native coin in a block, by the best method that the provider offers.
+/// Finds the moves of the native coin in a block. Each block has exactly one source, which is the
+/// first of these that works:
+///
+/// 1. The logs of EIP-7708, which need no traces.
+/// 2. A trace of the block, by either of the two methods that nodes offer.
+/// 3. As a last resort, a trace of each transaction, and the plain payment of each transaction that
+///    cannot be traced. The block is then listed as untraced, unless every transaction was traced.
+///
+/// Every source gives a transaction's moves in the order of its calls, so a deposit has one id.
 class NativeReader {
 public:
-  explicit NativeReader(Node& node) : node_(node) {}
+  NativeReader(const Network& network, Rpc& rpc);
 
-  Task<Transfers> read(const Header& header);
+  Task<Contents> read(const Header& header, bool is_last_resort);
 
-  /// Does without traces if the node has dropped the block's state.
-  Task<Transfers> read_again(const Header& header);
-
-  /// True while there are no traces, so that coins paid by contracts are not seen.
+  /// True if the provider could trace no part of the latest block that needed traces.
   bool is_blind() const { return is_blind_; }
 
 private:
   enum class Tracer { call, flat };
 
-  /// None if the provider lacks that tracer.
-  Task<std::optional<Transfers>> trace(const Header& header, Tracer tracer);
-  Task<Transfers> read_top_level(const Header& header);
+  /// None unless the block is known to log its coins.
+  Task<std::optional<Transfers>> read_logs(const Header& header, bool is_last_resort);
 
-  Node& node_;
-  std::optional<Tracer> working_;
+  Task<Transfers> trace_block(const Header& header, bool is_last_resort);
+  Task<Transfers> trace_block_with(const Header& header, Tracer tracer);
+  Task<std::optional<Transfers>> trace_transaction(const Header& header, TxHash tx_hash);
+  /// Takes each transaction that it has traced out of `untraced`.
+  Task<Transfers> trace_singly(const Header& header, ProviderError::Kind cause,
+                               std::set<TxHash>& untraced);
+  Task<Transfers> read_top_level(const Header& header, const std::set<TxHash>& transactions);
+
+  /// The network, with the emitter of EIP-7708 as its only token.
+  Network coin_network_;
+  Node node_;
+  /// The lowest block in which such a log was seen.
+  std::optional<BlockHeight> logs_since_;
+
+  Tracer tracer_ = Tracer::call;
   bool is_blind_ = false;
-  BlockHeight next_probe_;
+  /// The latest block for which the provider said that it offers no traces at all.
+  std::optional<BlockHeight> refused_at_;
 };
 
 }  // namespace depositd::evm

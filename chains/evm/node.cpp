@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <set>
 
 #include "async/gather.hpp"
 #include "chains/evm/blocks.hpp"
@@ -11,11 +12,9 @@
 namespace depositd::evm {
 namespace {
 
-/// The usual cap. Some providers cut the list there without an error.
-constexpr std::size_t suspicious_log_count = 10'000;
-
 Logs whole(Logs logs) {
-  if (logs.count == suspicious_log_count) {
+  // These are the usual caps. Some providers cut the list there without an error.
+  if (logs.count == 10'000 || logs.count == 20'000) {
     throw ProviderError(ProviderError::Kind::too_large, "eth_getLogs may have been cut short");
   }
   return logs;
@@ -47,7 +46,7 @@ Task<Header> Node::header(BlockHeight height) {
   co_return found;
 }
 
-Task<Contents> Node::logs(const Header& header, const std::vector<Address>& recipients) {
+Task<Logs> Node::logs(const Header& header, const std::vector<Address>& recipients) {
   const std::string filter =
       std::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
                   log_filter(network_, recipients));
@@ -58,7 +57,7 @@ Task<Contents> Node::logs(const Header& header, const std::vector<Address>& reci
     }
     entry.block_time = header.time;
   });
-  co_return std::move(static_cast<Contents&>(found));
+  co_return found;
 }
 
 Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Address>& recipients) {
@@ -83,27 +82,33 @@ Task<Receipt> Node::receipt(TxHash tx_hash, BlockHash block_hash) {
   co_return found;
 }
 
-Task<std::vector<Receipt>> Node::receipts(const Header& header) {
-  const std::vector<TxHash>& hashes = detail_of(header).tx_hashes;
+Task<std::vector<Receipt>> Node::listed_receipts(const Header& header, bool is_last_resort) {
   try {
-    std::vector<Receipt> found = decode_block_receipts(
+    co_return decode_block_receipts(
         co_await call("eth_getBlockReceipts", quoted_hex(header.id.hash.bytes())), network_);
+  } catch (const ProviderError& error) {
+    if (!error.may_ask_otherwise() && !is_last_resort) throw;
+  }
+  co_return {};
+}
+
+Task<std::vector<Receipt>> Node::receipts(const Header& header, bool is_last_resort) {
+  const std::vector<TxHash>& hashes = detail_of(header).tx_hashes;
+  std::vector<Receipt> found = co_await listed_receipts(header, is_last_resort);
+  std::set<TxHash> missing(hashes.begin(), hashes.end());
+  int extras = 0;
+  for (const Receipt& one : found) {
     // Polygon may add one for a state-sync, which older headers do not list.
-    const bool is_whole =
-        found.size() >= hashes.size() && found.size() <= hashes.size() + 1 &&
-        std::equal(hashes.begin(), hashes.end(), found.begin(),
-                   [](const TxHash& hash, const Receipt& one) { return hash == one.tx_hash; });
-    const auto is_here = [&](const Receipt& one) { return one.block_hash == header.id.hash; };
-    if (!is_whole || !std::ranges::all_of(found, is_here)) {
+    const bool is_extra = missing.erase(one.tx_hash) == 0;
+    const bool is_wrong = is_extra && (++extras > 1 || std::ranges::contains(hashes, one.tx_hash));
+    if (is_wrong || one.block_hash != header.id.hash) {
       throw unavailable("the receipts of block {} do not match its transactions",
                         header.id.height.value);
     }
-    co_return found;
-  } catch (const ProviderError& error) {
-    if (!error.may_ask_otherwise()) throw;
   }
   const auto fetch = [&](const TxHash& hash) { return receipt(hash, header.id.hash); };
-  co_return co_await gather(hashes, fetch);
+  found.append_range(co_await gather(missing, fetch));
+  co_return found;
 }
 
 Task<Amount> Node::balance(Holding holding, BlockHeight height) {
@@ -115,7 +120,21 @@ Task<Amount> Node::balance(Holding holding, BlockHeight height) {
           : std::format(R"({{"to":{},"data":"0x{}{:0>64}"}})", quoted_hex(holding.contract.bytes()),
                         token::balance_selector, to_hex(holding.address.bytes()));
   co_return amount_of(
-      decode_digits(co_await call(method, subject + ',' + quoted_height(height)), method));
+      decode_state(co_await call(method, subject + ',' + quoted_height(height)), method));
+}
+
+Task<Amount> Node::nonce(Address address, BlockHeight height) {
+  constexpr std::string_view method = "eth_getTransactionCount";
+  co_return amount_of(decode_state(
+      co_await call(method, quoted_hex(address.bytes()) + ',' + quoted_height(height)), method));
+}
+
+Task<bool> Node::is_idle(Address address, std::optional<BlockHeight> from, BlockHeight to) {
+  Amount before;
+  if (from) before = co_await nonce(address, *from);
+  if (co_await nonce(address, to) != before) co_return false;
+  const std::string params = quoted_hex(address.bytes()) + ',' + quoted_height(to);
+  co_return decode_digits(co_await call("eth_getCode", params), "eth_getCode").empty();
 }
 
 }  // namespace depositd::evm

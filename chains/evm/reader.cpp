@@ -7,7 +7,9 @@
 #include <tuple>
 
 #include "async/gather.hpp"
+#include "chains/evm/block_logs.hpp"
 #include "chains/evm/blocks.hpp"
+#include "chains/evm/coin_evidence.hpp"
 #include "chains/token.hpp"
 #include "codec/text.hpp"
 
@@ -18,6 +20,18 @@ namespace {
 constexpr std::size_t max_recipients_per_filter = 1000;
 /// A range that gives this many logs is not doubled, as that would pass the usual cap.
 constexpr std::size_t ample_log_count = 4500;
+/// No provider is known to cut a shorter list than this.
+constexpr std::size_t least_cut_log_count = 1000;
+
+/// Drops the entries of the last block that has any, and gives that block.
+BlockHeight drop_last_block(Contents& contents, BlockHeight first) {
+  BlockHeight last = first;
+  for_each_entry(contents, [&](const auto& entry) { last = std::max(last, entry.block.height); });
+  const auto is_in_last = [&](const auto& entry) { return entry.block.height == last; };
+  std::erase_if(contents.transfers, is_in_last);
+  std::erase_if(contents.logs, is_in_last);
+  return last;
+}
 
 }  // namespace
 
@@ -90,7 +104,7 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
 
 Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
   if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
-  const Task<Transfers> coins = read_coins(stretch);
+  const Task<Contents> coins = read_coins(stretch);
   Contents contents;
   if (uses_logs(network_)) {
     const bool is_final_run =
@@ -99,79 +113,86 @@ Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipie
         is_final_run ? read_range(stretch, recipients) : read_each(stretch, recipients);
     contents = co_await logs;
   }
-  contents.transfers.append_range(co_await coins);
+  contents.add(co_await coins);
   co_return contents;
 }
 
-Task<Transfers> EvmReader::read_coins(const Stretch& stretch) {
+Task<Contents> EvmReader::read_coins(const Stretch& stretch) {
   if (!needs_traces()) co_return {};
   const auto read_one = [&](const Header& header) {
-    return stretch.is_second ? native_.read_again(header) : native_.read(header);
+    return native_.read(header, stretch.is_last_resort);
   };
   co_return concatenate(co_await gather(stretch.headers, read_one));
 }
 
 Task<Contents> EvmReader::read_each(const Stretch& stretch, const Recipients& recipients) {
-  const auto read_one = [&](const Header& header) { return read_logs(header, recipients); };
+  const auto read_one = [&](const Header& header) {
+    return read_logs(stretch, header, recipients);
+  };
   co_return concatenate(co_await gather(stretch.headers, read_one));
 }
 
-Task<Contents> EvmReader::read_logs(const Header& header, const Recipients& recipients) {
-  try {
-    Contents contents = co_await node_.logs(header, recipients);
-    detour_.clear();
-    if (!contents.empty() || !may_have_logs(detail_of(header).bloom, network_, recipients)) {
-      co_return contents;
-    }
-  } catch (const ProviderError& error) {
-    if (!error.may_ask_otherwise()) throw;
-    detour_ = std::format("receipts are read in place of logs: {}", error.what());
-  }
-
-  const std::vector<Receipt> receipts = co_await node_.receipts(header);
-  Contents contents;
-  for (const Receipt& receipt : receipts) {
-    contents.add(receipt);
-  }
-  for_each_entry(contents, [&](auto& entry) { entry.block_time = header.time; });
-  std::erase_if(contents.transfers, [&](const Transfer& one) {
-    return !recipients.empty() && std::ranges::count(recipients, one.to) == 0;
-  });
-  co_return contents;
+Task<Contents> EvmReader::read_logs(const Stretch& stretch, const Header& header,
+                                    const Recipients& recipients) {
+  BlockLogs logs = co_await read_block_logs(
+      node_, header, recipients,
+      {.is_last_resort = stretch.is_last_resort, .doubts_round_count = stretch.is_second});
+  detour_ = std::move(logs.detour);
+  co_return std::move(logs.contents);
 }
 
 Task<Contents> EvmReader::read_range(const Stretch& stretch, const Recipients& recipients) {
   std::vector<Contents> parts;
   const BlockHeight last = stretch.last().id.height;
   for (BlockHeight next = stretch.first().id.height; next <= last;) {
-    const BlockCount size = std::min(range_.size(), last - next + 1);
+    const bool goes_singly = stretch.is_last_resort && ranges_lack_logs_;
+    const BlockCount size = goes_singly ? 1 : std::min(range_.size(), last - next + 1);
     try {
-      if (size == 1) {
-        const Header only = co_await node_.header(next);
-        parts.push_back(co_await read_logs(only, recipients));
-      } else {
-        Logs logs = co_await node_.logs(next, next + size - 1, recipients);
-        parts.push_back(std::move(static_cast<Contents&>(logs)));
-      }
-      if (parts.back().transfers.size() + parts.back().logs.size() < ample_log_count)
-        range_.succeeded_at(size);
-      next = next + size;
+      next = co_await read_part(stretch, {next, next + size - 1}, recipients, parts);
     } catch (const ProviderError& error) {
       // A time-out may be a matter of size too.
       if (size > 1) range_.failed_at(size);
-      if (size == 1 || !error.may_ask_otherwise()) throw;
+      if (size == 1 || !(error.may_ask_otherwise() || stretch.is_last_resort)) throw;
     }
   }
   Contents contents = concatenate(std::move(parts));
   for (const Header& header : stretch.headers) {
-    co_await check_against(header, recipients, contents);
+    co_await check_against(stretch, header, recipients, contents);
   }
+  if (!stretch.is_last_resort) ranges_lack_logs_ = false;
   co_return contents;
 }
 
+/// Adds the logs of at least the first block to `parts`, and gives the first block still unread.
+Task<BlockHeight> EvmReader::read_part(const Stretch& stretch, BlockRange blocks,
+                                       const Recipients& recipients, std::vector<Contents>& parts) {
+  if (blocks.size() > 1) {
+    Logs logs = co_await node_.logs(blocks.first, blocks.last, recipients);
+    if (logs.transfers.size() + logs.logs.size() < ample_log_count)
+      range_.succeeded_at(blocks.size());
+    // No bloom exposes a cut within a block, so a long list's last block is asked for again.
+    const bool may_be_cut = stretch.is_second && logs.count >= least_cut_log_count;
+    const BlockHeight unread = may_be_cut ? drop_last_block(logs, blocks.first) : blocks.last + 1;
+    parts.push_back(std::move(static_cast<Contents&>(logs)));
+    if (unread > blocks.first) co_return unread;
+  }
+  const auto height_of = [](const Header& header) { return header.id.height; };
+  const auto known = std::ranges::find(stretch.headers, blocks.first, height_of);
+  Header header;
+  if (known == stretch.headers.end()) {
+    header = co_await node_.header(blocks.first);
+  } else {
+    header = *known;
+  }
+  parts.push_back(co_await read_logs(stretch, header, recipients));
+  if (parts.back().transfers.size() + parts.back().logs.size() < ample_log_count)
+    range_.succeeded_at(1);
+  co_return blocks.first + 1;
+}
+
 /// A node that lags drops the end of a range, and one that prunes drops the start.
-Task<> EvmReader::check_against(const Header& header, const Recipients& recipients,
-                                Contents& found) {
+Task<> EvmReader::check_against(const Stretch& stretch, const Header& header,
+                                const Recipients& recipients, Contents& found) {
   bool has_any = false;
   bool is_sound = true;
   for_each_entry(found, [&](auto& entry) {
@@ -181,12 +202,12 @@ Task<> EvmReader::check_against(const Header& header, const Recipients& recipien
     entry.block_time = header.time;
   });
   if (!has_any && may_have_logs(detail_of(header).bloom, network_, recipients)) {
-    const Contents missed = co_await read_logs(header, recipients);
-    is_sound = missed.empty();
+    is_sound = (co_await read_logs(stretch, header, recipients)).empty();
   }
   if (is_sound) co_return;
   // If its ranges always lack logs, only single blocks will get past this one.
   range_.failed_at(1);
+  ranges_lack_logs_ = true;
   throw unavailable("a range of logs lacks those of block {}", header.id.height.value);
 }
 
@@ -239,11 +260,28 @@ Task<> EvmReader::add_times(Contents& contents) {
   });
 }
 
+Task<> EvmReader::correct_by_receipt(const Header& header, TxHash tx_hash, Transfers& transfers) {
+  if (!uses_logs(network_) || !std::ranges::contains(detail_of(header).tx_hashes, tx_hash))
+    co_return;
+  Receipt receipt = co_await node_.receipt(tx_hash, header.id.hash);
+  std::erase_if(transfers, [&](const Transfer& one) {
+    return one.tx_hash == tx_hash && (!one.contract.empty() || network_.native_logs);
+  });
+  for (Transfer& transfer : receipt.transfers) {
+    transfer.block_time = header.time;
+    transfers.push_back(transfer);
+  }
+}
+
+Task<CoinEvidence> EvmReader::coin_evidence(const Header& header, const Transfer& payment) {
+  return find_coin_evidence(node_, header, payment);
+}
+
 Task<std::vector<Balance>> EvmReader::balances(const std::vector<Holding>& holdings) {
   try {
     co_return co_await balances_at("finalized", holdings);
-  } catch (const ProviderError& error) {
-    if (error.kind() != ProviderError::Kind::pruned) throw;
+  } catch (const ProviderError&) {
+    // Nodes have many ways to say that they have dropped a block's state.
   }
   co_return co_await balances_at("latest", holdings);
 }
@@ -280,8 +318,8 @@ BlockCount EvmReader::cheaper_by_address(BlockCount blocks, std::size_t addresse
 std::string EvmReader::blind_spot() const {
   if (!native_.is_blind()) return {};
   return std::format(
-      "no provider offers debug_traceBlockByHash or trace_block, so {} paid by a contract is not "
-      "seen",
+      "neither debug_traceBlockByHash nor trace_block gives a trace, so {} paid by a contract is "
+      "not seen",
       find_asset(network_.assets, {})->symbol);
 }
 

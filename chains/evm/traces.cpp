@@ -124,9 +124,21 @@ Transfers decode_call_traces(Reply reply, const Header& header) {
         if (key == "result") read_frame(value.get_object(), 0, next, transfers);
       });
       // Such as "execution timeout", within a reply that is otherwise fine.
-      if (next.order == 0) throw unavailable("a trace of block {} failed", header.id.height.value);
+      if (next.order == 0) {
+        throw ProviderError(ProviderError::Kind::too_large, "a trace of block {} failed",
+                            header.id.height.value);
+      }
     }
     if (traced != hashes.size()) throw traces_differ(header);
+    return transfers;
+  });
+}
+
+Transfers decode_transaction_trace(Reply reply, const Header& header, const TxHash& tx_hash) {
+  return decode_result(reply, "debug_traceTransaction", [&](json::Value result) {
+    Transfers transfers;
+    Transfer next = transfer_in(header, tx_hash);
+    read_frame(result.get_object(), 0, next, transfers);
     return transfers;
   });
 }

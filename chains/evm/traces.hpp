@@ -4,11 +4,14 @@
 #include "chains/rpc.hpp"
 
 // Finds the moves of the native coin in a block's call traces. A frame that failed undoes all
-// beneath it, though those frames look successful. Both throw ProviderError.
+// beneath it, though those frames look successful. All of it throws ProviderError.
 namespace depositd::evm {
 
 /// The reply to debug_traceBlockByHash with callTracer.
 Transfers decode_call_traces(Reply reply, const Header& header);
+
+/// The reply to debug_traceTransaction with callTracer. The reply does not name its block.
+Transfers decode_transaction_trace(Reply reply, const Header& header, const TxHash& tx_hash);
 
 /// The reply to trace_block.
 Transfers decode_flat_traces(Reply reply, const Header& header);

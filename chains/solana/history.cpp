@@ -1,6 +1,7 @@
 #include "chains/solana/history.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "async/gather.hpp"
@@ -44,7 +45,7 @@ Task<std::vector<Address>> History::accounts_of(Address wallet, const Stretch& s
     if (!stretch.is_second) continue;
     const TokenAccounts others =
         co_await node_.token_accounts({wallet, mint}, stretch.last().id.height);
-    accounts.append_range(others.addresses);
+    accounts.append_range(others.addresses | std::views::take(max_token_accounts));
   }
   co_return accounts;
 }
@@ -72,13 +73,12 @@ Task<std::vector<Mention>> History::mentions_of(Address account, const Stretch& 
 }
 
 Task<Transfers> History::transfers_of(TxHash signature, BlockHeight slot) {
-  std::optional<Placed> placed = co_await node_.transaction(signature, Commitment::finalized);
+  std::optional<Placed> placed = co_await node_.transaction(signature);
   if (!placed || placed->slot != slot)
     throw unavailable("{} is in an account's history, but not in its slot",
                       quoted_base58(signature.bytes()));
   if (placed->transfers.empty()) co_return {};
-  const Header header =
-      co_await node_.header(slot, Commitment::finalized, /*with_transactions=*/false);
+  const Header header = co_await node_.header(slot, /*with_transactions=*/false);
   for (Transfer& transfer : placed->transfers) {
     transfer.block = header.id;
     transfer.block_time = header.time;

@@ -9,7 +9,7 @@ namespace depositd::solana {
 /// Finds transfers in final slots through the node's index of accounts.
 ///
 /// A token transfer is not listed under the wallet, so its associated accounts are asked about too.
-/// A second reading adds any other token accounts that the wallet has.
+/// A second reading adds the wallet's other token accounts.
 class History {
 public:
   History(const Network& network, Node& node) : network_(network), node_(node) {}
@@ -17,6 +17,10 @@ public:
   Task<Transfers> read(const Stretch& stretch, const std::vector<Address>& wallets);
 
 private:
+  /// Anyone can give a wallet more accounts, so only those with the largest balances are asked
+  /// about.
+  static constexpr int max_token_accounts = 16;
+
   Task<std::vector<Address>> accounts_of(Address wallet, const Stretch& stretch);
   Task<std::vector<Mention>> mentions_of(Address account, const Stretch& stretch);
   Task<Transfers> transfers_of(TxHash signature, BlockHeight slot);

@@ -7,10 +7,8 @@
 namespace depositd::solana {
 namespace {
 
-std::string setting_for(Commitment commitment) {
-  return std::format(R"("commitment":"{}")",
-                     commitment == Commitment::finalized ? "finalized" : "confirmed");
-}
+/// Since Alpenglow `confirmed` means the same, and nodes are to stop taking that word.
+constexpr std::string_view finalized = R"("commitment":"finalized")";
 
 }  // namespace
 
@@ -22,47 +20,53 @@ Task<Reply> Node::call(std::string_view method, std::string_view params) {
   return rpc_.call(jsonrpc::query(method, params));
 }
 
-std::string Node::transaction_settings(Commitment commitment) const {
-  return std::format(R"({},"encoding":"json","maxSupportedTransactionVersion":{})",
-                     setting_for(commitment), network_.options.at("max_transaction_version"));
+std::string Node::transaction_settings() const {
+  return std::format(R"({},"encoding":"json","maxSupportedTransactionVersion":{})", finalized,
+                     network_.options.at("max_transaction_version"));
 }
 
-Task<Header> Node::newest(Commitment commitment) {
-  const BlockHeight slot =
-      decode_slot(co_await call("getSlot", '{' + setting_for(commitment) + '}'));
-  co_return co_await header(slot, commitment, /*with_transactions=*/false);
+Task<Header> Node::newest() {
+  const BlockHeight slot = decode_slot(co_await call("getSlot", std::format("{{{}}}", finalized)));
+  co_return co_await header(slot, /*with_transactions=*/false);
 }
 
-Task<std::optional<Header>> Node::block(BlockHeight slot, Commitment commitment,
-                                        bool with_transactions) {
+Task<std::optional<Header>> Node::block(BlockHeight slot, bool with_transactions) {
   const std::string params =
       std::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})", slot.value,
-                  transaction_settings(commitment), with_transactions ? "accounts" : "none");
+                  transaction_settings(), with_transactions ? "accounts" : "none");
   co_return decode_block(co_await call("getBlock", params), slot, network_);
 }
 
-Task<Header> Node::header(BlockHeight slot, Commitment commitment, bool with_transactions) {
-  std::optional<Header> found = co_await block(slot, commitment, with_transactions);
+Task<Header> Node::header(BlockHeight slot, bool with_transactions) {
+  std::optional<Header> found = co_await block(slot, with_transactions);
   if (found) co_return std::move(*found);
 
-  const std::string params = std::format("{},1,{{{}}}", slot.value + 1, setting_for(commitment));
+  const std::string params = std::format("{},1,{{{}}}", slot.value + 1, finalized);
   const std::optional<BlockHeight> later =
       decode_first_slot(co_await call("getBlocksWithLimit", params));
-  if (later > slot) found = co_await block(*later, commitment, /*with_transactions=*/false);
+  if (later > slot) found = co_await block(*later, /*with_transactions=*/false);
   if (!found || detail_of(*found).parent_slot >= slot)
     throw unavailable("it has no block for slot {}, and no later one shows that it was skipped",
                       slot.value);
 
   auto nothing = std::make_shared<SolanaDetail>();
   nothing->transfers.emplace();
+  nothing->block_height =
+      detail_of(*found).block_height.transform([](std::int64_t next) { return next - 1; });
   found->id = {slot, found->parent};
   found->detail = nothing;
   co_return std::move(*found);
 }
 
-Task<std::optional<Placed>> Node::transaction(TxHash signature, Commitment commitment) {
+Task<std::int64_t> Node::count_blocks(BlockRange slots) {
   const std::string params =
-      std::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings(commitment));
+      std::format("{},{},{{{}}}", slots.first.value, slots.last.value, finalized);
+  co_return decode_slot_count(co_await call("getBlocks", params));
+}
+
+Task<std::optional<Placed>> Node::transaction(TxHash signature) {
+  const std::string params =
+      std::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings());
   co_return decode_transaction(co_await call("getTransaction", params), network_);
 }
 

@@ -4,8 +4,6 @@
 
 namespace depositd::solana {
 
-enum class Commitment { confirmed, finalized };
-
 /// The methods that we call.
 class Node {
 public:
@@ -13,11 +11,13 @@ public:
 
   Task<Reply> call(std::string_view method, std::string_view params);
 
-  Task<Header> newest(Commitment commitment);
+  Task<Header> newest();
   /// A slot counts as skipped only once the next block names an earlier parent. A node says the
   /// same of a slot that it merely lacks.
-  Task<Header> header(BlockHeight slot, Commitment commitment, bool with_transactions);
-  Task<std::optional<Placed>> transaction(TxHash signature, Commitment commitment);
+  Task<Header> header(BlockHeight slot, bool with_transactions);
+  /// How many of the slots have a block on this node.
+  Task<std::int64_t> count_blocks(BlockRange slots);
+  Task<std::optional<Placed>> transaction(TxHash signature);
 
   /// Throws if there is none.
   Task<Mint> mint(const Asset& asset);
@@ -27,9 +27,8 @@ public:
                                       std::optional<TxHash> before);
 
 private:
-  Task<std::optional<Header>> block(BlockHeight slot, Commitment commitment,
-                                    bool with_transactions);
-  std::string transaction_settings(Commitment commitment) const;
+  Task<std::optional<Header>> block(BlockHeight slot, bool with_transactions);
+  std::string transaction_settings() const;
 
   const Network& network_;
   Rpc& rpc_;

@@ -25,20 +25,16 @@ Task<std::vector<std::string>> SolanaReader::verify() {
 }
 
 Task<Header> SolanaReader::header(BlockHeight height, ScanBy way) {
-  return node_.header(height, Commitment::confirmed, way == ScanBy::blocks);
-}
-
-Task<Header> SolanaReader::leap_header(BlockHeight height, ScanBy /*way*/) {
-  return node_.header(height, Commitment::finalized, /*with_transactions=*/false);
+  return node_.header(height, way == ScanBy::blocks);
 }
 
 Task<std::optional<BlockHeight>> SolanaReader::locate(TxHash tx_hash) {
-  const std::optional<Placed> placed = co_await node_.transaction(tx_hash, Commitment::confirmed);
+  const std::optional<Placed> placed = co_await node_.transaction(tx_hash);
   co_return placed ? std::optional(placed->slot) : std::nullopt;
 }
 
 Task<Inspection> SolanaReader::inspect(TxHash tx_hash) {
-  const std::optional<Placed> placed = co_await node_.transaction(tx_hash, Commitment::confirmed);
+  const std::optional<Placed> placed = co_await node_.transaction(tx_hash);
   co_return placed ? Inspection{placed->slot, placed->has_failed} : Inspection();
 }
 
@@ -51,6 +47,20 @@ Task<Contents> SolanaReader::read_blocks(const Stretch& stretch) {
     contents.transfers.append_range(*transfers);
   }
   co_return contents;
+}
+
+/// Slots may be skipped, but block heights are consecutive, so they tell how many blocks there are.
+Task<> SolanaReader::check_ledger(const Stretch& stretch) {
+  const BlockRange slots{stretch.first().id.height + 1, stretch.last().id.height};
+  const std::optional<std::int64_t> low = detail_of(stretch.first()).block_height;
+  const std::optional<std::int64_t> high = detail_of(stretch.last()).block_height;
+  // The header of the last slot has been read, and the oldest blocks have no height.
+  if (slots.size() < 2 || !low || !high) co_return;
+  const std::int64_t held = co_await node_.count_blocks(slots);
+  if (held < *high - *low) {
+    throw unavailable("its ledger lacks {} of the blocks from slot {} to {}", *high - *low - held,
+                      slots.first.value, slots.last.value);
+  }
 }
 
 Task<Transfers> SolanaReader::read_addresses(const Stretch& stretch,

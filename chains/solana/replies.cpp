@@ -1,5 +1,9 @@
 #include "chains/solana/replies.hpp"
 
+#include <functional>
+#include <map>
+#include <ranges>
+
 #include "chains/solana/fields.hpp"
 #include "chains/solana/transactions.hpp"
 
@@ -25,6 +29,7 @@ Header read_block(json::Object block, BlockHeight slot, const Network& network) 
     if (key == "blockhash") header.id.hash = id_of<BlockHash>(json::raw_text(value));
     if (key == "previousBlockhash") header.parent = id_of<BlockHash>(json::raw_text(value));
     if (key == "parentSlot") detail->parent_slot = {bounded_number(value)};
+    if (key == "blockHeight" && !json::is_null(value)) detail->block_height = bounded_number(value);
     if (key == "blockTime" && !json::is_null(value))
       header.time = Time(std::chrono::seconds(bounded_number(value)));
     if (key == "transactions") detail->transfers = read_transactions(value.get_array(), network);
@@ -117,6 +122,17 @@ std::optional<BlockHeight> decode_first_slot(Reply reply) {
                        });
 }
 
+std::int64_t decode_slot_count(Reply reply) {
+  return decode_result(reply, "getBlocks", [](json::Value slots) {
+    std::int64_t count = 0;
+    for (json::Value slot : slots.get_array()) {
+      bounded_number(slot);
+      ++count;
+    }
+    return count;
+  });
+}
+
 std::optional<Mint> decode_mint(Reply reply) {
   return decode_result(reply, "getAccountInfo", [](json::Value result) {
     std::optional<Mint> mint;
@@ -146,14 +162,16 @@ TokenAccounts decode_token_accounts(Reply reply) {
   return decode_result(reply, "getTokenAccountsByOwner", [](json::Value result) {
     TokenAccounts accounts;
     Balance& balance = accounts.balance;
+    std::multimap<Amount, Address, std::greater<>> by_balance;
     balance.low = balance.high = read_in_context(result, [&](json::Value list) {
       for (json::Object entry : list.get_array()) {
-        balance.amount =
-            balance.amount +
-            Amount(units_of(json::at(entry, "account", "data", "parsed", "info", "tokenAmount")));
-        accounts.addresses.push_back(id_of<Address>(json::raw_text(json::at(entry, "pubkey"))));
+        const Amount held(
+            units_of(json::at(entry, "account", "data", "parsed", "info", "tokenAmount")));
+        balance.amount = balance.amount + held;
+        by_balance.emplace(held, id_of<Address>(json::raw_text(json::at(entry, "pubkey"))));
       }
     });
+    accounts.addresses.append_range(by_balance | std::views::values);
     return accounts;
   });
 }

@@ -10,6 +10,8 @@ namespace depositd::solana {
 
 struct SolanaDetail final : BlockDetail {
   BlockHeight parent_slot;
+  /// How many blocks the chain has up to this slot. Nodes give none for the oldest slots.
+  std::optional<std::int64_t> block_height;
   /// None if they were not asked for.
   std::optional<Transfers> transfers;
 };
@@ -40,6 +42,7 @@ std::vector<Mention> decode_mentions(Reply reply);
 std::string decode_genesis(Reply reply);
 BlockHeight decode_slot(Reply reply);
 std::optional<BlockHeight> decode_first_slot(Reply reply);
+std::int64_t decode_slot_count(Reply reply);
 
 struct Mint {
   Address program;
@@ -52,6 +55,7 @@ std::optional<Mint> decode_mint(Reply reply);
 Balance decode_lamports(Reply reply);
 
 struct TokenAccounts {
+  /// The account with the largest balance comes first.
   std::vector<Address> addresses;
   /// Of them all.
   Balance balance;

@@ -61,7 +61,9 @@ public:
   /// TronGrid says, for example, "the query server is suspended for 30s".
   std::optional<Duration> throttling(const Reply& reply) const override {
     constexpr std::string_view lead = "suspended for ";
-    const std::string_view start = std::string_view(reply.body).substr(0, 512);
+    std::string_view start = std::string_view(reply.body).substr(0, 512);
+    // A stranger can put text in a result, such as a token's name, so only an error is searched.
+    if (reply.status == 200 && !contains_any(start, {R"("Error":)", R"("error":)"})) start = {};
     if (const std::size_t at = start.find(lead); at != std::string_view::npos) {
       const std::string_view rest = start.substr(at + lead.size());
       const auto digits = rest.substr(0, rest.find_first_not_of("0123456789"));

@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <format>
+#include <functional>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "codec/text.hpp"
+#include "store/chains.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -18,7 +21,142 @@ void drop_last_log(const net::Request& request, net::Response& response) {
   response.body = boost::json::serialize(reply);
 }
 
+/// A fault that passes each list of logs through `edit`, with the request's filter.
+sandbox::Node::Fault edit_logs(const std::function<void(const JsonObject&, JsonArray&)>& edit) {
+  return [edit](const net::Request& request, net::Response& response) {
+    if (!request.body.contains("eth_getLogs")) return;
+    Json reply = boost::json::parse(response.body);
+    edit(boost::json::parse(request.body).at_pointer("/params/0").as_object(),
+         reply.at("result").as_array());
+    response.body = boost::json::serialize(reply);
+  };
+}
+
+/// A fault under which a block's first transaction makes all the block's transfers, since the
+/// simulated chain has only one payment in each.
+sandbox::Node::Fault join_transactions(bool drops_first_log) {
+  return edit_logs([drops_first_log](const JsonObject& /*filter*/, JsonArray& logs) {
+    for (Json& log : logs) {
+      log.at("transactionHash") = Json(logs.front().at("transactionHash"));
+    }
+    if (drops_first_log && !logs.empty()) logs.erase(logs.begin());
+  });
+}
+
 }  // namespace
+
+TEST_CASE("a transfer that only the audit finds does not get its final twin credited twice") {
+  World world({.assets = R"(["USDC"])", .more = "audit_after = '4s'"});
+  const Address user = world.address_of("7");
+  world.node().set_fault(join_transactions(/*drops_first_log=*/true));
+  world.pay(user, "1");
+  world.pay(user, "100");
+  world.finalize();
+  world.node().set_fault(join_transactions(/*drops_first_log=*/false));
+  world.run(10s);
+  CHECK(world.credits() == Texts{"100"});
+  REQUIRE(world.exception_kinds() == Texts{"contradicted_credit"});
+  CHECK_THAT(world.exceptions()[0].history[0].note.value(),
+             Contains("is final with 100 USDC") && Contains("paid 1 and 100 to"));
+
+  world.resolve(world.exceptions()[0], {.action = Action::ignore, .actor = "staff"});
+  world.rescan(BlockHeight{1001}, world.chain().finalized());
+  world.run(2s);
+  CHECK(world.credits() == Texts{"100"});
+  CHECK(world.exceptions().empty());
+}
+
+TEST_CASE("readings that disagree on a deposit that is not final are settled before any credit") {
+  World world({.assets = R"(["USDC"])", .more = "audit_after = '4s'"});
+  const Address user = world.address_of("7");
+  const auto set_paused = [&](bool is_paused) {
+    world.store().transact(
+        [&](auto& transaction) { store::set_paused(transaction, "evm:137", is_paused); });
+  };
+  set_paused(true);
+  world.node().set_fault(join_transactions(/*drops_first_log=*/true));
+  world.pay(user, "1");
+  world.pay(user, "100");
+  world.finalize();
+  world.node().set_fault([join = join_transactions(/*drops_first_log=*/false)](
+                             const net::Request& request, net::Response& response) {
+    join(request, response);
+    if (!request.body.contains("eth_getTransactionReceipt")) return;
+    Json reply = boost::json::parse(response.body);
+    JsonArray& logs = reply.at("result").at("logs").as_array();
+    logs.push_back(Json(logs.front()));
+    logs.back().at("data") = "0x" + to_hex(bytes_of(units("100").word()));
+    response.body = boost::json::serialize(reply);
+  });
+  world.run(10s);
+  set_paused(false);
+  world.mine(3);
+  world.run(5s);
+  CHECK(world.credits() == Texts{"1", "100"});
+  CHECK(world.exceptions().empty());
+}
+
+TEST_CASE("the audit reads from another provider than the scan did") {
+  const int forgetful = GENERATE(0, 1);
+  World world({.assets = R"(["USDC"])",
+               .more = std::format("audit_after = '4s'\nwitness_wait = '1s'\nscan = '{}'",
+                                   GENERATE("blocks", "addresses")),
+               .providers = 2});
+  const Address user = world.address_of("7");
+  world.node(forgetful).set_fault(drop_last_log);
+  world.node(1 - forgetful).set_fault(answer_with("", "Bad Gateway", 502));
+  world.pay(user, "1");
+  world.pay(user, "2");
+  world.finalize();
+  world.run(1s);
+  REQUIRE(world.events("deposit.detected").size() == 1);
+  world.node(1 - forgetful).set_fault(nullptr);
+  world.run(10s);
+  CHECK(world.credits() == Texts{"1", "2"});
+}
+
+TEST_CASE("the audit finds what the only provider leaves out of every range") {
+  const std::string habit = GENERATE("drops a block", "cuts at 1000");
+  CAPTURE(habit);
+  World world({.assets = R"(["USDC"])", .more = "audit_after = '1s'\nscan = 'blocks'"});
+  const Address user = world.address_of("7");
+  world.stop();
+  world.chain().mine(20);
+  for (int i = 0; i < 1100; ++i) {
+    world.pay(address(1), "9");
+    if (i == 599) world.chain().mine();
+  }
+  world.pay(user, "7");
+  const std::string block = std::format("0x{:x}", world.chain().head().value + 1);
+  world.chain().mine(300);
+  world.node().set_fault(edit_logs([&](const JsonObject& filter, JsonArray& logs) {
+    const auto is_dropped = [&](const Json& log) { return log.at("blockNumber") == block.c_str(); };
+    if (habit == "cuts at 1000") {
+      logs.resize(std::min<std::size_t>(logs.size(), 1000));
+    } else if (filter.contains("fromBlock")) {
+      logs.erase(std::ranges::remove_if(logs, is_dropped).begin(), logs.end());
+    }
+  }));
+  world.start();
+  world.run(20s);
+  CHECK(world.credits() == Texts{"7"});
+  CHECK_THAT(world.alerts(), Catch::VectorContains(std::string("audit_found_deposit")));
+}
+
+TEST_CASE("a malformed Transfer log stops nothing, and raises an alert only if it is to us") {
+  const bool is_to_us = GENERATE(false, true);
+  World world({.assets = R"(["USDC"])", .more = "audit_after = '1s'"});
+  const Address user = world.address_of("7");
+  world.node().set_fault(edit_logs([](const JsonObject& /*filter*/, JsonArray& logs) {
+    if (!logs.empty()) logs.front().at("data").as_string().append(64, '0');
+  }));
+  world.pay(is_to_us ? user : address(1), "5");
+  world.pay(user, "7");
+  world.finalize();
+  world.run(5s);
+  CHECK(world.credits() == Texts{"7"});
+  CHECK(std::ranges::contains(world.alerts(), "malformed_transfer") == is_to_us);
+}
 
 TEST_CASE("the audit finds what the first reading lacked, and repeats nothing") {
   World world({.assets = R"(["USDC"])",

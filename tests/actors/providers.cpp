@@ -27,12 +27,24 @@ sandbox::Node::Fault edit_reply(const std::string& phrase, const std::function<v
 
 }  // namespace
 
+TEST_CASE("a receipt that a block's list lacks is fetched singly") {
+  World world({"polygon", R"(["USDT"])"});
+  world.node().set_fault([](const net::Request& request, net::Response& response) {
+    if (contains_any(request.body, {"eth_getLogs", "eth_getBlockReceipts"}))
+      response.body = empty_list;
+  });
+  world.pay(world.address_of("7"), "1");
+  world.finalize();
+  CHECK(world.credits() == Texts{"1"});
+}
+
 TEST_CASE("a node that hides a block's transfers stops the cursor until it shows them") {
   const bool is_tron = GENERATE(false, true);
   World world({is_tron ? "tron" : "polygon", R"(["USDT"])"});
   world.node().set_fault([&](const net::Request& request, net::Response& response) {
     if (contains_any(request.body, {"eth_getLogs", "eth_getBlockReceipts"}))
       response.body = empty_list;
+    if (request.body.contains("eth_getTransactionReceipt")) response.body = R"({"result":null})";
     if (contains_any(request.target, {"gettransactioninfo"})) response.body = "[]";
   });
   world.pay(world.address_of("7"), "1");
@@ -40,7 +52,8 @@ TEST_CASE("a node that hides a block's transfers stops the cursor until it shows
   world.run(2s);
   CHECK(world.status().position.scanned.value == 100'000);
   CHECK(world.status().state == ChainState::degraded);
-  CHECK_THAT(world.status().reason, Contains("receipts of block 100001"));
+  CHECK_THAT(world.status().reason,
+             Contains("receipt", Catch::CaseSensitive::No) && Contains("block 100001"));
 
   world.node().set_fault(nullptr);
   world.run(11s);
@@ -125,7 +138,7 @@ TEST_CASE("with no traces, plain payments are credited and the chain says what i
   CHECK_THAT(world.status().reason, Contains("ETH paid by a contract is not seen"));
 }
 
-TEST_CASE("traces that go away are waited for") {
+TEST_CASE("traces that go away for a while lose nothing") {
   World world({"ethereum", R"(["ETH"])"});
   sandbox::Payment internal = world.payment(world.address_of("7"), "1");
   internal.is_internal = true;

@@ -1,14 +1,17 @@
 #include <algorithm>
 #include <format>
-#include <functional>
 #include <map>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "codec/hash.hpp"
 #include "os/environment.hpp"
 #include "sandbox/api_client.hpp"
 #include "store/deliveries.hpp"
+#include "store/deposits.hpp"
+#include "store/gaps.hpp"
+#include "tests/support/habits.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -45,9 +48,9 @@ World::Setup setup_for(unsigned seed) {
   const Layout& layout = layouts.at(seed % layouts.size());
   return {.chain = layout.chain,
           .assets = layout.assets,
-          .more = std::format(
-              "scan = '{}'\nshards = {}\naudit_after = '4s'\nwitness_wait = 'forever'\n{}",
-              layout.scan, 1 + seed % 4, layout.more),
+          .more = std::format("scan = '{}'\nshards = {}\n{}\n{}", layout.scan, 1 + seed % 4,
+                              // By default the audit would begin only when the faults are over.
+                              seed % 3 == 0 ? "" : "audit_after = '4s'", layout.more),
           .providers = static_cast<int>(1 + seed / layouts.size() % 3),
           .has_views = true,
           .poll_every = 250ms,
@@ -55,15 +58,18 @@ World::Setup setup_for(unsigned seed) {
 }
 
 /// The real actors and store, among providers, a store and a merchant that fail at random. The
-/// promises are checked against the simulated chain, which no provider serves as it is.
+/// promises are checked against the simulated chain, which no provider serves as it is. No operator
+/// steps in: a liar and the providers' habits stay to the end.
 class Simulation : public World {
 public:
   explicit Simulation(unsigned seed)
       : World(setup_for(seed)), random_(seed), merchant_random_(seed) {
     sources_.resize(settings().providers.size());
     if (sources_.size() > 1 && pick(2) == 0) liar_ = pick(sources_.size());
-    for (std::size_t i = 0; i < sources_.size(); ++i) {
-      node(static_cast<int>(i)).set_fault([this, i](const net::Request&, net::Response& response) {
+    choose_habits();
+    for (int i = 0; i < std::ssize(sources_); ++i) {
+      node(i).set_fault([this, i](const net::Request& request, net::Response& response) {
+        habits_[i].apply(view(i), request, response);
         disturb(sources_[i], response);
       });
     }
@@ -119,11 +125,34 @@ private:
   bool has_xpub() const { return settings().family().traits().account_path.has_value(); }
   unsigned pick(std::size_t count) { return random_() % count; }
 
+  /// Only one provider loses data without a word, since the audit relies on another.
+  void choose_habits() {
+    habits_.resize(sources_.size());
+    if (pick(3) == 0) return;
+    for (Habits& habits : habits_) {
+      habits.traces = static_cast<Habits::Traces>(pick(5));
+      // With neither traces nor old balances, a witness cannot check a payment by a contract.
+      habits.lacks_old_balances = !liar_ && pick(2) == 0;
+      habits.refuses_logs = pick(6) == 0;
+    }
+    if (liar_ || pick(2) == 0) return;
+    Habits& forgetful = habits_[pick(habits_.size())];
+    forgetful.thins_ranges = true;
+    const BlockHeight first = start_ + 1 + pick(20);
+    forgetful.hole = {first, first + pick(10)};
+  }
+
+  bool all_trace() const {
+    return std::ranges::all_of(habits_,
+                               [](const Habits& one) { return one.traces == Habits::Traces::all; });
+  }
+
   void move_chain() {
     if (pick(4) == 0) reorg();
     if (pick(6) == 0 && has_xpub()) users_.push_back(address_of(std::to_string(users_.size())));
     if (!liar_ && pick(6) == 0 && (has_xpub() || orders_.size() < 3)) place_and_pay();
-    if (pick(8) == 0) sweep();
+    // A witness without traces cannot bound the payments of a block in which coins also left.
+    if (pick(8) == 0 && (!liar_ || all_trace())) sweep();
     for (unsigned count = pick(3); count > 0; --count) {
       sandbox::Payment paid =
           random_payment(pick(2) == 0 ? users_.back() : users_[pick(users_.size())]);
@@ -198,7 +227,7 @@ private:
       block.payments[0].tx_hash =
           TxHash(has_xpub() ? sha256(block.id.hash.bytes())
                             : std::string(block.id.hash.bytes()).append(32, 'x'));
-    } else if (pick(2) == 0) {
+    } else if (pick(2) == 0 && (all_trace() || !block.payments.back().is_internal)) {
       block.payments.pop_back();
     } else {
       block.payments[0].amount = block.payments[0].amount + Amount(1);
@@ -239,9 +268,14 @@ private:
     credits.insert(key + " " + text_at(deposit, "/amount_raw"));
   }
 
+  struct Owed {
+    sandbox::Payment payment;
+    BlockHeight height;
+  };
+
   /// What is final on the true chain, and is a user's or pays an order in time.
-  Credits truth() {
-    Credits credits;
+  std::map<std::string, Owed> owed() {
+    std::map<std::string, Owed> all;
     for (const auto& block : chain().busy_blocks()) {
       for (const sandbox::Payment& paid : block->payments) {
         const auto order = orders_.find(paid.to);
@@ -249,11 +283,48 @@ private:
         if (block->id.height > chain().finalized() || paid.fails || paid.to == sample(1) || is_late)
           continue;
         const Family& family = settings().family();
-        credits.insert(std::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
-                                   family.format_address(paid.to), paid.amount.to_string()));
+        all[std::format("{} {} {}", family.format_hash(paid.tx_hash.bytes()),
+                        family.format_address(paid.to), paid.amount.to_string())] = {
+            paid, block->id.height};
       }
     }
-    return credits;
+    return all;
+  }
+
+  Credits truth() { return owed() | std::views::keys | std::ranges::to<Credits>(); }
+
+  /// The payments that are not credited, though no lasting fault of a provider excuses that.
+  Texts overdue() {
+    const Texts raised = alerts();
+    Texts late;
+    for (const auto& [credit, one] : owed()) {
+      if (made_.contains(credit)) continue;
+      const bool is_excused =
+          (std::ranges::contains(raised, "gap_open") && is_in_gap(one)) ||
+          (std::ranges::contains(raised, "provider_contradicted") && is_disputed(one));
+      if (!is_excused) late.push_back(credit);
+    }
+    return late;
+  }
+
+  /// Only a payment by a contract needs traces, and only some habits keep a node from giving them.
+  bool is_in_gap(const Owed& one) {
+    const auto can_trace = [](const Habits& habits) {
+      return habits.traces == Habits::Traces::all || habits.traces == Habits::Traces::small_only;
+    };
+    if (!one.payment.is_internal || (!liar_ && std::ranges::any_of(habits_, can_trace)))
+      return false;
+    return store().transact([&](auto& transaction) {
+      return store::find_gap(transaction, settings().network.key(), {one.height, one.height})
+          .has_value();
+    });
+  }
+
+  bool is_disputed(const Owed& one) {
+    const auto records = store().transact([&](auto& transaction) {
+      return store::list_deposits(transaction, {.tx_hash = one.payment.tx_hash}, {}).items;
+    });
+    return liar_ && !records.empty() && records[0].deposit.witness == WitnessState::disputed;
   }
 
   /// Nothing false and nothing twice, at every moment.
@@ -264,7 +335,8 @@ private:
       // The audit is for providers' faults, and must not cover up ours.
       const bool was_missed = event.at("type") == "alert.raised" &&
                               event.at_pointer("/data/kind") == "audit_found_deposit";
-      if (was_missed && !liar_) faults_.push_back(text_at(event, "/data/message"));
+      if (was_missed && !liar_ && std::ranges::none_of(habits_, &Habits::thins_ranges))
+        faults_.push_back(text_at(event, "/data/message"));
     }
     REQUIRE_THAT(faults_, none);
     REQUIRE_THAT(lacking(made_, truth()), none);
@@ -277,58 +349,61 @@ private:
     return rest;
   }
 
-  /// Every fault ends, and the operator disables the liar and replays the dead letters.
+  /// Every passing fault ends, and so does the hole in a ledger that no other provider makes up
+  /// for.
   void calm_down() {
     for (int i = 0; i < std::ssize(sources_); ++i) {
       sources_[i] = Source();
       set_latency(i, 0ms);
     }
+    if (habits_.size() == 1) habits_[0].hole.reset();
     merchant_failures_ = 0;
     set_store_down(false);
     set_store_stalled(false);
-    if (liar_) disable_provider(settings().providers[*liar_].name);
     chain().mine(20);
     show_chain();
-    await([this] { return status().position.finalized == chain().finalized(); });
-    if (!liar_) return await([this] { return ledger_ == truth(); });
-
-    // Both readings may have been the liar's. Then a balance must show what it has hidden.
-    run(2s);
-    if (mismatches().empty() && settings().scan != ScanBy::addresses && swept_.empty())
-      return await([this] { return ledger_ == truth(); });
-    rescan(start_, chain().finalized());
-    run(2s);
-    await([this] { return ledger_ == truth(); });
+    for (int turn = 0; turn < 120 && !is_done(); ++turn) {
+      run(turn < 10 ? 1s : 3s);
+    }
   }
 
-  /// Bitcoin's balances are of the head, so there the blocks must go on.
+  bool is_done() {
+    check_new_events();
+    return status().position.finalized == chain().finalized() && overdue().empty() &&
+           undelivered() <= dead_letters();
+  }
+
+  std::size_t undelivered() const { return lacking(made_, ledger_).size(); }
+
+  /// A dead letter waits for an operator, and has an alert of its own.
+  std::size_t dead_letters() {
+    const auto dead = store().transact(
+        [&](auto& transaction) { return store::find_dead_letters(transaction, {}, 1000); });
+    return dead.size();
+  }
+
+  /// Balances of the head wait until that block is final, so for those the blocks must go on.
   JsonArray mismatches() {
+    const bool reads_head = settings().family().traits().has_outputs ||
+                            std::ranges::any_of(habits_, &Habits::lacks_old_balances);
     int turns = 0;
     return reconcile([&] {
-             if (settings().family().traits().has_outputs && ++turns % 6 == 0) chain().mine(6);
+             if (reads_head && ++turns % 6 == 0) chain().mine(6);
              show_chain();
            })
         .at("mismatches")
         .as_array();
   }
 
-  void await(const std::function<bool()>& is_met) {
-    for (int seconds = 0; seconds < 120 && !is_met(); ++seconds) {
-      store().transact([&](auto& transaction) {
-        store::replay_deliveries(transaction, store::find_dead_letters(transaction, {}, 1000),
-                                 now());
-      });
-      run(1s);
-    }
-  }
-
   /// Nothing missed, and nothing silent.
   void check_books() {
     check_new_events();
     INFO(status().reason);
-    REQUIRE_THAT(lacking(truth(), made_), none);
-    REQUIRE(ledger_ == made_);
-    if (liar_) return;
+    REQUIRE(status().position.finalized == chain().finalized());
+    REQUIRE_THAT(overdue(), none);
+    REQUIRE_THAT(lacking(ledger_, made_), none);
+    REQUIRE(undelivered() <= dead_letters());
+    if (liar_ || made_ != truth()) return;
 
     REQUIRE(mismatches() == JsonArray());
     std::set<TxHash> late;
@@ -349,6 +424,7 @@ private:
   std::mt19937 merchant_random_;
   BlockHeight start_ = chain().head();
   std::vector<Source> sources_;
+  std::vector<Habits> habits_;
   std::optional<unsigned> liar_;
   std::vector<Address> users_;
   std::set<Address> swept_;

@@ -71,4 +71,31 @@ TEST_CASE(
   CHECK((calls_with(world, R"("accounts")") > 0) == (cause != "fault"));
 }
 
+TEST_CASE("a scan by address does not pass a hole in the node's ledger") {
+  World world({"solana", R"(["SOL"])"});
+  world.import_pool(AddressMode::permanent, {world.sample(1)});
+  world.run(3s);
+  world.stop();
+  world.chain().mine(10);
+  world.pay(world.sample(1), "5");
+  world.chain().mine(30);
+  world.node().set_fault([](const net::Request& request, net::Response& response) {
+    if (contains_any(request.body, {R"("getBlocks")", "getSignaturesForAddress"}))
+      response.body = R"({"result":[]})";
+  });
+  world.start();
+  world.run(5s);
+  CHECK_THAT(world.status().reason, Contains("its ledger lacks"));
+  world.node().set_fault(nullptr);
+  world.run(10s);
+  CHECK(world.credits() == Texts{"5"});
+}
+
+TEST_CASE("only an error, and never a stranger's memo, counts as throttling") {
+  const Family& solana = find_family("solana");
+  CHECK(!solana.throttling({200, R"({"result":[{"memo":"[10] rate limit"}]})"}));
+  CHECK(solana.throttling({200, R"({"result":null,"error":{"message":"Rate limit"}})"}));
+  CHECK(solana.throttling({503, "too many requests"}));
+}
+
 }  // namespace depositd::test

@@ -101,6 +101,36 @@ TEST_CASE("nodes that can no longer trace a final block hold up neither credits 
   CHECK(world.reloaded(unpaid).status() == OrderStatus::expired);
 }
 
+TEST_CASE("a witness without traces checks a coin by the block, the receipt and the balance") {
+  const bool is_internal = GENERATE(false, true);
+  const bool has_old_state = GENERATE(false, true);
+  const bool is_lie = GENERATE(false, true);
+  CAPTURE(is_internal, has_old_state, is_lie);
+  Witnessed world("2s", "ethereum", R"(["ETH"])");
+  if (is_lie) {
+    world.node(0).set_fault([](const net::Request& /*request*/, net::Response& response) {
+      const std::string_view one_coin = "0xde0b6b3a7640000";
+      if (const std::size_t at = response.body.find(one_coin); at != std::string::npos)
+        response.body.insert(at + one_coin.size(), "0");
+    });
+  }
+  world.node(1).set_fault([&](const net::Request& request, net::Response& response) {
+    const bool is_old_state =
+        request.body.contains("eth_getBalance") &&
+        !request.body.contains(std::format("0x{:x}\"", world.chain().head().value));
+    if (request.body.contains("trace") || (is_old_state && !has_old_state))
+      response.body = R"({"error":{"code":-32000,"message":"missing trie node"}})";
+  });
+  sandbox::Payment paid = world.payment(world.user, "1");
+  paid.is_internal = is_internal;
+  world.chain().pay(paid);
+  world.finalize();
+  world.run(8s);
+  CHECK(world.credits() == (is_lie ? Texts{} : Texts{"1"}));
+  const Texts if_true = is_internal && !has_old_state ? Texts{"witness_silent"} : Texts{};
+  CHECK(world.alerts() == (is_lie ? Texts{"provider_contradicted"} : if_true));
+}
+
 TEST_CASE_METHOD(Witnessed, "what a liar has shown is not credited unheard once it is disabled") {
   node(0).set_fault(inflate);
   pay(user, "1");

@@ -143,4 +143,33 @@ TEST_CASE("a provider from the API that sets no qps gets its preset's") {
   CHECK(added.at("qps") == 25.0);
 }
 
+TEST_CASE("a chain's gaps are listed, paged and dismissed") {
+  sandbox::Chain bsc({});
+  sandbox::EvmNode node(bsc, {.chain_id = 56, .native_logs = false, .has_traces = false});
+  const net::Server server("127.0.0.1", 0, node);
+  const sandbox::Launch gateway(PROGRAM, wallets + chain_table("bsc", server.url(), R"(["BNB"])"));
+  sandbox::ApiClient& api = gateway.api();
+  wait_for("the scan", [&] { return api.is_caught_up(); });
+  for (int block = 0; block < 5; ++block) {
+    bsc.pay({address(1), units("1")});
+    bsc.mine();
+  }
+  wait_for("the scan",
+           [&] { return api.get("/v1/chains").at_pointer("/items/0/scanned") == 1005; });
+  const Json whole = api.get("/v1/chains/bsc/gaps").at_pointer("/items/0");
+  CHECK(whole.at("from_block") == 1001);
+  CHECK(whole.at("to_block") == 1005);
+
+  const std::string dismiss = "/v1/chains/bsc/gaps/dismiss";
+  CHECK_THROWS_WITH(api.post(dismiss, {{"from_block", 1003}, {"to_block", 1002}, {"note", "x"}}),
+                    Contains("to_block"));
+  CHECK(api.post(dismiss, {{"from_block", 1003}, {"to_block", 1003}, {"note", "checked"}})
+            .at("result") == "dismissed 1 of the blocks from 1003 to 1003");
+  const Json first = api.get("/v1/chains/bsc/gaps?limit=1");
+  CHECK(first.at("total") == 2);
+  CHECK(first.at_pointer("/items/0/to_block") == 1002);
+  CHECK(api.get("/v1/chains/bsc/gaps?after=" + text_at(first, "/items/0/id"))
+            .at_pointer("/items/0/from_block") == 1004);
+}
+
 }  // namespace depositd::test

@@ -80,9 +80,11 @@ TEST_CASE("only a configured token's Transfer, in its exact shape, is a transfer
       evm_log("1010", {native_topic, word(0x455e), word(1), word(2)}, 96),
   };
   const Reply reply = result_of(std::format("[{}]", join(logs, ",")));
-  CHECK(
-      amounts_in(evm::decode_logs(reply, network_of("polygon", R"(["USDC", "POL"])")).transfers) ==
-      Texts{"1", "2"});
+  const Transfers transfers =
+      evm::decode_logs(reply, network_of("polygon", R"(["USDC", "POL"])")).transfers;
+  // The configured token's log in an NFT's shape moves no money, and is only marked for an alert.
+  REQUIRE(amounts_in(transfers) == Texts{"1", "2", "0"});
+  CHECK(transfers[2].is_malformed);
 }
 
 TEST_CASE("state-syncs with no transaction hash do not share an identity") {

@@ -75,6 +75,7 @@ TEST_CASE("TronGrid's stated pause is read") {
   CHECK(family.throttling({403, R"({"Error":"the query server is suspended for 30s"})"}) == 30s);
   CHECK(family.throttling({200, R"({"Error":"the query server is suspended for 5 s"})"}) == 5s);
   CHECK_FALSE(family.throttling({200, "[]"}));
+  CHECK_FALSE(family.throttling({200, R"({"data":[{"name":"suspended for 30s"}]})"}));
 }
 
 }  // namespace depositd::test

@@ -24,10 +24,6 @@ struct CheckedChain {
     });
   }
 
-  std::string hash_at(std::int64_t height) const {
-    return to_hex(chain.at({height})->id.hash.bytes());
-  }
-
   Ended check(std::string_view block_time = "1s", int qps = 1000) const {
     const os::TemporaryFolder folder;
     os::create_private_file(folder.path() / "depositd.toml",
@@ -66,7 +62,7 @@ TEST_CASE_METHOD(CheckedChain, "check judges the rate by the block time that it 
 }
 
 TEST_CASE_METHOD(CheckedChain, "check fails a provider that cannot read a final block") {
-  refuse({hash_at(296)}, "unknown block");
+  refuse({R"("0x128")"}, "unknown block");
   const Ended ended = check();
   CHECK(ended.code == 1);
   CHECK_THAT(ended.output,

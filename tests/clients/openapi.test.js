@@ -173,6 +173,9 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
     return (await api.skipBlocks({ chain: 'bitcoin', body: { note: 'a test', to_block: head + 1 } })).result
   })
 
+  await api.listGaps({ chain: 'polygon' })
+  await api.dismissGaps({ chain: 'polygon', body: { note: 'a test', from_block: 1, to_block: 2 } })
+
   await api.updateAddress({ id: user.id, body: { label: 'seven' } })
   await api.revokeKey(await api.createKey({ body: { name: 'ops', scope: 'read_only' } }))
   const { csrf_token } = await api.signIn()

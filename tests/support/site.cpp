@@ -93,8 +93,10 @@ void Site::settle() {
   }
   for (std::size_t i = 0; i < chains.size(); ++i) {
     wait_for("finality", [&] {
-      return api().get("/v1/chains").at("items").at(i).at("finalized") ==
-             chains.at(i)->finalized().value;
+      const Json status = api().get("/v1/chains").at("items").at(i);
+      return status.at("finalized") == chains.at(i)->finalized().value &&
+             status.at("scanned").as_int64() + status.at("scan_gap").as_int64() >=
+                 chains.at(i)->head().value;
     });
   }
 }

@@ -6,6 +6,16 @@ export const chinese = {
   'A payment that comes later opens an exception.': '之后到达的付款会生成异常。',
   'A reorg has dropped it. It comes back if it is mined again.': '因区块重组被回滚。若再次上链会自动恢复。',
   'A user pays their address, and is credited once it is final.': '用户向自己的地址付款，最终确认后入账。',
+  'A later reading shows another amount than was final. Compare the transaction with an explorer.':
+    '复核读到的金额与已最终确认的金额不同。请在区块浏览器中核对该交易。',
+  'Staff may have refunded or settled this money before it was found. Check that before you credit it.':
+    '这笔款项在被发现之前可能已被人工退款或处理。入账前请先核实。',
+  'Blocks without traces': '未能追踪的区块',
+  'Coins paid by contracts may be missing. Add a provider with call traces.':
+    '可能遗漏由合约支付的原生币。请添加支持调用追踪的节点。',
+  Dismiss: '不再重试',
+  'depositd stops trying to trace these blocks. Reconciliation still checks the balances.':
+    'depositd 将不再尝试追踪这些区块。对账仍会核对余额。',
   Action: '操作',
   'Add a provider': '添加节点',
   'Add an endpoint': '添加回调地址',

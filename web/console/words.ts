@@ -44,6 +44,8 @@ export const exceptionKinds: Words<'ExceptionKind'> = {
   reported: '用户申报',
   rejected_by_merchant: '商户拒绝',
   balance_mismatch: '余额不符',
+  contradicted_credit: '入账金额存疑',
+  already_settled: '可能已人工处理',
 }
 
 export const sweepStatuses: Words<'SweepStatus'> = {
@@ -125,6 +127,8 @@ const others: Words<
   chain_unfollowed: '链无人跟踪',
   mempool_unread: '内存池读取失败',
   chain_unswept: '归集程序未运行',
+  gap_open: '存在扫描缺口',
+  malformed_transfer: '转账日志异常',
   gas_low: '手续费不足',
   sweeps_stalled: '归集停滞',
   missed: '遗漏',

@@ -150,6 +150,8 @@ export const ExceptionKind = oneOf(
   'reported',
   'rejected_by_merchant',
   'balance_mismatch',
+  'contradicted_credit',
+  'already_settled',
 )
 export const ExceptionStatus = oneOf('open', 'resolved')
 export const Resolution = oneOf('credit', 'refunded', 'notify', 'settled_externally', 'ignore')

@@ -326,6 +326,13 @@ export const routes: Record<string, Record<string, Route>> = {
       object({ note: text(), to_block: count() }),
       controlled,
     ),
+    'GET /v1/chains/{chain}/gaps': list('listGaps', 'List the blocks that could not be traced', running.Gap),
+    'POST /v1/chains/{chain}/gaps/dismiss': change(
+      'dismissGaps',
+      'Stop trying to trace some blocks',
+      object({ note: text(), from_block: count(), to_block: count() }),
+      controlled,
+    ),
     'POST /v1/chains/{chain}/rescans': change(
       'startRescan',
       'Read a range or a transaction again',

@@ -49,6 +49,15 @@ export const Chain = object({
   sweeps: flag(),
 })
 
+export const Gap = object({
+  id: text('The first block, for `after`.'),
+  chain: text(),
+  from_block: count(),
+  to_block: count(),
+  missing: oneOf('coins_paid_by_contracts'),
+  opened_at: time(),
+})
+
 export const Provider = object({
   id: id('prov'),
   chain: text(),
@@ -135,6 +144,8 @@ export const AlertKind = oneOf(
   'chain_unfollowed',
   'mempool_unread',
   'chain_unswept',
+  'gap_open',
+  'malformed_transfer',
   'gas_low',
   'sweeps_stalled',
 )

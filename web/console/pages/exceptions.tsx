@@ -58,6 +58,9 @@ const causes: Record<Api['ExceptionKind'], Text> = {
   rejected_by_merchant: 'Your ledger has refused the credit.',
   balance_mismatch:
     "The address's balance differs from the books. If it has more, find the transaction and search for its hash.",
+  contradicted_credit: 'A later reading shows another amount than was final. Compare the transaction with an explorer.',
+  already_settled:
+    'Staff may have refunded or settled this money before it was found. Check that before you credit it.',
 }
 
 function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Element {

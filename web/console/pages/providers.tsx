@@ -97,6 +97,30 @@ function PauseSwitch({ chain }: { chain: Api['Chain'] }): JSX.Element {
   )
 }
 
+function Dismiss({ gap: { chain, from_block, to_block } }: { gap: Api['Gap'] }): JSX.Element {
+  return (
+    <Action
+      label="Dismiss"
+      about={t('depositd stops trying to trace these blocks. Reconciliation still checks the balances.')}
+      fields={[noteField]}
+      run={async ({ note }) => void (await post(`/v1/chains/${chain}/gaps/dismiss`, { note, from_block, to_block }))}
+    />
+  )
+}
+
+const gapColumns: Column<Api['Gap']>[] = [
+  ['Blocks without traces', (gap) => `${grouped(gap.from_block)} – ${grouped(gap.to_block)}`],
+  ['Status', () => t('Coins paid by contracts may be missing. Add a provider with call traces.'), 'wide'],
+  ['', (gap) => <Dismiss gap={gap} />],
+]
+
+/** Shows the oldest gaps of a chain, and nothing if the chain has none. */
+function Gaps({ chain }: { chain: string }): JSX.Element {
+  const gapsPath = `/v1/chains/${chain}/gaps`
+  const load = useLoad(gapsPath, () => list<Api['Gap']>(gapsPath))
+  return <Await load={load}>{({ items }) => items.length > 0 && <Table items={items} columns={gapColumns} />}</Await>
+}
+
 export function Providers(): JSX.Element {
   const { chains } = useSite()
   const load = useLoad(path, () => list<Api['Provider']>(path))
@@ -128,6 +152,7 @@ export function Providers(): JSX.Element {
               actions={<PauseSwitch chain={chain} />}
             >
               <Table items={items.filter((provider) => provider.chain === chain.chain)} columns={columns} />
+              <Gaps chain={chain.chain} />
             </Card>
           ))
         }

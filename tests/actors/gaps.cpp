@@ -1,0 +1,165 @@
+#include "store/gaps.hpp"
+
+#include <format>
+#include <ranges>
+#include <set>
+
+#include "codec/text.hpp"
+#include "tests/support/world.hpp"
+
+namespace depositd::test {
+namespace {
+
+std::string node_error(std::string_view message) {
+  return std::format(R"({{"error":{{"code":-32000,"message":"{}"}}}})", message);
+}
+
+struct Traced : World {
+  explicit Traced(int providers = 1, const std::string& more = "")
+      : World({"ethereum", R"(["USDC", "ETH"])", more, providers, 1000,
+               wallets + "webhooks.polled = true"}) {}
+
+  sandbox::Payment pay_by_contract(std::string_view amount) {
+    sandbox::Payment internal = payment(user, amount, "ETH");
+    internal.is_internal = true;
+    return chain().pay(internal);
+  }
+
+  std::vector<BlockRange> gaps() {
+    return store().transact([](auto& transaction) {
+      return store::list_gaps(transaction, "evm:1", {}).items |
+             std::views::transform(&store::Gap::blocks) | std::ranges::to<std::vector>();
+    });
+  }
+
+  Address user = address_of("7");
+};
+
+}  // namespace
+
+TEST_CASE("whatever a node says about traces, other deposits go on and the gap fills later") {
+  const std::string reply = GENERATE(
+      node_error("historical state is not available"), node_error("No state available for block 9"),
+      node_error("Archive, Debug and Trace requests are not available on your current plan."),
+      node_error("Method not enabled"), node_error("execution timeout"),
+      node_error("words that no node has used before"), std::string(R"({"result":null})"));
+  CAPTURE(reply);
+  Traced world;
+  world.node().set_fault(answer_with("trace", reply));
+  world.pay(world.user, "1");
+  world.pay(world.user, "2", "ETH");
+  world.pay_by_contract("3");
+  const BlockHeight block = world.chain().head() + 1;
+  world.finalize();
+  world.run(35s);
+  CHECK(world.credits() == Texts{"1", "2"});
+  CHECK(world.gaps() == std::vector{BlockRange{block, block}});
+  CHECK_THAT(world.alerts(), Catch::VectorContains(std::string("gap_open")));
+
+  world.stop();
+  world.node().set_fault(nullptr);
+  world.start();
+  world.mine();
+  world.run(5s);
+  CHECK(world.credits() == Texts{"1", "2", "3"});
+  CHECK(world.gaps().empty());
+}
+
+TEST_CASE("another provider's traces are tried before a gap is left") {
+  Traced world(2);
+  world.node(0).set_fault(
+      answer_with("trace", node_error("old data not available due to pruning")));
+  world.pay_by_contract("3");
+  world.mine();
+  world.run(1s);
+  CHECK(world.events("deposit.detected").size() == 1);
+  CHECK(world.gaps().empty());
+}
+
+TEST_CASE_METHOD(Traced, "a stranger's untraceable transaction hides no other of its block") {
+  const std::string heavy = to_hex(pay(address(1), "9", "ETH").tx_hash.bytes());
+  pay_by_contract("3");
+  node().set_fault([heavy](const net::Request& request, net::Response& response) {
+    const bool is_trace = request.body.contains("debug_trace");
+    if (is_trace && (request.body.contains(heavy) || response.body.contains(heavy)))
+      response.body = node_error("response too large");
+  });
+  finalize();
+  run(2s);
+  CHECK(credits() == Texts{"3"});
+  CHECK(gaps().size() == 1);
+}
+
+TEST_CASE_METHOD(Traced, "a reorg takes the gaps of its blocks with it") {
+  node().set_fault(answer_with("trace", node_error("missing trie node")));
+  pay_by_contract("3");
+  mine();
+  run(1s);
+  REQUIRE(gaps().size() == 1);
+  chain().roll_back(1);
+  mine(2);
+  run(1s);
+  CHECK(gaps().empty());
+}
+
+TEST_CASE_METHOD(Traced,
+                 "money that staff have settled by hand is not credited when its gap fills") {
+  pay(user, "1", "ETH");
+  finalize();
+  REQUIRE(reconcile().at("mismatches").as_array().empty());
+  node().set_fault(answer_with("trace", node_error("missing trie node")));
+  pay_by_contract("3");
+  finalize();
+  run(2s);
+  reconcile();
+  REQUIRE(exception_kinds() == Texts{"balance_mismatch"});
+  resolve(exceptions().at(0), {.action = Action::settled_externally, .actor = "staff"});
+
+  node().set_fault(nullptr);
+  run(35s);
+  CHECK(gaps().empty());
+  CHECK(credits() == Texts{"1"});
+  CHECK(exception_kinds() == Texts{"already_settled"});
+}
+
+TEST_CASE("under EIP-7708 coins come from logs, once, and with the ids that traces give") {
+  const auto credit_ids = [](bool has_fork) {
+    Traced world(1, "audit_after = '1s'");
+    world.pay_by_contract("1");
+    world.mine();
+    world.run(1s);
+    if (has_fork) {
+      world.chain().start_logging_coins();
+      world.node().set_fault(answer_with("trace", node_error("Method not enabled")));
+    }
+    world.pay_by_contract("2");
+    world.pay(world.user, "3", "ETH");
+    world.mine();
+    world.pay(world.user, "4");
+    world.finalize();
+    world.run(4s);
+    CHECK(world.credits() == Texts{"1", "2", "3", "4"});
+    CHECK(world.gaps().empty());
+    std::set<std::string> ids;
+    for (const Json& deposit : world.events("deposit.finalized")) {
+      ids.emplace(deposit.at("id").as_string());
+    }
+    return ids;
+  };
+  CHECK(credit_ids(true) == credit_ids(false));
+}
+
+TEST_CASE("closing blocks in the middle of a gap keeps both its ends") {
+  Traced world;
+  world.stop();
+  world.store().transact([&](auto& transaction) {
+    store::open_gap(transaction, "evm:1", {{10}, {19}}, world.now());
+    store::open_gap(transaction, "evm:1", {{20}, {29}}, world.now());
+    store::open_gap(transaction, "evm:1", {{40}, {49}}, world.now());
+    CHECK(store::close_gaps(transaction, "evm:1", {{15}, {16}}) == 2);
+    CHECK(store::close_gaps(transaction, "evm:1", {{28}, {41}}) == 4);
+  });
+  CHECK(world.gaps() == std::vector<BlockRange>{{{10}, {14}}, {{17}, {27}}, {{42}, {49}}});
+}
+
+}  // namespace depositd::test
