@@ -32,13 +32,15 @@ private:
       if (due) {
         co_await reconcile(due->id);
       } else {
+        if (co_await begin_orders()) co_await reconcile(std::nullopt);
         const Task<> alarm = remind(20s, Wake{});
         co_await woken_.wait();
       }
     }
   }
 
-  Task<> reconcile(ReportId id) {
+  /// Checks every due account. With no report, those are the accounts of orders.
+  Task<> reconcile(std::optional<ReportId> id) {
     Backoff backoff(50ms, 10s);
     for (bool is_done = false; !is_done;) {
       const Accounts unread = co_await load_unread();
@@ -57,7 +59,7 @@ private:
   }
 
   /// Gives false if the provider has failed.
-  Task<bool> read(ReportId id, Accounts accounts) {
+  Task<bool> read(std::optional<ReportId> id, Accounts accounts) {
     bool is_offered = true;
     try {
       co_await read_balances(accounts);
@@ -92,8 +94,9 @@ private:
     refusals_ = 0;
   }
 
-  Task<bool> end_unless_waiting(ReportId id) {
-    std::optional<store::Report> ended = co_await summarize_unless_waiting(id);
+  Task<bool> end_unless_waiting(std::optional<ReportId> id) {
+    if (!id) co_return !co_await is_waiting();
+    std::optional<store::Report> ended = co_await summarize_unless_waiting(*id);
     if (ended) co_await save(std::move(*ended));
     co_return ended.has_value();
   }
@@ -112,6 +115,18 @@ private:
 
   Task<std::optional<store::Report>> begin() { return commit(&begin_report); }
 
+  Task<bool> begin_orders() {
+    return commit([](auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
+      return begin_order_checks(transaction, chain);
+    });
+  }
+
+  Task<bool> is_waiting() {
+    return transact([network = chain().config.network.key()](auto& transaction) {
+      return store::has_read_accounts(transaction, network);
+    });
+  }
+
   Task<Accounts> load_unread() {
     return transact([network = chain().config.network.key(),
                      size = route_.reader().balances_at_once()](auto& transaction) {
@@ -119,7 +134,7 @@ private:
     });
   }
 
-  Task<Done> save(const ReportId& id, Accounts accounts, bool are_read) {
+  Task<Done> save(const std::optional<ReportId>& id, Accounts accounts, bool are_read) {
     return commit([id, accounts = std::move(accounts), are_read](
                       auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
       if (!are_read) {
@@ -133,7 +148,7 @@ private:
     });
   }
 
-  Task<std::size_t> check(const ReportId& id) {
+  Task<std::size_t> check(const std::optional<ReportId>& id) {
     return commit([id](auto& transaction, auto& config, auto& chain, Time now) {
       return check_balances(transaction, config, chain, id, now);
     });

@@ -40,6 +40,25 @@ std::vector<Address> rotate(Transaction& transaction, std::string_view network,
   return addresses;
 }
 
+/// Makes due the accounts in network $1 of the contracts in $2, at each address that `chosen`
+/// selects, and counts those accounts.
+std::string sql_to_make_due(std::string_view chosen) {
+  // A derived address has had nothing that is not ours to find, so it opens with zero.
+  return std::format(R"(
+    WITH chosen (address) AS ({}), made AS (
+      INSERT INTO accounts (network, address, contract, counts_from, opening, is_due)
+      SELECT $1, address, contract, start, CASE WHEN start = 0 THEN 0 END, true
+      FROM chosen, unnest($2::bytea[]) AS contract, LATERAL (
+        SELECT min(CASE WHEN addresses.network = '' THEN 0 ELSE greatest(counts_from, first_block) END)
+        FROM addresses JOIN chains ON chains.network = $1 AND chains.family = addresses.family
+        WHERE addresses.address = chosen.address AND addresses.network IN ('', $1)
+      ) AS watched (start)
+      ON CONFLICT (network, address, contract) DO UPDATE SET is_due = true
+      RETURNING true)
+    SELECT count(*) FROM made)",
+                     chosen);
+}
+
 }  // namespace
 
 void book_movements(Transaction& transaction, std::string_view network,
@@ -60,27 +79,20 @@ void book_movements(Transaction& transaction, std::string_view network,
 std::int64_t schedule_accounts(Transaction& transaction, std::string_view network,
                                const std::vector<Asset>& assets, Time used_since,
                                std::int64_t rotation) {
-  // A derived address has had nothing that is not ours to find, so it opens with zero.
-  Rows rows = transaction.query(R"(
-    WITH chosen AS (
-      SELECT unnest($4::bytea[]) AS address
-      UNION SELECT to_address FROM deposits WHERE network = $1 AND finalized_at >= $3
-      UNION SELECT address FROM movements WHERE network = $1 AND booked_at >= $3 AND tx_hash <> ''
-      UNION SELECT address FROM accounts WHERE network = $1 AND difference <> 0
-    ), made AS (
-      INSERT INTO accounts (network, address, contract, counts_from, opening, is_due)
-      SELECT $1, address, contract, start, CASE WHEN start = 0 THEN 0 END, true
-      FROM chosen, unnest($2::bytea[]) AS contract, LATERAL (
-        SELECT min(CASE WHEN addresses.network = '' THEN 0 ELSE greatest(counts_from, first_block) END)
-        FROM addresses JOIN chains ON chains.network = $1 AND chains.family = addresses.family
-        WHERE addresses.address = chosen.address AND addresses.network IN ('', $1)
-      ) AS watched (start)
-      ON CONFLICT (network, address, contract) DO UPDATE SET is_due = true
-      RETURNING true)
-    SELECT count(*) FROM made)",
-                                network, column(assets, &Asset::contract), used_since,
-                                column(rotate(transaction, network, rotation)));
+  constexpr std::string_view chosen = R"(
+    SELECT unnest($4::bytea[])
+    UNION SELECT to_address FROM deposits WHERE network = $1 AND finalized_at >= $3
+    UNION SELECT address FROM movements WHERE network = $1 AND booked_at >= $3 AND tx_hash <> ''
+    UNION SELECT address FROM accounts WHERE network = $1 AND difference <> 0)";
+  Rows rows = transaction.query(sql_to_make_due(chosen), network, column(assets, &Asset::contract),
+                                used_since, column(rotate(transaction, network, rotation)));
   return rows.at(0).take<std::int64_t>();
+}
+
+void schedule_coin_accounts(Transaction& transaction, std::string_view network,
+                            const std::vector<Address>& addresses) {
+  transaction.query(sql_to_make_due("SELECT DISTINCT unnest($3::bytea[])"), network,
+                    column(std::vector<Address>(1)), column(addresses));
 }
 
 std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::string_view network,

@@ -31,6 +31,10 @@ std::int64_t schedule_accounts(Transaction& transaction, std::string_view networ
                                const std::vector<Asset>& assets, Time used_since,
                                std::int64_t rotation);
 
+/// Makes due the native coin's account at each of the addresses.
+void schedule_coin_accounts(Transaction& transaction, std::string_view network,
+                            const std::vector<Address>& addresses);
+
 /// Due accounts: those that need a balance, and those whose balance is of blocks up to `audited`.
 std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::string_view network,
                                                 std::size_t limit);

@@ -7,8 +7,9 @@ void open_gap(Transaction& transaction, std::string_view network, BlockRange blo
   close_gaps(transaction, network, blocks);
   transaction.query(R"(
     WITH extended AS (
-      UPDATE gaps SET last_block = $3 WHERE network = $1 AND last_block = $2::bigint - 1 RETURNING 1)
-    INSERT INTO gaps SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM extended))",
+      UPDATE gaps SET last_block = $3, extended_at = $4
+      WHERE network = $1 AND last_block = $2::bigint - 1 RETURNING 1)
+    INSERT INTO gaps SELECT $1, $2, $3, $4, $4 WHERE NOT EXISTS (SELECT FROM extended))",
                     network, blocks.first, blocks.last, now);
 }
 
@@ -18,9 +19,9 @@ BlockCount close_gaps(Transaction& transaction, std::string_view network, BlockR
       DELETE FROM gaps WHERE network = $1 AND last_block >= $2 AND first_block <= $3 RETURNING *),
     kept AS (
       INSERT INTO gaps
-      SELECT network, first_block, $2 - 1, opened_at FROM cut WHERE first_block < $2
+      SELECT network, first_block, $2 - 1, opened_at, extended_at FROM cut WHERE first_block < $2
       UNION ALL
-      SELECT network, $3 + 1, last_block, opened_at FROM cut WHERE last_block > $3)
+      SELECT network, $3 + 1, last_block, opened_at, extended_at FROM cut WHERE last_block > $3)
     SELECT coalesce(sum(least(last_block, $3) - greatest(first_block, $2) + 1), 0) FROM cut)",
                                 network, blocks.first, blocks.last);
   return rows.at(0).take<BlockCount>();

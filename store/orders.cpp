@@ -179,8 +179,34 @@ bool may_have_overdue(Transaction& transaction, std::string_view network) {
   return !rows.empty();
 }
 
+namespace {
+
+/// The instructions of the outer query's order whose payment may be in a gap, with their accounts.
+constexpr std::string_view instructions_in_gaps = R"(
+  instructions JOIN chains USING (network) LEFT JOIN accounts USING (network, address, contract)
+  WHERE order_id = orders.id AND contract = '' AND final_time < expires_at + interval '24 h'
+    AND EXISTS (SELECT FROM gaps WHERE gaps.network = instructions.network
+                  AND extended_at >= to_timestamp(timeline_at[1] / 1000)))";
+
+}  // namespace
+
+std::vector<Address> mark_orders_in_gaps(Transaction& transaction, std::string_view network) {
+  static const std::string sql = std::format(R"(
+    WITH unchecked AS (
+      SELECT found.* FROM orders, LATERAL (
+        SELECT order_id, position, address, audited FROM {} AND network = $1
+          AND expires_at < audit_time AND NOT coalesce(checked_block >= check_from, false)) AS found
+      WHERE status IN ('created', 'reverted')
+        AND expires_at < (SELECT audit_time FROM chains WHERE network = $1))
+    UPDATE instructions SET check_from = coalesce(check_from, audited) FROM unchecked
+    WHERE instructions.order_id = unchecked.order_id AND instructions.position = unchecked.position
+    RETURNING instructions.address)",
+                                             instructions_in_gaps);
+  return read_rows(transaction.query(sql, network), [](Row& row) { return row.take<Address>(); });
+}
+
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
-  Rows rows = transaction.query(R"(
+  static const std::string sql = std::format(R"(
     SELECT id FROM orders
     WHERE status IN ('created', 'reverted') AND expires_at < (SELECT max(final_time) FROM chains)
       AND (SELECT bool_and(coalesce(expires_at < final_time AND expires_at < audit_time, false))
@@ -191,9 +217,12 @@ std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit) {
         WHERE order_id = orders.id AND final_time < expires_at + interval '24 h' AND (
           mempool_time <= expires_at
           OR pending.since IS NOT NULL AND (gone_at IS NULL OR gone_at > audited)))
+      AND NOT EXISTS (
+        SELECT FROM {} AND (NOT coalesce(checked_block >= check_from, false)
+          OR EXISTS (SELECT FROM exceptions WHERE id = exception_id AND is_open)))
     ORDER BY expires_at LIMIT $1)",
-                                limit);
-  return read_rows(std::move(rows), [](Row& row) { return row.take<OrderId>(); });
+                                             instructions_in_gaps);
+  return read_rows(transaction.query(sql, limit), [](Row& row) { return row.take<OrderId>(); });
 }
 
 }  // namespace depositd::store

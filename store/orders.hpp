@@ -41,8 +41,13 @@ Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, con
 /// Whether the network's clock has passed the expiry of an unpaid order on it.
 bool may_have_overdue(Transaction& transaction, std::string_view network);
 
+/// Finds the orders that wait for a check of a balance before they expire, because of a gap, and
+/// notes from which block a check counts. Gives their addresses.
+std::vector<Address> mark_orders_in_gaps(Transaction& transaction, std::string_view network);
+
 /// Unpaid orders whose expiry the clock and the audit of each of their networks have passed. For up
-/// to 24 hours, a mempool holds that off until it has been read, and any payment in it is gone.
+/// to 24 hours, a mempool holds that off until it has been read, and any payment in it is gone. So
+/// does a gap that may hide the order's payment, until the address's balance agrees with the books.
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit);
 
 }  // namespace depositd::store

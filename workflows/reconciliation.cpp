@@ -2,6 +2,7 @@
 
 #include "codec/hash.hpp"
 #include "store/chains.hpp"
+#include "store/orders.hpp"
 #include "workflows/journal.hpp"
 
 namespace depositd {
@@ -97,10 +98,18 @@ std::optional<store::Report> begin_report(store::Transaction& transaction, const
   return report;
 }
 
+bool begin_order_checks(store::Transaction& transaction, const ChainConfig& chain) {
+  const std::vector<Address> addresses =
+      store::mark_orders_in_gaps(transaction, chain.network.key());
+  if (!addresses.empty())
+    store::schedule_coin_accounts(transaction, chain.network.key(), addresses);
+  return !addresses.empty();
+}
+
 std::size_t check_balances(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const ReportId& id, Time now) {
+                           const ChainConfig& chain, const std::optional<ReportId>& id, Time now) {
   const std::string network = chain.network.key();
-  store::Report report = store::find_report(transaction, id).value();
+  store::Report report = id ? store::find_report(transaction, *id).value() : store::Report();
   std::vector<store::AccountRecord> accounts = store::load_read_accounts(
       transaction, network, store::find_audited(transaction, network), 100);
 
@@ -131,18 +140,19 @@ std::size_t check_balances(store::Transaction& transaction, const Config& config
     store::save_account(transaction, network, account);
   }
   store::book_movements(transaction, network, movements, now);
-  if (!accounts.empty()) store::save_report(transaction, report);
+  if (id && !accounts.empty()) store::save_report(transaction, report);
   journal.save();
   return accounts.size();
 }
 
-void pass_over(store::Transaction& transaction, const ChainConfig& chain, const ReportId& id,
-               std::vector<store::AccountRecord> accounts) {
+void pass_over(store::Transaction& transaction, const ChainConfig& chain,
+               const std::optional<ReportId>& id, std::vector<store::AccountRecord> accounts) {
   for (Account& account : accounts) {
     account.is_due = false;
     store::save_account(transaction, chain.network.key(), account);
   }
-  store::Report report = store::find_report(transaction, id).value();
+  if (!id) return;
+  store::Report report = store::find_report(transaction, *id).value();
   report.unchecked += std::ssize(accounts);
   store::save_report(transaction, report);
 }

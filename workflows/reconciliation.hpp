@@ -16,13 +16,17 @@ store::Report request_report(store::Transaction& transaction, const ChainConfig&
 std::optional<store::Report> begin_report(store::Transaction& transaction, const Config& config,
                                           const ChainConfig& chain, Time now);
 
+/// Makes due the accounts of the orders that cannot expire until a balance shows that no payment is
+/// hidden in a gap. Gives false if there are none. These checks belong to no report.
+bool begin_order_checks(store::Transaction& transaction, const ChainConfig& chain);
+
 /// Checks some of the balances that the audit has reached, and gives how many. A mismatch opens an
 /// exception, which closes itself if the books come to agree.
 std::size_t check_balances(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const ReportId& id, Time now);
+                           const ChainConfig& chain, const std::optional<ReportId>& id, Time now);
 
 /// For accounts whose balances the providers do not offer.
-void pass_over(store::Transaction& transaction, const ChainConfig& chain, const ReportId& id,
-               std::vector<store::AccountRecord> accounts);
+void pass_over(store::Transaction& transaction, const ChainConfig& chain,
+               const std::optional<ReportId>& id, std::vector<store::AccountRecord> accounts);
 
 }  // namespace depositd

@@ -5,9 +5,15 @@ CREATE TABLE gaps (
   first_block bigint,
   last_block  bigint NOT NULL CHECK (last_block >= first_block),
   opened_at   timestamptz NOT NULL,
+  -- When the scan last added a block. The gap cannot hide the payment of a later order.
+  extended_at timestamptz NOT NULL,
   PRIMARY KEY (network, first_block)
 );
 CREATE INDEX gaps_by_end ON gaps (network, last_block);
+
+-- A gap may hide a payment of this instruction, so its order expires only after a check of the
+-- address's balance at this block or a later one.
+ALTER TABLE instructions ADD COLUMN check_from bigint;
 
 -- How the scan has read the blocks from `first_block` up to the next row's. A row is deleted when
 -- the audit has passed all its blocks.

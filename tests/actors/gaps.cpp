@@ -122,6 +122,26 @@ TEST_CASE_METHOD(Traced,
   CHECK(exception_kinds() == Texts{"already_settled"});
 }
 
+TEST_CASE("an order whose payment may be in a gap expires only if its balance shows nothing") {
+  World world({"ethereum", R"(["ETH"])"});
+  world.node().set_fault(answer_with("trace", node_error("missing trie node")));
+  const Order paid = world.order("3", 5s);
+  const Order unpaid = world.order("4", 5s);
+  sandbox::Payment internal = world.payment(paid.instructions[0].address, "3");
+  internal.is_internal = true;
+  world.chain().pay(internal);
+  world.mine(20);
+  world.run(45s);
+  CHECK(world.reloaded(unpaid).status() == OrderStatus::expired);
+  CHECK(world.reloaded(paid).status() == OrderStatus::created);
+  CHECK(world.exception_kinds() == Texts{"balance_mismatch"});
+
+  world.node().set_fault(nullptr);
+  world.run(35s);
+  CHECK(world.reloaded(paid).status() == OrderStatus::finalized);
+  CHECK(world.credits() == Texts{"3"});
+}
+
 TEST_CASE("under EIP-7708 coins come from logs, once, and with the ids that traces give") {
   const auto credit_ids = [](bool has_fork) {
     Traced world(1, "audit_after = '1s'");
