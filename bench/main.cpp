@@ -1,5 +1,5 @@
 #include <cstdio>
-#include <print>
+#include <iostream>
 
 #include <CLI/CLI.hpp>
 
@@ -52,7 +52,7 @@ int main(int count, char** arguments) {
     table.print_chart();
     return 0;
   } catch (const std::exception& error) {
-    std::println(stderr, "depositd-bench: {}", error.what());
+    std::cerr << "depositd-bench: " << error.what() << '\n';
     return 1;
   }
 }

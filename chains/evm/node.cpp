@@ -134,7 +134,9 @@ Task<bool> Node::is_idle(Address address, std::optional<BlockHeight> from, Block
   if (from) before = co_await nonce(address, *from);
   if (co_await nonce(address, to) != before) co_return false;
   const std::string params = quoted_hex(address.bytes()) + ',' + quoted_height(to);
-  co_return decode_digits(co_await call("eth_getCode", params), "eth_getCode").empty();
+  const std::string code = decode_digits(co_await call("eth_getCode", params), "eth_getCode");
+  const bool has_code = !code.empty();
+  co_return !has_code;
 }
 
 }  // namespace depositd::evm
