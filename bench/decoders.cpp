@@ -67,13 +67,15 @@ void measure_family(const Options& options, Table& table, const std::string& nam
                sandbox::sample_address(network, -1 - number)});
   }
   chain.mine();
+  const BlockHeight height = chain.head();
+  chain.finalize();
   const std::unique_ptr<sandbox::Node> node = sandbox::simulate(network, chain);
   Replay replay(*node);
   const std::unique_ptr<Reader> reader = network.family->open(network, replay);
 
   const Seconds own = best_time(options, [&] {
     Stretch stretch;
-    stretch.headers = {reader->header(chain.head(), ScanBy::blocks).get()};
+    stretch.headers = {reader->header(height, ScanBy::blocks).get()};
     expect_count("transfers",
                  std::ranges::count(reader->read_blocks(stretch).get().transfers,
                                     Amount(250'500'000), &Transfer::amount),

@@ -78,7 +78,7 @@ private:
     co_await reader.verify();
     co_await reader.finalized();
     co_await reader.locate(paid_.tx_hash);
-    Stretch stretch;
+    Stretch stretch{.is_last_resort = is_lacking_};
     stretch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
     Contents contents = co_await reader.read_blocks(stretch);
     for (const ContractLog& log : contents.logs) {
@@ -98,6 +98,7 @@ private:
 
     stretch.headers.push_back(co_await reader.header(first_ + 1, ScanBy::addresses));
     stretch.is_leap = stretch.is_second = true;
+    co_await reader.check_ledger(stretch);
     const std::vector<Address> users(1, user_);
     Transfers transfers = co_await reader.read_addresses(stretch, users);
     co_await reader.complete(std::move(transfers));
