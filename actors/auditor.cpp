@@ -156,7 +156,8 @@ private:
     co_return true;
   }
 
-  /// The number of the first reading's provider; none if that provider is no longer in use.
+  /// The number of the first reading's provider; none if that provider is no longer in use. Blocks
+  /// that were scanned before sources were stored count as the preferred provider's.
   std::optional<std::size_t> provider_of(const store::FirstReading& first) const {
     if (!first.source) return 0;
     for (std::size_t provider = 0; provider < readers_.size(); ++provider) {

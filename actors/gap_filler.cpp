@@ -1,11 +1,12 @@
+#include <algorithm>
 #include <format>
 #include <limits>
+#include <set>
 
 #include "actors/provider_readers.hpp"
 #include "actors/rereader.hpp"
 #include "actors/shards.hpp"
 #include "actors/team_actor.hpp"
-#include "core/pacing.hpp"
 #include "store/gaps.hpp"
 
 namespace depositd {
@@ -13,8 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Goes through the gaps again and again, and asks each provider in turn. A provider may keep the
-/// state of only the newest blocks, so a gap that yields nothing is tried at both its ends.
+/// Passes through the gaps again and again, and asks each provider in turn. A try can cost a reply
+/// of 64 MB, so the passes slow down while they fill nothing.
 class GapFiller final : public TeamActor<GapFillerActor> {
 public:
   GapFiller(Self self, ChainContext chain, const store::Cursor& cursor)
@@ -22,10 +23,12 @@ public:
 
   Behavior make_behavior() {
     run(work());
-    return {resumption(), [this](const Committed& news) {
+    return {resumption(),
+            [this](const Committed& news) {
               finalized_ = news.position.finalized;
               if (news.has_new_gap) woken_.raise();
-            }};
+            },
+            [this](const Wake& /*alarm*/) { woken_.raise(); }};
   }
 
 private:
@@ -36,21 +39,38 @@ private:
     std::optional<BlockRange> next;
   };
 
+  static constexpr Duration first_wait = 200ms;
+  static constexpr Duration max_wait = 15min;
+  /// The witness can open a gap and staff can dismiss one, and neither sends word of that.
+  static constexpr Duration look_every = 30s;
+
   Task<> work() {
-    Backoff backoff(200ms, 30s);
     while (true) {
       const Gaps gaps = co_await load_gaps();
       report(Trouble::Part::gap, gaps.first.transform(describe).value_or(""));
       if (!gaps.first) {
-        backoff.reset();
+        wait_ = first_wait;
+        const Task<> alarm = remind(look_every, Wake{});
         co_await woken_.wait();
-      } else if (gaps.next && co_await fill(*gaps.next)) {
-        backoff.reset();
+      } else if (instant() < next_try_) {
+        co_await sleep(std::min<Instant::duration>(next_try_ - instant(), look_every));
+      } else if (!gaps.next) {
+        end_pass();
+      } else if (co_await fill_any_part(*gaps.next)) {
+        wait_ = first_wait;
       } else {
-        from_ = gaps.next ? gaps.next->last + 1 : BlockHeight();
-        co_await sleep(backoff.next());
+        from_ = gaps.next->last + 1;
+        next_try_ = instant() + wait_ / 30;
       }
     }
+  }
+
+  void end_pass() {
+    next_try_ = instant() + wait_;
+    // A pass that found no final gap has tried nothing, and so is no reason to slow down much.
+    wait_ = std::min(2 * wait_, from_ == BlockHeight() ? look_every : max_wait);
+    from_ = {};
+    ++passes_;
   }
 
   static std::string describe(const BlockRange& gap) {
@@ -60,14 +80,21 @@ private:
         gap.first.value);
   }
 
-  /// Gives true if any block was filled. One block is tried before more calls are spent on a gap.
-  Task<bool> fill(BlockRange gap) {
-    if (std::exchange(is_filling_, false) && co_await fill_from_any(gap))
-      co_return is_filling_ = true;
-    is_filling_ = co_await fill_from_any({gap.first, gap.first});
-    co_return is_filling_ || (gap.size() > 1 && co_await fill_from_any({gap.last, gap.last}));
+  /// Single blocks are tried before more calls are spent. A provider may keep the state of only the
+  /// newest blocks, and any block may be too large, so those are both ends and one that varies.
+  Task<bool> fill_any_part(BlockRange gap) {
+    constexpr std::int64_t large_prime = 1'000'003;
+    const std::set<BlockHeight> probes = {gap.first, gap.first + passes_ * large_prime % gap.size(),
+                                          gap.last};
+    for (const BlockHeight probe : probes) {
+      if (!co_await fill_from_any({probe, probe})) continue;
+      if (probe < gap.last) co_await fill_from_any({probe + 1, gap.last});
+      co_return true;
+    }
+    co_return false;
   }
 
+  /// Reads the first of the blocks, as many as fit in one read. Gives true if any was filled.
   Task<bool> fill_from_any(BlockRange blocks) {
     for (std::size_t tries = 0; tries < readers_.size(); ++tries) {
       rereader_.choose_provider(instant());
@@ -104,8 +131,9 @@ private:
   BlockHeight finalized_;
   /// The gaps below this block have been tried in this pass.
   BlockHeight from_;
-  /// The latest read has filled the start of a gap.
-  bool is_filling_ = false;
+  std::int64_t passes_ = 0;
+  Duration wait_ = first_wait;
+  Instant next_try_;
 };
 
 }  // namespace

@@ -201,7 +201,7 @@ using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
-using GapFillerActor = Interface<reacts_to<Committed>>;
+using GapFillerActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
                              reacts_to<Duty>, reacts_to<Heights>, reacts_to<Committed>,
                              reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;

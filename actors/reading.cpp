@@ -108,6 +108,7 @@ Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash) {
   const Stretch stretch = co_await single_block(reader, *inspection.block);
   Contents contents = co_await reader.read_blocks(stretch);
   std::erase_if(contents.transfers, [&](const Transfer& one) { return one.tx_hash != tx_hash; });
+  inspection.is_untraced = !contents.untraced.empty();
   inspection.transfers.append_range(co_await finish_matches(reader, std::move(contents.transfers)));
   co_return inspection;
 }

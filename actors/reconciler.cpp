@@ -32,14 +32,14 @@ private:
       if (due) {
         co_await reconcile(due->id);
       } else {
-        if (co_await begin_orders()) co_await reconcile(std::nullopt);
+        if (co_await begin_extras()) co_await reconcile(std::nullopt);
         const Task<> alarm = remind(20s, Wake{});
         co_await woken_.wait();
       }
     }
   }
 
-  /// Checks every due account. With no report, those are the accounts of orders.
+  /// Checks every due account. With no report, those are due for an order or a late deposit.
   Task<> reconcile(std::optional<ReportId> id) {
     Backoff backoff(50ms, 10s);
     for (bool is_done = false; !is_done;) {
@@ -115,9 +115,9 @@ private:
 
   Task<std::optional<store::Report>> begin() { return commit(&begin_report); }
 
-  Task<bool> begin_orders() {
+  Task<bool> begin_extras() {
     return commit([](auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
-      return begin_order_checks(transaction, chain);
+      return begin_extra_checks(transaction, chain);
     });
   }
 

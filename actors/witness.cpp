@@ -188,6 +188,7 @@ private:
     if (!unshown.empty())
       seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
     seen.contents.spends = std::move(contents.spends);
+    seen.contents.untraced = contents.untraced;
     seen.testimonies = co_await testify(reader, stretch.first(), seen.contents.transfers,
                                         /*is_traced=*/contents.untraced.empty(), deposits);
     co_return seen;

@@ -24,6 +24,7 @@ JsonObject rescan_json(const store::Rescan& rescan, const ChainConfig& chain) {
       .add("next_block", rescan.next_block)
       .put("dry_run", rescan.is_dry_run)
       .add("found", rescan.found_count)
+      .add("untraced_blocks", rescan.untraced_count)
       .put("deposits", parse_stored(rescan.found))
       .add("error", rescan.error)
       .add("by", rescan.actor)

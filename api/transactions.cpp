@@ -21,6 +21,7 @@ enum class TxVerdict {
   dust,
   other_token,
   sweep,
+  untraced,
   not_our_address,
   no_transfer,
   failed,
@@ -29,7 +30,7 @@ enum class TxVerdict {
 
 constexpr auto names_of(TxVerdict /*tag*/) {
   return names("missed", "before_start", "not_scanned_yet", "recorded", "dust", "other_token",
-               "sweep", "not_our_address", "no_transfer", "failed", "unknown");
+               "sweep", "untraced", "not_our_address", "no_transfer", "failed", "unknown");
 }
 
 constexpr std::size_t max_transfers_shown = 100;
@@ -91,6 +92,7 @@ net::Response get_transaction(Call& call) {
   TxVerdict verdict = inspection.block ? TxVerdict::no_transfer : TxVerdict::unknown;
   if (inspection.has_failed) verdict = TxVerdict::failed;
   if (!findings.empty()) verdict = findings[0].verdict;
+  if (inspection.is_untraced) verdict = std::min(verdict, TxVerdict::untraced);
   if (store::list_sweeps(call.store(), {.network = network, .tx_hash = hash}, {.limit = 1}).total >
       0)
     verdict = TxVerdict::sweep;

@@ -54,16 +54,15 @@ private:
 
 enum class Pass { scan, audit };
 
-/// Reads a block in the way that the scan or its audit will.
-void try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way,
+/// Reads a block in the way that the scan or its audit will. Gives false if it has read a whole
+/// block that holds no transfer.
+bool try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way,
                  Pass pass) {
   Stretch stretch{.is_second = pass == Pass::audit, .is_last_resort = true};
   stretch.headers = {reader.header(height, way).get()};
-  if (way == ScanBy::blocks) {
-    reader.read_blocks(stretch).get();
-  } else {
-    reader.read_addresses(stretch, {sandbox::sample_address(chain.network, 1)}).get();
-  }
+  if (way == ScanBy::blocks) return !reader.read_blocks(stretch).get().empty();
+  reader.read_addresses(stretch, {sandbox::sample_address(chain.network, 1)}).get();
+  return true;
 }
 
 /// The average of the latest blocks. None if they span too little time, as on a new local chain.
@@ -245,13 +244,20 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const BlockHeight recent =
       goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
   const ScanBy way = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
-  try_reading(chain, *reader, recent, way, Pass::scan);
+  // An empty block needs no trace, and so shows nothing of what the provider lacks.
+  for (BlockCount back = 0; back <= std::min<BlockCount>(recent.value, 10); ++back) {
+    const bool has_transfers = try_reading(chain, *reader, recent - back, way, Pass::scan);
+    if (has_transfers || !reader->blind_spot().empty() || !chain.network.watches_native()) break;
+  }
   if (chain.watches_mempool)
     std::println("  {} transactions in the mempool, each a request while an order is unpaid",
                  reader->pending_transactions().get().size());
-  for (const std::string& note : {reader->blind_spot(), reader->detour()}) {
-    if (!note.empty()) warn("{}", note);
-  }
+  if (const std::string unseen = reader->blind_spot(); !unseen.empty())
+    warn(
+        "{}, and each block becomes a gap. Enable one of those methods, or add a provider that "
+        "offers one",
+        unseen);
+  if (const std::string detour = reader->detour(); !detour.empty()) warn("{}", detour);
 
   const Duration block_time = check_block_time(chain, *reader, head);
   const HistoryCheck history(chain, rpc, way, !reader->blind_spot().empty());

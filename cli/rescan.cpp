@@ -41,6 +41,12 @@ int rescan(const Remote& remote, const RescanOptions& options) {
   }
   std::println("{} {} new deposits.", options.is_dry_run ? "Would record" : "Recorded",
                job.at("found").as_int64());
+  if (const std::int64_t untraced = job.at("untraced_blocks").as_int64(); untraced > 0) {
+    std::println(
+        "warning: no provider could trace {} of the blocks, so coins that contracts paid there "
+        "were not seen.",
+        untraced);
+  }
   return 0;
 }
 

@@ -17,7 +17,7 @@ constexpr auto names_of(DepositStatus /*tag*/) {
 }
 
 /// What the providers have said of a deposit, once its block was final. One is `doubted` if a
-/// provider that may have been its source has left since, or if two readings disagree on it.
+/// provider that may have been its source has left since.
 enum class WitnessState { unheard, doubted, upheld, disputed };
 
 constexpr auto names_of(WitnessState /*tag*/) {

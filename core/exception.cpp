@@ -20,9 +20,7 @@ bool Exception::is_settled() const {
 
 bool Exception::may_have_settled(const Transfer& transfer, std::string_view asset) const {
   if (deposit || !is_settled()) return false;
-  if (!mismatch) return tx_hash == transfer.tx_hash;
-  return mismatch->address == transfer.to && mismatch->asset == asset &&
-         !mismatch->difference.starts_with('-') && transfer.block.height <= mismatch->block;
+  return mismatch ? mismatch->may_include(transfer, asset) : tx_hash == transfer.tx_hash;
 }
 
 ExceptionId exception_id(const DepositId& deposit) {

@@ -55,6 +55,12 @@ struct Mismatch {
   /// The chain's less the books', as decimal text.
   std::string difference;
   BlockHeight block;
+
+  /// Whether a transfer of that asset may be part of this surplus.
+  bool may_include(const Transfer& transfer, std::string_view symbol) const {
+    return address == transfer.to && asset == symbol && !difference.starts_with('-') &&
+           transfer.block.height <= block;
+  }
 };
 
 /// Money that fits no rule. It stays open until a person resolves it, or its deposit is reverted.

@@ -13,6 +13,8 @@ struct Inspection {
   bool has_failed = false;
   /// Of the configured assets, and on chains that show them, of any other token.
   Transfers transfers;
+  /// Its block could not be traced, so coins that it paid through a contract may be missing.
+  bool is_untraced = false;
 };
 
 }  // namespace depositd

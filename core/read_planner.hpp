@@ -51,7 +51,8 @@ enum class ReadFailure {
 ///
 /// Every failure leads down the same ladder, whatever the provider's words:
 ///
-/// 1. The next read is half as large, because a provider may fail on size and not say so.
+/// 1. The next read is half as large, because a provider may fail on size and not say so. Within a
+///    leap, the reader halves its own requests.
 /// 2. The next read goes to the next provider.
 /// 3. When every provider has failed `max_tries` times, reads become the last resort. A lasting
 ///    failure counts as all of a provider's tries, so known wordings only shorten the way.

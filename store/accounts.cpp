@@ -95,6 +95,14 @@ void schedule_coin_accounts(Transaction& transaction, std::string_view network,
                     column(std::vector<Address>(1)), column(addresses));
 }
 
+void recheck_accounts(Transaction& transaction, std::string_view network,
+                      const std::vector<Deposit>& deposits) {
+  transaction.query(R"(
+    UPDATE accounts SET is_due = true
+    WHERE network = $1 AND difference <> 0 AND address = ANY ($2::bytea[]))",
+                    network, column(deposits, [](const Deposit& one) { return one.transfer.to; }));
+}
+
 std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::string_view network,
                                                 std::size_t limit) {
   static const std::string sql =

@@ -4,6 +4,7 @@
 
 #include "core/account.hpp"
 #include "core/credit_rules.hpp"
+#include "core/deposit.hpp"
 #include "store/connection.hpp"
 
 namespace depositd::store {
@@ -34,6 +35,10 @@ std::int64_t schedule_accounts(Transaction& transaction, std::string_view networ
 /// Makes due the native coin's account at each of the addresses.
 void schedule_coin_accounts(Transaction& transaction, std::string_view network,
                             const std::vector<Address>& addresses);
+
+/// Makes due those accounts of the deposits' recipients that differ from the books.
+void recheck_accounts(Transaction& transaction, std::string_view network,
+                      const std::vector<Deposit>& deposits);
 
 /// Due accounts: those that need a balance, and those whose balance is of blocks up to `audited`.
 std::vector<AccountRecord> load_unread_accounts(Transaction& transaction, std::string_view network,

@@ -203,6 +203,7 @@ Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter&
   listing.where("block_time < ?", filter.block_time_to);
   listing.where("credited_at >= ?", filter.credited_at_from);
   listing.where("credited_at < ?", filter.credited_at_to);
+  listing.where("recorded_at >= ?", filter.recorded_since);
   listing.seek<DepositPrefix>(transaction, "deposits", paging);
   return listing.page(transaction, deposit_record_columns(), paging, read_deposit_record);
 }

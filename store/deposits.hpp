@@ -31,6 +31,7 @@ struct DepositFilter {
   std::optional<std::string> ledger_reference;
   /// A range includes its start, and not its end.
   std::optional<Time> block_time_from, block_time_to, credited_at_from, credited_at_to;
+  std::optional<Time> recorded_since;
 };
 
 /// Inserts the deposits, or updates those that are there.

@@ -107,12 +107,13 @@ void save_exceptions(Transaction& transaction, const std::vector<Exception>& exc
   save_histories(transaction, exceptions);
 }
 
-std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,
-                                                     std::string_view network,
-                                                     const Transfers& transfers) {
+std::vector<Exception> lock_exceptions_without_deposit(Transaction& transaction,
+                                                       std::string_view network,
+                                                       const Transfers& transfers) {
   const std::string sql = std::format(R"(
-    SELECT {} FROM {} WHERE network = $1 AND deposit_id IS NULL AND NOT is_open
-      AND (tx_hash = ANY ($2::bytea[]) OR address = ANY ($3::bytea[])))",
+    SELECT {} FROM {} WHERE network = $1 AND deposit_id IS NULL
+      AND (tx_hash = ANY ($2::bytea[]) OR address = ANY ($3::bytea[]))
+    FOR SHARE OF exceptions)",
                                       exception_columns, exceptions_with_chains);
   std::vector<Exception> exceptions =
       read_rows(transaction.query(sql, network, column(transfers, &Transfer::tx_hash),

@@ -7,13 +7,13 @@ namespace {
 
 constexpr std::string_view rescan_columns = R"(
   id, network, tx_hash, from_block, to_block, next_block, is_dry_run, actor, found_count, found,
-  error, created_at, ended_at)";
+  error, created_at, ended_at, untraced_count)";
 
 Rescan read_rescan(Row& row) {
   Rescan one;
   row.take_into(one.id, one.network, one.tx_hash, one.from_block, one.to_block, one.next_block,
                 one.is_dry_run, one.actor, one.found_count, one.found, one.error, one.created_at,
-                one.ended_at);
+                one.ended_at, one.untraced_count);
   return one;
 }
 
@@ -21,14 +21,14 @@ Rescan read_rescan(Row& row) {
 
 void save_rescan(Transaction& transaction, const Rescan& rescan) {
   static const std::string sql = std::format(R"(
-    INSERT INTO rescans ({}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+    INSERT INTO rescans ({}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
     ON CONFLICT (id) DO UPDATE SET from_block = $4, to_block = $5, next_block = $6,
-      found_count = $9, found = $10, error = $11, ended_at = $13)",
+      found_count = $9, found = $10, error = $11, ended_at = $13, untraced_count = $14)",
                                              rescan_columns);
   transaction.query(sql, rescan.id, rescan.network, rescan.tx_hash, rescan.from_block,
                     rescan.to_block, rescan.next_block, rescan.is_dry_run, rescan.actor,
                     rescan.found_count, rescan.found, rescan.error, rescan.created_at,
-                    rescan.ended_at);
+                    rescan.ended_at, rescan.untraced_count);
 }
 
 std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id) {

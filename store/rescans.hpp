@@ -21,6 +21,8 @@ struct Rescan {
   /// The deposits that were new: how many, and the first of them as a JSON array.
   std::int64_t found_count = 0;
   std::string found = "[]";
+  /// The blocks that had no call traces.
+  std::int64_t untraced_count = 0;
   std::optional<std::string> error;
   Time created_at;
   std::optional<Time> ended_at;

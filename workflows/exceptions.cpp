@@ -25,6 +25,23 @@ bool needs_approval(const Exception& exception, const ExceptionStep& step) {
   return false;
 }
 
+/// Throws Refusal if a deposit that was found after the balance was checked may explain the
+/// mismatch, since staff would otherwise pay that money out a second time.
+void check_still_unexplained(store::Transaction& transaction, const Exception& exception) {
+  const Mismatch& mismatch = exception.mismatch.value();
+  const store::DepositFilter filter{.network = exception.network,
+                                    .address = mismatch.address,
+                                    .recorded_since = exception.latest()->at};
+  for (const auto& record : store::list_deposits(transaction, filter, {.limit = 1000}).items) {
+    const Deposit& deposit = record.deposit;
+    if (has_lost_block(deposit) || !mismatch.may_include(deposit.transfer, deposit.asset)) continue;
+    throw Refusal(
+        Refusal::Kind::conflict, "action_not_possible",
+        "{} was found at this address since the balance was checked; wait for the next check",
+        to_string(deposit.id));
+  }
+}
+
 std::optional<DepositId> credited_deposit(const Event& event) {
   boost::json::error_code missing;
   const Json body = parse_stored(event.body);
@@ -43,6 +60,8 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   std::optional<store::DepositRecord> record;
   if (exception->deposit) record = store::find_deposit(transaction, *exception->deposit);
   check_resolution(*exception, record ? &record->deposit : nullptr, step.action);
+  if (exception->mismatch && step.action != Action::ignore)
+    check_still_unexplained(transaction, *exception);
   if (step.action == Action::credit) {
     if (record->is_paused)
       throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held",

@@ -6,6 +6,7 @@
 #include "core/conflicts.hpp"
 #include "core/lifecycle.hpp"
 #include "core/restore.hpp"
+#include "store/accounts.hpp"
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
@@ -122,7 +123,7 @@ public:
       if (std::ranges::none_of(conflicts, bars)) see(ids_[i], transfer);
     }
     for (const Conflict& conflict : conflicts) {
-      conflict.is_final() ? report_conflict(journal_, chain_, conflict) : doubt(conflict);
+      conflict.is_final() ? report_conflict(journal_, chain_, conflict) : dispute(conflict);
     }
     for (Deposit& deposit : deposits_.all()) {
       lifecycle_.advance(deposit);
@@ -194,20 +195,20 @@ private:
     return conflicts;
   }
 
-  void doubt(const Conflict& conflict) {
+  /// A dispute is never waived, so the group waits for a provider that can check it.
+  void dispute(const Conflict& conflict) {
     for (Deposit& deposit : deposits_.all()) {
-      const bool is_open = deposit.status != DepositStatus::finalized;
-      if (is_open && conflict.covers(deposit.transfer) && deposit.witness != WitnessState::disputed)
-        deposit.witness = WitnessState::doubted;
+      if (deposit.status != DepositStatus::finalized && conflict.covers(deposit.transfer))
+        deposit.witness = WitnessState::disputed;
     }
   }
 
   /// The scan is ahead of every balance check, so only a later reading can find settled money.
-  std::vector<Exception> find_resolved() const {
+  std::vector<Exception> lock_earlier_exceptions() const {
     const bool is_late = findings_.blocks || findings_.looks_back || !findings_.rulings.empty();
     if (!is_late || findings_.contents.transfers.empty()) return {};
-    return store::find_resolved_without_deposit(transaction_, network_,
-                                                findings_.contents.transfers);
+    return store::lock_exceptions_without_deposit(transaction_, network_,
+                                                  findings_.contents.transfers);
   }
 
   void see(const DepositId& id, Transfer transfer) {
@@ -229,7 +230,7 @@ private:
     const auto has_settled = [&](const Exception& exception) {
       return exception.may_have_settled(transfer, asset.symbol);
     };
-    if (std::ranges::any_of(resolved_, has_settled)) {
+    if (std::ranges::any_of(earlier_exceptions_, has_settled)) {
       claim.purpose = Purpose::exception;
       claim.problem = ExceptionKind::already_settled;
     }
@@ -252,7 +253,7 @@ private:
   std::vector<DepositId> ids_ = named_ids();
   std::set<TxHash> own_transactions_ = own_transactions(transaction_, chain_, findings_.contents);
   std::map<TxHash, Time> pending_times_ = find_pending_times();
-  std::vector<Exception> resolved_ = find_resolved();
+  std::vector<Exception> earlier_exceptions_ = lock_earlier_exceptions();
   Recipients recipients_{transaction_, chain_, findings_.contents.transfers};
   store::Due due_ = find_due();
   Touched deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
@@ -262,6 +263,13 @@ private:
                          journal_.report({deposit, view_}, network_);
                        }};
 };
+
+void open_gaps(store::Transaction& transaction, const std::string& network,
+               const Contents& contents, Time now) {
+  for (const BlockRange& gap : ranges_of(contents.untraced)) {
+    store::open_gap(transaction, network, gap, now);
+  }
+}
 
 /// Closes the gaps in the blocks that a whole reading has traced.
 void fill_gaps(store::Transaction& transaction, const std::string& network, BlockRange blocks,
@@ -290,9 +298,7 @@ Recorded record_progress(store::Transaction& transaction, const Config& config,
                       {progress.reorg->ancestor + 1, progress.reorg->old_tip});
   }
   store::save_read_sources(transaction, network, progress.sources);
-  for (const BlockRange& gap : ranges_of(progress.contents.untraced)) {
-    store::open_gap(transaction, network, gap, now);
-  }
+  open_gaps(transaction, network, progress.contents, now);
   const Findings findings{progress.contents};
   Recorded recorded =
       Step(transaction, config, chain, standing, findings, now)
@@ -315,6 +321,11 @@ Recorded record_findings(store::Transaction& transaction, const Config& config,
   Step step(transaction, config, chain, standing, findings, now);
   Recorded recorded = step.take();
   recorded.new_deposits = step.added();
+  if (!recorded.new_deposits.empty())
+    store::recheck_accounts(transaction, chain.network.key(), recorded.new_deposits);
+  // A reading without traces can refute deposits, but cannot show what the block really holds.
+  if (!findings.rulings.empty())
+    open_gaps(transaction, chain.network.key(), findings.contents, now);
   if (findings.blocks)
     fill_gaps(transaction, chain.network.key(), *findings.blocks, findings.contents.untraced,
               recorded);

@@ -98,12 +98,13 @@ std::optional<store::Report> begin_report(store::Transaction& transaction, const
   return report;
 }
 
-bool begin_order_checks(store::Transaction& transaction, const ChainConfig& chain) {
+bool begin_extra_checks(store::Transaction& transaction, const ChainConfig& chain) {
   const std::vector<Address> addresses =
       store::mark_orders_in_gaps(transaction, chain.network.key());
   if (!addresses.empty())
     store::schedule_coin_accounts(transaction, chain.network.key(), addresses);
-  return !addresses.empty();
+  return !store::load_unread_accounts(transaction, chain.network.key(), 1).empty() ||
+         store::has_read_accounts(transaction, chain.network.key());
 }
 
 std::size_t check_balances(store::Transaction& transaction, const Config& config,

@@ -17,8 +17,9 @@ std::optional<store::Report> begin_report(store::Transaction& transaction, const
                                           const ChainConfig& chain, Time now);
 
 /// Makes due the accounts of the orders that cannot expire until a balance shows that no payment is
-/// hidden in a gap. Gives false if there are none. These checks belong to no report.
-bool begin_order_checks(store::Transaction& transaction, const ChainConfig& chain);
+/// hidden in a gap. Gives true if any account is due, which a late deposit can cause too. These
+/// checks belong to no report.
+bool begin_extra_checks(store::Transaction& transaction, const ChainConfig& chain);
 
 /// Checks some of the balances that the audit has reached, and gives how many. A mismatch opens an
 /// exception, which closes itself if the books come to agree.

@@ -19,6 +19,7 @@ Recorded record_rescan(store::Transaction& transaction, const Config& config,
   std::erase_if(findings.contents.logs, is_of_another);
 
   findings.looks_back = true;
+  if (!rescan.tx_hash) findings.blocks = {rescan.next_block.value(), last};
   transaction.begin_trial();
   Recorded recorded = record_findings(transaction, config, chain, findings, now);
   if (rescan.is_dry_run) transaction.undo_trial();
@@ -33,6 +34,7 @@ Recorded record_rescan(store::Transaction& transaction, const Config& config,
   }
   rescan.found = boost::json::serialize(found);
   rescan.found_count += std::ssize(recorded.new_deposits);
+  rescan.untraced_count += std::ssize(findings.contents.untraced);
   rescan.next_block = last + 1;
   if (last >= rescan.to_block) rescan.ended_at = now;
   store::save_rescan(transaction, rescan);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <span>
+#include <utility>
 
 #include "async/gather.hpp"
 #include "chains/evm/block_logs.hpp"
@@ -81,9 +82,10 @@ Task<std::optional<Transfers>> NativeReader::read_logs(const Header& header, boo
 Task<Transfers> NativeReader::trace_block(const Header& header, bool is_last_resort) {
   using enum ProviderError::Kind;
   const BlockHeight height = header.id.height;
-  const bool has_just_refused =
-      refused_at_ && height > *refused_at_ && height < *refused_at_ + blocks_between_probes;
-  if (is_last_resort && has_just_refused) throw ProviderError(unsupported, "it offers no traces");
+  // Calls are spared only on new blocks. Whoever asks about a block again wants a real try.
+  const bool is_new = height > std::exchange(highest_asked_, std::max(highest_asked_, height));
+  if (is_last_resort && is_new && refused_at_ && height < *refused_at_ + blocks_between_probes)
+    throw ProviderError(unsupported, "it offers no traces");
 
   const Tracer usual = tracer_;
   std::optional<ProviderError> failure;

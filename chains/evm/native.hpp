@@ -49,6 +49,7 @@ private:
   bool is_blind_ = false;
   /// The latest block for which the provider said that it offers no traces at all.
   std::optional<BlockHeight> refused_at_;
+  BlockHeight highest_asked_;
 };
 
 }  // namespace depositd::evm

@@ -15,6 +15,9 @@ CREATE INDEX gaps_by_end ON gaps (network, last_block);
 -- address's balance at this block or a later one.
 ALTER TABLE instructions ADD COLUMN check_from bigint;
 
+-- How many of its blocks had no call traces.
+ALTER TABLE rescans ADD COLUMN untraced_count bigint NOT NULL DEFAULT 0;
+
 -- How the scan has read the blocks from `first_block` up to the next row's. A row is deleted when
 -- the audit has passed all its blocks.
 CREATE TABLE read_sources (

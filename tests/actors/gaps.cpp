@@ -4,7 +4,11 @@
 #include <ranges>
 #include <set>
 
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
 #include "codec/text.hpp"
+#include "store/chains.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -140,6 +144,89 @@ TEST_CASE("an order whose payment may be in a gap expires only if its balance sh
   world.run(35s);
   CHECK(world.reloaded(paid).status() == OrderStatus::finalized);
   CHECK(world.credits() == Texts{"3"});
+}
+
+TEST_CASE_METHOD(Traced, "a mismatch that a filled gap explains cannot be refunded, and closes") {
+  pay(user, "1", "ETH");
+  finalize();
+  reconcile();
+  node().set_fault(answer_with("trace", node_error("missing trie node")));
+  pay_by_contract("3");
+  finalize();
+  run(2s);
+  pay(user, "2");
+  finalize();
+  reconcile();
+  const Exception mismatch = exceptions().at(0);
+
+  // Without balances the exception stays open for now.
+  node().set_fault(answer_with("eth_getBalance", "Bad Gateway", 502));
+  run(35s);
+  REQUIRE(credits() == Texts{"1", "2", "3"});
+  CHECK_THROWS_WITH(resolve(mismatch, {.action = Action::refunded, .actor = "staff"}),
+                    Contains("was found at this address since the balance was checked"));
+  node().set_fault(nullptr);
+  run(35s);
+  CHECK(exceptions().empty());
+}
+
+TEST_CASE_METHOD(Traced, "a provider that has refused all traces is asked about every gap again") {
+  node().set_fault(answer_with("trace", R"({"error":{"code":-32601}})"));
+  const BlockHeight first = chain().head() + 1;
+  for (const char* amount : {"1", "2"}) {
+    pay_by_contract(amount);
+    finalize();
+  }
+  run(3s);
+  store().transact(
+      [&](auto& transaction) { store::close_gaps(transaction, "evm:1", {first, first}); });
+  node().set_fault(nullptr);
+  run(10s);
+  CHECK(credits() == Texts{"2"});
+}
+
+TEST_CASE("when readings disagree and the traces then fail, no coin is doubled or lost") {
+  const bool has_balances = GENERATE(false, true);
+  CAPTURE(has_balances);
+  Traced world(1, "audit_after = '2s'\nwitness_wait = '1s'");
+  const auto set_paused = [&](bool is_paused) {
+    world.store().transact(
+        [&](auto& transaction) { store::set_paused(transaction, "evm:1", is_paused); });
+  };
+  // The first transaction's trace takes over the second's call, as if it had paid both.
+  const auto joined_trace = [](bool drops_first) {
+    return [drops_first](const net::Request& request, net::Response& response) {
+      if (!request.body.contains("debug_traceBlock")) return;
+      Json reply = boost::json::parse(response.body);
+      JsonArray& calls = reply.at_pointer("/result/0/result/calls").as_array();
+      JsonArray& others = reply.at_pointer("/result/1/result/calls").as_array();
+      if (drops_first) calls.clear();
+      calls.push_back(others.at(0));
+      others.clear();
+      response.body = boost::json::serialize(reply);
+    };
+  };
+  set_paused(true);
+  world.node().set_fault(joined_trace(true));
+  world.pay_by_contract("3");
+  world.pay_by_contract("5");
+  world.finalize();
+  world.node().set_fault(joined_trace(false));
+  world.run(5s);
+  REQUIRE(world.events("deposit.detected").size() >= 2);
+
+  world.node().set_fault([&](const net::Request& request, net::Response& response) {
+    if (request.body.contains("trace") ||
+        (!has_balances && request.body.contains("eth_getBalance")))
+      response.body = node_error("missing trie node");
+  });
+  set_paused(false);
+  world.mine(3);
+  world.run(10s);
+  CHECK(world.credits() != Texts{"5", "5"});
+  world.node().set_fault(joined_trace(false));
+  world.run(65s);
+  CHECK(world.credits() == Texts{"3", "5"});
 }
 
 TEST_CASE("under EIP-7708 coins come from logs, once, and with the ids that traces give") {

@@ -150,8 +150,9 @@ TEST_CASE("a chain's gaps are listed, paged and dismissed") {
   const sandbox::Launch gateway(PROGRAM, wallets + chain_table("bsc", server.url(), R"(["BNB"])"));
   sandbox::ApiClient& api = gateway.api();
   wait_for("the scan", [&] { return api.is_caught_up(); });
+  TxHash paid;
   for (int block = 0; block < 5; ++block) {
-    bsc.pay({address(1), units("1")});
+    paid = bsc.pay({address(1), units("1")}).tx_hash;
     bsc.mine();
   }
   wait_for("the scan",
@@ -159,6 +160,15 @@ TEST_CASE("a chain's gaps are listed, paged and dismissed") {
   const Json whole = api.get("/v1/chains/bsc/gaps").at_pointer("/items/0");
   CHECK(whole.at("from_block") == 1001);
   CHECK(whole.at("to_block") == 1005);
+
+  CHECK(api.get("/v1/chains/bsc/transactions/" + to_hex(paid.bytes())).at("verdict") == "untraced");
+  bsc.finalize();
+  const std::string rescan =
+      "/v1/chains/bsc/rescans/" +
+      text_at(api.post("/v1/chains/bsc/rescans", {{"from_block", 1000}, {"to_block", 1005}}),
+              "/id");
+  wait_for("the rescan", [&] { return api.get(rescan).at("status") == "done"; });
+  CHECK(api.get(rescan).at("untraced_blocks") == 5);
 
   const std::string dismiss = "/v1/chains/bsc/gaps/dismiss";
   CHECK_THROWS_WITH(api.post(dismiss, {{"from_block", 1003}, {"to_block", 1002}, {"note", "x"}}),

@@ -13,6 +13,8 @@ export const chinese = {
   'Blocks without traces': '未能追踪的区块',
   'Coins paid by contracts may be missing. Add a provider with call traces.':
     '可能遗漏由合约支付的原生币。请添加支持调用追踪的节点。',
+  'The provider cannot trace its block, so it may have paid you through a contract. Check it in an explorer.':
+    '节点无法追踪该区块，该交易可能通过合约向你付款。请在区块浏览器中核对。',
   Dismiss: '不再重试',
   'depositd stops trying to trace these blocks. Reconciliation still checks the balances.':
     'depositd 将不再尝试追踪这些区块。对账仍会核对余额。',

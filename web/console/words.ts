@@ -137,6 +137,7 @@ const others: Words<
   recorded: '已记录',
   other_token: '其他代币',
   sweep: '归集',
+  untraced: '无法追踪',
   not_our_address: '非本方地址',
   no_transfer: '无转账',
   unknown: '未知',

@@ -29,6 +29,7 @@ const verdicts: Record<Api['Verdict'], Text> = {
   dust: 'It is below the minimum, so it is not credited.',
   other_token: 'It sent one of your addresses a token that is not configured. It may be a fake.',
   sweep: 'It is part of a sweep.',
+  untraced: 'The provider cannot trace its block, so it may have paid you through a contract. Check it in an explorer.',
   not_our_address: 'It paid none of your addresses.',
   no_transfer: 'It moved none of the assets that are configured.',
   failed: 'It failed on the chain, so no money moved.',
