@@ -103,6 +103,12 @@ Task<Transfers> History::confirm(const Stretch& stretch, TxHash tx_hash, Time ti
       co_return transfers;
     }
   }
+  if (!receipt && view == View::solid) {
+    // The node's solid block may lag behind the one that made us call this time final.
+    const auto latest = co_await fetch_receipt(rpc_, View::latest, network_, tx_hash);
+    if (latest && latest->height <= stretch.last().id.height)
+      throw unavailable("transaction {} is in a final block, but has no solid receipt yet", id);
+  }
   // A recent hint may be of a lost fork, and will come again if not. An old one is our last chance.
   if (time < stretch.last().time - overlap / 2) {
     throw unavailable("transaction {} is in an account's history, but has no receipt", id);

@@ -27,6 +27,21 @@ sandbox::Node::Fault edit_reply(const std::string& phrase, const std::function<v
 
 }  // namespace
 
+TEST_CASE("a scan by address does not pass a TRON transfer whose solid receipt is late") {
+  World world({"tron", R"(["USDT"])", "scan = 'addresses'"});
+  const Address user = world.address_of("7");
+  world.stop();
+  world.pay(user, "1");
+  world.chain().mine(30);
+  world.node().set_fault(answer_with("walletsolidity/gettransactioninfobyid", "{}"));
+  world.start();
+  world.run(2s);
+  CHECK(world.status().position.scanned.value == 100'000);
+  world.node().set_fault(nullptr);
+  world.run(5s);
+  CHECK(world.credits() == Texts{"1"});
+}
+
 TEST_CASE("a receipt that a block's list lacks is fetched singly") {
   World world({"polygon", R"(["USDT"])"});
   world.node().set_fault([](const net::Request& request, net::Response& response) {
