@@ -137,7 +137,7 @@ private:
     }
     if (liar_ || pick(2) == 0) return;
     Habits& forgetful = habits_[pick(habits_.size())];
-    forgetful.thins_ranges = true;
+    forgetful.thins_ranges = settings().family().name() == "evm";
     const BlockHeight first = start_ + 1 + pick(20);
     forgetful.hole = {first, first + pick(10)};
   }
