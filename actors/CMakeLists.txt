@@ -1,1 +1,1 @@
-depositd_module(actors PUBLIC workflows PRIVATE ${CAF_CORE} PkgConfig::prometheus spdlog::spdlog)
+depositd_module(actors PUBLIC workflows PRIVATE caf PkgConfig::prometheus spdlog::spdlog)

@@ -18,6 +18,11 @@ pkg_check_modules(qrcodegen REQUIRED IMPORTED_TARGET qrcodegencpp)
 pkg_check_modules(secp256k1 REQUIRED IMPORTED_TARGET libsecp256k1)
 
 find_library(CAF_CORE caf_core REQUIRED)
+add_library(caf INTERFACE)
+target_link_libraries(caf INTERFACE "${CAF_CORE}")
+# CAF 0.17 casts a queue's end marker to a message, which UBSan would report.
+target_compile_options(caf INTERFACE -fno-sanitize=vptr)
+
 find_library(CSV csv REQUIRED)
 find_path(PROTOZERO protozero/pbf_writer.hpp REQUIRED)
 find_file(BIP39_WORDS english.txt PATHS /usr/lib/python3/dist-packages/mnemonic/wordlist REQUIRED)

@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(depositd-tests ${sources})
 depositd_expose_headers(depositd-tests PRIVATE)
-target_link_libraries(depositd-tests PRIVATE api sandbox Catch2::Catch2WithMain ${CAF_CORE}
+target_link_libraries(depositd-tests PRIVATE api sandbox Catch2::Catch2WithMain caf
                       spdlog::spdlog ZLIB::ZLIB)
 # Tests wait for the product and not for themselves, so a quick build is worth more.
 target_compile_options(depositd-tests PRIVATE -O0)
