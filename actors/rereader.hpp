@@ -25,7 +25,7 @@ public:
   Rereader(Readers& readers, Watchers& watchers, std::size_t preferred = 0)
       : readers_(readers),
         watchers_(watchers),
-        planner_(readers.size(), preferred, /*first_run=*/16) {}
+        planner_(readers.size(), preferred, /*first_run=*/32) {}
 
   /// Chooses the provider of the next read. See `ReadPlanner::choose_provider`.
   Reader& choose_provider(ReadPlanner::Instant now, std::optional<std::size_t> avoided = {});

@@ -84,7 +84,7 @@ public:
   void fail_over(ReadFailure failure, Instant now);
 
 private:
-  static constexpr BlockCount max_run = 16;
+  static constexpr BlockCount max_run = 32;
   static constexpr BlockCount no_limit = std::numeric_limits<BlockCount>::max();
 
   struct ProviderRecord {
