@@ -176,14 +176,18 @@ private:
     Seen seen;
     seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
 
-    // A provider contradicts a deposit only if its receipt lacks the transfer too.
+    // A provider's receipt may show a transfer that its list of logs lacks.
     std::set<TxHash> unshown;
     for (const Deposit& deposit : deposits) {
       if (!shows(seen.contents.transfers, deposit.transfer))
         unshown.insert(deposit.transfer.tx_hash);
     }
     for (const TxHash& tx_hash : unshown) {
-      co_await reader.correct_by_receipt(stretch.first(), tx_hash, contents.transfers);
+      try {
+        co_await reader.correct_by_receipt(stretch.first(), tx_hash, contents.transfers);
+      } catch (const ProviderError&) {
+        // Without a receipt its logs stand. If it counted as silent, the credit could be waived.
+      }
     }
     if (!unshown.empty())
       seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);

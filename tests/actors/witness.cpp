@@ -131,6 +131,16 @@ TEST_CASE("a witness without traces checks a coin by the block, the receipt and 
   CHECK(world.alerts() == (is_lie ? Texts{"provider_contradicted"} : if_true));
 }
 
+TEST_CASE_METHOD(Witnessed, "a witness that gives no receipts still contradicts by its logs") {
+  node(0).set_fault(inflate);
+  node(1).set_fault(answer_with("eth_getTransactionReceipt", R"({"result":null})"));
+  pay(user, "1");
+  finalize();
+  run(15s);
+  CHECK(credits().empty());
+  CHECK(alerts() == Texts{"provider_contradicted"});
+}
+
 TEST_CASE_METHOD(Witnessed, "what a liar has shown is not credited unheard once it is disabled") {
   node(0).set_fault(inflate);
   pay(user, "1");
