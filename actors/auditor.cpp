@@ -168,9 +168,10 @@ private:
 
   BlockHeight settled() const { return position_.head - margin_of(chain().config.network); }
 
-  /// Coins in a gap were known to be missing, and are no sign of a faulty provider.
+  /// Coins in a gap, and assets that were unlisted, are no sign of a faulty provider.
   void report_misses(const Recorded& recorded) {
     for (const Deposit& deposit : recorded.new_deposits) {
+      if (std::ranges::contains(recorded.unlisted, deposit.id)) continue;
       const BlockHeight height = deposit.transfer.block.height;
       const auto holds_it = [&](const BlockRange& gap) { return gap.holds(height); };
       if (deposit.transfer.contract.empty() && std::ranges::any_of(recorded.gaps, holds_it))

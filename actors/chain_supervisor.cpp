@@ -113,9 +113,9 @@ private:
   void recover() { health_->see(Trouble{Trouble::Part::pipeline, ""}); }
 
   Task<Charter> load_charter() {
-    return transact([&services = services(), &chain = config_,
-                     leads = leads()](store::Transaction& transaction) {
-      return take_charter(transaction, services.config, chain, services.secrets, leads);
+    return transact([&services = services(), &chain = config_, leads = leads(),
+                     now = services().now()](store::Transaction& transaction) {
+      return take_charter(transaction, services.config, chain, services.secrets, leads, now);
     });
   }
 

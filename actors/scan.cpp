@@ -32,7 +32,8 @@ Scan::Scan(const ChainConfig& config, std::optional<ScanBy> way, const store::Cu
       outlet_(outlet),
       created_at_(cursor.created_at),
       start_block_(cursor.restart_at ? cursor.restart_at : config.start_block),
-      emitted_(cursor.position) {
+      emitted_(cursor.position),
+      is_just_restored_(cursor.is_just_restored) {
   if (!cursor.trail.empty())
     tracker_.emplace(Trail(cursor.trail), cursor.position, config.safe_gap);
 }
@@ -56,7 +57,7 @@ Task<> Scan::catch_up(ReadPlanner::Instant now) {
       co_await resolve_fork(*doubted);
     } else if (tracker_->trail().tip().height < target()) {
       co_await read_ahead();
-    } else if (tracker_->position() != emitted_) {
+    } else if (tracker_->position() != emitted_ || is_just_restored_) {
       co_await emit(Progress());
     } else {
       co_return;
@@ -276,6 +277,8 @@ std::optional<Time> Scan::take_final_time() {
 Task<> Scan::emit(Progress progress) {
   progress.position = emitted_ = tracker_->position();
   progress.final_time = take_final_time();
+  progress.chain_finalized = (finalized_ ? finalized_ : head_)->id.height;
+  is_just_restored_ = false;
   return outlet_.emit(std::move(progress));
 }
 

@@ -83,6 +83,8 @@ private:
   std::optional<Header> finalized_;
   std::optional<Tracker> tracker_;
   Position emitted_;
+  /// The store must learn at once which blocks were final at its restore.
+  bool is_just_restored_;
   /// What the provider that we read from has itself called final. The heights may be another's, and
   /// this one may be stuck on a lost fork.
   BlockHeight vouched_;

@@ -119,9 +119,21 @@ net::Response get_address(Call& call) {
   return json_reply(json);
 }
 
+void patch_user(Call& call, const Input& body) {
+  const std::string user_id = body["user_id"].identifier();
+  const std::string note = body["note"].paragraphs();
+  const store::AddressRecord before = change_address_user(
+      call.store(), call.config, call.id<AddressPrefix>("address"), user_id, call.now);
+  call.log_detail = std::format(R"(the user of {} is "{}", and was {}: {})",
+                                find_family(before.family).format_address(before.address), user_id,
+                                before.user_id ? '"' + *before.user_id + '"' : "nobody", note);
+  call.notify_after_commit();
+}
+
 net::Response patch_address(Call& call) {
   using enum store::AddressStatus;
-  const Input body = call.body({"label", "mode", "status"});
+  const Input body = call.body({"label", "mode", "status", "user_id", "note"});
+  if (body["user_id"]) patch_user(call, body);
   AddressChange change;
   if (body["label"].is_given()) change.label.emplace(body["label"].optional_text());
   if (body["mode"]) change.mode = body["mode"].parse(parse_enum<AddressMode>);

@@ -10,8 +10,10 @@ namespace depositd::api {
 namespace {
 
 JsonObject chain_json(const ChainStatus& status, const ChainConfig& chain) {
-  std::vector<std::string> assets(chain.network.assets.size());
-  std::ranges::transform(chain.network.assets, assets.begin(), &Asset::symbol);
+  std::vector<std::string> assets;
+  for (const Asset& asset : chain.network.assets) {
+    if (!asset.is_removed) assets.push_back(asset.symbol);
+  }
   JsonArray providers;
   for (const ProviderStatus& provider : status.providers) {
     providers.emplace_back(Fields()

@@ -4,6 +4,7 @@
 
 #include "api/routes.hpp"
 #include "store/endpoints.hpp"
+#include "workflows/resolutions.hpp"
 
 namespace depositd::api {
 namespace {
@@ -61,11 +62,6 @@ store::DeliveryRecord named_delivery(Call& call) {
   return found(store::find_delivery(call.store(), id), "delivery");
 }
 
-void replay(Call& call, const std::vector<DeliveryId>& ids) {
-  store::replay_deliveries(call.store(), ids, call.now);
-  call.notify_after_commit();
-}
-
 net::Response list_deliveries(Call& call) {
   store::DeliveryFilter filter{
       .status = call.parameter("status", parse_enum<DeliveryStatus>),
@@ -92,11 +88,12 @@ net::Response get_delivery(Call& call) {
   return json_reply(json);
 }
 
-net::Response replay_delivery(Call& call) {
+net::Response post_replay(Call& call) {
   call.body({});
   const store::DeliveryRecord record = named_delivery(call);
   found(store::lock_endpoint(call.store(), record.endpoint), "endpoint any more");
-  replay(call, {record.id});
+  replay_delivery(call.store(), record.id, call.now);
+  call.notify_after_commit();
   return json_reply(Fields().add("delivery_id", to_string(record.id)).take());
 }
 
@@ -111,7 +108,8 @@ net::Response replay_dead_letters(Call& call) {
   std::vector<DeliveryId> ids = store::find_dead_letters(call.store(), endpoint, limit + 1);
   const bool has_more = std::ssize(ids) > limit;
   if (has_more) ids.pop_back();
-  replay(call, ids);
+  store::replay_deliveries(call.store(), ids, call.now);
+  call.notify_after_commit();
 
   JsonArray items;
   for (const DeliveryId& id : ids) {
@@ -133,7 +131,7 @@ Routes delivery_routes() {
        list_parameters({"status", "endpoint_id", "event_id", "payment_order_id", "deposit_id"})},
       {"POST", "/v1/webhook-deliveries/replay-dead-letters", replay_dead_letters},
       {"GET", "/v1/webhook-deliveries/{}", get_delivery},
-      {"POST", "/v1/webhook-deliveries/{}/replay", replay_delivery},
+      {"POST", "/v1/webhook-deliveries/{}/replay", post_replay},
   };
 }
 

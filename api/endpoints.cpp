@@ -5,6 +5,7 @@
 #include "store/deliveries.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
+#include "workflows/resolutions.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::api {
@@ -137,7 +138,7 @@ net::Response replay_event(Call& call) {
   const EventId event = call.body({"event_id"})["event_id"].parse(read_id<EventPrefix>);
   const DeliveryId id{named_endpoint(call).number,
                       found(store::find_event_number(call.store(), event), "event")};
-  store::replay_deliveries(call.store(), {id}, call.now);
+  replay_delivery(call.store(), id, call.now);
   return json_reply(Fields().add("delivery_id", to_string(id)).take());
 }
 

@@ -6,6 +6,7 @@
 #include "events/order.hpp"
 #include "store/exceptions.hpp"
 #include "store/orders.hpp"
+#include "workflows/resolutions.hpp"
 
 namespace depositd::api {
 namespace {
@@ -50,9 +51,23 @@ JsonObject with_evidence(Call& call, const Exception& exception) {
 }
 
 Exception named_exception(Call& call) {
-  auto exceptions = store::lock_exceptions(call.store(), {call.id<ExceptionPrefix>("exception")});
-  if (exceptions.empty()) throw not_found("exception");
-  return std::move(exceptions.front());
+  return found(store::find_exception(call.store(), call.id<ExceptionPrefix>("exception")),
+               "exception");
+}
+
+/// Whether a provider shows the refund as a payment in a block. A refund may be unmined, or made on
+/// another chain, so only a transaction that is known to have failed is refused.
+bool verify_refund(Call& call, const Exception& exception, const TxHash& hash) {
+  const ChainConfig* const chain = call.config.find_network(exception.network);
+  if (chain == nullptr) return false;
+  Inspection inspection;
+  try {
+    inspection = call.pipeline.inspect(*chain, hash);
+  } catch (const Refusal&) {
+    return false;
+  }
+  if (inspection.has_failed) throw InputError("tx_hash: this transaction has failed on the chain");
+  return inspection.block && !inspection.transfers.empty();
 }
 
 bool read_is_open(std::string_view status) {
@@ -107,10 +122,10 @@ net::Response post_resolution(Call& call) {
   if (step.action == Action::settled_externally) step.reference = body["reference"].identifier();
   if (step.action == Action::refunded) {
     const Family& family = find_family(before.family);
-    step.reference =
-        family.format_hash(body["tx_hash"]
-                               .parse([&](auto& text) { return family.parse_tx_hash(trim(text)); })
-                               .bytes());
+    const TxHash hash =
+        body["tx_hash"].parse([&](auto& text) { return family.parse_tx_hash(trim(text)); });
+    step.reference = family.format_hash(hash.bytes());
+    step.is_verified = verify_refund(call, before, hash);
   }
   const Exception after = resolve_exception(call.store(), call.config, before.id, step, call.now);
   call.notify_after_commit();

@@ -6,6 +6,7 @@
 #include "api/call.hpp"
 #include "cli/commands.hpp"
 #include "cli/connect.hpp"
+#include "cli/restored_indexes.hpp"
 #include "cli/store_access.hpp"
 #include "codec/base64.hpp"
 #include "codec/hash.hpp"
@@ -71,11 +72,19 @@ std::optional<Keystore> check_keys(const api::Input& manifest, const os::Path& f
 }
 
 /// Gives the number of open exceptions.
-std::int64_t make_safe(store::Transaction& transaction, const Config& config, std::uint32_t skip) {
+std::int64_t make_safe(store::Transaction& transaction, const Config& config, std::uint32_t skip,
+                       RestoredIndexes indexes) {
   const Time now = wall_clock();
   const std::int64_t open = store::end_restore(transaction, now, now + config.orders.rest);
   for (const WalletConfig& wallet : config.wallets) {
-    skip_addresses(transaction, config, wallet, skip, now);
+    const std::string name = wallet_print(wallet);
+    const std::uint32_t next =
+        skip_addresses(transaction, config, wallet, indexes.of(name), skip, now);
+    if (skip > 0) indexes.raise(name, next);
+  }
+  // The record is written before the commit, so that no address is given out without it.
+  for (const std::string& failure : indexes.save()) {
+    std::println(stderr, "A later restore may need a larger --skip, since {}", failure);
   }
   return open;
 }
@@ -146,6 +155,9 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
   const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
   const std::optional<Keystore> keystore = check_keys(manifest, folder, secrets, config);
 
+  const RestoredIndexes indexes(
+      {folder, absolute(remote.config_file).parent_path(), config.data_dir});
+
   const StoreAccess access(config);
   store::Connection connection(access.url());
   connection.transact(store::begin_restore);
@@ -153,8 +165,9 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
   show_progress("restoring", 0, 2);
   store::load_dump(access.url(), folder / dump_name, manifest["schema"].text());
   show_progress("restoring", 1, 2);
-  const std::int64_t open = connection.transact(
-      [&](store::Transaction& transaction) { return make_safe(transaction, config, skip); });
+  const std::int64_t open = connection.transact([&](store::Transaction& transaction) {
+    return make_safe(transaction, config, skip, indexes);
+  });
 
   show_progress("restoring", 2, 2);
   if (remote.as_json) {
@@ -167,8 +180,10 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
   }
   std::print(R"(Restored the store as of {}. What happened since is not in it, so:
   The next {} addresses of each wallet are skipped. Money to them opens exceptions.
+  Import your list of addresses and users to give the skipped addresses back.
   Free pool addresses rest.
   {} open exceptions have `predates_restore`. Check that each was not settled since.
+  An order that was paid since the backup waits in a `paid_before_restore` exception.
   Imports, endpoints, providers and API keys are as they were then. Revoke keys again.
 Credits that are made again have their old event ids.
 )",

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "config/wallets.hpp"
+#include "workflows/asset_changes.hpp"
 #include "workflows/prepare.hpp"
 
 namespace depositd::cli {
@@ -58,6 +59,7 @@ void Gateway::open_store() {
       config_.store_url ? *config_.store_url : private_server_.emplace(config_.data_dir).url();
   store::Connection(store_url_).transact([&](store::Transaction& transaction) {
     prepare_store(transaction, config_, secrets_, wall_clock());
+    keep_assets_in_use(transaction, config_);
     take_keys(store::load_api_keys(transaction));
   });
 }

@@ -126,6 +126,9 @@ CreditRules read_rules(const Setting& chain, const Setting& preset, const Networ
   for (const Setting& sender : chain["own_senders"].items()) {
     rules.own_senders.push_back(read_address(sender, *network.family));
   }
+  if (const Setting limit = chain["top_up_below"].or_else(preset["top_up_below"])) {
+    rules.top_up_below = read_amount(limit, network.family->traits().native_decimals);
+  }
   if (const Setting first = chain["credit_from_block"]) {
     rules.credit_from_block = {first.integer(0, max_block_number)};
   }
@@ -156,7 +159,7 @@ std::vector<std::string_view> chain_keys(const Family& family) {
                                         "family",        "network",
                                         "native",        "native_logs",
                                         "block_time",    "sweep",
-                                        "explorer"};
+                                        "explorer",      "top_up_below"};
   const Traits traits = family.traits();
   keys.push_back(traits.identity_key);
   if (traits.has_tokens) keys.emplace_back("tokens");

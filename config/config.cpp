@@ -196,7 +196,9 @@ Config Config::parse(std::string_view text, const os::Path& file) {
 }
 
 const Asset& ChainConfig::asset(std::string_view symbol) const {
-  return find_named(network.assets, &Asset::symbol, symbol, "an asset of " + name);
+  const Asset& found = find_named(network.assets, &Asset::symbol, symbol, "an asset of " + name);
+  if (found.is_removed) throw InputError("{} is no longer an asset of {}", found.symbol, name);
+  return found;
 }
 
 const ChainConfig& Config::chain(std::string_view name) const {

@@ -31,6 +31,7 @@ enum class AlertKind {
   chain_unswept,
   gap_open,
   malformed_transfer,
+  chain_removed,
   gas_low,
   sweeps_stalled
 };
@@ -40,7 +41,8 @@ constexpr auto names_of(AlertKind /*tag*/) {
                "provider_down", "provider_contradicted", "witness_silent", "audit_stalled",
                "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
                "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread",
-               "chain_unswept", "gap_open", "malformed_transfer", "gas_low", "sweeps_stalled");
+               "chain_unswept", "gap_open", "malformed_transfer", "chain_removed", "gas_low",
+               "sweeps_stalled");
 }
 
 /// A chain's sweeper may be in another process than its scan, so each keeps to its own alerts.

@@ -20,14 +20,17 @@ enum class ExceptionKind {
   rejected_by_merchant,
   balance_mismatch,
   contradicted_credit,
-  already_settled
+  already_settled,
+  internal_transfer,
+  unlisted_asset,
+  paid_before_restore
 };
 
 constexpr auto names_of(ExceptionKind /*tag*/) {
   return names("underpaid", "overpaid", "wrong_asset", "wrong_chain", "late_payment",
                "duplicate_payment", "unmatched", "retired_address", "reported",
-               "rejected_by_merchant", "balance_mismatch", "contradicted_credit",
-               "already_settled");
+               "rejected_by_merchant", "balance_mismatch", "contradicted_credit", "already_settled",
+               "internal_transfer", "unlisted_asset", "paid_before_restore");
 }
 
 /// Each deposit ends in exactly one of these.
@@ -43,11 +46,14 @@ struct Claim {
   std::optional<std::string> user_id;
   /// The order that it pays, or for an exception the one that it was probably meant for.
   std::optional<OrderId> order;
+  /// Set if the deposit waits for staff. An order's payment can wait too, and still pays the order.
   std::optional<ExceptionKind> problem;
   std::optional<Ignored> ignored;
 
   /// True if finality alone credits it.
-  bool is_automatic() const { return purpose == Purpose::user || purpose == Purpose::order; }
+  bool is_automatic() const {
+    return (purpose == Purpose::user || purpose == Purpose::order) && !problem;
+  }
 
   friend bool operator==(const Claim&, const Claim&) = default;
 };

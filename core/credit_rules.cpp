@@ -9,15 +9,6 @@ const Asset* find_asset(const std::vector<Asset>& assets, const Address& contrac
   return found == assets.end() ? nullptr : &*found;
 }
 
-std::optional<Ignored> CreditRules::reason_to_ignore(const Transfer& transfer) const {
-  if (transfer.block.height < credit_from_block) return Ignored::historical;
-  if (transfer.is_own || std::ranges::contains(own_senders, transfer.from))
-    return Ignored::internal;
-  const Asset* asset = find_asset(assets, transfer.contract);
-  if (asset != nullptr && transfer.amount < asset->min_amount) return Ignored::dust;
-  return std::nullopt;
-}
-
 BlockCount CreditRules::confirmations_needed(const Transfer& transfer) const {
   BlockCount needed = std::max<BlockCount>(confirmations, transfer.maturity);
   if (const Asset* asset = find_asset(assets, transfer.contract)) {

@@ -24,6 +24,13 @@ constexpr auto names_of(WitnessState /*tag*/) {
   return names("unheard", "doubted", "upheld", "disputed");
 }
 
+/// What has become of a deposit's money. A deposit is settled once, and the store enforces that.
+enum class Settlement { credited, refunded, settled_externally };
+
+constexpr auto names_of(Settlement /*tag*/) {
+  return names("credited", "refunded", "settled_externally");
+}
+
 /// A transfer to one of our addresses.
 struct Deposit {
   DepositId id;
@@ -44,6 +51,14 @@ struct Deposit {
   std::optional<std::string> ledger_reference;
   /// When it entered our books.
   std::optional<Time> finalized_at;
+  /// Set if staff have refunded the deposit or settled it by hand. This takes the place of a credit
+  /// that the ledger has rejected.
+  std::optional<Settlement> staff_settlement;
+
+  std::optional<Settlement> settlement() const {
+    if (staff_settlement) return staff_settlement;
+    return credited_at ? std::optional(Settlement::credited) : std::nullopt;
+  }
 };
 
 /// Whether the deposit's block has been replaced, and the deposit has not been seen again since.

@@ -28,6 +28,9 @@ constexpr auto names_of(Action /*tag*/) {
                "settled_externally", "ignore");
 }
 
+/// Gives none for an action that leaves the money where it is.
+std::optional<Settlement> settlement_of(Action action);
+
 struct ExceptionStep {
   Action action = Action::opened;
   Time at;
@@ -39,6 +42,8 @@ struct ExceptionStep {
   std::optional<std::string> reference;
   /// It waits for a second key, and has changed nothing.
   bool is_proposal = false;
+  /// Of a refund: whether a provider has shown its transaction in a block.
+  std::optional<bool> is_verified;
 };
 
 /// A ledger's refusal of a credit event.
@@ -88,8 +93,8 @@ struct Exception {
   const ExceptionStep* latest() const;
   bool is_open() const { return latest() != nullptr && latest()->action == Action::opened; }
 
-  /// The money has been dealt with, so it must never be opened and dealt with again.
-  bool is_settled() const;
+  /// Set once the money has been dealt with. The exception is then never opened again.
+  std::optional<Settlement> settlement() const;
 
   /// Whether staff may have dealt with this transfer's money here, before it was a deposit.
   bool may_have_settled(const Transfer& transfer, std::string_view asset) const;
@@ -97,14 +102,6 @@ struct Exception {
 
 /// A deposit has at most one exception about whose it is.
 ExceptionId exception_id(const DepositId& deposit);
-
-/// Throws Refusal unless a person may resolve the exception in that way. `deposit` may be null.
-///
-/// 1. Money moves only for a deposit that is final: a reorg could otherwise leave us the loss.
-/// 2. A credit needs a deposit that is in no credit event, and will be in none.
-/// 3. A deposit that is the ledger's to credit is refunded or settled only once it has refused it.
-/// 4. The merchant's own money is never credited.
-void check_resolution(const Exception& exception, const Deposit* deposit, Action action);
 
 /// Whether `step` repeats the proposal that is waiting, whoever made each.
 bool repeats_proposal(const Exception& exception, const ExceptionStep& step);

@@ -8,7 +8,8 @@ namespace depositd {
 Lifecycle::Lifecycle(const CreditRules& rules, Position position, Time now, Report report)
     : rules_(rules), position_(position), now_(now), report_(std::move(report)) {}
 
-Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim) const {
+Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim,
+                          std::optional<Settlement> staff_settlement) const {
   const Asset* asset = find_asset(rules_.assets, transfer.contract);
   if (asset == nullptr) throw std::logic_error("a transfer of an asset that is not configured");
   Deposit deposit{
@@ -16,9 +17,10 @@ Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim) c
       .transfer = transfer,
       .asset = asset->symbol,
       .decimals = asset->decimals,
-      .claim = unless_ignored(std::move(claim), transfer),
+      .claim = std::move(claim),
       .sequence = rules_.sequence_floor,
       .recorded_at = now_,
+      .staff_settlement = staff_settlement,
   };
   enter(deposit, DepositStatus::detected);
   return deposit;
@@ -28,7 +30,7 @@ void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer, Claim clai
   if (deposit.status == DepositStatus::finalized ||
       (!has_lost_block(deposit) && deposit.transfer.block == transfer.block))
     return;
-  claim = unless_ignored(std::move(claim), transfer);
+
   deposit.orphaned_until.reset();
   if (claim != deposit.claim && deposit.status != DepositStatus::reverted)
     enter(deposit, DepositStatus::reverted);
@@ -45,6 +47,14 @@ void Lifecycle::see_again(Deposit& deposit, const Transfer& transfer, Claim clai
   }
 }
 
+void Lifecycle::change_user(Deposit& deposit, const std::string& user_id) const {
+  const bool is_on_chain = !has_lost_block(deposit);
+  deposit.orphaned_until.reset();
+  if (deposit.status != DepositStatus::reverted) enter(deposit, DepositStatus::reverted);
+  deposit.claim.user_id = user_id;
+  if (is_on_chain) enter(deposit, DepositStatus::detected);
+}
+
 void Lifecycle::hear(Deposit& deposit, Ruling ruling) const {
   if (!awaits_witness(deposit) || ruling == Ruling::wait) return;
   deposit.witness = ruling == Ruling::upheld || ruling == Ruling::waived ? WitnessState::upheld
@@ -53,8 +63,8 @@ void Lifecycle::hear(Deposit& deposit, Ruling ruling) const {
 }
 
 bool Lifecycle::awaits_witness(const Deposit& deposit) const {
-  const bool is_unheard =
-      rules_.needs_witness && deposit.witness == WitnessState::unheard && !deposit.claim.ignored;
+  const bool is_unheard = rules_.needs_witness && deposit.witness == WitnessState::unheard &&
+                          deposit.claim.purpose != Purpose::ignored;
   return (is_unheard || deposit.witness == WitnessState::doubted ||
           deposit.witness == WitnessState::disputed) &&
          deposit.status == DepositStatus::confirmed && !deposit.orphaned_until &&
@@ -77,12 +87,6 @@ void Lifecycle::advance(Deposit& deposit) const {
     if (deposit.claim.is_automatic()) deposit.credited_at = now_;
     enter(deposit, DepositStatus::finalized);
   }
-}
-
-Claim Lifecycle::unless_ignored(Claim claim, const Transfer& transfer) const {
-  const std::optional<Ignored> reason = rules_.reason_to_ignore(transfer);
-  if (!reason) return claim;
-  return {.purpose = Purpose::ignored, .user_id = std::move(claim.user_id), .ignored = reason};
 }
 
 void Lifecycle::enter(Deposit& deposit, DepositStatus status) const {

@@ -31,11 +31,15 @@ public:
 
   Lifecycle(const CreditRules& rules, Position position, Time now, Report report);
 
-  /// The first sighting of a transfer.
-  Deposit detect(DepositId id, const Transfer& transfer, Claim claim) const;
+  /// The first sighting of a transfer. Staff may have settled the transfer before it was found.
+  Deposit detect(DepositId id, const Transfer& transfer, Claim claim,
+                 std::optional<Settlement> staff_settlement = {}) const;
 
   /// A later sighting, in the same block or another.
   void see_again(Deposit& deposit, const Transfer& transfer, Claim claim) const;
+
+  /// Gives a deposit that is not final to the corrected user of its address.
+  void change_user(Deposit& deposit, const std::string& user_id) const;
 
   void hear(Deposit& deposit, Ruling ruling) const;
 
@@ -46,7 +50,6 @@ public:
   void advance(Deposit& deposit) const;
 
 private:
-  Claim unless_ignored(Claim claim, const Transfer& transfer) const;
   void enter(Deposit& deposit, DepositStatus status) const;
 
   const CreditRules& rules_;

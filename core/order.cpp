@@ -13,8 +13,10 @@ bool may_enter(const Order& order, OrderStatus next) {
   switch (next) {
     case detected:
     case expired:
-    case canceled:
       return order.is_unpaid();
+    case canceled:
+      // Staff can refund a payment that is held after a restore.
+      return order.is_unpaid() || order.status() == confirmed;
     case confirmed:
       return order.status() == detected;
     case finalized:

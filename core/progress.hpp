@@ -39,6 +39,8 @@ struct Progress {
   Position position;
   /// Every transfer in a block timed before this is final, and is in this step or an earlier one.
   std::optional<Time> final_time;
+  /// No later block is final on the chain. In a catch-up, this block is far ahead of `position`.
+  BlockHeight chain_finalized;
 
   /// Joins the next step to this one, unless a reorg lies between them.
   [[nodiscard]] bool absorb(const Progress& next) {
@@ -48,6 +50,7 @@ struct Progress {
     sources.append_range(next.sources);
     position = next.position;
     final_time = std::max(final_time, next.final_time);
+    chain_finalized = std::max(chain_finalized, next.chain_finalized);
     return true;
   }
 };

@@ -33,7 +33,7 @@ JsonObject deposit_json(const DepositView& view) {
   const auto address = [&](const Address& one) {
     return one.empty() ? Json() : to_json(family.format_address(one));
   };
-  Fields fields(26);
+  Fields fields(27);
   fields.add("id", deposit.id)
       .add("status", deposit.status)
       .add("sequence", deposit.sequence)
@@ -54,6 +54,7 @@ JsonObject deposit_json(const DepositView& view) {
       .add("block_time", transfer.block_time)
       .add("confirmations", confirmations(deposit, chain.head))
       .add("ignored", claim.ignored)
+      .add("settlement", deposit.settlement())
       .add("credited_at", deposit.credited_at)
       .put("credit_event_id", deposit.credited_at ? to_json(credit_event_id(deposit.id)) : Json())
       .add("ledger_reference", deposit.ledger_reference);

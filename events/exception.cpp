@@ -6,14 +6,16 @@ namespace depositd {
 namespace {
 
 JsonObject step_json(const ExceptionStep& step) {
-  return Fields()
-      .add("action", step.action)
+  Fields fields;
+  fields.add("action", step.action)
       .put("proposed", step.is_proposal)
       .add("at", step.at)
       .add("by", step.actor)
       .add("note", step.note)
-      .add("user_id", step.user_id)
-      .add(step.action == Action::refunded ? "tx_hash" : "reference", step.reference)
+      .add("user_id", step.user_id);
+  if (step.action != Action::refunded) return fields.add("reference", step.reference).take();
+  return fields.add("tx_hash", step.reference)
+      .put("verified", step.is_verified.value_or(false))
       .take();
 }
 
@@ -72,7 +74,9 @@ Event exception_event(const Exception& exception, const DepositView* deposit, Ti
   JsonObject data = exception_json(exception, deposit);
   std::string type = exception.is_open() ? "exception.opened" : "exception.closed";
   EventId id = exception_event_id(exception.id, exception.is_open(), exception.sequence);
-  if (deposit != nullptr && exception.latest()->action == Action::credit) {
+  // The credit of an order's payment is `payment.finalized`.
+  if (deposit != nullptr && exception.latest()->action == Action::credit &&
+      deposit->deposit.claim.purpose != Purpose::order) {
     type = "exception.credited";
     id = credit_event_id(deposit->deposit.id);
     data.emplace("credit", credit_json(*deposit));

@@ -90,6 +90,24 @@ void update_address(Transaction& transaction, const AddressRecord& record) {
                     record.label);
 }
 
+void set_address_users(Transaction& transaction, const std::vector<AddressRecord>& records) {
+  in_batches(records, addresses_a_statement, [&](std::span<const AddressRecord> batch) {
+    transaction.query(R"(
+      WITH given (family, address, user_id) AS (
+        SELECT * FROM unnest($1::text[], $2::bytea[], $3::text[])
+      ), changed AS (
+        UPDATE addresses SET mode = 'permanent', user_id = given.user_id,
+                             label = CASE WHEN mode = 'permanent' THEN label END
+        FROM given WHERE (addresses.address, addresses.family) = (given.address, given.family))
+      UPDATE deposits SET user_id = given.user_id, sequence = sequence + 1
+      FROM given JOIN chains USING (family)
+      WHERE (to_address, deposits.network) = (given.address, chains.network)
+        AND credited_at IS NULL AND staff_settlement IS NULL AND purpose IN ('exception', 'ignored'))",
+                      column(batch, &AddressRecord::family), column(batch, &AddressRecord::address),
+                      column(batch, &AddressRecord::user_id));
+  });
+}
+
 void delete_address(Transaction& transaction, const AddressId& id) {
   transaction.query("DELETE FROM addresses WHERE id = $1", id);
 }

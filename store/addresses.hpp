@@ -42,6 +42,11 @@ struct AddressRecord {
   AddressStatus status = AddressStatus::active;
 
   bool serves(std::string_view other) const { return network.empty() || network == other; }
+
+  /// A restore has passed over the address, which may have been given out since the backup.
+  bool is_skipped() const {
+    return mode == AddressMode::single && derivation_index && !allocated_at;
+  }
 };
 
 struct AddressFilter {
@@ -76,6 +81,10 @@ std::optional<AddressRecord> lock_address(Transaction& transaction, const Addres
 
 /// Stores its label, and its mode and retirement on every network that it was imported for.
 void update_address(Transaction& transaction, const AddressRecord& record);
+
+/// Makes each address the permanent address of its `user_id`, on every network. The address's
+/// uncredited deposits pass to that user too, other than the open deposits of a user or an order.
+void set_address_users(Transaction& transaction, const std::vector<AddressRecord>& records);
 
 void delete_address(Transaction& transaction, const AddressId& id);
 

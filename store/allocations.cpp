@@ -47,20 +47,28 @@ bool is_held(Transaction& transaction, std::string_view family, const Address& a
   return !rows.empty();
 }
 
-std::set<std::pair<Address, std::string>> find_taken_amounts(Transaction& transaction,
-                                                             const std::vector<Address>& addresses,
-                                                             std::string_view low,
-                                                             std::string_view high, Time now) {
+bool has_open_order(Transaction& transaction, std::string_view family, const Address& address) {
+  const Rows rows = transaction.query(
+      "SELECT true FROM allocations WHERE address = $1 AND family = $2 AND free_at IS NULL LIMIT 1",
+      address, family);
+  return !rows.empty();
+}
+
+ReservedAmounts find_reserved_amounts(Transaction& transaction,
+                                      const std::vector<Address>& addresses, std::string_view low,
+                                      std::string_view high, int margin, Time now) {
   Rows rows = transaction.query(R"(
     SELECT address, amount FROM allocations
-    WHERE address = ANY ($1::bytea[]) AND amount BETWEEN $2 AND $3
-      AND (free_at IS NULL OR free_at > $4))",
-                                column(addresses), low, high, now);
-  std::set<std::pair<Address, std::string>> taken;
+    WHERE address = ANY ($1::bytea[])
+      AND amount BETWEEN $2::numeric - $4::numeric / 10 AND $3::numeric + $4::numeric / 10
+      AND (free_at IS NULL OR free_at > $5))",
+                                column(addresses), low, high, margin, now);
+  ReservedAmounts reserved;
   for (Row& row : rows) {
-    taken.insert({row.take<Address>(), row.take<std::string>()});
+    const auto address = row.take<Address>();
+    reserved.add(address, row.take<std::string>());
   }
-  return taken;
+  return reserved;
 }
 
 std::vector<OrderId> find_recent_orders(Transaction& transaction, std::string_view family,

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "core/order.hpp"
+#include "core/reserved_amounts.hpp"
 #include "store/connection.hpp"
 
 namespace depositd::store {
@@ -30,12 +30,13 @@ void release(Transaction& transaction, const std::vector<OrderId>& orders, Time 
 
 /// Whether any order at the address is open or resting.
 bool is_held(Transaction& transaction, std::string_view family, const Address& address, Time now);
+bool has_open_order(Transaction& transaction, std::string_view family, const Address& address);
 
-/// By address, the amounts from `low` to `high` that are held or resting.
-std::set<std::pair<Address, std::string>> find_taken_amounts(Transaction& transaction,
-                                                             const std::vector<Address>& addresses,
-                                                             std::string_view low,
-                                                             std::string_view high, Time now);
+/// The amounts that are held or resting at the addresses, from `low` to `high` and for `margin`
+/// tenths on each side.
+ReservedAmounts find_reserved_amounts(Transaction& transaction,
+                                      const std::vector<Address>& addresses, std::string_view low,
+                                      std::string_view high, int margin, Time now);
 
 /// For each address, its latest few orders, and the latest few for the amount beside it.
 std::vector<OrderId> find_recent_orders(Transaction& transaction, std::string_view family,

@@ -1,5 +1,7 @@
 #include "store/chains.hpp"
 
+#include <format>
+
 #include "store/duties.hpp"
 
 namespace depositd::store {
@@ -8,6 +10,21 @@ namespace {
 
 [[noreturn]] void refuse_epoch() {
   throw std::runtime_error("another scan has taken over this chain");
+}
+
+std::optional<Restore> read_restore(Row& row) {
+  const auto at = row.take<std::optional<Time>>();
+  const auto final_block = row.take<std::optional<BlockHeight>>();
+  return at ? std::optional(Restore{*at, final_block}) : std::nullopt;
+}
+
+constexpr std::string_view standing_columns = R"(
+  is_paused, cardinality(providers) > 1, EXISTS (SELECT FROM watches WHERE network = $1),
+  restored_at, restored_final_block)";
+
+void read_standing(Row& row, Standing& standing) {
+  row.take_into(standing.is_paused, standing.has_witness, standing.has_watches);
+  standing.restore = read_restore(row);
 }
 
 }  // namespace
@@ -19,6 +36,18 @@ void register_chain(Transaction& transaction, std::string_view network, std::str
     WHERE NOT EXISTS (SELECT FROM chains WHERE network = $1 AND name = $2)
     ON CONFLICT (network) DO UPDATE SET name = excluded.name)",
                     network, name, family, now);
+}
+
+std::vector<std::string> find_unfinished_chains(Transaction& transaction,
+                                                const std::vector<std::string>& other_than) {
+  Rows rows = transaction.query(R"(
+    SELECT name FROM chains WHERE network <> ALL ($1::text[]) AND (
+      EXISTS (SELECT FROM deposits WHERE deposits.network = chains.network
+                AND status IN ('detected', 'confirmed') AND purpose <> 'ignored')
+      OR EXISTS (SELECT FROM orders JOIN instructions ON order_id = id
+                 WHERE instructions.network = chains.network AND status IN ('created', 'reverted'))))",
+                                column(other_than));
+  return read_rows(std::move(rows), [](Row& row) { return row.take<std::string>(); });
 }
 
 Cursor claim_chain(Transaction& transaction, std::string_view network,
@@ -38,13 +67,14 @@ Cursor claim_chain(Transaction& transaction, std::string_view network,
   Rows claimed = transaction.query(R"(
     UPDATE chains SET epoch = epoch + 1, providers = $2 WHERE network = $1
     RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0),
-              restart_at, is_paused)",
+              restart_at, is_paused, restored_at IS NOT NULL AND restored_final_block IS NULL)",
                                    network, column(providers));
   // After the row lock, so that a later owner's claim can only come after this one.
   require_duty(transaction, network);
 
   claimed.at(0).take_into(cursor.epoch, cursor.created_at, position.head, position.scanned,
-                          position.finalized, cursor.restart_at, cursor.is_paused);
+                          position.finalized, cursor.restart_at, cursor.is_paused,
+                          cursor.is_just_restored);
   cursor.trail = read_rows(
       transaction.query("SELECT height, hash FROM blocks WHERE network = $1 ORDER BY 1", network),
       [](Row& row) { return BlockId{row.take<BlockHeight>(), row.take<BlockHash>()}; });
@@ -85,10 +115,10 @@ Reach find_reach(Transaction& transaction, std::string_view network) {
   return {row.take<BlockHeight>(), row.take<BlockHeight>()};
 }
 
-std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network) {
-  return transaction.query("SELECT restored_at FROM chains WHERE network = $1", network)
-      .at(0)
-      .take<std::optional<Time>>();
+std::optional<Restore> find_restore(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(
+      "SELECT restored_at, restored_final_block FROM chains WHERE network = $1", network);
+  return read_restore(rows.at(0));
 }
 
 Standing move_cursor(Transaction& transaction, std::string_view network, std::int64_t epoch,
@@ -99,14 +129,17 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
   // The very first step has just the block beneath the first that counts. A reorg can bring later
   // transactions into earlier blocks.
   const BlockHeight base = progress.blocks.empty() ? position.scanned : progress.blocks[0].height;
-  Rows moved = transaction.query(R"(
+  static const std::string sql = std::format(R"(
     UPDATE chains
     SET head = $3, scanned = $4, finalized = $5, final_time = greatest(final_time, $8),
-        first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1)
-    WHERE network = $1 AND epoch = $2 RETURNING first_block, is_paused, cardinality(providers) > 1, restored_at,
-              EXISTS (SELECT FROM watches WHERE network = $1))",
-                                 network, epoch, position.head, position.scanned,
-                                 position.finalized, base, ancestor, progress.final_time);
+        first_block = least(coalesce(first_block, $6::bigint + 1), $7::bigint + 1),
+        restored_final_block = coalesce(restored_final_block,
+                                        CASE WHEN restored_at IS NOT NULL THEN $9::bigint END)
+    WHERE network = $1 AND epoch = $2 RETURNING first_block, {})",
+                                             standing_columns);
+  Rows moved =
+      transaction.query(sql, network, epoch, position.head, position.scanned, position.finalized,
+                        base, ancestor, progress.final_time, progress.chain_finalized);
   if (moved.empty()) refuse_epoch();
 
   transaction.query("DELETE FROM blocks WHERE network = $1 AND (height < $2 OR height > $3)",
@@ -120,26 +153,21 @@ Standing move_cursor(Transaction& transaction, std::string_view network, std::in
                       column(progress.blocks, &BlockId::hash), position.finalized);
   }
   Standing standing{position};
-  moved[0].take_into(standing.first_block, standing.is_paused, standing.has_witness,
-                     standing.restored_at, standing.has_watches);
+  moved[0].take_into(standing.first_block);
+  read_standing(moved[0], standing);
   return standing;
 }
 
 std::optional<Standing> hold_cursor(Transaction& transaction, std::string_view network) {
-  Row row = transaction
-                .query(R"(
-    SELECT first_block, head, scanned, finalized, is_paused, cardinality(providers) > 1, restored_at,
-              EXISTS (SELECT FROM watches WHERE network = $1)
-    FROM chains
-    WHERE network = $1 FOR UPDATE)",
-                       network)
-                .at(0);
+  static const std::string sql = std::format(
+      "SELECT first_block, head, scanned, finalized, {} FROM chains WHERE network = $1 FOR UPDATE",
+      standing_columns);
+  Row row = transaction.query(sql, network).at(0);
   const auto first_block = row.take<std::optional<BlockHeight>>();
   if (!first_block) return std::nullopt;
   Standing standing{.first_block = *first_block};
-  row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized,
-                standing.is_paused, standing.has_witness, standing.restored_at,
-                standing.has_watches);
+  row.take_into(standing.position.head, standing.position.scanned, standing.position.finalized);
+  read_standing(row, standing);
   return standing;
 }
 

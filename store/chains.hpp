@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "core/restore.hpp"
 #include "core/status.hpp"
 #include "store/connection.hpp"
 
@@ -24,6 +25,8 @@ struct Cursor {
   /// Where to begin if there is no trail, by an operator's order.
   std::optional<BlockHeight> restart_at;
   bool is_paused = false;
+  /// The store was restored, and no step has been committed since.
+  bool is_just_restored = false;
 };
 
 struct Standing {
@@ -32,13 +35,17 @@ struct Standing {
   BlockHeight first_block;
   bool is_paused = false;
   bool has_witness = false;
-  std::optional<Time> restored_at;
+  std::optional<Restore> restore;
   /// Or has had any.
   bool has_watches = false;
 };
 
 void register_chain(Transaction& transaction, std::string_view network, std::string_view name,
                     std::string_view family, Time now);
+
+/// The names of the chains that have unpaid orders or open deposits, other than these networks.
+std::vector<std::string> find_unfinished_chains(Transaction& transaction,
+                                                const std::vector<std::string>& other_than);
 
 /// Starts a new epoch. The process must have the chain's duty. If a provider has left, the open
 /// deposits are doubted.
@@ -60,7 +67,7 @@ struct Reach {
 
 Reach find_reach(Transaction& transaction, std::string_view network);
 
-std::optional<Time> find_restore_time(Transaction& transaction, std::string_view network);
+std::optional<Restore> find_restore(Transaction& transaction, std::string_view network);
 
 /// Moves the cursor and the trail, and locks the chain until the transaction ends.
 /// Throws if the epoch is over.

@@ -63,13 +63,29 @@ std::vector<DeliveryState> find_earlier_attempts(Transaction& transaction, const
   });
 }
 
-void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now) {
-  transaction.query(R"(
+std::size_t replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids,
+                              Time now) {
+  const Rows replayed =
+      transaction.query(R"(
     INSERT INTO deliveries (event, endpoint, status, attempts, retries, next_attempt_at)
-    SELECT *, 'pending', 0, 0, $3 FROM unnest($1::text[]::bigint[], $2::text[]::integer[])
+    SELECT event, endpoint, 'pending', 0, 0, $3
+    FROM unnest($1::text[]::bigint[], $2::text[]::integer[]) AS asked (event, endpoint)
+      JOIN events ON seq = event
+    WHERE NOT is_withdrawn FOR SHARE OF events
     ON CONFLICT (event, endpoint) DO UPDATE
-    SET status = 'pending', retries = 0, next_attempt_at = $3)",
-                    column(ids, &DeliveryId::event), column(ids, &DeliveryId::endpoint), now);
+    SET status = 'pending', retries = 0, next_attempt_at = $3
+    RETURNING true)",
+                        column(ids, &DeliveryId::event), column(ids, &DeliveryId::endpoint), now);
+  return replayed.size();
+}
+
+std::vector<DeliveryStatus> lock_delivery_statuses(Transaction& transaction, std::int64_t event) {
+  transaction.query("SELECT FROM events WHERE seq = $1 FOR UPDATE", event);
+  Rows rows = transaction.query(R"(
+    SELECT status FROM all_deliveries JOIN endpoints ON endpoints.seq = endpoint
+    WHERE event = $1 AND (deleted_at IS NULL OR status = 'succeeded'))",
+                                event);
+  return read_rows(std::move(rows), [](Row& row) { return row.take<DeliveryStatus>(); });
 }
 
 std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
@@ -79,6 +95,7 @@ std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
     SELECT endpoint, event FROM deliveries JOIN endpoints ON endpoints.seq = endpoint
     WHERE status = 'dead_letter' AND deleted_at IS NULL AND ($1::bytea IS NULL OR id = $1)
       AND (endpoint, event) NOT IN (SELECT endpoint, event FROM exceptions WHERE event IS NOT NULL)
+      AND NOT (SELECT is_withdrawn FROM events WHERE events.seq = event)
     ORDER BY event LIMIT $2)",
                                 endpoint, limit);
   return read_rows(std::move(rows), [](Row& row) {

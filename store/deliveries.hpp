@@ -50,8 +50,14 @@ Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFil
 /// Those before the latest, oldest first. Each has its number as `attempts`.
 std::vector<DeliveryState> find_earlier_attempts(Transaction& transaction, const DeliveryId& id);
 
-/// Makes the deliveries due now, with a fresh schedule of retries.
-void replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids, Time now);
+/// Makes the deliveries due now, with a fresh schedule of retries, and gives their number. It
+/// leaves out each credit event that was withdrawn because staff have settled its deposit.
+std::size_t replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids,
+                              Time now);
+
+/// Gives the statuses of an event's deliveries, without the unfinished deliveries to deleted
+/// endpoints. Nobody can replay the event until the transaction ends.
+std::vector<DeliveryStatus> lock_delivery_statuses(Transaction& transaction, std::int64_t event);
 
 /// The oldest, of endpoints that still exist. Those that a ledger has rejected are left out: each
 /// has an exception, and may have been refunded since.

@@ -5,11 +5,17 @@
 namespace depositd::store {
 namespace {
 
-constexpr std::string_view deposit_columns = R"(
+constexpr std::string_view saved_columns = R"(
   id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
   contract, amount, from_address, to_address, tx_hash, transfer_index,
   block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference, witness, finalized_at, tx_position,
   maturity)";
+
+/// Only `settle_deposit` writes the last of these.
+std::string deposit_columns() {
+  return std::format("{}, staff_settlement", saved_columns);
+}
+
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
 constexpr std::string_view is_open = "network = $1 AND status IN ('detected', 'confirmed')";
@@ -39,11 +45,12 @@ Deposit read_deposit(Row& row) {
   row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
                 deposit.ledger_reference, deposit.witness, deposit.finalized_at, transfer.order);
   transfer.maturity = static_cast<std::uint16_t>(row.take<int>());
+  row.take_into(deposit.staff_settlement);
   return deposit;
 }
 
 std::string deposit_record_columns() {
-  return std::format("{}, network, name, family, head, is_paused", deposit_columns);
+  return std::format("{}, network, name, family, head, is_paused", deposit_columns());
 }
 
 DepositRecord read_deposit_record(Row& row) {
@@ -75,7 +82,7 @@ void save_deposits(Transaction& transaction, std::string_view network,
       block_number = excluded.block_number, block_hash = excluded.block_hash,
       block_time = excluded.block_time, purpose = excluded.purpose, problem = excluded.problem,
       order_id = excluded.order_id, user_id = excluded.user_id, witness = excluded.witness, finalized_at = excluded.finalized_at)",
-                                             deposit_columns);
+                                             saved_columns);
   const auto own = [&](auto field) { return column(deposits, field); };
   const auto of_transfer = [&](auto field) {
     return own([&](const Deposit& deposit) { return deposit.transfer.*field; });
@@ -99,6 +106,20 @@ void save_deposits(Transaction& transaction, std::string_view network,
       of_transfer(&Transfer::maturity));
 }
 
+void settle_deposit(Transaction& transaction, const Deposit& deposit, Time now) {
+  transaction.query(
+      "UPDATE deposits SET staff_settlement = $2, settled_at = $3, sequence = $4 WHERE id = $1",
+      deposit.id, deposit.staff_settlement, now, deposit.sequence);
+}
+
+std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_view network,
+                                        const Address& address) {
+  static const std::string sql =
+      std::format("SELECT {} FROM deposits WHERE {} AND to_address = $2 ORDER BY seq",
+                  deposit_columns(), is_open);
+  return read_rows(transaction.query(sql, network, address), read_deposit);
+}
+
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
                                           const Due& due, std::size_t count) {
   static const std::string sql =
@@ -116,7 +137,7 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
       UNION ALL
       SELECT id FROM deposits WHERE {1} AND orphaned_until <= $8))
     ORDER BY seq + 0)",
-                                             deposit_columns, is_open, is_due);
+                                             deposit_columns(), is_open, is_due);
   const BlockHeight up_to = due.up_to.value_or(due.position.head + 1);
   return read_rows(
       query_due(transaction, sql, network, due, column(ids), up_to, due.position.scanned),
@@ -131,7 +152,7 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
       AND block_number <= (SELECT finalized FROM chains WHERE network = $1 AND NOT is_paused)
       AND (witness IN ('doubted', 'disputed') OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
     ORDER BY witness = 'disputed', block_number LIMIT $3)",
-                                             deposit_columns);
+                                             deposit_columns());
   return read_rows(transaction.query(sql, network, all, limit), read_deposit);
 }
 
@@ -140,7 +161,7 @@ Transfers find_outputs(Transaction& transaction, std::string_view network,
   static const std::string sql = std::format(
       "SELECT {} FROM deposits WHERE tx_hash = ANY ($2::bytea[]) AND network = $1 AND status <> "
       "'reverted'",
-      deposit_columns);
+      deposit_columns());
   return read_rows(transaction.query(sql, network, column(hashes)),
                    [](Row& row) { return read_deposit(row).transfer; });
 }

@@ -38,6 +38,13 @@ struct DepositFilter {
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits);
 
+/// Stores the deposit's `staff_settlement`, and withdraws its credit event if it has one.
+void settle_deposit(Transaction& transaction, const Deposit& deposit, Time now);
+
+/// The deposits to that address which are neither final nor reverted.
+std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_view network,
+                                        const Address& address);
+
 /// The open deposits that could take a step at this position, in some of the blocks.
 struct Due {
   const CreditRules& rules;

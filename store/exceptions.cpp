@@ -36,13 +36,13 @@ void add_histories(Transaction& transaction, std::vector<Exception>& exceptions)
     by_id[exception.id] = &exception;
   }
   Rows rows = transaction.query(R"(
-    SELECT exception_id, action, at, actor, note, user_id, reference, is_proposal
+    SELECT exception_id, action, at, actor, note, user_id, reference, is_proposal, is_verified
     FROM exception_steps WHERE exception_id = ANY ($1::bytea[]) ORDER BY position)",
                                 column(exceptions, &Exception::id));
   for (Row& row : rows) {
     ExceptionStep& step = by_id.at(row.take<ExceptionId>())->history.emplace_back();
     row.take_into(step.action, step.at, step.actor, step.note, step.user_id, step.reference,
-                  step.is_proposal);
+                  step.is_proposal, step.is_verified);
   }
 }
 
@@ -61,12 +61,14 @@ void save_histories(Transaction& transaction, const std::vector<Exception>& exce
   transaction.query(R"(
     INSERT INTO exception_steps
     SELECT * FROM unnest($1::bytea[], $2::text[]::integer[], $3::text[], $4::text[]::timestamptz[],
-                         $5::text[], $6::text[], $7::text[], $8::text[], $9::text[]::boolean[])
+                         $5::text[], $6::text[], $7::text[], $8::text[], $9::text[]::boolean[],
+                         $10::text[]::boolean[])
     ON CONFLICT DO NOTHING)",
                     column(ids), column(positions), column(steps, &Step::action),
                     column(steps, &Step::at), column(steps, &Step::actor),
                     column(steps, &Step::note), column(steps, &Step::user_id),
-                    column(steps, &Step::reference), column(steps, &Step::is_proposal));
+                    column(steps, &Step::reference), column(steps, &Step::is_proposal),
+                    column(steps, &Step::is_verified));
 }
 
 }  // namespace
@@ -107,14 +109,23 @@ void save_exceptions(Transaction& transaction, const std::vector<Exception>& exc
   save_histories(transaction, exceptions);
 }
 
-std::vector<Exception> lock_exceptions_without_deposit(Transaction& transaction,
-                                                       std::string_view network,
-                                                       const Transfers& transfers) {
-  const std::string sql = std::format(R"(
-    SELECT {} FROM {} WHERE network = $1 AND deposit_id IS NULL
-      AND (tx_hash = ANY ($2::bytea[]) OR address = ANY ($3::bytea[]))
-    FOR SHARE OF exceptions)",
-                                      exception_columns, exceptions_with_chains);
+std::optional<Exception> find_exception(Transaction& transaction, const ExceptionId& id) {
+  static const std::string sql =
+      std::format("SELECT {} FROM {} WHERE id = $1", exception_columns, exceptions_with_chains);
+  std::vector<Exception> exceptions = read_rows(transaction.query(sql, id), read_exception);
+  if (exceptions.empty()) return std::nullopt;
+  add_histories(transaction, exceptions);
+  return std::move(exceptions.front());
+}
+
+std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,
+                                                     std::string_view network,
+                                                     const Transfers& transfers) {
+  if (transfers.empty()) return {};
+  static const std::string sql = std::format(R"(
+    SELECT {} FROM {} WHERE network = $1 AND deposit_id IS NULL AND NOT is_open
+      AND (tx_hash = ANY ($2::bytea[]) OR address = ANY ($3::bytea[])))",
+                                             exception_columns, exceptions_with_chains);
   std::vector<Exception> exceptions =
       read_rows(transaction.query(sql, network, column(transfers, &Transfer::tx_hash),
                                   column(transfers, &Transfer::to)),

@@ -24,11 +24,13 @@ void save_exceptions(Transaction& transaction, const std::vector<Exception>& exc
 std::vector<Exception> lock_exceptions(Transaction& transaction,
                                        const std::vector<ExceptionId>& ids);
 
-/// The exceptions that have no deposit, and are about the transaction or the recipient of any of
-/// these transfers. None can be resolved until the transaction ends.
-std::vector<Exception> lock_exceptions_without_deposit(Transaction& transaction,
-                                                       std::string_view network,
-                                                       const Transfers& transfers);
+std::optional<Exception> find_exception(Transaction& transaction, const ExceptionId& id);
+
+/// The resolved exceptions that have no deposit, and are about the transaction or the recipient of
+/// any of these transfers.
+std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,
+                                                     std::string_view network,
+                                                     const Transfers& transfers);
 
 Page<Exception> list_exceptions(Transaction& transaction, const ExceptionFilter& filter,
                                 const Paging& paging);

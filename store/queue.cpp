@@ -32,7 +32,7 @@ FreshParcels load_fresh(Transaction& transaction, const Endpoint& endpoint, std:
   fresh.parcels =
       read_rows(transaction.query(R"(
         SELECT seq, id, type, body, 0, 0, created_at FROM events
-        WHERE seq > $2 AND seq <= $3 AND ($4::text[] = '{}' OR type = ANY ($4))
+        WHERE seq > $2 AND seq <= $3 AND NOT is_withdrawn AND ($4::text[] = '{}' OR type = ANY ($4))
           AND seq NOT IN (
             SELECT event FROM deliveries WHERE event > $2 AND event <= $3 AND endpoint = $1)
         ORDER BY seq LIMIT $5)",

@@ -73,11 +73,6 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
                                      const Address& contract, const Amount& unit,
                                      const Period& period) {
   Rows rows = transaction.query(R"(
-    WITH settlements AS (
-      SELECT deposit_id AS id, min(at) AS settled_at
-      FROM exception_steps JOIN exceptions ON exceptions.id = exception_id
-      WHERE action IN ('refunded', 'settled_externally') AND NOT is_proposal AND event IS NULL
-      GROUP BY 1)
     SELECT kind,
            coalesce(sum(amount) FILTER (WHERE booked_at < $3), 0),
            coalesce(sum(amount) FILTER (WHERE booked_at >= $3), 0),
@@ -85,8 +80,11 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
            coalesce(sum(amount % $5) FILTER (WHERE credited_at >= $3 AND credited_at < $4), 0),
            coalesce(sum(amount) FILTER (WHERE settled_at >= $3 AND settled_at < $4), 0)
     FROM (
-      SELECT coalesce(ignored, purpose), amount, finalized_at, credited_at, settled_at
-      FROM deposits LEFT JOIN settlements USING (id) WHERE network = $1 AND contract = $2
+      SELECT coalesce(ignored, CASE WHEN problem IS NULL THEN purpose ELSE 'exception' END),
+             amount, finalized_at, credited_at,
+             CASE WHEN staff_settlement IS NOT NULL AND credited_at IS NULL
+                  THEN greatest(settled_at, finalized_at) END
+      FROM deposits WHERE network = $1 AND contract = $2
       UNION ALL
       SELECT kind, amount, booked_at, NULL, NULL FROM movements WHERE network = $1 AND contract = $2
     ) AS entries (kind, amount, booked_at, credited_at, settled_at)
@@ -103,7 +101,8 @@ CreditCounts count_credits(Transaction& transaction, std::string_view network,
                            const Period& period) {
   transaction.query(R"(
     DECLARE credited CURSOR FOR
-    SELECT id FROM deposits WHERE network = $1 AND credited_at >= $2 AND credited_at < $3)",
+    SELECT id FROM deposits
+    WHERE network = $1 AND credited_at >= $2 AND credited_at < $3 AND staff_settlement IS NULL)",
                     network, period.from, period.to);
   CreditCounts counts;
   while (true) {

@@ -26,6 +26,9 @@ struct Rescan {
   std::optional<std::string> error;
   Time created_at;
   std::optional<Time> ended_at;
+  /// The rescan searches for an asset that the config has gained. Like the scan, it then counts an
+  /// address only from the address's import.
+  bool is_automatic = false;
 };
 
 /// Inserts it, or stores its progress.
@@ -36,6 +39,10 @@ std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id);
 /// The oldest that has work to do at or below `finalized`.
 std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
                                        BlockHeight finalized);
+
+/// The lowest block that an automatic rescan has yet to read.
+std::optional<BlockHeight> find_automatic_rescan_start(Transaction& transaction,
+                                                       std::string_view network);
 
 Page<Rescan> list_rescans(Transaction& transaction, const std::string& network,
                           const Paging& paging);

@@ -23,8 +23,8 @@ std::int64_t end_restore(Transaction& transaction, Time now, Time free_at) {
     WHERE free_at IS NOT NULL)",
                     now, free_at);
 
-  const std::int64_t floor = sequence_floor(now);
-  transaction.query("UPDATE chains SET restored_at = $1", now);
+  const std::int64_t floor = sequence_floor(Restore{now});
+  transaction.query("UPDATE chains SET restored_at = $1, restored_final_block = NULL", now);
   transaction.query(
       "UPDATE deposits SET sequence = greatest(sequence, $1) WHERE credited_at IS NULL", floor);
   transaction.query(

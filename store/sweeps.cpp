@@ -170,6 +170,15 @@ std::optional<Sweep> find_sweep(Transaction& transaction, const SweepId& id) {
   return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
+std::vector<TxHash> find_sweep_transactions(Transaction& transaction,
+                                            const std::vector<TxHash>& hashes) {
+  if (hashes.empty()) return {};
+  return read_rows(
+      transaction.query("SELECT tx_hash FROM sweep_steps WHERE tx_hash = ANY ($1::bytea[])",
+                        column(hashes)),
+      [](Row& row) { return row.take<TxHash>(); });
+}
+
 Page<Sweep> list_sweeps(Transaction& transaction, const SweepFilter& filter, const Paging& paging) {
   Listing listing("sweeps", {"seq"});
   listing.where("network = ?", filter.network);

@@ -45,6 +45,10 @@ std::int64_t hold_queued_sweeps(Transaction& transaction, std::string_view netwo
 
 std::optional<Sweep> find_sweep(Transaction& transaction, const SweepId& id);
 
+/// Those of the transactions that one of our sweeps has signed.
+std::vector<TxHash> find_sweep_transactions(Transaction& transaction,
+                                            const std::vector<TxHash>& hashes);
+
 struct SweepFilter {
   std::optional<std::string> network;
   std::optional<SweepStatus> status;

@@ -4,15 +4,15 @@
 #include <format>
 #include <unordered_map>
 
+#include "core/lifecycle.hpp"
 #include "core/refusal.hpp"
 #include "store/allocations.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
+#include "workflows/journal.hpp"
 
 namespace depositd {
 namespace {
-
-/// An import may have brought some of the wallet's addresses already.
 
 /// The records of a list's addresses, stored or about to be.
 using Holders = std::unordered_multimap<Address, store::AddressRecord>;
@@ -64,9 +64,27 @@ std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holde
   return is_served ? std::nullopt : std::optional(std::move(record));
 }
 
-std::vector<store::AddressRecord> new_records(const std::vector<ImportRow>& rows, Holders holders,
-                                              Time now) {
+struct ImportPlan {
   std::vector<store::AddressRecord> added;
+  /// Addresses that a restore has skipped, with the users that they go back to.
+  std::vector<store::AddressRecord> returned;
+
+  std::size_t size() const { return added.size() + returned.size(); }
+};
+
+void return_if_skipped(const ImportRow& row, Holders& holders, ImportPlan& plan) {
+  if (row.mode != AddressMode::permanent) return;
+  for (auto [entry, end] = holders.equal_range(row.address); entry != end; ++entry) {
+    store::AddressRecord& held = entry->second;
+    if (held.family != row.chain->family().name() || !held.is_skipped()) continue;
+    held.mode = AddressMode::permanent;
+    held.user_id = row.user_id;
+    plan.returned.push_back(held);
+  }
+}
+
+ImportPlan plan_import(const std::vector<ImportRow>& rows, Holders holders, Time now) {
+  ImportPlan plan;
   for (const ImportRow& row : rows) {
     const std::optional<SweepRules>& sweep = row.chain->sweep;
     if (sweep && (row.address == sweep->treasury || row.address == sweep->gas_wallet))
@@ -74,10 +92,30 @@ std::vector<store::AddressRecord> new_records(const std::vector<ImportRow>& rows
           Refusal::Kind::conflict, "address_conflict",
           "row {}: it is the treasury or the gas wallet, and sweeps to it would be credited",
           row.number);
+    return_if_skipped(row, holders, plan);
     if (auto record = record_for(row, holders, now))
-      holders.emplace(row.address, added.emplace_back(std::move(*record)));
+      holders.emplace(row.address, plan.added.emplace_back(std::move(*record)));
   }
-  return added;
+  return plan;
+}
+
+/// Reverts the address's open deposits for its old user, and detects them for the new user.
+void move_open_deposits(store::Transaction& transaction, const Config& config,
+                        const ChainConfig& chain, const store::AddressRecord& record,
+                        Journal& journal, Time now) {
+  const std::string network = chain.network.key();
+  const std::optional<store::Standing> standing = store::hold_cursor(transaction, network);
+  if (!standing) return;
+  const ChainView view{chain.name, chain.family(), standing->position.head, config.ledger_decimals};
+  const Lifecycle lifecycle(chain.rules, standing->position, now, [&](const Deposit& deposit) {
+    journal.report({deposit, view}, network);
+  });
+  std::vector<Deposit> deposits = store::load_open_deposits(transaction, network, record.address);
+  std::erase_if(deposits, [](const Deposit& one) { return one.claim.purpose != Purpose::user; });
+  for (Deposit& deposit : deposits) {
+    lifecycle.change_user(deposit, record.user_id.value());
+  }
+  store::save_deposits(transaction, network, deposits);
 }
 
 store::AddressRecord locked_address(store::Transaction& transaction, const AddressId& id) {
@@ -89,16 +127,49 @@ store::AddressRecord locked_address(store::Transaction& transaction, const Addre
 
 }  // namespace
 
-void skip_addresses(store::Transaction& transaction, const Config& config,
-                    const WalletConfig& wallet, std::uint32_t count, Time now) {
+std::uint32_t skip_addresses(store::Transaction& transaction, const Config& config,
+                             const WalletConfig& wallet, std::uint32_t from, std::uint32_t count,
+                             Time now) {
   constexpr std::uint32_t batch_size = 10'000;
   transaction.lock(store::Lock::addresses);
+  const auto next_index = [&] {
+    return store::take_index(transaction, wallet.family->name(), wallet.receiving.fingerprint(),
+                             wallet.first_index, 0);
+  };
+  count += from - std::min(from, next_index());
   for (std::uint32_t done = 0; done < count; done += batch_size) {
     const std::uint32_t size = std::min(batch_size, count - done);
     AddressBook book(transaction, config, now, size);
     book.skip(wallet, size);
     book.save();
   }
+  return next_index();
+}
+
+store::AddressRecord change_address_user(store::Transaction& transaction, const Config& config,
+                                         const AddressId& id, const std::string& user_id,
+                                         Time now) {
+  const store::AddressRecord before = locked_address(transaction, id);
+  if (before.user_id == user_id) return before;
+  if (before.mode != AddressMode::permanent && !before.is_skipped()) {
+    throw Refusal(Refusal::Kind::conflict, "address_in_use",
+                  "only a permanent address, or one that a restore has skipped, can have a user");
+  }
+  if (store::has_open_order(transaction, before.family, before.address)) {
+    throw Refusal(Refusal::Kind::conflict, "address_in_use",
+                  "an order is open at the address; cancel it, or wait until it has ended");
+  }
+
+  store::AddressRecord record = before;
+  record.user_id = user_id;
+  Journal journal(transaction, config, now);
+  for (const ChainConfig& chain : config.chains) {
+    if (chain.family().name() == record.family)
+      move_open_deposits(transaction, config, chain, record, journal, now);
+  }
+  store::set_address_users(transaction, {record});
+  journal.save();
+  return before;
 }
 
 store::AddressRecord change_address(store::Transaction& transaction, const AddressId& id,
@@ -158,11 +229,11 @@ std::vector<store::AddressRecord> addresses_for_users(store::Transaction& transa
 }
 
 void check_import_alone(const std::vector<ImportRow>& rows) {
-  new_records(rows, {}, Time());
+  plan_import(rows, {}, Time());
 }
 
 std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
-  return new_records(rows, find_holders(transaction, rows), Time()).size();
+  return plan_import(rows, find_holders(transaction, rows), Time()).size();
 }
 
 void pause_matching(store::Transaction& transaction, const std::set<const ChainConfig*>& chains) {
@@ -180,12 +251,13 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
     const auto standing = store::hold_cursor(transaction, network);
     first_blocks[network] = std::max(head, standing ? standing->position.scanned : head) + 1;
   }
-  std::vector<store::AddressRecord> added = new_records(rows, find_holders(transaction, rows), now);
-  for (store::AddressRecord& record : added) {
+  ImportPlan plan = plan_import(rows, find_holders(transaction, rows), now);
+  for (store::AddressRecord& record : plan.added) {
     record.counts_from = first_blocks.at(record.network);
   }
-  store::insert_addresses(transaction, added);
-  return added.size();
+  store::insert_addresses(transaction, plan.added);
+  store::set_address_users(transaction, plan.returned);
+  return plan.size();
 }
 
 }  // namespace depositd

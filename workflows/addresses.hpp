@@ -14,10 +14,11 @@
 
 namespace depositd {
 
-/// Passes over the wallet's next `count` addresses, and watches them, so that money to one opens an
-/// exception.
-void skip_addresses(store::Transaction& transaction, const Config& config,
-                    const WalletConfig& wallet, std::uint32_t count, Time now);
+/// Passes over the wallet's addresses below index `from`, and then over `count` more. They are
+/// watched, so that money to one opens an exception. Gives the wallet's next index.
+std::uint32_t skip_addresses(store::Transaction& transaction, const Config& config,
+                             const WalletConfig& wallet, std::uint32_t from, std::uint32_t count,
+                             Time now);
 
 /// What an operator may change. A field that is not set stays as it is.
 struct AddressChange {
@@ -29,6 +30,12 @@ struct AddressChange {
 /// Throws Refusal for a change of mode that could confuse whose money is whose.
 store::AddressRecord change_address(store::Transaction& transaction, const AddressId& id,
                                     const AddressChange& change, Time now);
+
+/// Corrects the user of a permanent address, or gives an address that a restore has skipped back to
+/// its user. Its uncredited deposits pass to that user too. Gives the address as it was before.
+/// Throws Refusal for any other address, and while an order is open at the address.
+store::AddressRecord change_address_user(store::Transaction& transaction, const Config& config,
+                                         const AddressId& id, const std::string& user_id, Time now);
 
 /// Deletes a pool address that was never used. Any other is retired and still watched, since
 /// someone may yet pay it. Gives true if it was retired.
@@ -64,7 +71,8 @@ void pause_matching(store::Transaction& transaction, const std::set<const ChainC
 using Heads = std::map<const ChainConfig*, BlockHeight>;
 
 /// Adds the rows that are new, which count from the block after each chain's head, and gives their
-/// number. Throws Refusal, naming the row, if an address would have two users or two modes.
+/// number. An address that a restore has skipped goes back to the row's user, and counts as new.
+/// Throws Refusal, naming the row, if an address would have two users or two modes.
 ///
 /// `pause_matching` must have come before `heads` were asked for. Then no block after those heads
 /// is scanned without the new addresses.

@@ -7,6 +7,7 @@
 #include "codec/hash.hpp"
 #include "events/alert.hpp"
 #include "store/alerts.hpp"
+#include "store/chains.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
 
@@ -46,13 +47,20 @@ std::vector<Alert> sync_alerts(store::Transaction& transaction,
 
 std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config) {
   std::vector<Alert> alerts;
+  std::vector<std::string> networks;
   for (const ChainConfig& chain : config.chains) {
+    networks.push_back(chain.network.key());
     if (chain.sweep && !store::is_duty_taken(transaction, store::sweeps_duty(chain.network.key())))
       alerts.push_back({AlertKind::chain_unswept, chain.name,
                         "no sweeper runs for this chain; start `depositd sweeper`"});
     if (store::is_duty_taken(transaction, chain.network.key())) continue;
     alerts.push_back({AlertKind::chain_unfollowed, chain.name,
                       "no process follows this chain; see server.chains"});
+  }
+  for (std::string& name : store::find_unfinished_chains(transaction, networks)) {
+    alerts.push_back({AlertKind::chain_removed, std::move(name),
+                      "the chain has left the config, but still has unpaid orders or open "
+                      "deposits; configure it again until they have ended"});
   }
   return alerts;
 }

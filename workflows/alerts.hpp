@@ -16,7 +16,7 @@ std::vector<Alert> sync_alerts(store::Transaction& transaction,
                                const std::optional<std::string>& chain, std::vector<Alert> wanted,
                                bool may_clear, Time now, AlertSource source = AlertSource::scan);
 
-/// The chains that no process follows, or sweeps.
+/// The chains that no process follows or sweeps, or that have left the config too early.
 std::vector<Alert> duty_alerts(store::Transaction& transaction, const Config& config);
 
 /// What is wrong with the webhooks.

@@ -1,6 +1,7 @@
 #include "workflows/allocation.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "codec/bytes.hpp"
 #include "core/refusal.hpp"
@@ -63,45 +64,80 @@ struct Tails {
   int count = 1;
 };
 
-Placement choose(store::Transaction& transaction, const Choices& choices,
-                 const std::string& requested, const Tails& tails, HeldAmounts& unsaved, Time now) {
-  std::vector<Address> addresses;
-  for (const auto& [chain, records] : choices) {
-    for (const AddressRecord& record : records) {
+/// Finds an amount, and an address on each chain, that no other order's payment can be taken for.
+class AmountChooser {
+public:
+  AmountChooser(store::Transaction& transaction, const Choices& choices,
+                const OrderRequest& request, const Tails& tails, ReservedAmounts& unsaved, Time now)
+      : choices_(choices),
+        requested_(request.order.requested_amount),
+        tails_(tails),
+        takes_token_(std::ranges::any_of(
+            request.accepted, [](const AcceptedAsset& one) { return !one.asset->is_native(); })),
+        unsaved_(unsaved) {
+    std::vector<Address> addresses;
+    int margin = 0;
+    for (const AddressRecord& record : choices | std::views::values | std::views::join) {
       if (record.mode != AddressMode::single) addresses.push_back(record.address);
+      if (avoids_fees(record)) margin = ReservedAmounts::max_fee_tenths;
     }
+    if (addresses.empty()) return;
+    stored_ = store::find_reserved_amounts(transaction, addresses, requested_,
+                                           with_tail(requested_, tails.count - 1, tails.decimals),
+                                           margin, now);
   }
-  std::set<std::pair<Address, std::string>> taken;
-  if (!addresses.empty()) {
-    taken = store::find_taken_amounts(transaction, addresses, requested,
-                                      with_tail(requested, tails.count - 1, tails.decimals), now);
-  }
-  for (int tail = 0; tail < tails.count; ++tail) {
-    Placement placement{.amount = with_tail(requested, tail, tails.decimals)};
-    const auto is_free = [&](const AddressRecord& one) {
-      return !taken.contains({one.address, placement.amount}) &&
-             !unsaved.contains({one.address, placement.amount});
-    };
-    for (const auto& [chain, records] : choices) {
-      const auto free = std::ranges::find_if(records, is_free);
-      if (free != records.end()) placement.addresses.emplace(chain, *free);
+
+  Placement choose() {
+    for (int tail = 0; tail < tails_.count; ++tail) {
+      Placement placement{.amount = with_tail(requested_, tail, tails_.decimals)};
+      for (const auto& [chain, records] : choices_) {
+        const auto free = std::ranges::find_if(
+            records, [&](const AddressRecord& one) { return is_free(one, placement.amount); });
+        if (free != records.end()) placement.addresses.emplace(chain, *free);
+      }
+      if (placement.addresses.size() < choices_.size()) continue;
+      for (const auto& [chain, record] : placement.addresses) {
+        if (record.mode != AddressMode::single) unsaved_.add(record.address, placement.amount);
+      }
+      return placement;
     }
-    if (placement.addresses.size() < choices.size()) continue;
-    for (const auto& [chain, record] : placement.addresses) {
-      unsaved.emplace(record.address, placement.amount);
-    }
-    return placement;
+    throw Refusal(
+        Refusal::Kind::conflict, "amount_in_use",
+        "an open or recent order at the address has this amount{}{}",
+        has_met_fee_ ? ", or one that differs from it by an exchange's usual fee" : "",
+        tails_.count > 1 ? ", and so has each tail" : R"(; change it, or use amount_mode "auto")");
   }
-  throw Refusal(
-      Refusal::Kind::conflict, "amount_in_use",
-      "an open or recent order at the address has this amount{}",
-      tails.count > 1 ? ", and so has each tail" : R"(; change it, or use amount_mode "auto")");
-}
+
+private:
+  /// All orders at a permanent address are one user's, so only a shared address mixes customers.
+  bool avoids_fees(const AddressRecord& record) const {
+    return takes_token_ && record.mode == AddressMode::shared;
+  }
+
+  bool is_free(const AddressRecord& record, const std::string& amount) {
+    if (record.mode == AddressMode::single) return true;
+    if (stored_.contains(record.address, amount) || unsaved_.contains(record.address, amount))
+      return false;
+    const bool is_fee_apart =
+        avoids_fees(record) && (stored_.has_fee_apart(record.address, amount) ||
+                                unsaved_.has_fee_apart(record.address, amount));
+    has_met_fee_ = has_met_fee_ || is_fee_apart;
+    return !is_fee_apart;
+  }
+
+  const Choices& choices_;
+  const std::string& requested_;
+  Tails tails_;
+  bool takes_token_;
+  ReservedAmounts stored_;
+  ReservedAmounts& unsaved_;
+  bool has_met_fee_ = false;
+};
 
 }  // namespace
 
 Placement place_order(store::Transaction& transaction, const Config& config,
-                      const OrderRequest& request, AddressBook& book, HeldAmounts& unsaved,
+                      const OrderRequest& request, AddressBook& book, ReservedAmounts& unsaved,
                       Time now) {
   Choices choices;
   for (const auto& [chain, asset] : request.accepted) {
@@ -114,8 +150,8 @@ Placement place_order(store::Transaction& transaction, const Config& config,
     }
     choices.emplace(chain, std::move(records));
   }
-  return choose(transaction, choices, request.order.requested_amount, Tails(request, config),
-                unsaved, now);
+  return AmountChooser(transaction, choices, request, Tails(request, config), unsaved, now)
+      .choose();
 }
 
 std::optional<Event> pool_warning(store::Transaction& transaction, const Config& config,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/event.hpp"
+#include "core/reserved_amounts.hpp"
 #include "store/addresses.hpp"
 #include "workflows/address_book.hpp"
 #include "workflows/orders.hpp"
@@ -17,14 +18,12 @@ struct Placement {
   std::string amount;
 };
 
-/// By address, the amounts of orders that are placed and not yet stored.
-using HeldAmounts = std::set<std::pair<Address, std::string>>;
-
 /// With a user, each chain's address is their permanent one. Otherwise it comes from the `single`
 /// pool, else fresh from the wallet, else from the `shared` pool; and one serves every chain that
-/// it can. Needs the lock on addresses. Throws Refusal.
+/// it can. `unsaved` has the amounts of the orders that are placed and not yet stored. Needs the
+/// lock on addresses. Throws Refusal.
 Placement place_order(store::Transaction& transaction, const Config& config,
-                      const OrderRequest& request, AddressBook& book, HeldAmounts& unsaved,
+                      const OrderRequest& request, AddressBook& book, ReservedAmounts& unsaved,
                       Time now);
 
 /// The event that a chain's `single` pool is low, or empty: each at most once an hour.

@@ -6,6 +6,7 @@
 #include "store/pending.hpp"
 #include "store/sweepers.hpp"
 #include "workflows/alerts.hpp"
+#include "workflows/asset_changes.hpp"
 #include "workflows/watches.hpp"
 
 namespace depositd {
@@ -19,7 +20,7 @@ std::vector<ProviderEntry> enabled(std::vector<ProviderEntry> entries) {
 }  // namespace
 
 Charter take_charter(store::Transaction& transaction, const Config& config,
-                     const ChainConfig& chain, const SecretBox& secrets, bool leads) {
+                     const ChainConfig& chain, const SecretBox& secrets, bool leads, Time now) {
   Charter charter;
   charter.providers = enabled(load_providers(transaction, config, chain, secrets));
   if (charter.providers.empty()) throw std::runtime_error("every provider is disabled");
@@ -30,6 +31,7 @@ Charter take_charter(store::Transaction& transaction, const Config& config,
   }
   if (leads) {
     charter.cursor = store::claim_chain(transaction, chain.network.key(), ids);
+    record_asset_changes(transaction, chain, now);
     store::set_known_gas_wallet(
         transaction, chain.network.key(),
         chain.sweep ? std::optional(chain.sweep->gas_wallet) : std::nullopt);

@@ -20,7 +20,7 @@ struct Charter {
 
 /// With `leads`, it starts a new epoch.
 Charter take_charter(store::Transaction& transaction, const Config& config,
-                     const ChainConfig& chain, const SecretBox& secrets, bool leads);
+                     const ChainConfig& chain, const SecretBox& secrets, bool leads, Time now);
 
 /// How a chain is doing, by the process that follows it.
 struct Bulletin {

@@ -1,46 +1,10 @@
 #include "workflows/exceptions.hpp"
 
-#include "core/refusal.hpp"
 #include "store/chains.hpp"
 #include "store/deliveries.hpp"
 
 namespace depositd {
 namespace {
-
-/// A payer can be known by the address, by the order, or by whoever resolves it.
-void settle_user(ExceptionStep& step, const Exception& exception, const Deposit& deposit) {
-  if (!step.user_id) step.user_id = deposit.claim.user_id;
-  if (!step.user_id && !exception.order)
-    throw InputError("user_id: is required, since the deposit has no user and no order");
-}
-
-/// Gives true if the step must wait for another key.
-bool needs_approval(const Exception& exception, const ExceptionStep& step) {
-  if (step.action != Action::credit && step.action != Action::refunded) return false;
-  if (!repeats_proposal(exception, step)) return true;
-  if (exception.history.back().actor == step.actor) {
-    throw Refusal(Refusal::Kind::conflict, "second_key_required",
-                  "this is proposed already; the same request must now come with another API key");
-  }
-  return false;
-}
-
-/// Throws Refusal if a deposit that was found after the balance was checked may explain the
-/// mismatch, since staff would otherwise pay that money out a second time.
-void check_still_unexplained(store::Transaction& transaction, const Exception& exception) {
-  const Mismatch& mismatch = exception.mismatch.value();
-  const store::DepositFilter filter{.network = exception.network,
-                                    .address = mismatch.address,
-                                    .recorded_since = exception.latest()->at};
-  for (const auto& record : store::list_deposits(transaction, filter, {.limit = 1000}).items) {
-    const Deposit& deposit = record.deposit;
-    if (has_lost_block(deposit) || !mismatch.may_include(deposit.transfer, deposit.asset)) continue;
-    throw Refusal(
-        Refusal::Kind::conflict, "action_not_possible",
-        "{} was found at this address since the balance was checked; wait for the next check",
-        to_string(deposit.id));
-  }
-}
 
 std::optional<DepositId> credited_deposit(const Event& event) {
   boost::json::error_code missing;
@@ -50,47 +14,6 @@ std::optional<DepositId> credited_deposit(const Event& event) {
 }
 
 }  // namespace
-
-Exception resolve_exception(store::Transaction& transaction, const Config& config,
-                            const ExceptionId& id, ExceptionStep step, Time now) {
-  Journal journal(transaction, config, now);
-  journal.lock_exceptions({id});
-  Exception* const exception = journal.find_exception(id);
-  if (exception == nullptr) throw not_found("exception");
-  std::optional<store::DepositRecord> record;
-  if (exception->deposit) record = store::find_deposit(transaction, *exception->deposit);
-  check_resolution(*exception, record ? &record->deposit : nullptr, step.action);
-  if (exception->mismatch && step.action != Action::ignore)
-    check_still_unexplained(transaction, *exception);
-  if (step.action == Action::credit) {
-    if (record->is_paused)
-      throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held",
-                    record->chain);
-    settle_user(step, *exception, record->deposit);
-  }
-  step.is_proposal = config.exceptions.second_key && needs_approval(*exception, step);
-
-  if (step.action == Action::credit && !step.is_proposal) {
-    Deposit& deposit = record->deposit;
-    deposit.claim.user_id = step.user_id;
-    deposit.credited_at = now;
-    ++deposit.sequence;
-    store::save_deposits(transaction, exception->network, {deposit});
-  }
-  if (step.action == Action::notify) {
-    const DeliveryId delivery = exception->rejection->delivery;
-    if (!store::lock_endpoint(transaction,
-                              store::find_delivery(transaction, delivery).value().endpoint)) {
-      throw Refusal(Refusal::Kind::conflict, "action_not_possible", "the endpoint was deleted");
-    }
-    store::replay_deliveries(transaction, {delivery}, now);
-  }
-  const std::optional<DepositView> view =
-      record ? std::optional(view_of(*record, config)) : std::nullopt;
-  journal.take_step(*exception, std::move(step), view ? &*view : nullptr);
-  journal.save();
-  return *exception;
-}
 
 Exception report_transaction(store::Transaction& transaction, const Config& config,
                              const ChainConfig& chain, const TxHash& tx_hash,

@@ -9,11 +9,6 @@
 
 namespace depositd {
 
-/// Takes a person's step, or with `exceptions.second_key` proposes it until another repeats it.
-/// Throws Refusal if the step is not allowed, and InputError if a credit has no user.
-Exception resolve_exception(store::Transaction& transaction, const Config& config,
-                            const ExceptionId& id, ExceptionStep step, Time now);
-
 /// Opens an exception from a complaint: one for each uncredited deposit in the transaction, or else
 /// one for the transaction itself. Gives the first. Safe to repeat.
 Exception report_transaction(store::Transaction& transaction, const Config& config,

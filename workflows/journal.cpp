@@ -1,6 +1,5 @@
 #include "workflows/journal.hpp"
 
-#include "core/restore.hpp"
 #include "events/exception.hpp"
 #include "events/order.hpp"
 #include "store/allocations.hpp"
@@ -48,7 +47,9 @@ void Journal::report(const DepositView& view, const std::string& network) {
   const Deposit& deposit = view.deposit;
   const Claim& claim = deposit.claim;
   if (claim.purpose == Purpose::user) add(deposit_event(view, now_));
-  if (claim.purpose == Purpose::order) {
+  // An order whose payment waits for staff stays `confirmed`.
+  const bool is_held = deposit.status == DepositStatus::finalized && !deposit.credited_at;
+  if (claim.purpose == Purpose::order && !is_held) {
     Order& order = orders_.at(claim.order.value());
     order.deposit = deposit.id;
     move(order, parse_enum<OrderStatus>(to_string(deposit.status)), &view);
@@ -71,12 +72,14 @@ void Journal::move(Order& order, OrderStatus status, const DepositView* payment)
 
 Exception& Journal::open(Exception exception, ExceptionStep step, const DepositView* deposit) {
   Exception& held = exceptions_[exception.id];
-  if (held.is_open() || held.is_settled()) return held;
-  const std::optional<Time> restored_at = restore_time(exception.network);
-  exception.predates_restore =
-      held.predates_restore ||
-      (deposit != nullptr && deposit->deposit.transfer.block_time < restored_at);
-  exception.sequence = std::max(held.sequence, sequence_floor(restored_at));
+  if (held.is_open() || held.settlement()) return held;
+  const std::optional<Restore>& restore = restore_of(exception.network);
+  const auto predates = [&](const Transfer& transfer) {
+    return transfer.block_time < restore->at || restore->may_have_been_final(transfer.block.height);
+  };
+  exception.predates_restore = held.predates_restore || (restore && deposit != nullptr &&
+                                                         predates(deposit->deposit.transfer));
+  exception.sequence = std::max(held.sequence, sequence_floor(restore));
   exception.history = std::move(held.history);
   held = std::move(exception);
   take_step(held, std::move(step), deposit);
@@ -91,9 +94,9 @@ void Journal::take_step(Exception& exception, ExceptionStep step, const DepositV
   if (!exception.history.back().is_proposal) add(exception_event(exception, deposit, now_));
 }
 
-std::optional<Time> Journal::restore_time(const std::string& network) {
-  const auto [entry, is_new] = restore_times_.try_emplace(network);
-  if (is_new) entry->second = store::find_restore_time(transaction_, network);
+const std::optional<Restore>& Journal::restore_of(const std::string& network) {
+  const auto [entry, is_new] = restores_.try_emplace(network);
+  if (is_new) entry->second = store::find_restore(transaction_, network);
   return entry->second;
 }
 

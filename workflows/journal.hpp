@@ -7,6 +7,7 @@
 #include "config/config.hpp"
 #include "core/exception.hpp"
 #include "core/order.hpp"
+#include "core/restore.hpp"
 #include "events/deposit.hpp"
 #include "store/deposits.hpp"
 
@@ -44,7 +45,7 @@ public:
   std::size_t save();
 
 private:
-  std::optional<Time> restore_time(const std::string& network);
+  const std::optional<Restore>& restore_of(const std::string& network);
 
   store::Transaction& transaction_;
   const Config& config_;
@@ -54,7 +55,7 @@ private:
   std::map<ExceptionId, Exception> exceptions_;
   std::set<ExceptionId> changed_exceptions_;
   std::vector<Event> events_;
-  std::map<std::string, std::optional<Time>> restore_times_;
+  std::map<std::string, std::optional<Restore>> restores_;
 };
 
 /// An exception about a deposit, with no history yet.

@@ -130,7 +130,7 @@ std::vector<Order> create_orders(store::Transaction& transaction, const Config& 
   std::vector<Order> all;
   std::vector<Order> made;
   std::vector<store::Bytes> hashes;
-  HeldAmounts unsaved;
+  ReservedAmounts unsaved;
   std::set<const ChainConfig*> pools;
   std::vector<Address> reused;
   for (const OrderRequest& request : requests) {

@@ -10,29 +10,21 @@
 
 namespace depositd {
 
-namespace {
-
-template <class Items, class Field>
-std::set<Address> ours_among(store::Transaction& transaction, const ChainConfig& chain,
-                             const Items& items, Field field) {
-  std::vector<Address> addresses;
-  addresses.reserve(items.size());
-  for (const auto& item : items) {
-    addresses.push_back(item.*field);
-  }
+std::set<Address> find_ours(store::Transaction& transaction, const ChainConfig& chain,
+                            const std::set<Address>& addresses) {
   std::set<Address> ours;
-  for (const auto& record : store::find_addresses(transaction, chain.family().name(), addresses)) {
+  for (const auto& record : store::find_addresses(transaction, chain.family().name(),
+                                                  {addresses.begin(), addresses.end()})) {
     ours.insert(record.address);
   }
   return ours;
 }
 
-}  // namespace
-
 void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
                    const Transfers& transfers, Time now) {
   if (transfers.empty()) return;
-  const std::set<Address> ours = ours_among(transaction, chain, transfers, &Transfer::from);
+  const std::set<Address> ours =
+      find_ours(transaction, chain, addresses_of(transfers, &Transfer::from));
 
   // One movement for all that a transaction takes from a holding.
   const std::string network = chain.network.key();
@@ -61,7 +53,8 @@ Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& cha
     sources.push_back(spend.source);
   }
   Transfers outputs = store::find_outputs(transaction, chain.network.key(), sources);
-  const std::set<Address> ours = ours_among(transaction, chain, contents.transfers, &Transfer::to);
+  const std::set<Address> ours =
+      find_ours(transaction, chain, addresses_of(contents.transfers, &Transfer::to));
   std::ranges::copy_if(contents.transfers, std::back_inserter(outputs),
                        [&](const Transfer& one) { return ours.contains(one.to); });
   std::map<std::pair<TxHash, std::uint32_t>, const Transfer*> by_place;
@@ -79,22 +72,6 @@ Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& cha
                      .amount = output->second->amount});
   }
   return spent;
-}
-
-std::set<TxHash> own_transactions(store::Transaction& transaction, const ChainConfig& chain,
-                                  const Contents& contents) {
-  if (contents.spends.empty()) return {};
-  std::set<TxHash> own;
-  for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
-    own.insert(spent.tx_hash);
-  }
-  // This finds coins from before an import too.
-  std::set<Address> owners = ours_among(transaction, chain, contents.spends, &Spend::owner);
-  owners.insert(chain.rules.own_senders.begin(), chain.rules.own_senders.end());
-  for (const Spend& spend : contents.spends) {
-    if (owners.contains(spend.owner)) own.insert(spend.tx_hash);
-  }
-  return own;
 }
 
 }  // namespace depositd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ranges>
 #include <set>
 
 #include "config/config.hpp"
@@ -7,6 +8,15 @@
 #include "store/connection.hpp"
 
 namespace depositd {
+
+template <class Item>
+std::set<Address> addresses_of(const std::vector<Item>& items, Address Item::* field) {
+  return {std::from_range, items | std::views::transform(field)};
+}
+
+/// Those of the addresses that we watch.
+std::set<Address> find_ours(store::Transaction& transaction, const ChainConfig& chain,
+                            const std::set<Address>& addresses);
 
 /// Books those of the final transfers that are from one of our addresses. Safe to repeat.
 void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
@@ -16,9 +26,5 @@ void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
 /// addresses.
 Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
                          const Contents& contents);
-
-/// The transactions that spend the merchant's own money, so that what they pay us is change.
-std::set<TxHash> own_transactions(store::Transaction& transaction, const ChainConfig& chain,
-                                  const Contents& contents);
 
 }  // namespace depositd

@@ -1,6 +1,8 @@
 #include "workflows/progress.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <span>
 #include <unordered_map>
 
 #include "core/conflicts.hpp"
@@ -10,15 +12,13 @@
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
 #include "store/deposits.hpp"
-#include "store/exceptions.hpp"
 #include "store/gaps.hpp"
 #include "store/orders.hpp"
-#include "store/pending.hpp"
 #include "store/read_sources.hpp"
+#include "workflows/claims.hpp"
 #include "workflows/conflicts.hpp"
 #include "workflows/journal.hpp"
 #include "workflows/outflows.hpp"
-#include "workflows/recipients.hpp"
 #include "workflows/watches.hpp"
 
 namespace depositd {
@@ -45,9 +45,7 @@ public:
 
   std::vector<Deposit>& all() { return deposits_; }
 
-  std::vector<Deposit> added() const {
-    return {deposits_.begin() + std::ssize(stored_), deposits_.end()};
-  }
+  std::span<const Deposit> added() const { return std::span(deposits_).subspan(stored_.size()); }
 
   std::vector<Deposit> changed() const {
     std::vector<Deposit> changed;
@@ -92,7 +90,7 @@ store::Standing with_credits_held(store::Standing standing) {
 
 CreditRules rules_at(CreditRules rules, const store::Standing& standing) {
   rules.needs_witness = standing.has_witness;
-  rules.sequence_floor = sequence_floor(standing.restored_at);
+  rules.sequence_floor = sequence_floor(standing.restore);
   return rules;
 }
 
@@ -107,7 +105,7 @@ public:
         standing_(with_credits_held(standing)),
         findings_(findings),
         now_(now) {
-    lock_concerned(journal_, recipients_, deposits_.all(), find_conflicts());
+    lock_concerned(journal_, claims_.recipients(), deposits_.all(), find_conflicts());
   }
 
   /// `ancestor` is set if the blocks above it are lost.
@@ -137,6 +135,10 @@ public:
 
     Recorded recorded{.due_after = due_.up_to};
     store::save_deposits(transaction_, network_, deposits_.changed());
+    for (const Deposit& deposit : deposits_.added()) {
+      if (deposit.staff_settlement) store::settle_deposit(transaction_, deposit, now_);
+      if (!claims_.was_listed(deposit.transfer)) recorded.unlisted.push_back(deposit.id);
+    }
     // With two providers, those that wait for the witness have not been loaded.
     recorded.awaits_witness =
         rules_.needs_witness ? !store::load_unwitnessed(transaction_, network_, true, 1).empty()
@@ -147,7 +149,7 @@ public:
     return recorded;
   }
 
-  std::vector<Deposit> added() const { return deposits_.added(); }
+  std::vector<Deposit> added() const { return {std::from_range, deposits_.added()}; }
 
 private:
   std::vector<DepositId> named_ids() const {
@@ -168,15 +170,6 @@ private:
     store::Due due{rules_, standing_.position, findings_.due_after};
     due.up_to = store::find_due_block(transaction_, network_, due, usual_count);
     return due;
-  }
-
-  std::map<TxHash, Time> find_pending_times() const {
-    if (!chain_.family().traits().has_mempool || findings_.contents.transfers.empty()) return {};
-    std::vector<TxHash> hashes;
-    for (const Transfer& transfer : findings_.contents.transfers) {
-      hashes.push_back(transfer.tx_hash);
-    }
-    return store::find_pending_times(transaction_, network_, hashes);
   }
 
   /// One for each group of transfers.
@@ -203,42 +196,13 @@ private:
     }
   }
 
-  /// The scan is ahead of every balance check, so only a later reading can find settled money.
-  std::vector<Exception> lock_earlier_exceptions() const {
-    const bool is_late = findings_.blocks || findings_.looks_back || !findings_.rulings.empty();
-    if (!is_late || findings_.contents.transfers.empty()) return {};
-    return store::lock_exceptions_without_deposit(transaction_, network_,
-                                                  findings_.contents.transfers);
-  }
-
-  void see(const DepositId& id, Transfer transfer) {
-    transfer.is_own = transfer.is_own || own_transactions_.contains(transfer.tx_hash);
-    const Recipient* const recipient = recipients_.find(transfer.to);
+  void see(const DepositId& id, const Transfer& transfer) {
     Deposit* const known = deposits_.find(id);
-    const bool counts =
-        transfer.block.height >= standing_.first_block && recipients_.counts(transfer);
-    if (recipient == nullptr || (known == nullptr && !counts && !findings_.looks_back)) return;
-
-    const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
-    Sighting sighting{network_, id, transfer, asset.decimals};
-    // Money from before the address was ours must not pay an order of today.
-    if (!counts) sighting.recorded_at = transfer.block_time;
-    if (known != nullptr) sighting.recorded_at = known->recorded_at;
-    if (const auto pending = pending_times_.find(transfer.tx_hash); pending != pending_times_.end())
-      sighting.pending_since = pending->second;
-    Claim claim = match(sighting, *recipient, config_.exceptions.review_permanent);
-    const auto has_settled = [&](const Exception& exception) {
-      return exception.may_have_settled(transfer, asset.symbol);
-    };
-    if (std::ranges::any_of(earlier_exceptions_, has_settled)) {
-      claim.purpose = Purpose::exception;
-      claim.problem = ExceptionKind::already_settled;
-    }
-    if (known == nullptr) {
-      deposits_.add(lifecycle_.detect(id, transfer, std::move(claim)));
-    } else {
-      lifecycle_.see_again(*known, transfer, std::move(claim));
-    }
+    std::optional<Claim> claim = claims_.claim_for(id, transfer, known);
+    if (!claim) return;
+    if (known != nullptr) return lifecycle_.see_again(*known, transfer, std::move(*claim));
+    deposits_.add(
+        lifecycle_.detect(id, transfer, std::move(*claim), claims_.earlier_settlement(transfer)));
   }
 
   store::Transaction& transaction_;
@@ -251,10 +215,8 @@ private:
   CreditRules rules_ = rules_at(chain_.rules, standing_);
   std::string network_ = chain_.network.key();
   std::vector<DepositId> ids_ = named_ids();
-  std::set<TxHash> own_transactions_ = own_transactions(transaction_, chain_, findings_.contents);
-  std::map<TxHash, Time> pending_times_ = find_pending_times();
-  std::vector<Exception> earlier_exceptions_ = lock_earlier_exceptions();
-  Recipients recipients_{transaction_, chain_, findings_.contents.transfers};
+  Claims claims_{transaction_,        config_, chain_, standing_, findings_.contents,
+                 findings_.looks_back};
   store::Due due_ = find_due();
   Touched deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
   Journal journal_{transaction_, config_, now_};

@@ -21,6 +21,8 @@ struct Recorded {
   std::optional<BlockHeight> due_after;
   /// Only of findings.
   std::vector<Deposit> new_deposits;
+  /// The new deposits in assets that the scan did not look for.
+  std::vector<DepositId> unlisted;
   /// The gaps that there were in the findings' blocks, and how many of their blocks are now filled.
   std::vector<BlockRange> gaps;
   BlockCount filled = 0;

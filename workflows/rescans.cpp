@@ -18,7 +18,7 @@ Recorded record_rescan(store::Transaction& transaction, const Config& config,
   std::erase_if(findings.contents.transfers, is_of_another);
   std::erase_if(findings.contents.logs, is_of_another);
 
-  findings.looks_back = true;
+  findings.looks_back = !rescan.is_automatic;
   if (!rescan.tx_hash) findings.blocks = {rescan.next_block.value(), last};
   transaction.begin_trial();
   Recorded recorded = record_findings(transaction, config, chain, findings, now);

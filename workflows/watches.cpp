@@ -155,7 +155,7 @@ std::vector<Event> record_logs(store::Transaction& transaction, const ChainConfi
   const BlockHeight finalized = standing.position.finalized;
   Occurrences occurrences(
       store::load_occurrences(transaction, network, ids, finalized, step.ancestor),
-      sequence_floor(standing.restored_at), now);
+      sequence_floor(standing.restore), now);
   occurrences.end_detected(OccurrenceStatus::reverted, [&](BlockHeight block) {
     return step.ancestor && block > *step.ancestor;
   });

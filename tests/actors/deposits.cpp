@@ -87,12 +87,12 @@ TEST_CASE("native coins count, also from contracts; failed, zero and self-transf
   CHECK(world.credits() == Texts{"1", "2"});
 }
 
-TEST_CASE("dust and our own money are recorded, with no event") {
+TEST_CASE("dust and gas top-ups are recorded, with no event") {
   World world({.more = R"(own_senders = ["0x00000000000000000000000000000000d0d00003"])"});
   const Address user = world.address_of("7");
   world.pay(user, "0.009");
   world.mine();
-  sandbox::Payment top_up = world.payment(user, "5", "POL");
+  sandbox::Payment top_up = world.payment(user, "0.5", "POL");
   top_up.from = address(3);
   world.chain().pay(top_up);
   world.finalize();

@@ -1,4 +1,4 @@
-#include "workflows/exceptions.hpp"
+
 
 #include <format>
 
@@ -53,27 +53,20 @@ TEST_CASE_METHOD(
   CHECK(credits() == Texts{"9"});
 }
 
-TEST_CASE("a complaint can credit dust, but never refunded money or our own") {
-  World world({.more = R"(own_senders = ["0x00000000000000000000000000000000d0d00003"])"});
+TEST_CASE("a complaint can credit dust, but never refunded or credited money") {
+  World world;
   const Address user = world.address_of("7");
-  sandbox::Payment own = world.payment(user, "5");
-  own.from = address(3);
   const std::vector payments = {world.pay(user, "0.001"), world.pay(user, "0.002"),
-                                world.chain().pay(own), world.pay(user, "1")};
+                                world.pay(user, "1")};
   world.finalize();
-  const auto report = [&](std::size_t number) {
-    return world.store().transact([&](auto& transaction) {
-      return report_transaction(transaction, world.config(), world.config().chains[0],
-                                payments[number].tx_hash, {}, world.now());
-    });
-  };
+  const auto report = [&](std::size_t number) { return world.complain(payments[number].tx_hash); };
   world.resolve(report(0), {Action::ignore});
   world.resolve(report(0), {Action::credit});
   world.resolve(report(1), {Action::refunded});
   CHECK_THROWS_WITH(world.resolve(report(0), {Action::credit}), Contains("no deposit"));
   CHECK_THROWS_WITH(world.resolve(report(1), {Action::credit}), Contains("resolved already"));
-  CHECK_THROWS_WITH(world.resolve(report(2), {Action::credit}), Contains("own_senders"));
-  CHECK_THROWS_WITH(world.resolve(report(3), {Action::credit}), Contains("no deposit"));
+
+  CHECK_THROWS_WITH(world.resolve(report(2), {Action::credit}), Contains("no deposit"));
   CHECK(world.credits() == Texts{"0.001", "1"});
 }
 

@@ -4,7 +4,6 @@
 
 #include "core/refusal.hpp"
 #include "sandbox/api_client.hpp"
-#include "store/deposits.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -12,9 +11,12 @@ namespace depositd::test {
 namespace {
 
 /// Drives the real pipeline at random, beside a plain model of where each payment must end.
+///
+/// Staff resolve exceptions at random, as far as depositd lets them. They look into their own
+/// records only where depositd flags an exception with `predates_restore`, as the manual asks.
 class Shop : public World {
 public:
-  explicit Shop(unsigned seed) : World({.settings = seed % 2 == 0 ? wallets : ""}), random_(seed) {
+  explicit Shop(unsigned seed) : World(setup_of(seed)), setup_(setup_of(seed)), random_(seed) {
     if (seed % 2 == 0) {
       user_ = address_of("7");
     } else {
@@ -24,42 +26,67 @@ public:
   }
 
   void step() {
-    const unsigned roll = orders_.empty() ? 0 : pick(10);
-    if (roll < 2) return place_one();
-    if (roll < 7) return pay_one();
-    if (roll < 8) return cancel_one();
-    roll < 9 ? reorg() : advance(1 + pick(4));
+    const unsigned roll = orders_.empty() ? 0 : pick(28);
+    if (roll < 4) return place_one();
+    if (roll < 14) return pay_one();
+    if (roll < 16) return cancel_one();
+    if (roll < 18) return reorg();
+    if (roll < 21) return advance(1 + pick(4));
+    if (roll < 25) return resolve_one();
+    if (roll < 26) return complain_of_one();
+    roll < 27 ? read_again() : change_settings();
+  }
+
+  void take_backup() {
+    back_up();
+
+    certain_ = expected_;
+    std::erase_if(certain_, [&](const auto& entry) { return !is_final(entry.first); });
+  }
+
+  /// The model forgets what the store forgets. A payment that was not final in the backup may now
+  /// end in another way, so it is held only to the rules that apply to every payment.
+  void lose_store() {
+    advance(12);
+    while (resolve_any()) {
+    }
+    note_credits();
+    restore();
+    advance(2);
+    // The old orders get no more payments, and the pool addresses are resting.
+    orders_.clear();
+    for (const auto& [hash, end] : std::exchange(expected_, certain_)) {
+      expected_.try_emplace(hash, any_end);
+    }
+    dropped_.clear();
+    if (!user_) import_pool(AddressMode::shared, {address(5)});
   }
 
   void check() {
+    setup_.assets = Setup().assets;
+    restart(setup_);
     advance(60);
-    std::multimap<std::string, std::string> ends;
-    const auto note = [&](const TxHash& hash, const char* end) {
-      ends.emplace("0x" + to_hex(hash.bytes()), end);
-    };
-    for (const Json& data : events("payment.finalized")) {
-      ends.emplace(sandbox::text_at(data, "/deposit/tx_hash"), "order");
+    run(2s);
+    note_credits();
+    std::map<TxHash, std::string> ends;
+    for (const Deposit& deposit : deposits()) {
+      if (deposit.status != DepositStatus::finalized) continue;
+      const TxHash& hash = deposit.transfer.tx_hash;
+      const bool is_free = expected_.contains(hash) && expected_[hash] == any_end;
+      ends[hash] = is_free ? any_end : to_string(deposit.claim.purpose);
+      check_not_silent(deposit);
     }
-    for (const Json& data : events("deposit.finalized")) {
-      ends.emplace(sandbox::text_at(data, "/tx_hash"), "user");
-    }
-    for (const Exception& exception : exceptions()) {
-      note(exception.tx_hash, "exception");
-    }
-    const auto page = store().transact([](auto& transaction) {
-      return store::list_deposits(transaction, {.status = DepositStatus::finalized},
-                                  {.limit = 1000});
-    });
-    for (const auto& record : page.items) {
-      if (record.deposit.claim.ignored == Ignored::dust)
-        note(record.deposit.transfer.tx_hash, "dust");
-    }
-    const auto found = std::exchange(ends, {});
+    CHECK(ends.size() == expected_.size());
     for (const auto& [hash, end] : expected_) {
-      note(hash, end);
+      const std::shared_ptr<const sandbox::Block> block = chain().block_of(hash);
+      CAPTURE(block->id.height.value, block->payments.at(0).contract.empty());
+      CHECK(ends[hash] == end);
     }
-    CHECK(found == ends);
 
+    for (const auto& [hash, ids] : credit_ids_) {
+      CHECK(ids.size() == 1);
+      CHECK_FALSE(refunded_.contains(hash));
+    }
     for (const Modelled& one : orders_) {
       const char* const unpaid = one.is_canceled ? "canceled" : "expired";
       CHECK(to_string(reloaded(one.order).status()) == (one.is_paid ? "finalized" : unpaid));
@@ -75,6 +102,10 @@ private:
     bool is_canceled = false;
   };
 
+  static constexpr std::string_view any_end = "any";
+
+  static Setup setup_of(unsigned seed) { return {.settings = seed % 2 == 0 ? wallets : ""}; }
+
   unsigned pick(std::size_t count) { return random_() % count; }
   Modelled& recent() {
     return orders_[orders_.size() - 1 - pick(std::min<std::size_t>(orders_.size(), 4))];
@@ -85,13 +116,21 @@ private:
     return std::chrono::floor<std::chrono::seconds>(chain().at(height)->time);
   }
 
+  bool is_final(const TxHash& hash) {
+    return chain().block_of(hash)->id.height + 2 < status().position.finalized;
+  }
+
   void place_one() {
     OrderRequest request =
         order_request(std::to_string(1 + pick(2)), std::chrono::seconds(3 + pick(15)));
     request.order.expires_at = std::max(request.order.expires_at, now() + 1s);
     request.may_add_tail = true;
     if (user_ && pick(2) == 0) request.order.user_id = "7";
-    orders_.push_back({place(request), seen_});
+    if (units(request.order.requested_amount) < config().chains[0].asset("USDC").min_amount) {
+      CHECK_THROWS_WITH(place(request), Contains("dust"));
+    } else {
+      orders_.push_back({place(request), seen_});
+    }
   }
 
   void pay_one() {
@@ -104,8 +143,10 @@ private:
                            "9",
                            "0.001",
                            with_tail(order.amount, 1, 3)};
-    include(payment(order.instructions[0].address, amounts[pick(amounts.size())],
-                    pick(10) == 0 ? "POL" : "USDC"));
+    const std::string& amount = amounts[pick(amounts.size())];
+    sandbox::Payment paid = payment(order.instructions[0].address, amount);
+    if (pick(10) == 0) paid = {.to = paid.to, .amount = units(amount, 18)};
+    include(paid);
     run(200ms);
   }
 
@@ -139,6 +180,79 @@ private:
     advance(std::max<BlockCount>(1, old_head - chain().head() + 1));
   }
 
+  void resolve_one() {
+    const std::vector<Exception> open = exceptions();
+    if (!open.empty()) try_to_resolve(open[pick(open.size())]);
+  }
+
+  bool resolve_any() {
+    return std::ranges::any_of(exceptions(),
+                               [&](const Exception& one) { return try_to_resolve(one); });
+  }
+
+  bool try_to_resolve(const Exception& exception) {
+    const TxHash& hash = exception.tx_hash;
+    constexpr std::array actions = {Action::credit, Action::refunded, Action::settled_externally};
+    ExceptionStep step{actions.at(pick(actions.size()))};
+    note_credits();
+    const bool is_on_record = refunded_.contains(hash) || credit_ids_.contains(hash);
+    if (exception.predates_restore && is_on_record)
+      step.action = refunded_.contains(hash) ? Action::refunded : Action::credit;
+    if (exception.kind != ExceptionKind::paid_before_restore) step.user_id = "7";
+    try {
+      resolve(exception, step);
+    } catch (const Refusal&) {
+      return false;
+    }
+    if (step.action == Action::credit) return true;
+    CHECK((refunded_.insert(hash).second || exception.predates_restore));
+    // The deposit of a transfer that staff have settled before it was found goes to staff.
+    if (!exception.deposit) expected_[hash] = any_end;
+    return true;
+  }
+
+  void complain_of_one() {
+    if (expected_.empty()) return;
+    const auto& [hash, end] = *std::next(expected_.begin(), pick(expected_.size()));
+    if (is_final(hash)) try_to_resolve(complain(hash));
+  }
+
+  void read_again() {
+    rescan({100'001}, chain().head());
+    run(200ms);
+  }
+
+  void change_settings() {
+    if (pick(2) == 0) {
+      setup_.assets = setup_.assets == Setup().assets ? R"(["USDC"])" : Setup().assets;
+    } else {
+      setup_.more = setup_.more.empty() ? R"(min_amount = { USDC = "1.5" })" : "";
+    }
+    restart(setup_);
+    has_changed_settings_ = true;
+  }
+
+  void note_credits() {
+    for (const Json& event : events_after({})) {
+      const Json& data = event.at("data");
+      if (!data.as_object().contains("credit")) continue;
+      const std::string hash = sandbox::text_at(
+          data, data.as_object().contains("deposit") ? "/deposit/tx_hash" : "/tx_hash");
+      credit_ids_[config().chains[0].family().parse_tx_hash(hash)].insert(
+          sandbox::text_at(event, "/id"));
+    }
+  }
+
+  /// Only dust, by the highest minimum that the shop ever sets, may end with nobody's attention.
+  void check_not_silent(const Deposit& deposit) {
+    const bool is_open =
+        std::ranges::contains(exceptions(), std::optional(deposit.id), &Exception::deposit);
+    const bool is_dust = deposit.claim.ignored == Ignored::dust &&
+                         deposit.transfer.amount < units("1.5", deposit.decimals);
+    CHECK((deposit.settlement() || is_open || is_dust));
+    if (deposit.claim.is_automatic()) CHECK(credit_ids_.contains(deposit.transfer.tx_hash));
+  }
+
   void advance(BlockCount blocks) {
     chain().mine(blocks);
     run(400ms);
@@ -149,9 +263,12 @@ private:
     payment = chain().pay(payment);
     chain().mine();
     seen_.insert(payment.tx_hash);
-    const char*& end = expected_[payment.tx_hash];
+    std::string& end = expected_[payment.tx_hash];
     end = payment.to == user_ ? "user" : "exception";
-    if (payment.amount == units("0.001", payment.contract.empty() ? 18 : 6)) end = "dust";
+    const bool is_coin = payment.contract.empty();
+    // These depend on the settings at the time, but an order's exact payment never does.
+    if (has_changed_settings_ && (is_coin || payment.amount < units("1.5"))) end = any_end;
+    if (payment.amount == units("0.001", is_coin ? 18 : 6)) end = "ignored";
     for (Modelled& one : orders_) {
       const Instruction& wanted = one.order.instructions[0];
       const bool is_exact = payment.to == wanted.address && payment.contract == wanted.contract &&
@@ -168,21 +285,31 @@ private:
     }
   }
 
+  Setup setup_;
+  bool has_changed_settings_ = false;
   std::mt19937 random_;
   std::optional<Address> user_;
   std::vector<Modelled> orders_;
   std::set<TxHash> seen_;
   std::vector<sandbox::Payment> dropped_;
-  std::map<TxHash, const char*> expected_;
+  /// The purpose that each payment's deposit must have: now, and as far as the backup settles it.
+  std::map<TxHash, std::string> expected_;
+  std::map<TxHash, std::string> certain_;
+  /// The merchant's own records, which no restore loses. A refund stands for any hand settlement.
+  std::map<TxHash, std::set<std::string>> credit_ids_;
+  std::set<TxHash> refunded_;
 };
 
 }  // namespace
 
-TEST_CASE("each final transfer pays an order, credits a user, opens an exception or is dust") {
+TEST_CASE("each final transfer ends as the model says, and is settled once at most") {
   const unsigned seed = GENERATE(range(0U, 20U));
   CAPTURE(seed);
   Shop shop(seed);
-  for (int step = 0; step < 80; ++step) {
+  const bool is_restored = seed % 4 < 2;
+  for (int step = 0; step < 100; ++step) {
+    if (is_restored && step == 30) shop.take_backup();
+    if (is_restored && step == 60) shop.lose_store();
     shop.step();
   }
   shop.check();

@@ -126,4 +126,20 @@ TEST_CASE("at a shared address amounts differ, rest, and are never finer than th
   CHECK(world.exception_kinds() == Texts{"unmatched"});
 }
 
+TEST_CASE("at a shared address, a payment less an exchange's fee pays no other order") {
+  World world({.settings = ""});
+  world.import_pool(AddressMode::shared, {address(1)});
+  world.order("100");
+  CHECK_THROWS_WITH(world.order(GENERATE("99", "95", "100.3")), Contains("usual fee"));
+  CHECK(world.order("94.9").amount == "94.9");
+  OrderRequest request = world.order_request("99");
+  request.may_add_tail = true;
+  CHECK(world.place(request).amount == "99.001");
+
+  world.pay(address(1), "99");
+  world.finalize();
+  CHECK(world.credits().empty());
+  CHECK(world.exception_kinds() == Texts{"unmatched"});
+}
+
 }  // namespace depositd::test

@@ -96,4 +96,19 @@ TEST_CASE_METHOD(Site,
   CHECK(api().get("/v1/exceptions?status=open").at("total") == 0);
 }
 
+TEST_CASE_METHOD(Site, "a refund is verified if a provider shows its transaction") {
+  const bool is_on_chain = GENERATE(true, false);
+  pay_usdc(text_at(order("10"), "/payment_instructions/0/address"), "9");
+  const TxHash refund =
+      polygon.pay({.to = address(5), .amount = units("9"), .contract = address(6)}).tx_hash;
+  settle();
+  const Json resolved = api().post(
+      "/v1/exceptions/" + text_at(api().get("/v1/exceptions"), "/items/0/id") + "/resolve",
+      {{"action", "refunded"},
+       {"note", "Sent back."},
+       {"tx_hash", "0x" + to_hex(is_on_chain ? refund.bytes() : std::string(32, 'r'))}});
+  CHECK(resolved.at_pointer("/resolution/verified") == is_on_chain);
+  CHECK(resolved.at_pointer("/deposit/settlement") == "refunded");
+}
+
 }  // namespace depositd::test

@@ -74,6 +74,43 @@ TEST_CASE_METHOD(Backed,
   CHECK_THAT(refusal("GET", "/v1/webhook-deliveries/" + last_delivery), Contains("404"));
 }
 
+TEST_CASE_METHOD(Backed, "a second restore skips what the first gave out, which staff give back") {
+  REQUIRE(run("backup").code == 0);
+  const auto restore = [&] {
+    lose_store();
+    REQUIRE(run("restore", {"--skip", "5"}).code == 0);
+    gateway.start();
+  };
+  restore();
+  const std::string alice = address_of("alice");
+  const std::string carol = address_of("carol");
+  // Any one copy of the record is enough.
+  const std::string kept = GENERATE("backup", ".", "data");
+  for (const char* folder : {"backup", ".", "data"}) {
+    if (folder != kept) REQUIRE(remove(gateway.folder() / folder / "restored-indexes.json"));
+  }
+  restore();
+  CHECK(api()
+            .post("/v1/addresses", {{"chain", "polygon"}, {"user_id", "bob"}})
+            .at("derivation_index") == 10);
+
+  const std::string path =
+      "/v1/addresses/" + text_at(api().get("/v1/addresses?address=" + alice), "/items/0/id");
+  CHECK_THAT(refusal("PATCH", path, R"({"user_id":"alice"})"), Contains("note: is required"));
+  api().call("PATCH", path, {{"user_id", "alice"}, {"note", "From our ledger."}});
+  CHECK_THAT(text_at(api().get("/v1/audit-log"), "/items/0/detail"),
+             Contains(alice) && Contains(R"("alice", and was nobody: From our ledger.)"));
+  const JsonObject row = {{"chain", "polygon"}, {"address", carol}, {"user_id", "carol"}};
+  CHECK(api()
+            .post("/v1/addresses/import", {{"mode", "permanent"}, {"addresses", JsonArray{row}}})
+            .at("imported") == 1);
+  CHECK(Texts{address_of("alice"), address_of("carol")} == Texts{alice, carol});
+
+  pay_usdc(carol, "3");
+  settle();
+  CHECK(api().get("/v1/events?type=credits").at_pointer("/items/0/data/credit/user_id") == "carol");
+}
+
 TEST_CASE_METHOD(Backed, "a restore refuses without its keys, over a store, and half done") {
   const std::string user = address_of("7");
   gateway.stop(SIGTERM);

@@ -18,8 +18,7 @@ struct Life {
   void detect() { deposit = at(100).detect({}, transfer, claim); }
 
   CreditRules rules{.assets = {{"USDC", address(9), 6, units("0.01"), {{units("1000"), 20}}}},
-                    .confirmations = 3,
-                    .own_senders = {address(3)}};
+                    .confirmations = 3};
   Transfer transfer{
       .block = block(100), .contract = address(9), .from = address(2), .amount = units("5")};
   Claim claim{Purpose::user, "7"};
@@ -82,7 +81,7 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
   }
   SECTION("it is reverted if it has become dust") {
     transfer.amount = units("0.001");
-    at(104).see_again(deposit, transfer, claim);
+    at(104).see_again(deposit, transfer, {.purpose = Purpose::ignored, .ignored = Ignored::dust});
     at(200, 200).advance(deposit);
     CHECK(reports == Texts{"detected", "reverted"});
   }
@@ -104,15 +103,23 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
 TEST_CASE_METHOD(
     Life, "dust, our own money and old blocks are recorded as nobody's, and never credited") {
   const Ignored reason = GENERATE(Ignored::dust, Ignored::internal, Ignored::historical);
-  if (reason == Ignored::dust) transfer.amount = units("0.009999");
-  if (reason == Ignored::internal) transfer.from = address(3);
-  if (reason == Ignored::historical) rules.credit_from_block = {101};
+  claim = {.purpose = Purpose::ignored, .ignored = reason};
   detect();
   at(200, 200).advance(deposit);
   CHECK(deposit.claim.ignored == reason);
   CHECK(deposit.status == DepositStatus::finalized);
   CHECK_FALSE(deposit.credited_at);
   CHECK(reports.empty());
+}
+
+TEST_CASE_METHOD(Life, "a corrected user gets the open deposit, and the old user loses it") {
+  detect();
+  at(102).advance(deposit);
+  at(102).change_user(deposit, "8");
+  at(110, 100).advance(deposit);
+  CHECK(reports ==
+        Texts{"detected", "confirmed", "reverted", "detected", "confirmed", "finalized"});
+  CHECK(deposit.claim.user_id == "8");
 }
 
 }  // namespace depositd::test

@@ -14,9 +14,13 @@
 #include "config/wallets.hpp"
 #include "keys/sweep_signer.hpp"
 #include "sandbox/simulated.hpp"
+#include "store/dump.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
+#include "store/restore.hpp"
 #include "tests/support/postgres.hpp"
+#include "workflows/addresses.hpp"
+#include "workflows/asset_changes.hpp"
 #include "workflows/prepare.hpp"
 #include "workflows/secrets.hpp"
 #include "workflows/watches.hpp"
@@ -149,7 +153,9 @@ public:
       /*seed=*/1};
   SupervisorActor supervisor;
 
-  store::Connection connection{fresh_store()};
+  std::string store_url = fresh_store();
+  std::string backup_schema;
+  store::Connection connection{store_url};
   store::Connection no_connection{"host=/no/such/folder"};
   bool is_down = false;
   std::size_t store_calls = 0;
@@ -185,6 +191,35 @@ void World::stop() {
   if (!parts_->supervisor) return;
   caf::anon_send_exit(std::exchange(parts_->supervisor, {}), caf::exit_reason::user_shutdown);
   parts_->scheduler.run();
+}
+
+void World::restart(const Setup& setup) {
+  stop();
+  parts_->config = world_config(setup);
+  store().transact([&](auto& transaction) { keep_assets_in_use(transaction, parts_->config); });
+  start();
+  run();
+}
+
+void World::back_up() {
+  const os::Path file = parts_->folder.path() / "store.dump";
+  remove(file);
+  parts_->backup_schema = store::write_dump(parts_->store_url, file);
+}
+
+void World::restore() {
+  stop();
+  parts_->advance(std::max<Duration>(chain().at(chain().head())->time - now(), 0s) + 1s);
+  store::load_dump(parts_->store_url, parts_->folder.path() / "store.dump", parts_->backup_schema);
+  store().transact([&](store::Transaction& transaction) {
+    transaction.query("CREATE TABLE unfinished_restore ()");
+    store::end_restore(transaction, now(), now() + config().orders.rest);
+    for (const WalletConfig& wallet : config().wallets) {
+      skip_addresses(transaction, config(), wallet, 0, 50, now());
+    }
+  });
+  start();
+  run();
 }
 
 void World::run(Duration time) {

@@ -53,6 +53,12 @@ public:
   void start();
   /// Ends the actors wherever they are, as a crash does.
   void stop();
+  /// Starts again with other settings, on the same store and providers.
+  void restart(const Setup& setup);
+  void back_up();
+  /// Replaces the store with the backup, and starts again. The clock first catches up with the
+  /// chain.
+  void restore();
   void run(Duration time = 500ms);
   /// Lets time pass, and then handles only that many messages.
   void run_partly(Duration time, std::size_t messages);
@@ -101,6 +107,9 @@ public:
   std::vector<Exception> exceptions();
   Texts exception_kinds();
   Exception resolve(const Exception& exception, const ExceptionStep& step);
+  Exception complain(const TxHash& tx_hash);
+  /// Oldest first.
+  std::vector<Deposit> deposits();
 
   /// Each stored event, as its type and amount.
   Texts story();

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <functional>
+#include <ranges>
 
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "sandbox/api_client.hpp"
 #include "sandbox/simulated.hpp"
 #include "store/alerts.hpp"
+#include "store/deposits.hpp"
 #include "store/duties.hpp"
 #include "store/exceptions.hpp"
 #include "store/orders.hpp"
@@ -14,6 +16,7 @@
 #include "workflows/addresses.hpp"
 #include "workflows/exceptions.hpp"
 #include "workflows/reconciliation.hpp"
+#include "workflows/resolutions.hpp"
 
 namespace depositd::test {
 
@@ -116,6 +119,19 @@ Exception World::resolve(const Exception& exception, const ExceptionStep& step) 
   return store().transact([&](auto& transaction) {
     return resolve_exception(transaction, config(), exception.id, step, now());
   });
+}
+
+Exception World::complain(const TxHash& tx_hash) {
+  return store().transact([&](auto& transaction) {
+    return report_transaction(transaction, config(), config().chains[0], tx_hash, {}, now());
+  });
+}
+
+std::vector<Deposit> World::deposits() {
+  const auto page = store().transact(
+      [](auto& transaction) { return store::list_deposits(transaction, {}, {.limit = 1000}); });
+  return {std::from_range,
+          page.items | std::views::reverse | std::views::transform(&store::DepositRecord::deposit)};
 }
 
 Texts World::story() {

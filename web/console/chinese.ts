@@ -288,4 +288,13 @@ export const chinese = {
   '{} units of': '{} 个最小单位，合约',
   '{} were imported, and {} were there already.': '已导入 {} 个，已存在 {} 个。',
   '{} would be imported, and {} are there already.': '将导入 {} 个，已存在 {} 个。',
+  "The money came from one of your own wallets or addresses. Credit it if it is a customer's withdrawal.":
+    '这笔钱来自你自己的钱包或地址。如果它是某位客户的提现，请入账。',
+  'The config did not list this asset when the money came.': '这笔钱到账时，配置中没有列出该币种。',
+  'The order was paid before a restore. Credit it, unless your records show that the payment was refunded or settled.':
+    '该订单在恢复备份之前已付款。除非你的记录显示已退款或已线下处理，否则请入账。',
+  'Deposits that are not yet credited go to this user too. Credits that were sent do not change.':
+    '尚未入账的充值也会转给该用户。已发出的入账不会改变。',
+  'Correct the user': '更正用户',
+  Unverified: '未核实',
 }

@@ -46,6 +46,9 @@ export const exceptionKinds: Words<'ExceptionKind'> = {
   balance_mismatch: '余额不符',
   contradicted_credit: '入账金额存疑',
   already_settled: '可能已人工处理',
+  internal_transfer: '内部转账',
+  unlisted_asset: '币种未启用',
+  paid_before_restore: '恢复前已付款',
 }
 
 export const sweepStatuses: Words<'SweepStatus'> = {
@@ -129,6 +132,7 @@ const others: Words<
   chain_unswept: '归集程序未运行',
   gap_open: '存在扫描缺口',
   malformed_transfer: '转账日志异常',
+  chain_removed: '链已移除',
   gas_low: '手续费不足',
   sweeps_stalled: '归集停滞',
   missed: '遗漏',

@@ -60,6 +60,8 @@ const ledgerAmount = optional(text('In whole units of `ledger_decimals`, if that
 export const DepositStatus = oneOf('detected', 'confirmed', 'finalized', 'reverted')
 export const Ignored = oneOf('dust', 'internal', 'historical')
 
+export const Settlement = oneOf('credited', 'refunded', 'settled_externally')
+
 export const Deposit = object({
   id: id('dep'),
   status: DepositStatus,
@@ -81,6 +83,8 @@ export const Deposit = object({
   block_time: time(),
   confirmations: count(),
   ignored: nullable(Ignored),
+  // The events that release 0.1.0 has stored lack this field.
+  settlement: optional(nullable(Settlement)),
   credited_at: nullable(time()),
   credit_event_id: nullable(id('evt')),
   ledger_reference: nullable(text()),
@@ -152,6 +156,9 @@ export const ExceptionKind = oneOf(
   'balance_mismatch',
   'contradicted_credit',
   'already_settled',
+  'internal_transfer',
+  'unlisted_asset',
+  'paid_before_restore',
 )
 export const ExceptionStatus = oneOf('open', 'resolved')
 export const Resolution = oneOf('credit', 'refunded', 'notify', 'settled_externally', 'ignore')
@@ -165,6 +172,7 @@ export const ExceptionStep = object({
   user_id: nullable(text()),
   reference: optional(nullable(text())),
   tx_hash: optional(nullable(text('Of a refund.'))),
+  verified: optional(flag("Whether a provider has shown the refund's transaction in a block.")),
 })
 
 export const Mismatch = object({

@@ -135,8 +135,14 @@ export const routes: Record<string, Record<string, Route>> = {
     'GET /v1/addresses/{id}': get('getAddress', 'Get an address', money.AddressDetail),
     'PATCH /v1/addresses/{id}': change(
       'updateAddress',
-      'Label or retire an address',
-      someOf({ label: nullable(text()), mode: money.AddressMode, status: money.AddressStatus }),
+      'Label or retire an address, or correct its user',
+      someOf({
+        label: nullable(text()),
+        mode: money.AddressMode,
+        status: money.AddressStatus,
+        user_id: text('The right user of a permanent address, or of one that a restore has skipped.'),
+        note: text('Required with `user_id`. It goes into the audit log.'),
+      }),
       money.Address,
     ),
     'DELETE /v1/addresses/{id}': change(

@@ -148,6 +148,7 @@ export const AlertKind = oneOf(
   'chain_unswept',
   'gap_open',
   'malformed_transfer',
+  'chain_removed',
   'gas_low',
   'sweeps_stalled',
 )

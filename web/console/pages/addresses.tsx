@@ -1,5 +1,5 @@
 import type { JSX } from 'preact'
-import { Action, chainField, type Field, type Values } from '../action'
+import { Action, chainField, type Field, noteField, type Values } from '../action'
 import { type Api, get, list, patch, request, withQuery } from '../api'
 import { t, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Table } from '../layout'
@@ -93,6 +93,14 @@ export function AddressPage({ id }: { id: string }): JSX.Element {
       run={async () => void (await patch(path, { status: 'retired' }))}
     />
   )
+  const correctUser = (
+    <Action
+      label="Correct the user"
+      about={t('Deposits that are not yet credited go to this user too. Credits that were sent do not change.')}
+      fields={[{ name: 'user_id', label: 'User' }, noteField]}
+      run={async (values) => void (await patch(path, values))}
+    />
+  )
   return (
     <Await load={load}>
       {({ address, deposits }) => (
@@ -103,7 +111,14 @@ export function AddressPage({ id }: { id: string }): JSX.Element {
                 {t('Address')} <Badge value={address.status} />
               </>
             }
-            actions={address.status !== 'retired' && retire}
+            actions={
+              <>
+                {(address.mode === 'permanent' ||
+                  (address.derivation_index !== null && address.allocations.length === 0)) &&
+                  correctUser}
+                {address.status !== 'retired' && retire}
+              </>
+            }
           >
             <Copy text={address.address} />
           </Heading>

@@ -12,7 +12,7 @@ import { exceptionColumns } from './exceptions'
 
 /** What the operator wants to know: whether it was credited, and if not, why. */
 function standingOf(deposit: Api['Deposit']): string {
-  if (deposit.credited_at) return 'credited'
+  if (deposit.settlement) return deposit.settlement
   return deposit.status === 'finalized' ? (deposit.ignored ?? 'held') : deposit.status
 }
 

@@ -61,6 +61,11 @@ const causes: Record<Api['ExceptionKind'], Text> = {
   contradicted_credit: 'A later reading shows another amount than was final. Compare the transaction with an explorer.',
   already_settled:
     'Staff may have refunded or settled this money before it was found. Check that before you credit it.',
+  internal_transfer:
+    "The money came from one of your own wallets or addresses. Credit it if it is a customer's withdrawal.",
+  unlisted_asset: 'The config did not list this asset when the money came.',
+  paid_before_restore:
+    'The order was paid before a restore. Credit it, unless your records show that the payment was refunded or settled.',
 }
 
 function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Element {
@@ -100,7 +105,7 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
           run={resolve('notify')}
         />
       )}
-      {deposit && !deposit.credited_at && (
+      {deposit && !deposit.settlement && (
         <Action
           label="Credit"
           style="primary"
@@ -119,7 +124,13 @@ const stepColumns: Column<Api['ExceptionStep']>[] = [
   ['By', (step) => <bdi>{step.by}</bdi>],
   [
     'Note',
-    (step) => <bdi>{[step.note, step.user_id, step.reference, step.tx_hash].filter(Boolean).join(' · ')}</bdi>,
+    (step) => (
+      <bdi>
+        {[step.note, step.user_id, step.reference, step.tx_hash, step.verified === false && t('Unverified')]
+          .filter(Boolean)
+          .join(' · ')}
+      </bdi>
+    ),
     'wide',
   ],
 ]

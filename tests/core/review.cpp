@@ -1,0 +1,42 @@
+#include "core/review.hpp"
+
+#include <format>
+
+#include "tests/support/samples.hpp"
+
+namespace depositd::test {
+namespace {
+
+/// Gives the purpose, then the reason to ignore, then the exception.
+std::string reviewed(Purpose purpose, const Circumstances& facts) {
+  const Claim claim = review({purpose, "7"}, facts);
+  CHECK(claim.user_id == "7");
+  return std::format("{} {} {}", to_string(claim.purpose),
+                     claim.ignored ? to_string(*claim.ignored) : "-",
+                     claim.problem ? to_string(*claim.problem) : "-");
+}
+
+}  // namespace
+
+TEST_CASE("circumstances overrule a match") {
+  using enum Purpose;
+  using enum Origin;
+  CHECK(reviewed(user, {}) == "user - -");
+  CHECK(reviewed(user, {.is_historical = true}) == "ignored historical -");
+  CHECK(reviewed(user, {.origin = merchant, .is_historical = true}) == "ignored historical -");
+  CHECK(reviewed(user, {.is_below_minimum = true}) == "ignored dust -");
+  CHECK(reviewed(order, {.is_below_minimum = true}) == "order - -");
+  CHECK(reviewed(user, {.origin = routine}) == "ignored internal -");
+  CHECK(reviewed(user, {.origin = merchant}) == "exception internal internal_transfer");
+  CHECK(reviewed(order, {.origin = merchant}) == "exception internal internal_transfer");
+  CHECK(reviewed(user, {.origin = merchant, .is_below_minimum = true}) == "ignored internal -");
+  CHECK(reviewed(user, {.may_be_settled = true}) == "exception - already_settled");
+  CHECK(reviewed(user, {.is_below_minimum = true, .may_be_settled = true}) ==
+        "exception dust already_settled");
+  CHECK(reviewed(user, {.is_unlisted = true}) == "exception - unlisted_asset");
+  CHECK(reviewed(order, {.is_unlisted = true}) == "order - -");
+  CHECK(reviewed(order, {.was_paid_before_restore = true}) == "order - paid_before_restore");
+  CHECK_FALSE(review({order}, {.was_paid_before_restore = true}).is_automatic());
+}
+
+}  // namespace depositd::test

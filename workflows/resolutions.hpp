@@ -1,0 +1,19 @@
+#pragma once
+
+#include "config/config.hpp"
+#include "core/exception.hpp"
+#include "store/connection.hpp"
+
+namespace depositd {
+
+/// Takes the step of a member of staff. With `exceptions.second_key`, a credit or a refund is only
+/// proposed until another key repeats it. Throws Refusal if the step is not allowed, and InputError
+/// if a field of the step is wrong.
+Exception resolve_exception(store::Transaction& transaction, const Config& config,
+                            const ExceptionId& id, ExceptionStep step, Time now);
+
+/// Sends an event to an endpoint again. Throws Refusal if the event is the credit of a deposit that
+/// staff have settled.
+void replay_delivery(store::Transaction& transaction, const DeliveryId& id, Time now);
+
+}  // namespace depositd
