@@ -62,11 +62,10 @@ int compare(const Remote& remote, const Config& config, const ReconcileOptions& 
                                                   .take()));
   } else {
     for (const Json& line : lines) {
-      const std::string detail = text_at(line, "/detail");
       std::println("{:<10} {:<11} {:<36}  {}", text_at(line, "/kind"),
                    line.at("row").is_null() ? "" : std::format("row {}", line.at("row").as_int64()),
                    excerpt(text_if_set(line.at("deposit_id")).value_or("")),
-                   has_control_characters(detail) ? excerpt(detail, 300) : detail);
+                   excerpt(text_at(line, "/detail"), 600));
     }
     std::println("{} credits, {} rows, {} differences.", ours.size(), theirs.size(), lines.size());
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codec/unicode.hpp"
+
 namespace depositd {
 namespace {
 
@@ -52,10 +54,8 @@ bool is_plain_name(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text, std::size_t max_size) {
-  std::string result(text.substr(0, max_size));
-  std::ranges::replace_if(
-      result, [](unsigned char byte) { return is_control(byte) || byte > 0x7f; }, '?');
-  return text.size() > max_size ? result + "..." : result;
+  const std::string_view start = first_characters(text, max_size);
+  return escape_invisible(start) + (start.size() < text.size() ? "..." : "");
 }
 
 }  // namespace depositd

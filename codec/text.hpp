@@ -47,7 +47,7 @@ bool has_control_characters(std::string_view text);
 /// True for 1 to 40 ASCII letters, digits, dots, hyphens and underscores.
 bool is_plain_name(std::string_view text);
 
-/// Makes foreign text fit for a message or a log line: short, and printable ASCII only.
+/// Makes foreign text fit for a message or a log line: short, and with its control codes escaped.
 std::string excerpt(std::string_view text, std::size_t max_size = 80);
 
 }  // namespace depositd

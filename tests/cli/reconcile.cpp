@@ -38,6 +38,9 @@ TEST_CASE_METHOD(Site, "a merchant's ledger is compared with the credits") {
   CHECK(command({"reconcile", "--ledger", write_file("sound.csv", sound)}) ==
         "4 credits, 4 rows, 0 differences.\n");
 
+  CHECK_THAT(command({"reconcile", "--ledger", write_file("manual.csv", sound + "人工补单,5,5\n")}),
+             Contains("unknown") && Contains("人工补单"));
+
   const std::string faulty =
       std::format("deposit_id,user_id,amount\n{0},1,1\n{0},1,1\n{1},2,20\n{2},9,3\ndep_x,5,5\n",
                   ids[0], ids[1], ids[2]);
