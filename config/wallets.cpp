@@ -3,30 +3,63 @@
 #include <format>
 #include <set>
 
+#include "codec/base58.hpp"
+#include "codec/bytes.hpp"
 #include "config/setting.hpp"
+#include "keys/descriptor.hpp"
 
 namespace depositd {
 namespace {
 
 constexpr int account_depth = 3;
 
+bool has_scripts(const Family& family) {
+  return !family.traits().account_path->script.empty();
+}
+
+/// A segwit wallet that Electrum makes has its key at m/0', and shows it as a zpub or a vpub.
+bool is_electrum_key(std::string_view text, const Xpub& key) {
+  constexpr std::size_t child_number_at = 9;
+  return (text.starts_with("zpub") || text.starts_with("vpub")) && key.depth() == 1 &&
+         from_base58check(text).value().substr(child_number_at, 4) ==
+             big_endian(Xpub::index_limit, 4);
+}
+
+/// Takes a descriptor, or an account's key, which stands for its addresses at /0/i.
+Descriptor read_wallet_key(std::string_view text, const Family& family) {
+  if (text.contains('(')) {
+    if (!has_scripts(family)) throw InputError("must be an xpub; a descriptor is only for Bitcoin");
+    return Descriptor::parse(text);
+  }
+  const Xpub account = Xpub::parse(text);
+  if (account.depth() != account_depth &&
+      !(has_scripts(family) && is_electrum_key(text, account))) {
+    const AccountPath path = family.traits().account_path.value();
+    throw InputError(
+        "must be an account's key, such as m/{}'/{}'/0'. This one is at depth {}, not 3, so its "
+        "addresses might not show in your wallet{}",
+        path.purpose, path.coin, account.depth(),
+        has_scripts(family) ? ". If your wallet does use this key, give its output descriptor"
+                            : "");
+  }
+  return {account, account.child(0)};
+}
+
 WalletConfig read_wallet(const Setting& table, const Family& family) {
   table.allow_only({"xpub", "first_index", "script"});
   if (!family.traits().account_path) table.fail("this family has no xpub; import its addresses");
-  const Xpub account = table["xpub"].parse(Xpub::parse);
-  if (account.depth() != account_depth) {
-    table["xpub"].fail(std::format(
-        "must be an account's key, such as m/44'/60'/0'. This one is at depth {}, not 3, so its "
-        "addresses would not show in your wallet",
-        account.depth()));
-  }
+  const Descriptor wallet =
+      table["xpub"].parse([&](std::string_view text) { return read_wallet_key(text, family); });
   const Setting first = table["first_index"];
   const auto first_index =
       static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0);
-  const std::string script = table["script"] ? lower_case(table["script"].text()) : "";
+  const std::string script =
+      table["script"] ? lower_case(table["script"].text()) : std::string(wallet.script);
+  if (!wallet.script.empty() && script != wallet.script)
+    table["script"].fail(std::format("differs from the descriptor's, which is {}", wallet.script));
   AddressMaker maker =
-      table["xpub"].blame([&] { return family.address_maker(account.version(), script); });
-  return {&family, account.child(0), first_index, std::move(maker)};
+      table["xpub"].blame([&] { return family.address_maker(wallet.key.version(), script); });
+  return {&family, wallet.receiving, first_index, std::move(maker)};
 }
 
 /// One table serves each configured family of its kind.

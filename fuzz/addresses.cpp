@@ -2,6 +2,7 @@
 #include "codec/base64.hpp"
 #include "codec/bech32.hpp"
 #include "fuzz/targets.hpp"
+#include "keys/descriptor.hpp"
 
 namespace depositd::fuzz {
 namespace {
@@ -19,6 +20,7 @@ void read_as_address(std::string_view text) {
     allow_refusal([&] { family->parse_identity(text); });
   }
   allow_refusal([&] { Xpub::parse(text).child(0); });
+  allow_refusal([&] { Descriptor::parse(text); });
   parse_id<DepositPrefix>(text);
   from_base64(text);
 }
@@ -36,11 +38,12 @@ Target addresses() {
   const std::string xpub =
       "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si"
       "3yZdUsT8ddYM3PwnATt";
-  return {run,
-          {"0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t",
-           "41" + std::string(40, 'a'), std::string(64, '1'),
-           "bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu",
-           "EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v", xpub, from_base58check(xpub).value()}};
+  return {
+      run,
+      {"0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t",
+       "41" + std::string(40, 'a'), std::string(64, '1'),
+       "bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu", "EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v",
+       xpub, from_base58check(xpub).value(), "wpkh([73c5da0a/84h/0h/0h]" + xpub + "/<0;1>/*)"}};
 }
 
 }  // namespace depositd::fuzz

@@ -22,6 +22,13 @@ const std::string bip86 =
 const std::string bip49 =
     "upub5EFU65HtV5TeiSHmZZm7FUffBGy8UKeqp7vw43jYbvZPpoVsgU93oac7Wk3u6moKegAEWtGNF8DehrnHtv21XXEMYR"
     "UocHqguyjknFHYfgY";
+const std::string bip84 =
+    "xpub6CatWdiZiodmUeTDp8LT5or8nmbKNcuyvz7WyksVFkKB4RHwCD3XyuvPEbvqAQY3rAPshWcMLoP2fMFMKHPJ4ZeZXY"
+    "VUhLv1VMrjPC7PW6V";
+
+std::string second_address_of(const std::string& key) {
+  return derived("bitcoin", "{ xpub = \"" + key + "\" }", 1);
+}
 
 }  // namespace
 
@@ -49,6 +56,47 @@ TEST_CASE("a key whose addresses could be the wrong ones is refused") {
   CHECK_THROWS_WITH(derived("bitcoin", "{ xpub = '" + bip49 + "' }", 0), Contains("testnet's key"));
   CHECK_THROWS_WITH(derived("bitcoin-signet", "{ script = 'p2tr', xpub = '" + bip49 + "' }", 0),
                     Contains("is a key for p2sh-p2wpkh"));
+}
+
+TEST_CASE("Electrum's key gives Electrum's addresses, and no other key at its depth is taken") {
+  CHECK(second_address_of("zpub6nQP3Kke7oZNThUvxp2dJtVMebzcvNt1ME5Pmn2jcwntEuEpZNNbjus6vMYekJRmCaGw"
+                          "5vuKZ8kVqoFBJTmxMNz1SArYHU5rRkkU38oTcty") ==
+        "bc1qdec7wsahwjs4tgg7a66gk9g7vul0ufjhemdpqz");
+  CHECK_THROWS_WITH(second_address_of("zpub6nQP3Kke7oZS9QFQb8sVwb29vtXH66Er1faFqocsBh4KR8XrVKJmgsjL"
+                                      "Y8xDf9Ps5ifSMX7oHgoAj2CSWBeQbZRJS1KzGQL2SGFGDyZXGbz"),
+                    Contains("depth 1") && Contains("descriptor"));
+}
+
+TEST_CASE("an output descriptor gives the wallet's receiving addresses") {
+  const std::string shown = "bc1qnjg0jd8228aq7egyzacy8cys3knf9xvrerkf9g";
+  CHECK(second_address_of("wpkh([73c5da0a/84h/0h/0h]" + bip84 + "/0/*)#afwvtk2s") == shown);
+  CHECK(second_address_of("wpkh([73c5da0a/84'/0'/0']" + bip84 + "/<0;1>/*)") == shown);
+  CHECK(second_address_of("wpkh(" + bip84 + "/**)") == shown);
+  CHECK(second_address_of("wpkh("
+                          "xpub6FPnz8nd9KHwrramFPiKretTQ6o7o7JdjjjuVgm9ByvK69i9sfZsTgHSr59PqHcg5E4C"
+                          "mCDbpZ1azNws6XaVNs4Tc9cUwgKQqZmUBoK3xUt/*)") == shown);
+  CHECK(second_address_of("tr(" + bip86 + "/<0;1>/*)") ==
+        "bc1p4qhjn9zdvkux4e44uhx8tc55attvtyu358kutcqkudyccelu0was9fqzwh");
+  CHECK(derived("bitcoin-signet", "{ xpub = 'sh(wpkh(" + bip49 + "/0/*))' }", 0) ==
+        "2Mww8dCYPUpKHofjgcXcBCEGmniw9CoaiD2");
+}
+
+TEST_CASE("a descriptor that cannot serve is refused with the reason") {
+  const auto [pattern, reason] = GENERATE(table<std::string, std::string>({
+      {"wpkh([73c5da0a/84h/0h/0h]{0}/0/*)#afwvtk2t", "checksum"},
+      {"wsh(sortedmulti(2,{0}/0/*,{0}/2/*))", "multisig"},
+      {"tr({0}/0/*,pk({0}/2/*))", "one key"},
+      {"wpkh({0}/1/*)", "change addresses"},
+      {"wpkh({0}/0h/*)", "hardened"},
+      {"wpkh({0}/0/*')", "hardened"},
+      {"wpkh({0})", "only one address"},
+      {"wpkh({0}/0/*", "cut short"},
+      {"wpkh(xprv9z4pot5VBttmtdRTWfWQmoH1/0/*)", "private key"},
+  }));
+  CHECK_THROWS_WITH(second_address_of(std::vformat(pattern, std::make_format_args(bip84))),
+                    Contains(reason) && !Contains("9z4pot"));
+  CHECK_THROWS_WITH(derived("bitcoin", "{ script = 'p2tr', xpub = 'wpkh(" + bip84 + "/0/*)' }", 0),
+                    Contains("differs from the descriptor's"));
 }
 
 TEST_CASE("segwit addresses follow the vectors of BIP-350") {
