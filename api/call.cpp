@@ -1,7 +1,6 @@
 #include "api/call.hpp"
 
-#include <boost/json/serialize.hpp>
-
+#include "events/json_text.hpp"
 #include "store/duties.hpp"
 #include "workflows/story.hpp"
 
@@ -103,7 +102,7 @@ const ChainConfig& read_chain(const Input& name, const Config& config) {
 }
 
 net::Response json_reply(const Json& body, int status) {
-  return {status, {{"Content-Type", "application/json"}}, boost::json::serialize(body)};
+  return {status, {{"Content-Type", "application/json"}}, write_json(body)};
 }
 
 }  // namespace depositd::api

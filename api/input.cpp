@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <format>
 
-#include <boost/json/parse.hpp>
-
 #include "codec/text.hpp"
 
 namespace depositd::api {
 
-Json parse_json(std::string_view text) {
+Json parse_json(std::string_view text, const JsonReading& reading) {
   text = without_byte_order_mark(text);
   if (trim(text).empty()) return JsonObject();
-  boost::json::error_code error;
-  Json value = boost::json::parse(text, error);
-  if (error == boost::json::error::too_deep) throw InputError("the body is nested over 32 deep");
-  if (error) throw InputError("the body is not JSON in UTF-8: {}", error.message());
-  return value;
+  try {
+    return read_json(text, reading);
+  } catch (const boost::json::system_error& error) {
+    if (error.code() == boost::json::error::too_deep)
+      throw InputError("the body is nested over {} deep", reading.max_depth);
+    throw InputError("the body is not JSON in UTF-8: {}", error.code().message());
+  }
 }
 
 Input Input::operator[](std::string_view key) const {
@@ -109,6 +109,8 @@ void Input::fail(std::string_view problem) const {
 }
 
 const JsonObject& Input::object() const {
+  static const JsonObject empty;
+  if (!path_.empty() && value().is_array() && value_->get_array().empty()) return empty;
   if (!value().is_object()) fail("must be an object");
   return value_->get_object();
 }

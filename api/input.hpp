@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "codec/input_error.hpp"
-#include "events/json.hpp"
+#include "events/json_text.hpp"
 
 namespace depositd::api {
 
-/// Throws InputError. No text at all stands for `{}`.
-Json parse_json(std::string_view text);
+/// Throws InputError or TooManyValues. No text at all stands for `{}`.
+Json parse_json(std::string_view text, const JsonReading& reading = {});
 
 /// A place in a request's JSON, which may be empty. Null counts as empty. Each accessor checks the
 /// value, and throws an InputError that names the field.
@@ -32,6 +32,7 @@ public:
   const Input& allow_only(std::initializer_list<std::string_view> keys) const;
 
   const Json& value() const;
+  /// PHP writes an empty map as `[]`, so a field with an empty list counts as an empty object.
   const JsonObject& object() const;
   const JsonArray& list(std::size_t max_size) const;
   std::vector<Input> items(std::size_t max_size) const;

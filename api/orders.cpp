@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <format>
 
-#include <boost/json/serialize.hpp>
-
 #include "api/checkout.hpp"
 #include "api/routes.hpp"
+#include "events/json_text.hpp"
 #include "events/order.hpp"
 #include "store/orders.hpp"
 
@@ -47,12 +46,9 @@ std::vector<AcceptedAsset> read_accepted(const Input& list, const Config& config
 
 std::optional<std::string> read_metadata(const Input& input) {
   if (!input) return std::nullopt;
-  if (!input.value().is_object()) input.fail("must be an object");
-  std::string text = boost::json::serialize(input.value());
+  std::string text = write_json(input.object());
   if (text.size() > max_metadata_bytes)
     input.fail(std::format("is over {} bytes", max_metadata_bytes));
-  // A number such as 1e999 is read, but cannot be written as JSON.
-  input.blame([&] { return parse_json(text); });
   return text;
 }
 

@@ -105,6 +105,7 @@ void edit_provider(ProviderEntry& entry, const Input& body, const Call& call,
       entry.settings.erase(key);
     }
   }
+  if (body["headers"]) entry.settings["headers"] = body["headers"].object();
 }
 
 net::Response save_edit(Call& call, Listed listed, const Input& body, int status) {

@@ -1,20 +1,17 @@
 #include "events/json.hpp"
 
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
+#include "events/json_text.hpp"
 
 namespace depositd {
 
 Json parse_stored(std::string_view text) {
-  boost::json::parse_options options;
-  options.max_depth *= 2;
-  return boost::json::parse(text, {}, options);
+  return read_json(text, {.max_depth = 2 * JsonReading().max_depth});
 }
 
 Event make_event(const EventId& id, std::string type, Time time, JsonObject data) {
   Fields body(4);
   body.add("id", id).add("type", type).add("timestamp", time).put("data", std::move(data));
-  return {id, std::move(type), boost::json::serialize(body.take())};
+  return {id, std::move(type), write_json(body.take())};
 }
 
 }  // namespace depositd

@@ -2,15 +2,14 @@
 
 #include <format>
 
-#include <boost/json/serialize.hpp>
-
 #include "codec/bytes.hpp"
+#include "events/json_text.hpp"
 
 namespace depositd {
 namespace {
 
 Json metadata_json(const Order& order) {
-  return order.metadata ? parse_stored(*order.metadata) : Json();
+  return order.metadata ? read_json(*order.metadata, {.is_metadata = true}) : Json();
 }
 
 Json pending_json(const Order& order) {
@@ -97,7 +96,7 @@ std::string without_metadata(std::string body) {
   Json* const metadata = event.at("data").as_object().if_contains("metadata");
   if (metadata == nullptr) return body;
   *metadata = nullptr;
-  return boost::json::serialize(event);
+  return write_json(event);
 }
 
 }  // namespace depositd

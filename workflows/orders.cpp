@@ -2,6 +2,9 @@
 
 #include <format>
 
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
 #include "codec/hash.hpp"
 #include "core/refusal.hpp"
 #include "events/order.hpp"
@@ -27,8 +30,11 @@ store::Bytes request_hash(const OrderRequest& request) {
   for (const auto& [chain, asset] : request.accepted) {
     text += std::format(" {}/{}", chain->network.key(), to_hex(asset->contract.bytes()));
   }
+  // Release 0.1.0 hashed the numbers as doubles, and a repeat of its requests must still match.
+  const std::optional<std::string> metadata = order.metadata.transform(
+      [](const std::string& json) { return boost::json::serialize(boost::json::parse(json)); });
   for (const auto& part :
-       {order.user_id, order.metadata, order.checkout.title, order.checkout.description,
+       {order.user_id, metadata, order.checkout.title, order.checkout.description,
         order.checkout.success_url, order.checkout.cancel_url}) {
     text += '\n' + part.value_or("");
   }

@@ -1,4 +1,5 @@
 #include <array>
+#include <csignal>
 #include <future>
 #include <set>
 #include <thread>
@@ -7,6 +8,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "chains/evm/family.hpp"
+#include "events/json_text.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -111,6 +113,34 @@ TEST_CASE_METHOD(Site, "metadata reaches only the endpoints that are to have it"
                    boost::json::serialize(order_body("1", {{"metadata", deep}}))})
             .status == 201);
   CHECK(api().send({"GET", "/v1/webhook-deliveries"}).status == 200);
+}
+
+TEST_CASE_METHOD(Site,
+                 "the numbers in metadata keep their digits everywhere, also after a restart") {
+  Inbox inbox;
+  inbox.subscribe(api());
+  const std::string metadata = R"({"rate":96543.21987654321,"id":98765432109876543210,"fee":1.50})";
+  const std::string body =
+      write_json(order_body("1", {{"metadata", read_json(metadata, {.is_metadata = true})}}));
+  REQUIRE_THAT(body, Contains(metadata));
+  CHECK_THAT(api().send({"POST", "/v1/payment-orders", {}, body}).body, Contains(metadata));
+  CHECK(write_json(inbox.await("payment_order.created").at(0).at("metadata")) == metadata);
+
+  gateway.stop(SIGTERM);
+  gateway.start();
+  CHECK_THAT(api().send({"POST", "/v1/payment-orders", {}, body}).body, Contains(metadata));
+  for (const char* const list : {"/v1/payment-orders", "/v1/events", "/v1/webhook-deliveries"}) {
+    CHECK_THAT(api().send({"GET", list}).body, Contains(metadata));
+  }
+}
+
+TEST_CASE_METHOD(Site, "an order takes PHP's empty map, and a link as a browser shows it") {
+  const char* const link = "https://shop.example/订单?ids[]=1";
+  const Json session = api().post(
+      "/v1/checkout-sessions", order_body("1", {{"metadata", JsonArray()}, {"success_url", link}}));
+  CHECK(session.at_pointer("/payment_order/metadata") == JsonObject());
+  CHECK(session.at("success_url") == link);
+  CHECK_THROWS_WITH(order("1", {{"metadata", JsonArray{1, 2}}}), Contains("must be an object"));
 }
 
 TEST_CASE("the checkout listener serves the page, and nothing of the API") {
