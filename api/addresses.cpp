@@ -67,19 +67,14 @@ std::vector<net::Response> get_or_create_addresses(const Calls& calls) {
   return replies;
 }
 
-std::vector<ImportRow> read_import(const Call& call) {
+ImportList read_import(const Call& call) {
   const ImportDefaults defaults{call.parameter("mode", parse_enum<AddressMode>),
                                 call.chain_parameter()};
   const std::string type =
       lower_case(net::find_header(call.request.headers, "Content-Type").value_or(""));
-  std::vector<ImportRow> rows =
-      type.starts_with("text/csv") || type.starts_with("text/tab-separated-values")
-          ? read_csv_import(call.request.body, defaults, call.config)
-          : read_json_import(call.request.body, defaults, call.config);
-  if (rows.size() > max_import_rows)
-    throw InputError("a call takes {} rows; `depositd addresses import` takes more",
-                     max_import_rows);
-  return rows;
+  return type.starts_with("text/csv") || type.starts_with("text/tab-separated-values")
+             ? read_csv_import(call.request.body, defaults, call.config, max_import_rows)
+             : read_json_import(call.request.body, defaults, call.config, max_import_rows);
 }
 
 std::size_t import_at_heads(Call& call, const std::vector<ImportRow>& rows) {
@@ -98,11 +93,11 @@ std::size_t import_at_heads(Call& call, const std::vector<ImportRow>& rows) {
 net::Response import_list(Call& call) {
   const std::string dry_run = call.parameter("dry_run").value_or("false");
   if (dry_run != "true" && dry_run != "false") throw InputError("dry_run: must be true or false");
-  const std::vector<ImportRow> rows = read_import(call);
-  const auto added = static_cast<std::int64_t>(dry_run == "true" ? try_import(call.store(), rows)
-                                                                 : import_at_heads(call, rows));
-  return json_reply(
-      Fields().add("imported", added).add("unchanged", std::ssize(rows) - added).take());
+  const bool is_dry_run = dry_run == "true";
+  const ImportList list = read_import(call);
+  const std::size_t added =
+      is_dry_run ? try_import(call.store(), list.rows) : import_at_heads(call, list.rows);
+  return json_reply(import_outcome(list, static_cast<std::int64_t>(added), is_dry_run));
 }
 
 /// "disabled" is StableOps' word for it.

@@ -4,46 +4,13 @@
 #include <format>
 #include <unordered_map>
 
+#include "api/ledger_amount.hpp"
 #include "api/table.hpp"
-#include "core/amount.hpp"
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
 
 namespace depositd::api {
 namespace {
-
-/// "1,234" or "1.234": its mark could group the digits, or be the decimal one.
-bool is_ambiguous(std::string_view text) {
-  const std::size_t at = text.find_first_of(".,");
-  return at >= 1 && at <= 3 && text.size() == at + 4 && text[0] != '0' &&
-         text.find_last_of(".,") == at;
-}
-
-/// The decimal mark that the text shows beyond doubt; or zero.
-char mark_of(std::string_view text) {
-  const std::size_t last = text.find_last_of(".,");
-  if (last == std::string_view::npos || is_ambiguous(text)) return 0;
-  const bool groups = text.find(text[last]) != last;
-  return (text[last] == ',') == groups ? '.' : ',';
-}
-
-/// `usual` is the mark that the file's other amounts show, if any does.
-std::string read_figure(const std::string& text, char usual) {
-  if (usual == 0 && is_ambiguous(text) && contains_any(text, {","}))
-    throw InputError(R"(in "{}" the comma could be a decimal mark or not; use a point)",
-                     excerpt(text));
-  const char own = mark_of(text);
-  const char mark = (own == 0 ? usual : own) == ',' ? ',' : '.';
-  const std::size_t point = std::min(text.find(mark), text.size());
-  std::string plain = text.substr(0, point);
-  for (std::size_t end = plain.size(); end > 4 && plain[end - 4] == (mark == ',' ? '.' : ',');
-       end -= 4) {
-    plain.erase(end - 4, 1);
-  }
-  if (plain.find_first_of(".,") != std::string::npos)
-    throw InputError(R"("{}" is not an amount such as "250.5")", excerpt(text));
-  if (point < text.size()) plain += '.' + text.substr(point + 1);
-  constexpr int decimals = 36;
-  return Amount::parse(plain, decimals).to_string(decimals);
-}
 
 std::string match_key(const std::string& text) {
   const std::string lower = lower_case(text);
@@ -137,29 +104,35 @@ private:
 }  // namespace
 
 std::vector<Credit> read_ledger(std::string_view text) {
-  static const TableLayout layout{{{"depositid"},
-                                   {"eventid", "crediteventid"},
-                                   {"txhash", "txid", "transactionhash", "hash"},
-                                   {"userid", "user", "uid"},
-                                   {"asset", "currency", "coin"},
-                                   {"amount"}},
-                                  3,
-                                  /*may_be_bare=*/false,
-                                  "deposit_id,amount"};
-  std::vector<Credit> credits;
-  const std::vector<TableRow> rows = read_table(text, layout);
-  char usual_mark = 0;
-  for (const TableRow& row : rows) {
-    if (usual_mark == 0) usual_mark = mark_of(row.cells[5].value_or(""));
+  static const TableLayout layout{
+      {{"deposit_id", {"depositid"}},
+       {"event_id", {"eventid", "crediteventid"}},
+       {"tx_hash", {"txhash", "txid", "transactionhash", "hash", "交易哈希"}},
+       {"user_id", {"userid", "user", "uid", "用户id", "用户uid"}},
+       {"asset", {"asset", "currency", "coin", "币种"}},
+       {"amount", {"amount", "金额"}, /*holds_amounts=*/true}},
+      3,
+      /*may_be_bare=*/false,
+      "deposit_id,amount"};
+  std::vector<TableRow> rows = read_table(text, layout).rows;
+  DecimalMarks marks;
+  for (TableRow& row : rows) {
+    for (std::optional<std::string>& cell : row.cells) {
+      if (cell && is_null_marker(*cell)) cell.reset();
+    }
+    const std::optional<char> mark = decimal_mark_of(row.cells[5].value_or(""));
+    marks.point = marks.point || mark == '.';
+    marks.comma = marks.comma || mark == ',';
   }
 
+  std::vector<Credit> credits;
   for (const auto& [number, cells] : rows) {
     Credit credit{number, cells[0], cells[1], cells[2], cells[3], cells[4]};
     if (!credit.deposit_id && !credit.event_id && !credit.tx_hash)
       throw InputError("row {}: has no deposit_id, event_id or tx_hash", number);
     if (!cells[5]) throw InputError("row {}: has no amount", number);
     try {
-      credit.amount = read_figure(*cells[5], usual_mark);
+      credit.amount = read_ledger_amount(*cells[5], marks);
     } catch (const InputError& error) {
       throw InputError("row {}: amount: {}", number, error.what());
     }

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "api/table.hpp"
+
 namespace depositd::api {
 
 /// One line of a list of addresses. An empty cell is none.
@@ -14,7 +16,13 @@ struct SheetRow {
   std::optional<std::string> address, chain, user_id, label, mode;
 };
 
-/// Reads a table with an `address` column, or one bare address a line. Throws InputError.
-std::vector<SheetRow> read_sheet(std::string_view text);
+struct Sheet {
+  std::vector<ColumnReading> columns;
+  std::vector<SheetRow> rows;
+};
+
+/// Reads a table with an `address` column, or one bare address a line. It stops at one row more
+/// than `max_rows`. Throws InputError.
+Sheet read_sheet(std::string_view text, std::size_t max_rows = any_number_of_rows);
 
 }  // namespace depositd::api

@@ -1,7 +1,10 @@
 #include "api/table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <ranges>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -9,95 +12,52 @@
 
 #include <simdjson.h>
 
+#include "api/csv_reader.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "codec/unicode.hpp"
 
 namespace depositd::api {
 namespace {
 
-using Cells = std::vector<std::string>;
 /// A place in the layout; none for a column that it lacks.
 using Column = std::optional<std::size_t>;
 
 constexpr std::string_view separators = ",;\t|";
-constexpr std::size_t max_columns = 256;
 /// The separator is judged by this much of the start.
 constexpr std::size_t sample_bytes = 16'384;
+/// The header is looked for in this many rows that are not blank.
+constexpr std::size_t max_opening_rows = 200;
+constexpr std::size_t max_heading_characters = 200;
 
-/// Cells that were pasted from a web page have no-break spaces around them.
-std::string tidy(std::string_view cell) {
-  constexpr std::string_view no_break = "\xC2\xA0";
-  for (std::size_t size = 0; size != cell.size();) {
-    size = cell.size();
-    cell = trim(without_byte_order_mark(cell));
-    if (cell.starts_with(no_break)) cell.remove_prefix(no_break.size());
-    if (cell.ends_with(no_break)) cell.remove_suffix(no_break.size());
-  }
-  return std::string(cell);
+/// Letters of every script count, so that "推荐人UID" (the referrer's id) is not "UID".
+std::string words_of(std::string_view cell) {
+  return letters_and_digits(first_characters(cell, max_heading_characters));
 }
 
-struct Line {
-  std::size_t number = 0;
-  Cells cells;
-};
-
-/// The lines that are not blank.
-class Splitter {
-public:
-  Splitter(std::string_view text, char separator) {
-    csv_parser parser{};
-    csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, separator);
-    csv_parse(&parser, text.data(), text.size(), add_cell, end_line, this);
-    // A quote that is never closed would swallow every later row.
-    csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser, add_cell, end_line, this) != 0) unclosed_at = number_;
-    csv_free(&parser);
-  }
-
-  std::vector<Line> lines;
-  std::optional<std::size_t> unclosed_at;
-
-private:
-  static void add_cell(void* bytes, std::size_t size, void* splitter) {
-    Cells& cells = static_cast<Splitter*>(splitter)->cells_;
-    if (cells.size() < max_columns) cells.push_back(tidy({static_cast<const char*>(bytes), size}));
-  }
-
-  static void end_line(int ending, void* splitter) {
-    Splitter& self = *static_cast<Splitter*>(splitter);
-    const bool ends_pair =
-        std::exchange(self.last_ending_, ending) == '\r' && ending == '\n' && self.cells_.empty();
-    while (!self.cells_.empty() && self.cells_.back().empty()) {
-      self.cells_.pop_back();
-    }
-    if (!self.cells_.empty()) self.lines.push_back({self.number_, std::exchange(self.cells_, {})});
-    if (!ends_pair) ++self.number_;
-  }
-
-  Cells cells_;
-  std::size_t number_ = 1;
-  int last_ending_ = 0;
-};
-
+/// A heading may name its column twice, in two languages.
 Column column_named(std::string_view heading, const TableLayout& layout) {
-  std::string name = lower_case(heading);
-  std::erase_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  const std::string words = words_of(heading);
   for (std::size_t place = 0; place < layout.columns.size(); ++place) {
-    if (std::ranges::count(layout.columns[place], name) > 0) return place;
+    const std::vector<std::string_view>& known = layout.columns[place].headings;
+    const auto begins_heading = [&](std::string_view first) {
+      return words == first ||
+             (words.starts_with(first) && std::ranges::contains(known, words.substr(first.size())));
+    };
+    if (std::ranges::any_of(known, begins_heading)) return place;
   }
   return std::nullopt;
 }
 
-bool is_header(const Line& line, const TableLayout& layout) {
-  return std::ranges::any_of(line.cells, [&](auto& cell) {
+bool is_header(const CsvRow& row, const TableLayout& layout) {
+  return std::ranges::any_of(row.cells, [&](auto& cell) {
     return column_named(cell, layout).value_or(layout.keys) < layout.keys;
   });
 }
 
 /// An address or an id, even one that is mistyped or that a spreadsheet has made into a number.
-bool may_hold_key(const Line& line) {
-  return std::ranges::any_of(line.cells, [](const std::string& cell) {
+bool may_hold_key(const CsvRow& row) {
+  return std::ranges::any_of(row.cells, [](const std::string& cell) {
     std::size_t run = 0;
     const auto is_long = [&](unsigned char letter) {
       return (run = std::isalnum(letter) != 0 ? run + 1 : 0) >= 20;
@@ -107,31 +67,81 @@ bool may_hold_key(const Line& line) {
   });
 }
 
-/// The last header before the first line that may hold a key, since a title can look like one.
-std::vector<Line>::const_iterator find_header(const std::vector<Line>& lines,
-                                              const TableLayout& layout) {
-  auto header = lines.end();
-  for (auto line = lines.begin(); line != lines.end() && !may_hold_key(*line); ++line) {
-    if (is_header(*line, layout)) header = line;
+/// The start of a list, where its title and its header are.
+struct Opening {
+  /// The rows before the first that may hold a key.
+  std::vector<CsvRow> rows;
+  std::optional<CsvRow> first_with_key;
+  /// The last row that looks like a header, since a title can look like one too.
+  std::optional<CsvRow> header;
+};
+
+Opening read_opening(std::string_view text, char separator, const TableLayout& layout) {
+  Opening opening;
+  CsvReader reader(text, separator);
+  while (std::optional<CsvRow> row = reader.next()) {
+    if (may_hold_key(*row)) opening.first_with_key = row;
+    if (opening.first_with_key || opening.rows.size() == max_opening_rows) break;
+    const bool is_repeat = opening.header && opening.header->cells == row->cells;
+    if (!is_repeat && is_header(*row, layout)) opening.header = row;
+    opening.rows.push_back(std::move(*row));
   }
-  return header;
+  return opening;
 }
 
 /// The one that finds a header with the most cells, or else splits the first key's line the
 /// most.
 char find_separator(std::string_view text, const TableLayout& layout) {
   const auto merit = [&](char separator) {
-    const std::vector<Line> lines = Splitter(text.substr(0, sample_bytes), separator).lines;
-    if (const auto header = find_header(lines, layout); header != lines.end())
-      return std::tuple(true, header->cells.size(), std::ptrdiff_t{0});
-    const auto first = std::ranges::find_if(lines, may_hold_key);
-    if (first == lines.end()) return std::tuple(false, std::size_t{0}, std::ptrdiff_t{0});
+    const Opening opening = read_opening(text.substr(0, sample_bytes), separator, layout);
+    if (opening.header) return std::tuple(true, opening.header->cells.size(), std::ptrdiff_t{0});
+    const std::optional<CsvRow>& first = opening.first_with_key;
+    if (!first) return std::tuple(false, std::size_t{0}, std::ptrdiff_t{0});
     return std::tuple(false, first->cells.size(), -std::ssize(first->cells.back()));
   };
   return *std::ranges::max_element(separators, {}, merit);
 }
 
-std::vector<Column> columns_of(const Line& header, const TableLayout& layout) {
+/// True if some word changes between capitals, small letters and digits as often as an address
+/// does.
+bool has_piece_of_address(std::string_view text) {
+  const auto kind_of = [](unsigned char letter) {
+    return std::array{std::isupper(letter) != 0, std::islower(letter) != 0,
+                      std::isdigit(letter) != 0};
+  };
+  int changes = 0;
+  for (const auto [before, letter] : std::views::pairwise(text)) {
+    if (kind_of(before) == kind_of(' ') || kind_of(letter) == kind_of(' ')) {
+      changes = 0;
+    } else if (kind_of(before) != kind_of(letter) && ++changes == 4) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Above a list with no header, any row could be a broken address. The row right above the first
+/// address could also be the heading of other addresses, such as "Withdrawal address".
+void check_titles(const Opening& opening, const TableLayout& layout) {
+  for (const CsvRow& row : opening.rows) {
+    const std::string text = join(row.cells, " ");
+    const std::string words = words_of(text);
+    const bool touches_list = !text.starts_with("sep=") && !text.starts_with("# ") &&
+                              opening.first_with_key &&
+                              opening.first_with_key->number == row.number + 1;
+    const bool may_be_heading =
+        !text.contains(' ') ||
+        std::ranges::any_of(layout.columns[0].headings,
+                            [&](std::string_view heading) { return words.contains(heading); });
+    if (has_piece_of_address(text) || (touches_list && may_be_heading) || !opening.first_with_key) {
+      throw InputError(
+          R"(row {}: "{}" is neither a whole {} nor a known heading; correct or remove the row, or use a header such as {})",
+          row.number, excerpt(text), layout.columns[0].name, layout.sample_header);
+    }
+  }
+}
+
+std::vector<Column> columns_of(const CsvRow& header, const TableLayout& layout) {
   std::vector<Column> columns;
   for (const std::string& heading : header.cells) {
     const Column column = column_named(heading, layout);
@@ -144,61 +154,98 @@ std::vector<Column> columns_of(const Line& header, const TableLayout& layout) {
   return columns;
 }
 
-TableRow read_line(const Line& line, const std::vector<Column>& columns,
-                   const TableLayout& layout) {
-  if (line.cells.size() > columns.size())
-    throw InputError("row {}: has more cells than the header", line.number);
-  TableRow row{line.number};
+bool is_total(const CsvRow& row, const TableLayout& layout) {
+  constexpr auto labels = std::to_array<std::string_view>(
+      {"total", "totals", "subtotal", "grandtotal", "sum", "合计", "总计", "小计"});
+  if (std::ranges::none_of(layout.columns, &TableLayout::Column::holds_amounts) ||
+      may_hold_key(row))
+    return false;
+  const std::string& first = *std::ranges::find_if_not(row.cells, std::ranges::empty);
+  return std::ranges::contains(labels, words_of(first));
+}
+
+TableRow read_row(const CsvRow& given, std::span<const Column> columns, const TableLayout& layout) {
+  if (given.cells.size() > columns.size())
+    throw InputError("row {}: has more cells than the header", given.number);
+  TableRow row{given.number};
   row.cells.resize(layout.columns.size());
-  for (std::size_t i = 0; i < line.cells.size(); ++i) {
-    const std::string& cell = line.cells[i];
-    if (!columns[i] || cell.empty()) continue;
-    if (contains_any(cell, {"E+"}) &&
+  for (const auto& [cell, column] : std::views::zip(given.cells, columns)) {
+    if (!column || cell.empty()) continue;
+    if (!layout.columns[*column].holds_amounts && contains_any(cell, {"E+"}) &&
         cell.find_first_not_of("0123456789.,E+") == std::string::npos) {
       throw InputError(
           R"(row {}: the spreadsheet has rounded a cell to "{}"; format that column as text)",
-          line.number, excerpt(cell));
+          given.number, excerpt(cell));
     }
-    row.cells[*columns[i]] = cell;
+    row.cells[*column] = cell;
   }
   return row;
 }
 
-TableRow read_bare_line(const Line& line, const TableLayout& layout) {
-  if (!layout.may_be_bare || std::ranges::count(line.cells, "") + 1 != std::ssize(line.cells)) {
-    throw InputError("row {}: {}the list needs a header such as {}", line.number,
+TableRow read_bare_row(const CsvRow& given, const TableLayout& layout) {
+  if (!layout.may_be_bare || std::ranges::count(given.cells, "") + 1 != std::ssize(given.cells)) {
+    throw InputError("row {}: {}the list needs a header such as {}", given.number,
                      layout.may_be_bare ? "has several cells, so " : "", layout.sample_header);
   }
-  TableRow row{line.number};
+  TableRow row{given.number};
   row.cells.resize(layout.columns.size());
-  row.cells[0] = line.cells.back();
+  row.cells[0] = given.cells.back();
   return row;
+}
+
+Table read_under_header(CsvReader& reader, const CsvRow& header, const TableLayout& layout,
+                        std::size_t max_rows) {
+  Table table;
+  const std::vector<Column> columns = columns_of(header, layout);
+  for (const auto& [heading, column] : std::views::zip(header.cells, columns)) {
+    table.columns.push_back(
+        {heading, column.transform([&](std::size_t place) { return layout.columns[place].name; })});
+  }
+  while (const std::optional<CsvRow> row = reader.next()) {
+    // Lists that were joined end to end repeat their header.
+    if (row->number < header.number || row->cells == header.cells || is_total(*row, layout))
+      continue;
+    table.rows.push_back(read_row(*row, columns, layout));
+    if (table.rows.size() > max_rows) break;
+  }
+  return table;
+}
+
+Table read_bare_list(CsvReader& reader, const Opening& opening, const TableLayout& layout,
+                     std::size_t max_rows) {
+  if (layout.may_be_bare) check_titles(opening, layout);
+  Table table{.columns = {{.read_as = layout.columns[0].name}}};
+  if (!opening.first_with_key && !opening.rows.empty()) return table;
+  while (const std::optional<CsvRow> row = reader.next()) {
+    if (!opening.rows.empty() && row->number <= opening.rows.back().number) continue;
+    table.rows.push_back(read_bare_row(*row, layout));
+    if (table.rows.size() > max_rows) break;
+  }
+  return table;
 }
 
 }  // namespace
 
-std::vector<TableRow> read_table(std::string_view text, const TableLayout& layout) {
+Table read_table(std::string_view text, const TableLayout& layout, std::size_t max_rows) {
   if (!simdjson::validate_utf8(text) || text.contains('\0')) {
     throw InputError(R"(the list is not UTF-8 text; save it as "CSV UTF-8")");
   }
   text = without_byte_order_mark(text);
-  const Splitter split(text, find_separator(text, layout));
-  if (split.unclosed_at) throw InputError("row {}: a quote is never closed", *split.unclosed_at);
+  const char separator = find_separator(text, layout);
+  const Opening opening = read_opening(text, separator, layout);
+  CsvReader reader(text, separator);
+  Table table = opening.header ? read_under_header(reader, *opening.header, layout, max_rows)
+                               : read_bare_list(reader, opening, layout, max_rows);
+  if (const auto row = reader.unclosed_quote())
+    throw InputError("row {}: a quote is never closed", *row);
+  return table;
+}
 
-  const std::vector<Line>& lines = split.lines;
-  std::vector<TableRow> rows;
-  if (const auto header = find_header(lines, layout); header != lines.end()) {
-    const std::vector<Column> columns = columns_of(*header, layout);
-    for (auto line = header + 1; line != lines.end(); ++line) {
-      // Lists that were joined end to end repeat their header.
-      if (line->cells != header->cells) rows.push_back(read_line(*line, columns, layout));
-    }
-  } else {
-    std::transform(std::ranges::find_if(lines, may_hold_key), lines.end(), std::back_inserter(rows),
-                   [&](const Line& line) { return read_bare_line(line, layout); });
-  }
-
-  return rows;
+bool is_null_marker(std::string_view cell) {
+  constexpr auto markers =
+      std::to_array<std::string_view>({"\\N", "NULL", "null", "(NULL)", "(null)", "[NULL]",
+                                       "<null>", "<nil>", "None", "NaN", "<NA>", "undefined"});
+  return std::ranges::contains(markers, cell);
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {

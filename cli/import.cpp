@@ -1,6 +1,7 @@
 #include "api/import.hpp"
 
 #include <print>
+#include <ranges>
 
 #include <boost/json/serialize.hpp>
 
@@ -28,6 +29,17 @@ std::int64_t send_rows(sandbox::ApiClient& api, std::span<const ImportRow> rows,
   return added;
 }
 
+void print_columns(const std::vector<api::ColumnReading>& columns) {
+  for (const auto& [place, column] : std::views::enumerate(columns)) {
+    if (!column.heading) {
+      std::println("The list has no header, so each line is read as an address.");
+      continue;
+    }
+    std::println(R"(Column {}, "{}", is {}.)", place + 1, excerpt(*column.heading),
+                 column.read_as ? std::format("read as {}", *column.read_as) : "not read");
+  }
+}
+
 }  // namespace
 
 int import_file(const Remote& remote, const ImportOptions& options) {
@@ -36,9 +48,10 @@ int import_file(const Remote& remote, const ImportOptions& options) {
   if (!options.mode.empty()) defaults.mode = parse_enum<AddressMode>(options.mode);
   if (!options.chain.empty()) defaults.chain = &config.chain(options.chain);
   const std::string text = os::read_file(options.file, max_list_bytes);
-  const std::vector<ImportRow> rows = lower_case(options.file.extension().string()) == ".json"
-                                          ? api::read_json_import(text, defaults, config)
-                                          : api::read_csv_import(text, defaults, config);
+  const api::ImportList list = lower_case(options.file.extension().string()) == ".json"
+                                   ? api::read_json_import(text, defaults, config)
+                                   : api::read_csv_import(text, defaults, config);
+  const std::vector<ImportRow>& rows = list.rows;
   check_import_alone(rows);
 
   sandbox::ApiClient api = connect_to(config, remote.url);
@@ -48,13 +61,13 @@ int import_file(const Remote& remote, const ImportOptions& options) {
     added = send_rows(api, rows, /*is_trial=*/true);
   if (!options.is_dry_run) added = send_rows(api, rows, /*is_trial=*/false);
 
-  const std::int64_t unchanged = std::ssize(rows) - added;
   if (remote.as_json) {
-    std::println("{}", boost::json::serialize(
-                           Fields().add("imported", added).add("unchanged", unchanged).take()));
+    std::println("{}",
+                 boost::json::serialize(api::import_outcome(list, added, options.is_dry_run)));
   } else {
+    if (options.is_dry_run) print_columns(list.columns);
     std::println("{} {} addresses; {} were there already.",
-                 options.is_dry_run ? "Would import" : "Imported", added, unchanged);
+                 options.is_dry_run ? "Would import" : "Imported", added, std::ssize(rows) - added);
   }
   return 0;
 }

@@ -59,10 +59,10 @@ void read_as_request(std::string_view input) {
     case 's':
       return read_as_signature(text);
     case 'c':
-      api::import_body(api::read_csv_import(text, {AddressMode::permanent}, sample_config()));
+      api::import_body(api::read_csv_import(text, {AddressMode::permanent}, sample_config()).rows);
       return;
     case 'j':
-      api::import_body(api::read_json_import(text, {}, sample_config()));
+      api::import_body(api::read_json_import(text, {}, sample_config()).rows);
       return;
     case 'l':
       api::compare_ledger({}, api::read_ledger(text));

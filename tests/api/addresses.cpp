@@ -17,7 +17,7 @@ std::string import_of(std::string_view rows) {
 }
 
 std::string import_row(int number, std::string_view user) {
-  return std::format(R"({{"chain":"polygon","address":"0x{:040}","user_id":"{}"}})", number, user);
+  return std::format(R"({{"chain":"polygon","address":"0x1{:039}","user_id":"{}"}})", number, user);
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Site, "an import is all or nothing, and can be repeated") {
   const std::string path = "/v1/addresses/import";
   CHECK(
       refusal("POST", path, import_of(import_row(1, "a") + "," + import_row(1, "b"))) ==
-      R"(409 address_conflict: row 2: 0x0000000000000000000000000000000000000001 already belongs to user "a")");
+      R"(409 address_conflict: row 2: 0x1000000000000000000000000000000000000001 already belongs to user "a")");
   CHECK_THAT(
       refusal("POST", path,
               import_of(import_row(1, "a") + R"(,{"chain":"tron","address":"0x1","user_id":"b"})")),
@@ -63,9 +63,27 @@ TEST_CASE_METHOD(Site, "an import is all or nothing, and can be repeated") {
             .post("/v1/addresses", {{"chain", "polygon"}, {"user_id", "new"}})
             .at("derivation_index") == 1);
 
-  pay_usdc("0x0000000000000000000000000000000000009999", "5");
+  pay_usdc("0x1000000000000000000000000000000000009999", "5");
   settle();
   CHECK(api().get("/v1/deposits?status=finalized").at_pointer("/items/0/user_id") == "9999");
+}
+
+TEST_CASE_METHOD(Site, "a dry run shows which column was read as what") {
+  const std::string list = std::format("Address,推荐人UID,UID\n{},77,4812\n", first_evm_address);
+  CHECK(api()
+            .send({"POST",
+                   "/v1/addresses/import?mode=permanent&chain=polygon&dry_run=true",
+                   {{"Content-Type", "text/csv"}},
+                   list})
+            .body == R"({"imported":1,"unchanged":0,"columns":[)"
+                     R"({"heading":"Address","read_as":"address"},)"
+                     R"({"heading":"推荐人UID","read_as":null},)"
+                     R"({"heading":"UID","read_as":"user_id"}]})");
+  CHECK_THAT(command({"addresses", "import", write_file("list.csv", list), "--mode", "permanent",
+                      "--chain", "polygon", "--dry-run"}),
+             Contains(R"(Column 2, "推荐人UID", is not read.)") &&
+                 Contains(R"(Column 3, "UID", is read as user_id.)"));
+  CHECK(api().get("/v1/addresses").at("total") == 0);
 }
 
 TEST_CASE("with no wallet, a new user gets a clear refusal") {

@@ -18,7 +18,7 @@ std::string filled(const std::string& pattern) {
 
 Texts sheet_lines(const std::string& pattern) {
   Texts lines;
-  for (const api::SheetRow& row : api::read_sheet(filled(pattern))) {
+  for (const api::SheetRow& row : api::read_sheet(filled(pattern)).rows) {
     lines.push_back(row.address.value_or("") + " " + row.user_id.value_or("-"));
   }
   return lines;
@@ -42,7 +42,7 @@ TEST_CASE("a list as a spreadsheet saves it gives the same rows as a clean one")
 
 TEST_CASE("bare addresses need no header") {
   const std::string pattern = GENERATE("{0}\n{1}", "Our pool, January\r\n\r\n{0}\r\n {1} \r\n",
-                                       "{0};;\n{1};;\n", "{0},\n{1},");
+                                       "January pool\n{0}\n{1}", "{0};;\n{1};;\n", "{0},\n{1},");
   CAPTURE(pattern);
   CHECK(sheet_lines(pattern) == Texts{first_listed + " -", second_listed + " -"});
 }
@@ -72,7 +72,8 @@ TEST_CASE("a doubtful list is refused with its row, and no address is passed ove
       config_of(chain_table("tron", url, R"(["TRX"])") + chain_table("polygon", url, R"(["POL"])") +
                 chain_table("base", url, R"(["ETH"])"));
   CHECK_THROWS_WITH(
-      check_import_alone(api::read_csv_import(filled(pattern), {AddressMode::permanent}, config)),
+      check_import_alone(
+          api::read_csv_import(filled(pattern), {AddressMode::permanent}, config).rows),
       Contains(message));
 }
 

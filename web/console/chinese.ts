@@ -233,7 +233,10 @@ export const chinese = {
   "The address's balance differs from the books. If it has more, find the transaction and search for its hash.":
     '链上余额与账面不符。若链上更多，请找到该交易并搜索其哈希。',
   'The chain degrades, raises an alert after 30 s, and then recovers.': '该链降级，30 秒后告警，随后恢复。',
+  'The column “{}” is not read.': '“{}”列未被读取。',
+  'The column “{}” is read as {}.': '“{}”列被读取为 {}。',
   'The first key is in admin.key, in the data folder.': '初始密钥在数据目录的 admin.key 中。',
+  'The list has no header, so each line is read as an address.': '列表没有表头，因此每一行都被读取为一个地址。',
   'The old secret signs for 24 hours more.': '旧密钥在 24 小时内仍会用于签名。',
   'The order does not accept this asset.': '订单不接受该币种。',
   'The order was already paid.': '订单此前已支付。',

@@ -1,5 +1,5 @@
 // Every route, by its group. A test holds this to the program's own table, and to its real replies.
-import type { TProperties, TSchema } from 'typebox'
+import Type, { type TProperties, type TSchema } from 'typebox'
 import * as money from './money.ts'
 import * as running from './running.ts'
 import {
@@ -63,12 +63,16 @@ const controlled = object({ chain: text(), result: text() })
 const withSecret = extend(running.Endpoint, { secret: text('Shown only here.') })
 const sandboxPayment = object({ chain, address: text(), asset: text(), amount: decimal() })
 
+const metadata = Type.Union([anyObject, array(Type.Unknown(), { maxItems: 0 })], {
+  description: 'Numbers keep their digits. An empty list, as PHP writes an empty map, counts as an empty object.',
+})
+
 const orderRequest = object({
   merchant_order_id: identifier,
   amount: decimal(),
   accepted_assets: array(money.AcceptedAsset),
   expires_at: time(),
-  ...someOf({ amount_mode: oneOf('exact', 'auto'), user_id: identifier, metadata: anyObject }).properties,
+  ...someOf({ amount_mode: oneOf('exact', 'auto'), user_id: identifier, metadata }).properties,
 })
 const checkoutText = someOf({
   title: text(),
@@ -106,6 +110,14 @@ const importRow = object({
   ...someOf({ chain, user_id: identifier, label: text(), mode: money.AddressMode }).properties,
 })
 
+const importColumns = array(
+  object({
+    heading: nullable(text('Null if the list has no header.')),
+    read_as: nullable(oneOf('address', 'chain', 'user_id', 'label', 'mode')),
+  }),
+  { description: "Only in a dry run: the CSV file's columns in order, and what each was read as." },
+)
+
 export const routes: Record<string, Record<string, Route>> = {
   Addresses: {
     'POST /v1/addresses': change(
@@ -119,7 +131,7 @@ export const routes: Record<string, Record<string, Route>> = {
         'importAddresses',
         'Import a list, all or nothing',
         object({ mode: optional(money.AddressMode), addresses: array(importRow) }),
-        object({ imported: count(), unchanged: count() }),
+        object({ imported: count(), unchanged: count(), columns: optional(importColumns) }),
       ),
       query: { mode: money.AddressMode, chain, dry_run: flag() },
       alsoTakes: 'text/csv',

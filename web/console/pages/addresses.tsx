@@ -32,20 +32,34 @@ const filters: Filter[] = [
   { name: 'user_id', label: 'User' },
 ]
 
+interface ColumnReading {
+  heading: string | null
+  read_as: string | null
+}
+
+interface ImportOutcome {
+  imported: number
+  unchanged: number
+  columns?: ColumnReading[]
+}
+
+function describeColumn({ heading, read_as }: ColumnReading): string {
+  if (heading === null) return t('The list has no header, so each line is read as an address.')
+  return read_as ? t('The column “{}” is read as {}.', heading, read_as) : t('The column “{}” is not read.', heading)
+}
+
 /** The file goes as it is, so the gateway reads it as it reads any other. */
 async function importFile({ mode, chain, dry_run }: Values, form: FormData): Promise<string> {
   const file = form.get('file') as File
   const headers = { 'Content-Type': file.name.toLowerCase().endsWith('.json') ? 'application/json' : 'text/csv' }
   const path = withQuery('/v1/addresses/import', { mode, chain, dry_run: dry_run && 'true' })
-  const { imported, unchanged } = await request<{ imported: number; unchanged: number }>('POST', path, {
-    headers,
-    body: file,
-  })
-  return t(
+  const { imported, unchanged, columns } = await request<ImportOutcome>('POST', path, { headers, body: file })
+  const outcome = t(
     dry_run ? '{} would be imported, and {} are there already.' : '{} were imported, and {} were there already.',
     grouped(imported),
     grouped(unchanged),
   )
+  return [outcome, ...(columns ?? []).map(describeColumn)].join(' ')
 }
 
 export function Addresses(): JSX.Element {
