@@ -3,6 +3,7 @@
 #include "api/addresses.hpp"
 #include "api/import.hpp"
 #include "api/routes.hpp"
+#include "api/user_id.hpp"
 #include "store/allocations.hpp"
 #include "store/holdings.hpp"
 
@@ -115,7 +116,7 @@ net::Response get_address(Call& call) {
 }
 
 void patch_user(Call& call, const Input& body) {
-  const std::string user_id = body["user_id"].identifier();
+  const std::string user_id = read_user_id(body["user_id"]);
   const std::string note = body["note"].paragraphs();
   const store::AddressRecord before = change_address_user(
       call.store(), call.config, call.id<AddressPrefix>("address"), user_id, call.now);

@@ -2,6 +2,7 @@
 
 #include "api/addresses.hpp"
 #include "api/routes.hpp"
+#include "api/user_id.hpp"
 #include "events/exception.hpp"
 #include "events/order.hpp"
 #include "store/exceptions.hpp"
@@ -117,8 +118,9 @@ net::Response post_resolution(Call& call) {
   ExceptionStep step{.action = body["action"].parse(read_action),
                      .actor = call.caller.name,
                      .note = body["note"].paragraphs(),
-                     .user_id = body["user_id"].optional_identifier(),
+
                      .reference = body["reference"].optional_text()};
+  if (body["user_id"]) step.user_id = read_user_id(body["user_id"]);
   if (step.action == Action::settled_externally) step.reference = body["reference"].identifier();
   if (step.action == Action::refunded) {
     const Family& family = find_family(before.family);

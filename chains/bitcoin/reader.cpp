@@ -27,24 +27,27 @@ Task<std::vector<std::string>> BitcoinReader::verify() {
     throw ProviderError(ProviderError::Kind::mismatch,
                         "it serves the wrong network: genesis {}, not {}", to_hex(genesis.bytes()),
                         network_.identity);
-  if (network_.identity == mainnet_genesis) co_await verify_fork();
+  if (network_.identity == mainnet_genesis) co_await head();
   co_return {};
 }
 
 Task<> BitcoinReader::verify_fork() {
-  // A node that is still syncing may lack the block, and the tip's reply says so in plain words.
-  decode_tip(co_await call("getblockchaininfo"));
   const BlockHash found =
       decode_block_hash(co_await call("getblockhash", std::to_string(fork_height.value)));
   if (to_hex(found.bytes()) != fork_block_hash)
     throw ProviderError(ProviderError::Kind::mismatch,
                         "it serves the wrong network, such as Bitcoin Cash: block {} is {}, not {}",
                         fork_height.value, to_hex(found.bytes()), fork_block_hash);
+  is_fork_verified_ = true;
 }
 
 Task<Header> BitcoinReader::head() {
   const BlockHash tip = decode_tip(co_await call("getblockchaininfo"));
-  co_return co_await header_of(tip);
+  Header header = co_await header_of(tip);
+  // Below the fork, the node has only blocks that are Bitcoin's too.
+  if (network_.identity == mainnet_genesis && header.id.height >= fork_height && !is_fork_verified_)
+    co_await verify_fork();
+  co_return header;
 }
 
 /// By the tip's own parents, since a height could by now be of another branch.

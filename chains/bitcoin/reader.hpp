@@ -46,6 +46,7 @@ private:
   /// The latest ones, which most polls find again.
   std::map<BlockHash, Header> headers_;
   bool takes_raw_ = true;
+  bool is_fork_verified_ = false;
 };
 
 }  // namespace depositd::bitcoin

@@ -176,7 +176,16 @@ TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the
   CHECK_THROWS_WITH(verify(), Contains("still syncing"));
 
   set_syncing(false);
+  const auto set_height = [&](int height) {
+    node.answer(
+        "getblockheader",
+        std::format(R"({{"hash":"{:064}","height":{},"time":1,"mediantime":1}})", 1, height));
+  };
   node.answer("[478559]", R"("000000000000000000651ef99cb9fcbe0dadde1d424bd9f15ff20136191a5eec")");
+  set_height(478'558);
+  CHECK(verify().empty());
+  set_height(478'559);
+  CHECK_THROWS_WITH(network.family->open(network, node)->head().get(), Contains("Bitcoin Cash"));
   CHECK_THROWS_WITH(verify(), Contains("wrong network, such as Bitcoin Cash"));
   node.answer("[478559]", R"("00000000000000000019f112ec0a9982926f1258cdcc558dd7c3b7e5dc7fa148")");
   CHECK(verify().empty());
