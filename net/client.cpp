@@ -17,6 +17,7 @@
 #include "codec/text.hpp"
 #include "net/gzip.hpp"
 #include "net/link.hpp"
+#include "net/reply_head.hpp"
 #include "net/resolver.hpp"
 #include "net/websocket.hpp"
 
@@ -283,9 +284,7 @@ private:
 
   void parse() {
     while (link_->input.size() > 0 && !parser_->is_done()) {
-      error_code error;
-
-      link_->input.consume(parser_->put(link_->input.data(), error));
+      const error_code error = parser_->is_header_done() ? parse_body() : parse_head();
       if (error == http::error::need_more) break;
       if (error == http::error::body_limit) {
         if (call_.status_only) return succeed();
@@ -295,6 +294,38 @@ private:
       if (parser_->is_done() && parser_->get().result_int() < 200) expect_reply();
     }
     parser_->is_done() ? succeed() : read();
+  }
+
+  error_code parse_body() {
+    error_code error;
+    link_->input.consume(parser_->put(link_->input.data(), error));
+    return error;
+  }
+
+  /// The head is parsed only when it is whole, so that a malformed one can be repaired.
+  error_code parse_head() {
+    const std::string_view input(
+        static_cast<const char*>(link_->input.cdata().data()),
+        std::min<std::size_t>(link_->input.size(), max_reply_header_bytes));
+    if (input.size() >= 5 && !input.starts_with("HTTP/")) return http::error::bad_version;
+    const std::optional<std::size_t> size = find_head_size(input);
+    if (!size && input.size() < max_reply_header_bytes) return http::error::need_more;
+
+    const std::string_view head = input.substr(0, size.value_or(input.size()));
+    error_code error = size ? try_head(head) : http::error::header_limit;
+    const auto is_malformed = [&] { return error && error != http::error::body_limit; };
+    is_repaired_ = is_repaired_ || is_malformed();
+    if (is_malformed() && size) error = try_head(repair_head(head));
+    if (is_malformed() && call_.status_only) error = try_head(keep_status_only(head));
+    link_->input.consume(head.size());
+    return error;
+  }
+
+  error_code try_head(std::string_view head) {
+    expect_reply();
+    error_code error;
+    parser_->put(asio::const_buffer(head.data(), head.size()), error);
+    return error == http::error::need_more ? http::error::bad_line_ending : error;
   }
 
   void on_closed(error_code error) {
@@ -321,7 +352,7 @@ private:
         !call_.status_only && equal_ignoring_case(message[http::field::content_encoding], "gzip");
     response.body =
         packed ? gunzip(message.body(), call_.max_reply_bytes) : std::move(message.body());
-    if (parser_->is_done() && parser_->keep_alive() && link_->input.size() == 0) {
+    if (parser_->is_done() && parser_->keep_alive() && !is_repaired_ && link_->input.size() == 0) {
       pool_.give_back(call_, std::move(link_));
     }
     finish(std::move(response));
@@ -347,6 +378,8 @@ private:
   asio::steady_timer patience_{pool_.io};
   bool connecting_ = false;
   bool may_be_stale_ = false;
+  /// The end of such a reply is uncertain, so its connection is not used again.
+  bool is_repaired_ = false;
 };
 
 Client::Client(const Trust& trust) : pool_(std::make_unique<Pool>(trust)) {}

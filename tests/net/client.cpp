@@ -1,7 +1,10 @@
 #include "net/client.hpp"
 
+#include <future>
+
 #include <zlib.h>
 
+#include "tests/support/raw_socket.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -74,7 +77,54 @@ struct TlsServer {
   std::uint16_t port = 0;
 };
 
+/// What the client makes of a server that sends these bytes.
+net::Outcome outcome_of_reply(std::string_view reply, bool status_only) {
+  const RawSocket listener = RawSocket::listen();
+  net::Call call{{false, "127.0.0.1", listener.port()}, {"POST", "/"}};
+  call.status_only = status_only;
+  auto outcome = std::async(std::launch::async, [&] { return net::Client().send_and_wait(call); });
+  {
+    const RawSocket peer = listener.accept();
+    peer.receive();
+    peer.send(reply);
+  }
+  return outcome.get();
+}
+
 }  // namespace
+
+TEST_CASE("a malformed header does not spoil a reply") {
+  using namespace std::string_literals;
+  const std::string start = GENERATE(
+      "HTTP/1.1 200 OK\r\nSet-Cookie: a=b\x01z\r\n"s,
+      "HTTP/1.1 200 OK\r\nSet-Cookie: a\0\x7f\rz\r\n"s, "HTTP/1.1 200 OK\r\nX Firewall: on\r\n"s,
+      "HTTP/1.1 200 OK\r\nX-Firewall : on\r\n"s, "HTTP/1.1 200 OK\r\nno colon\r\n: no name\r\n"s,
+      "HTTP/1.1 200 OK\r\n防火墙: on\r\n"s, "HTTP/1.1 200 OK\nX-Firewall: on\n"s,
+      "HTTP/1.1 200\r\n"s, "HTTP/1.1 200 O\x01K\r\n"s,
+      "HTTP/1.1 100 Continue\r\nX: \x01\r\n\r\nHTTP/1.1 200 OK\r\n"s);
+  const net::Outcome outcome = outcome_of_reply(
+      start + "Retry-After: 7\r\nContent-Length: 2\r\n\r\nok", GENERATE(false, true));
+  REQUIRE(outcome.error_or("").empty());
+  CHECK(outcome->status == 200);
+  CHECK(outcome->body == "ok");
+  CHECK(net::find_header(outcome->headers, "Retry-After") == "7");
+}
+
+TEST_CASE("a reply whose body cannot be found still has its status") {
+  const std::string header =
+      GENERATE(as<std::string>(), "Content-Length: two", "Content-Length: 2\r\nContent-Length: 3",
+               "Set-Cookie: " + std::string(70'000, 'x'));
+  const int status = GENERATE(200, 503);
+  const std::string reply = std::format("HTTP/1.1 {} X\r\n{}\r\n\r\nok", status, header);
+  CHECK(outcome_of_reply(reply, true).value().status == status);
+  CHECK_THAT(outcome_of_reply(reply, false).error_or(""), Contains("not valid HTTP"));
+}
+
+TEST_CASE("a reply with no valid status is no reply") {
+  const char* const reply = GENERATE("SSH-2.0-OpenSSH\r\n", "HTTP/1.1 2000 OK\r\n\r\n",
+                                     "HTTP/1.1 OK\r\n\r\n", "HTTP/1.1 200 OK\r\nX: cut sho");
+  CHECK_FALSE(outcome_of_reply(reply, true).has_value());
+}
 
 TEST_CASE_METHOD(Loopback, "large and gzipped bodies arrive whole, up to the limit") {
   const std::string body(900'000, 'x');

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "codec/time.hpp"
+
+namespace depositd::test {
+
+/// A TCP socket on loopback, for bytes that no HTTP library would send.
+class RawSocket {
+public:
+  static RawSocket connect_to(std::uint16_t port);
+  /// Listens on a free port.
+  static RawSocket listen();
+
+  RawSocket(RawSocket&& other) noexcept;
+  RawSocket(const RawSocket&) = delete;
+  RawSocket& operator=(const RawSocket&) = delete;
+  RawSocket& operator=(RawSocket&&) = delete;
+  ~RawSocket();
+
+  std::uint16_t port() const;
+  RawSocket accept() const;
+
+  /// Gives how many bytes were sent before the other side took none for `patience`.
+  std::size_t send(std::string_view bytes, Duration patience = std::chrono::seconds(10)) const;
+
+  /// The next bytes. They are empty if the other side has closed, and none if nothing came in time.
+  std::optional<std::string> receive(Duration patience = std::chrono::seconds(10)) const;
+
+  /// The status of the next response; zero if none came.
+  int receive_status() const;
+
+private:
+  explicit RawSocket(int descriptor);
+
+  bool is_ready(short event, Duration patience) const;
+
+  int descriptor_;
+};
+
+}  // namespace depositd::test
