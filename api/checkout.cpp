@@ -102,10 +102,15 @@ void Checkout::handle(net::Request request, net::Respond respond) {
     return respond(guarded(file_reply("text/css", checkout_files[1])));
   if (request.target == "/c/checkout.js")
     return respond(guarded(file_reply("text/javascript", checkout_files[2])));
-  database_.post([target = std::move(request.target),
+  if (waiting_ >= max_waiting)
+    return respond(guarded(problem(503, "overloaded", "too many requests are waiting")));
+  ++waiting_;
+  database_.post([this, target = std::move(request.target),
                   respond = std::move(respond)](store::Connection& connection) {
-    respond(guarded(
-        or_problem([&] { return answer_about_order(net::Target::parse(target), connection); })));
+    net::Response response =
+        or_problem([&] { return answer_about_order(net::Target::parse(target), connection); });
+    --waiting_;
+    respond(guarded(std::move(response)));
   });
 }
 

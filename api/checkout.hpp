@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "core/order.hpp"
 #include "events/json.hpp"
 #include "net/server.hpp"
@@ -11,16 +13,23 @@ namespace depositd::api {
 /// secret. It can have a listener of its own, so that publishing it does not publish the API.
 class Checkout final : public net::Service {
 public:
+  /// A request that waits for the store holds its connection, which may be one of the API's.
+  static constexpr int max_waiting = 256;
+
   /// Give it a database of its own, so that the public cannot starve the API.
   explicit Checkout(store::Database& database) : database_(database) {}
 
   static bool serves(const net::Request& request) { return request.target.starts_with("/c/"); }
 
   void handle(net::Request request, net::Respond respond) override;
-  std::size_t max_body_bytes(const net::Request& /*head*/) const override { return 0; }
+  std::expected<std::size_t, net::Response> admit_body(
+      const net::Request& /*head*/) const override {
+    return 0;
+  }
 
 private:
   store::Database& database_;
+  std::atomic<int> waiting_ = 0;
 };
 
 Fields& add_checkout_text(Fields& fields, const CheckoutText& text);

@@ -70,60 +70,57 @@ void Keyring::update(const store::ApiKey& key) {
   if (key.revoked_at) held.key.revoked_at = key.revoked_at;
 }
 
-Keyring::Claim Keyring::claim_of(const net::Request& head) {
-  const std::optional<Session> session = session_of(head, wall_clock());
+Keyring::Claim Keyring::claim_of(const net::Request& head, Time now) {
+  const std::optional<Session> session = session_of(head, now);
   const std::scoped_lock lock(mutex_);
-  const Entry* const entry = find(head, session);
-  if (entry == nullptr || !entry->allows(head.peer)) return Claim::none;
-  return entry->key.is_signing ? Claim::signer : Claim::bearer;
+  const Entry& entry = find(head, session);
+  entry.check_peer(head.peer);
+  return {entry.key.scope, entry.key.is_signing};
 }
 
 Caller Keyring::admit(const net::Request& request, Time now) {
   const std::optional<Session> session = session_of(request, now);
-  if (session && request.method != "GET" &&
-      !equal_secrets(header_of(request, "X-CSRF-Token"), session->token))
-    throw Refusal(Refusal::Kind::forbidden, "forbidden",
-                  "a change through a session needs its X-CSRF-Token");
-
   const std::scoped_lock lock(mutex_);
-  Entry* const entry = find(request, session);
-  if (entry == nullptr) throw unauthorized();
+  Entry& entry = find(request, session);
 
-  Caller caller{entry->key.name, entry->key.scope};
-  caller.key_hash = entry->key.secret.value;
+  Caller caller{entry.key.name, entry.key.scope};
+  caller.key_hash = entry.key.secret.value;
   caller.session = session;
-  if (entry->key.is_signing) check_signature(request, entry->signing_key, caller, now);
-  if (!entry->allows(request.peer))
-    throw Refusal(Refusal::Kind::forbidden, "forbidden", "this key may not be used from {}",
-                  request.peer);
-  const std::int64_t limit = entry->key.rate_limit.value_or(rate_limit_);
-  if (!entry->rate.admit(std::chrono::steady_clock::now(), limit))
+  if (entry.key.is_signing) check_signature(request, entry.signing_key, caller, now);
+  entry.check_peer(request.peer);
+  const std::int64_t limit = entry.key.rate_limit.value_or(rate_limit_);
+  if (!entry.rate.admit(std::chrono::steady_clock::now(), limit))
     throw Refusal(Refusal::Kind::too_fast, "rate_limited", "this key may send {} requests a second",
                   limit);
   return caller;
 }
 
-bool Keyring::Entry::allows(const std::string& peer) const {
-  if (networks.empty()) return true;
+void Keyring::Entry::check_peer(const std::string& peer) const {
+  if (networks.empty()) return;
   const auto address = net::parse_ip(peer);
-  return address && std::ranges::any_of(networks, [&](const net::IpNetwork& one) {
-           return one.contains(*address);
-         });
+  const auto has_peer = [&](const net::IpNetwork& one) { return one.contains(*address); };
+  if (!address || std::ranges::none_of(networks, has_peer))
+    throw Refusal(Refusal::Kind::forbidden, "forbidden", "this key may not be used from {}", peer);
 }
 
 std::optional<Session> Keyring::session_of(const net::Request& head, Time now) const {
-  return bearer_key(head) || !header_of(head, "server-name").empty()
-             ? std::nullopt
-             : Session::of(head, secrets_, now);
+  if (bearer_key(head) || !header_of(head, "server-name").empty()) return std::nullopt;
+  std::optional<Session> session = Session::of(head, secrets_, now);
+  if (session && head.method != "GET" &&
+      !equal_secrets(header_of(head, "X-CSRF-Token"), session->token))
+    throw Refusal(Refusal::Kind::forbidden, "forbidden",
+                  "a change through a session needs its X-CSRF-Token");
+  return session;
 }
 
-Keyring::Entry* Keyring::find(const net::Request& head, const std::optional<Session>& session) {
+Keyring::Entry& Keyring::find(const net::Request& head, const std::optional<Session>& session) {
   const std::optional<std::string_view> key = bearer_key(head);
   auto& entries = key || session ? bearers_ : signers_;
   std::string name(header_of(head, "server-name"));
   if (key || session) name = key ? sha256(*key) : session->key_hash;
   const auto found = entries.find(name);
-  return found == entries.end() || found->second.key.revoked_at ? nullptr : &found->second;
+  if (found == entries.end() || found->second.key.revoked_at) throw unauthorized();
+  return found->second;
 }
 
 }  // namespace depositd::api

@@ -37,9 +37,14 @@ public:
   /// A revoked key stays revoked, in whatever order news of it comes.
   void update(const store::ApiKey& key);
 
-  enum class Claim { none, signer, bearer };
-  /// What the headers alone show. A signature can be checked only with the body.
-  Claim claim_of(const net::Request& head);
+  struct Claim {
+    store::Scope scope = store::Scope::read_only;
+    /// A signature can be checked only with the body, so this claim is not yet proven.
+    bool is_signed = false;
+  };
+
+  /// The key that the headers name. Throws Refusal if the headers alone rule the request out.
+  Claim claim_of(const net::Request& head, Time now);
 
   /// Counts the request against its key's rate. Throws Refusal.
   Caller admit(const net::Request& request, Time now);
@@ -51,11 +56,13 @@ private:
     std::string signing_key;
     RateLimit rate;
 
-    bool allows(const std::string& peer) const;
+    /// Throws Refusal if the key may not be used from that address.
+    void check_peer(const std::string& peer) const;
   };
 
+  /// These throw Refusal.
   std::optional<Session> session_of(const net::Request& head, Time now) const;
-  Entry* find(const net::Request& head, const std::optional<Session>& session);
+  Entry& find(const net::Request& head, const std::optional<Session>& session);
 
   const SecretBox& secrets_;
   std::int64_t rate_limit_;

@@ -21,15 +21,15 @@ net::Response all_well() {
 /// A signed body is read before its sender is known, so it cannot be as large.
 constexpr std::size_t max_signed_body_bytes = std::size_t{2} << 20U;
 
-void check_scope(const Route& route, const Caller& caller) {
+void check_scope(const Route& route, store::Scope scope) {
   const store::Scope needed = route.needed_scope();
-  if (caller.scope >= needed) return;
+  if (scope >= needed) return;
   if (needed == store::Scope::owner)
     throw Refusal(Refusal::Kind::forbidden, "forbidden",
                   "only the first key, DEPOSITD_ADMIN_KEY, manages keys");
   throw Refusal(Refusal::Kind::forbidden, "forbidden",
                 "this takes a key of scope {}, and yours is {}", to_string(needed),
-                to_string(caller.scope));
+                to_string(scope));
 }
 
 /// In a transaction of its own, so that a request which fails cannot be replayed either.
@@ -159,23 +159,24 @@ void Service::serve(std::vector<Job> jobs, store::Connection& connection) const 
   }
 }
 
-std::size_t Service::max_body_bytes(const net::Request& head) const {
-  const Keyring::Claim claim = backend_.keyring.claim_of(head);
-  if (claim == Keyring::Claim::none) return Route::usual_body_bytes;
+std::expected<std::size_t, net::Response> Service::admit_body(const net::Request& head) const {
+  const bool needs_no_key = (checkout_ != nullptr && Checkout::serves(head)) ||
+                            is_probe(head, "/healthz") || is_probe(head, "/readyz") ||
+                            find_page(head).has_value();
+  if (needs_no_key) return Route::usual_body_bytes;
   try {
-    const std::size_t size =
-        find_route(head.method, net::Target::parse(head.target)).route->max_body_bytes;
-    return claim == Keyring::Claim::bearer ? size : std::min(size, max_signed_body_bytes);
-  } catch (const std::runtime_error&) {
-    // The cause is given once the request has been read.
-    return Route::usual_body_bytes;
+    const Keyring::Claim claim = backend_.keyring.claim_of(head, wall_clock());
+    const Route& route = *find_route(head.method, net::Target::parse(head.target)).route;
+    check_scope(route, claim.scope);
+    return claim.is_signed ? std::min(route.max_body_bytes, max_signed_body_bytes)
+                           : route.max_body_bytes;
+  } catch (const std::exception&) {
+    return std::unexpected(uncached(problem(std::current_exception())));
   }
 }
 
-net::Response Service::refusal(const net::Request& head, int status,
+net::Response Service::refusal(const net::Request& /*head*/, int status,
                                std::string_view reason) const {
-  if (status == 413 && backend_.keyring.claim_of(head) == Keyring::Claim::none)
-    return problem(401, "unauthorized", "a body of this size needs a valid API key");
   if (status == 503) return problem(status, "overloaded", reason);
   return problem(status, status == 400 ? "invalid_request" : "too_large", reason);
 }
@@ -192,7 +193,7 @@ std::vector<net::Response> Service::run(std::span<const Job> jobs,
         Call{backend_, job.request, net::Target::parse(job.request.target), job.caller});
     Destination destination = find_route(job.request.method, call.target);
     route = destination.route;
-    check_scope(*route, job.caller);
+    check_scope(*route, job.caller.scope);
     call.id_text = std::move(destination.id_text);
     call.now = now;
     calls.push_back(&call);

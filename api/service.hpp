@@ -18,7 +18,7 @@ public:
   Service(Backend backend, store::Database& database, Checkout* checkout);
 
   void handle(net::Request request, net::Respond respond) override;
-  std::size_t max_body_bytes(const net::Request& head) const override;
+  std::expected<std::size_t, net::Response> admit_body(const net::Request& head) const override;
   net::Response refusal(const net::Request& head, int status,
                         std::string_view reason) const override;
 

@@ -32,6 +32,16 @@ void raise_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/// Keeps a listener to one of `parts` equal shares of the file descriptors, so that no flood of
+/// connections leaves the other listener, the store or the providers without any.
+net::ServerLimits limits_within_share(std::size_t parts) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  net::ServerLimits limits;
+  limits.connections = std::min<std::size_t>(limits.connections, files.rlim_cur / parts);
+  return limits;
+}
+
 }  // namespace
 
 Gateway::Gateway(Config config, const std::optional<Credentials>& credentials,
@@ -82,14 +92,15 @@ void Gateway::start(api::Sandbox* sandbox) {
   api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));
   const std::optional<Listen>& own = config_.checkout.listen;
   if (own)
-    checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout, own->tls);
+    checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout, own->tls,
+                                                     limits_within_share(4));
 
   std::promise<std::string> checkout_base;
   const api::Backend backend{
       config_, secrets_, *pipeline_, keyring_, checkout_base.get_future().share(), sandbox};
   api::Service& api = api_.emplace(backend, api_pool, own ? nullptr : &checkout);
   server_ = std::make_unique<net::Server>(config_.listen.address, config_.listen.port, api,
-                                          config_.listen.tls);
+                                          config_.listen.tls, limits_within_share(2));
   checkout_base.set_value(
       config_.checkout.public_url.value_or((own ? checkout_server_ : server_)->url()));
 }
@@ -100,6 +111,7 @@ void Gateway::stop() {
   if (checkout_server_) checkout_server_->stop();
   if (pipeline_) pipeline_->stop();
   api_pool_.reset();
+  api_.reset();
   checkout_pool_.reset();
   pipeline_pool_.reset();
   roll_call_.reset();

@@ -14,7 +14,9 @@
 
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "net/connection_table.hpp"
 #include "net/link.hpp"
+#include "net/upload_queue.hpp"
 #include "net/url.hpp"
 
 namespace depositd::net {
@@ -28,57 +30,81 @@ using namespace std::chrono_literals;
 
 using Socket = Link::Socket;
 
-/// For a whole request to arrive, or a response to be taken. It also ends idle connections.
+/// For a body to arrive, or a response to be taken. It also ends a connection between requests.
 constexpr auto transfer_timeout = 60s;
-constexpr auto handshake_timeout = 10s;
-constexpr auto drain_timeout = 2s;
+constexpr auto drain_timeout = 10s;
 constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
+/// The limit on connections bounds the memory of bodies up to this size, so they need not queue.
+constexpr std::size_t small_body_bytes = std::size_t{64} * 1024;
+
+/// What the connections of one server share.
+struct Commons {
+  Service& service;
+  Duration head_timeout;
+  ConnectionTable connections;
+  UploadQueue uploads;
+};
 
 /// One connection, which carries one request at a time.
 class Session : public std::enable_shared_from_this<Session> {
 public:
-  Session(Socket socket, Service& service, std::size_t& count)
-      : link_(std::move(socket)), service_(service), count_(count) {
-    ++count_;
-  }
-  ~Session() { --count_; }
+  Session(Socket socket, Commons& commons)
+      : link_(std::move(socket)),
+        commons_(commons),
+        entry_(commons.connections.add([this] { close(); })) {}
+  ~Session() { leave(); }
 
   void start(std::optional<asio::ssl::context>& tls) {
     error_code ignored;
     link_.socket.set_option(tcp::no_delay(true), ignored);
     const std::string peer = link_.socket.remote_endpoint(ignored).address().to_string();
     peer_ = peer.substr(0, peer.find('%'));
+    close_after(commons_.head_timeout);
     if (!tls) return greet();
 
-    close_after(handshake_timeout);
     link_.tls.emplace(link_.socket, *tls)
-        .async_handshake(asio::ssl::stream_base::server,
-                         [self = shared_from_this()](error_code error) {
-                           error ? self->close() : self->greet();
-                         });
+        .async_handshake(
+            asio::ssl::stream_base::server,
+            [self = shared_from_this()](error_code error) { self->go_on(error, &Session::greet); });
   }
 
 private:
+  using State = ConnectionTable::State;
+  using Step = void (Session::*)();
+
+  /// A read or a write can succeed just before its connection is closed to make room.
+  void go_on(error_code error, Step next) { error || !entry_ ? close() : (this->*next)(); }
+
   void greet() {
-    count_ > Server::max_connections ? refuse(503, "too many connections") : expect_request();
+    commons_.connections.is_overfull() ? refuse(503, "too many connections") : expect_head();
   }
 
-  void expect_request() {
+  void await_request() {
+    if (input_.size() > 0) return begin_request();
+    parser_.reset();
+    close_after(transfer_timeout);
+    read(&Session::begin_request);
+  }
+
+  void begin_request() {
+    is_head_timed_ = false;
+    expect_head();
+  }
+
+  void expect_head() {
     request_ = {};
     parser_.emplace();
     parser_->header_limit(max_request_header_bytes);
     parser_->body_limit(std::numeric_limits<std::uint64_t>::max());
-    close_after(transfer_timeout);
     parse();
   }
 
-  void read(void (Session::*next)()) {
+  void read(Step next) {
     const std::size_t size = parser_ && parser_->is_header_done() ? 64 * 1024 : 4 * 1024;
     link_.async_read_some(input_.prepare(size),
                           [self = shared_from_this(), next](error_code error, std::size_t count) {
-                            if (error) return self->close();
                             self->input_.commit(count);
-                            (*self.*next)();
+                            self->go_on(error, next);
                           });
   }
 
@@ -93,7 +119,13 @@ private:
       if (error) return refuse(400, "the request is not valid HTTP: " + error.message());
       if (!had_header && parser_->is_header_done()) return on_header();
     }
-    parser_->is_done() ? dispatch() : read(&Session::parse);
+    if (parser_->is_done()) return dispatch();
+    if (parser_->is_header_done()) {
+      enter(State::waiting);
+    } else if (!std::exchange(is_head_timed_, true)) {
+      close_after(commons_.head_timeout);
+    }
+    read(&Session::parse);
   }
 
   void on_header() {
@@ -102,32 +134,63 @@ private:
     for (const auto& field : message) {
       request_.headers.push_back({field.name_string(), field.value()});
     }
-    max_body_bytes_ = service_.max_body_bytes(request_);
-    if (parser_->content_length().value_or(0) > max_body_bytes_) return refuse_body();
+    if (parser_->is_done()) return dispatch();
+
+    const auto admitted = commons_.service.admit_body(request_);
+    if (!admitted) return respond(admitted.error(), /*keep_alive=*/false);
+    max_body_bytes_ = *admitted;
     parser_->body_limit(max_body_bytes_);
-    if (!equal_ignoring_case(message[http::field::expect], "100-continue")) return parse();
+    // A body in chunks does not state its size, so it counts as the largest.
+    const std::size_t size = parser_->content_length().value_or(max_body_bytes_);
+    if (size > max_body_bytes_) return refuse_body();
+    enter(State::waiting);
+    size <= small_body_bytes ? expect_body() : queue_upload(size);
+  }
+
+  /// Nothing is read while the upload waits, so its bytes stay with the client.
+  void queue_upload(std::size_t size) {
+    deadline_.expires_after(transfer_timeout);
+    deadline_.async_wait([self = shared_from_this()](error_code /*cancelled at its turn*/) {
+      self->go_on({}, &Session::begin_upload);
+    });
+    upload_ = commons_.uploads.add(size, [this] { deadline_.cancel(); });
+  }
+
+  void begin_upload() {
+    if (!(*upload_)->has_turn) return refuse(503, "too many large uploads are under way");
+    parser_->get().body().reserve((*upload_)->bytes);
+    expect_body();
+  }
+
+  void expect_body() {
+    close_after(transfer_timeout);
+    if (!equal_ignoring_case(parser_->get()[http::field::expect], "100-continue")) return parse();
     output_ = "HTTP/1.1 100 Continue\r\n\r\n";
     write(&Session::parse);
   }
 
   void dispatch() {
     deadline_.cancel();
+    enter(State::busy);
     request_.body = std::move(parser_->get().body());
-    service_.handle(std::move(request_), [self = shared_from_this()](Response response) mutable {
-      const auto executor = self->link_.get_executor();
-      asio::dispatch(executor, [self = std::move(self), response = std::move(response)] {
-        self->respond(response, self->parser_->keep_alive());
-      });
-    });
+    commons_.service.handle(
+        std::move(request_), [self = shared_from_this()](Response response) mutable {
+          const auto executor = self->link_.get_executor();
+          asio::dispatch(executor, [self = std::move(self), response = std::move(response)] {
+            self->respond(response, self->parser_->keep_alive());
+          });
+        });
   }
 
   void refuse_body() { refuse(413, std::format("the body is over {} bytes", max_body_bytes_)); }
 
   void refuse(int status, const std::string& reason) {
-    respond(service_.refusal(request_, status, reason), /*keep_alive=*/false);
+    respond(commons_.service.refusal(request_, status, reason), /*keep_alive=*/false);
   }
 
   void respond(const Response& response, bool keep_alive) {
+    end_upload();
+    enter(State::waiting);
     const std::string_view reason = http::obsolete_reason(http::int_to_status(response.status));
     output_ = std::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", response.status, reason,
                           keep_alive ? "keep-alive" : "close");
@@ -136,14 +199,14 @@ private:
       output_.resize(output_.size() - response.body.size());
     }
     close_after(transfer_timeout);
-    write(keep_alive ? &Session::expect_request : &Session::hang_up);
+    write(keep_alive ? &Session::await_request : &Session::hang_up);
   }
 
-  void write(void (Session::*next)()) {
+  void write(Step next) {
     asio::async_write(link_, asio::buffer(output_),
                       [self = shared_from_this(), next](error_code error, std::size_t) {
-                        self->output_ = std::string();
-                        error ? self->close() : (*self.*next)();
+                        std::string().swap(self->output_);
+                        self->go_on(error, next);
                       });
   }
 
@@ -160,7 +223,7 @@ private:
     read(&Session::drain);
   }
 
-  void close_after(std::chrono::seconds timeout) {
+  void close_after(Duration timeout) {
     deadline_.expires_after(timeout);
     deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
       if (!cancelled) self->close();
@@ -170,13 +233,34 @@ private:
   void close() {
     link_.close();
     deadline_.cancel();
+    leave();
+  }
+
+  void enter(State state) {
+    if (entry_) commons_.connections.move(*entry_, state);
+  }
+
+  /// Gives up the connection's share of the server.
+  void leave() {
+    end_upload();
+    if (entry_) commons_.connections.remove(*std::exchange(entry_, std::nullopt));
+  }
+
+  void end_upload() {
+    if (!upload_) return;
+    std::string().swap(parser_->get().body());
+    commons_.uploads.remove(*std::exchange(upload_, std::nullopt));
   }
 
   Link link_;
   std::string peer_;
-  Service& service_;
-  std::size_t& count_;
+  Commons& commons_;
+  /// None once the connection is closed.
+  std::optional<ConnectionTable::Entry> entry_;
+  std::optional<UploadQueue::Entry> upload_;
   asio::steady_timer deadline_{link_.get_executor()};
+  /// A later head nearly always arrives in one piece, so its timer starts only if it does not.
+  bool is_head_timed_ = true;
   boost::beast::flat_buffer input_;
   std::string output_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -205,8 +289,10 @@ std::optional<asio::ssl::context> server_context(const std::optional<TlsFiles>& 
 
 class Server::Listener {
 public:
-  Listener(const tcp::endpoint& endpoint, Service& service, const std::optional<TlsFiles>& tls)
-      : service_(service),
+  Listener(const tcp::endpoint& endpoint, Service& service, const std::optional<TlsFiles>& tls,
+           const ServerLimits& limits)
+      : commons_{service, limits.head_timeout, ConnectionTable(limits.connections),
+                 UploadQueue(limits.upload_bytes)},
         tls_(server_context(tls)),
         acceptor_(io_, endpoint),
         endpoint_(acceptor_.local_endpoint()) {
@@ -239,17 +325,18 @@ private:
     acceptor_.async_accept(io_, [this](error_code error, Socket socket) {
       if (error) {
         // Such as no file descriptor left, which would otherwise spin.
+        if (error == asio::error::no_descriptors) commons_.connections.close_quietest();
         pause_.expires_after(100ms);
         return pause_.async_wait([this](error_code /*never cancelled*/) { accept(); });
       }
+      commons_.connections.make_room();
       accept();
-      std::make_shared<Session>(std::move(socket), service_, sessions_)->start(tls_);
+      std::make_shared<Session>(std::move(socket), commons_)->start(tls_);
     });
   }
 
-  Service& service_;
+  Commons commons_;
   std::optional<asio::ssl::context> tls_;
-  std::size_t sessions_ = 0;
   asio::io_context io_{1};
   tcp::acceptor acceptor_;
   tcp::endpoint endpoint_;
@@ -258,10 +345,10 @@ private:
 };
 
 Server::Server(const std::string& address, std::uint16_t port, Service& service,
-               const std::optional<TlsFiles>& tls) {
+               const std::optional<TlsFiles>& tls, const ServerLimits& limits) {
   try {
     const tcp::endpoint endpoint(asio::ip::make_address(address), port);
-    listener_ = std::make_unique<Listener>(endpoint, service, tls);
+    listener_ = std::make_unique<Listener>(endpoint, service, tls, limits);
   } catch (const boost::system::system_error& error) {
     throw InputError("cannot listen on {} port {}: {}", address, port, error.code().message());
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <expected>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -21,8 +23,11 @@ public:
 
   virtual void handle(Request request, Respond respond) = 0;
 
-  /// How large a body may follow these headers.
-  virtual std::size_t max_body_bytes(const Request& /*head*/) const { return 1U << 20U; }
+  /// Called before a body is read. Gives the most bytes that the body may have, or the response
+  /// that refuses the request.
+  virtual std::expected<std::size_t, Response> admit_body(const Request& /*head*/) const {
+    return 1U << 20U;
+  }
 
   /// The response to a request that is malformed or past a limit.
   virtual Response refusal(const Request& /*head*/, int status, std::string_view reason) const {
@@ -36,14 +41,22 @@ struct TlsFiles {
   std::string private_key;
 };
 
+struct ServerLimits {
+  /// With this many open, a new connection takes the place of a quiet one.
+  std::size_t connections = 1024;
+  /// How long the head of a request may take to arrive. For a connection's first request, this
+  /// counts from the start of the connection.
+  Duration head_timeout = std::chrono::seconds(10);
+  /// For all bodies over 64 KiB together, from their first byte until they are answered.
+  std::size_t upload_bytes = std::size_t{64} << 20U;
+};
+
 /// An HTTP/1.1 server on a thread of its own.
 class Server {
 public:
-  static constexpr std::size_t max_connections = 1024;
-
   /// Listens on an IP address; port 0 takes a free one. Throws InputError if it cannot.
   Server(const std::string& address, std::uint16_t port, Service& service,
-         const std::optional<TlsFiles>& tls = {});
+         const std::optional<TlsFiles>& tls = {}, const ServerLimits& limits = {});
   ~Server();
 
   /// Ends the thread. Responses that come later are dropped.
