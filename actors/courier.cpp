@@ -1,7 +1,9 @@
 #include "actors/courier.hpp"
 
+#include <algorithm>
 #include <format>
 
+#include "core/url_tokens.hpp"
 #include "events/ledger_reply.hpp"
 #include "events/order.hpp"
 #include "workflows/secrets.hpp"
@@ -11,8 +13,12 @@ namespace depositd {
 constexpr std::size_t kept_reply_bytes = 500;
 
 Courier::Courier(const store::Endpoint& endpoint, const Services& services)
+    : Courier(endpoint, open_url(endpoint, services.secrets), services) {}
+
+Courier::Courier(const store::Endpoint& endpoint, const std::string& url, const Services& services)
     : endpoint_(endpoint),
-      url_(net::Url::parse(endpoint.url)),
+      url_(net::Url::parse(url)),
+      url_tokens_(find_url_tokens(url)),
       signer_(signing_secrets(endpoint, services.secrets, services.now())),
       timeout_(services.config.webhooks.timeout),
       schedule_(services.config.webhooks.retry_after),
@@ -42,6 +48,11 @@ net::Call Courier::call_for(store::Parcel& parcel, Time now) {
 
 Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Time now,
                           double chance) const {
+  // The clock may have jumped during the attempt. The retry is timed by the clock that dated the
+  // attempt, so that the store can tell whether that clock was ahead.
+  const Time began_at = parcel.state.last_attempt_at.value_or(now);
+  const Time ended_at = std::clamp(now, began_at, began_at + timeout_);
+
   Attempt attempt;
   LedgerReply reply;
   std::string error = outcome.error_or("");
@@ -52,19 +63,21 @@ Verdict Courier::conclude(store::Parcel& parcel, const net::Outcome& outcome, Ti
   if (attempt.needs_code) {
     reply =
         read_ledger_reply(outcome->body, endpoint_.reference_path.value_or("data.pay_order_no"));
+    reply.message = hide_tokens(std::move(reply.message), url_tokens_);
     attempt.code = reply.code;
     error +=
         reply.code ? std::format(", code {}: {}", *reply.code, reply.message) : ", with no code";
   }
 
   store::DeliveryState& state = parcel.state;
-  const Verdict verdict = judge(attempt, state.retries, schedule_, now, chance);
+  const Verdict verdict = judge(attempt, state.retries, schedule_, ended_at, chance);
   state.status = verdict.status;
   ++state.attempts;
   state.retries = verdict.retries;
   state.response_status = attempt.http_status;
-  if (outcome && !outcome->body.empty()) state.reply = {outcome->body.substr(0, kept_reply_bytes)};
-  state.duration_ms = static_cast<int>((now - state.last_attempt_at.value_or(now)).count());
+  if (outcome && !outcome->body.empty())
+    state.reply = {hide_tokens(outcome->body, url_tokens_).substr(0, kept_reply_bytes)};
+  state.duration_ms = static_cast<int>((ended_at - began_at).count());
   state.next_attempt_at = verdict.next_attempt_at;
   if (verdict.status == DeliveryStatus::succeeded) {
     parcel.reference = reply.reference;

@@ -23,8 +23,11 @@ public:
                    double chance) const;
 
 private:
+  Courier(const store::Endpoint& endpoint, const std::string& url, const Services& services);
+
   store::Endpoint endpoint_;
   net::Url url_;
+  std::vector<std::string> url_tokens_;
   Signer signer_;
   Duration timeout_;
   std::vector<Duration> schedule_;

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "chains/search.hpp"
+#include "core/deadline.hpp"
 
 namespace depositd {
 namespace {
@@ -79,7 +80,7 @@ Task<> Scan::choose_way() {
 BlockHeight Scan::target() const {
   const BlockHeight last = head_->id.height - config_.safe_gap;
   if (!round_time_) return last;
-  const bool is_due = finalized_ && now_ >= round_began_ + *round_time_;
+  const bool is_due = finalized_ && has_passed(round_began_, *round_time_, now_);
   return is_due ? std::min(last, finalized_->id.height) : BlockHeight{-1};
 }
 

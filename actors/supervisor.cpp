@@ -3,10 +3,13 @@
 #include "actors/actor.hpp"
 #include "actors/restarts.hpp"
 #include "actors/spawn.hpp"
+#include "core/deadline.hpp"
+#include "store/deadlines.hpp"
 #include "store/duties.hpp"
 #include "store/endpoints.hpp"
 #include "workflows/alerts.hpp"
 #include "workflows/retention.hpp"
+#include "workflows/secrets.hpp"
 
 namespace depositd {
 namespace {
@@ -25,6 +28,7 @@ public:
     }
     run(answer_roll_call());
     run(watch_gateway());
+    run(watch_clock());
     run(prune_daily());
     return {
         resumption(),
@@ -164,6 +168,34 @@ private:
           std::ranges::move(duty_alerts(transaction, config), std::back_inserter(alerts));
           return sync_alerts(transaction, std::nullopt, std::move(alerts), true, now);
         });
+  }
+
+  /// A step back of our own clock is met at once. Another process's clock may have been wrong too,
+  /// so the process that sends the webhooks also looks at regular times.
+  Task<> watch_clock() {
+    for (Time checked_at;;) {
+      co_await sleep(1s);
+      if (!notifies_ || !has_passed(checked_at, 10s, services().now())) continue;
+      checked_at = services().now();
+      try {
+        const std::size_t count = co_await rewind_deadlines();
+        if (count == 0) continue;
+        spdlog::warn("{} stored deadlines were too far ahead of the clock, and are corrected",
+                     count);
+        wake_notifiers();
+        checked_at = {};
+      } catch (const store::StoreError&) {
+        // The chains report that.
+      }
+    }
+  }
+
+  /// The clock is read within the transaction, which may have waited long for the store.
+  Task<std::size_t> rewind_deadlines() {
+    return transact([rest = services().config.orders.rest,
+                     clock = services().now](store::Transaction& transaction) {
+      return store::rewind_deadlines(transaction, {rest, old_secret_life}, clock());
+    });
   }
 
   /// This too is the business of the process that sends the webhooks.

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "core/deadline.hpp"
 #include "core/sweep_course.hpp"
 
 namespace depositd {
@@ -16,25 +17,28 @@ void SweepHealth::see(const Sweep& sweep, const Amount& lacking_gas, Time now) {
   }
   Wait& wait = waits_.try_emplace(key_of(sweep), Wait{.since = now}).first->second;
   wait = {sweep.steps.empty() ? std::optional(sweep.contract) : std::nullopt, sweep.reason,
-          lacking_gas, wait.since, now + pause_};
+          lacking_gas, std::min(wait.since, now), now};
 }
 
 bool SweepHealth::is_resting(const Sweep& sweep, Time now) const {
   const auto found = waits_.find(key_of(sweep));
-  return !sweep.is_dry_run && found != waits_.end() && now < found->second.until;
+  return !sweep.is_dry_run && found != waits_.end() &&
+         !has_passed(found->second.planned_at, pause_, now);
 }
 
 std::vector<Address> SweepHealth::resting_assets(Time now) const {
   std::vector<Address> assets;
   for (const auto& [key, wait] : waits_) {
-    if (wait.asset && now < wait.until) assets.push_back(*wait.asset);
+    if (wait.asset && !has_passed(wait.planned_at, pause_, now)) assets.push_back(*wait.asset);
   }
   return assets;
 }
 
 void SweepHealth::see_round(const std::vector<Sweep>& sweeps, Time began_at) {
   // What was due and has not been held again is over.
-  std::erase_if(waits_, [&](const auto& entry) { return entry.second.until <= began_at; });
+  std::erase_if(waits_, [&](const auto& entry) {
+    return has_passed(entry.second.planned_at, pause_, began_at);
+  });
   oldest_pending_.reset();
   for (const Sweep& sweep : sweeps) {
     for (const SweepStep* step : awaited_steps(sweep)) {
@@ -44,7 +48,7 @@ void SweepHealth::see_round(const std::vector<Sweep>& sweeps, Time began_at) {
 }
 
 void SweepHealth::see_trouble(std::string trouble, Time now) {
-  if (trouble_.empty()) trouble_since_ = now;
+  if (trouble_.empty() || trouble_since_ > now) trouble_since_ = now;
   trouble_ = std::move(trouble);
 }
 
@@ -56,7 +60,7 @@ void SweepHealth::see_gas(const Amount& balance, const Amount& promised, Time no
 }
 
 bool SweepHealth::is_gas_due(Time now) const {
-  return !level_.checked_at || now - *level_.checked_at >= 5 * pause_;
+  return !level_.checked_at || has_passed(*level_.checked_at, 5 * pause_, now);
 }
 
 store::GasLevel SweepHealth::gas_level() const {

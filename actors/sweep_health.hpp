@@ -40,7 +40,7 @@ private:
     std::string reason;
     Amount lacking_gas;
     Time since;
-    Time until;
+    Time planned_at;
   };
 
   static std::string key_of(const Sweep& sweep) {

@@ -12,6 +12,7 @@
 #include "actors/sweep_round.hpp"
 #include "actors/team_actor.hpp"
 #include "async/gather.hpp"
+#include "core/deadline.hpp"
 #include "core/pacing.hpp"
 #include "core/sweep_course.hpp"
 #include "store/sweeps.hpp"
@@ -111,7 +112,7 @@ private:
     }
     health_.see_round(agenda.sweeps, began_at);
     std::erase_if(sent_at_,
-                  [&](const auto& entry) { return now() - entry.second >= resend_after; });
+                  [&](const auto& entry) { return has_passed(entry.second, resend_after, now()); });
     if (has_ended_any) co_return 0ms;
     co_return agenda.sweeps.empty() ? pause_ / 2 : chain().config.poll_every;
   }
@@ -119,8 +120,9 @@ private:
   /// Gives true if a sweep has ended.
   Task<bool> advance_all(SweepRound& round, const SweepAgenda& agenda) {
     // A transaction's fate changes only with a new block.
-    const bool is_fresh = round.market().head.id != head_ ||
-                          now() - followed_at_ >= std::min(resend_after, rules_.replace_after);
+    const bool is_fresh =
+        round.market().head.id != head_ ||
+        has_passed(followed_at_, std::min(resend_after, rules_.replace_after), now());
     std::vector<Sweep> due;
     std::ranges::copy_if(agenda.sweeps, std::back_inserter(due),
                          [&](const Sweep& one) { return is_fresh || one.steps.empty(); });
@@ -227,7 +229,7 @@ private:
   }
 
   Task<SweepAgenda> load_agenda() {
-    const bool queues = rules_.is_automatic && now() - queued_at_ >= pause_ / 2;
+    const bool queues = rules_.is_automatic && has_passed(queued_at_, pause_ / 2, now());
     if (queues) queued_at_ = now();
     return commit_own([queues, held = health_.resting_assets(now())](auto& transaction, auto& chain,
                                                                      auto& signer, Time now) {

@@ -5,15 +5,16 @@
 #include "store/deliveries.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
+#include "workflows/endpoints.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::api {
 namespace {
 
-JsonObject endpoint_json(const store::Endpoint& endpoint) {
+JsonObject endpoint_json(const store::Endpoint& endpoint, const SecretBox& secrets) {
   return Fields()
       .add("id", endpoint.id)
-      .add("url", endpoint.url)
+      .add("url", open_url(endpoint, secrets))
       .add("description", endpoint.description)
       .put("enabled_events", to_json(endpoint.enabled_events))
       .put("redact_metadata", endpoint.redact_metadata)
@@ -65,8 +66,9 @@ bool read_reply_mode(std::string_view mode) {
 void edit(store::Endpoint& endpoint, Call& call) {
   const Input body = call.body({"url", "description", "enabled_events", "redact_metadata",
                                 "disabled", "reply_mode", "reference_path", "retry_after"});
-  if (endpoint.url.empty() || body["url"])
-    endpoint.url = read_url(body["url"], call.config.webhooks);
+  if (endpoint.sealed_url.value.empty() || body["url"])
+    endpoint.sealed_url =
+        seal_url(endpoint.id, read_url(body["url"], call.config.webhooks), call.secrets);
   if (body["description"].is_given())
     endpoint.description = body["description"].optional_text(1000);
   if (body["enabled_events"].is_given()) {
@@ -92,7 +94,7 @@ store::Endpoint named_endpoint(Call& call) {
 net::Response save_with_new_secret(store::Endpoint& endpoint, Call& call, int status) {
   const std::string secret = renew_secret(endpoint, call.secrets, call.now);
   store::save_endpoint(call.store(), endpoint);
-  JsonObject reply = endpoint_json(endpoint);
+  JsonObject reply = endpoint_json(endpoint, call.secrets);
   reply.emplace("secret", secret);
   return json_reply(reply, status);
 }
@@ -106,23 +108,25 @@ net::Response create_endpoint(Call& call) {
 }
 
 net::Response list_endpoints(Call& call) {
-  return list_reply(store::list_endpoints(call.store(), call.paging()), endpoint_json);
+  return list_reply(store::list_endpoints(call.store(), call.paging()),
+                    [&](const store::Endpoint& one) { return endpoint_json(one, call.secrets); });
 }
 
 net::Response get_endpoint(Call& call) {
   const EndpointId id = call.id<EndpointPrefix>("endpoint");
-  return json_reply(endpoint_json(found(store::lock_endpoint(call.store(), id), "endpoint")));
+  return json_reply(
+      endpoint_json(found(store::lock_endpoint(call.store(), id), "endpoint"), call.secrets));
 }
 
 net::Response update_endpoint(Call& call) {
   store::Endpoint endpoint = named_endpoint(call);
   edit(endpoint, call);
-  store::save_endpoint(call.store(), endpoint);
-  return json_reply(endpoint_json(endpoint));
+  change_endpoint(call.store(), endpoint, call.now);
+  return json_reply(endpoint_json(endpoint, call.secrets));
 }
 
 net::Response delete_endpoint(Call& call) {
-  store::delete_endpoint(call.store(), named_endpoint(call), call.now);
+  remove_endpoint(call.store(), named_endpoint(call), call.now);
   return json_reply(Fields().put("success", true).take());
 }
 
@@ -141,6 +145,13 @@ net::Response replay_event(Call& call) {
   return json_reply(Fields().add("delivery_id", to_string(id)).take());
 }
 
+net::Response replay_unreceived(Call& call) {
+  call.body({});
+  const std::int64_t count =
+      replay_unreceived_credits(call.store(), call.config.webhooks, named_endpoint(call), call.now);
+  return json_reply(Fields().add("replayed", count).take());
+}
+
 }  // namespace
 
 Routes endpoint_routes() {
@@ -152,6 +163,7 @@ Routes endpoint_routes() {
       {"DELETE", "/v1/webhook-endpoints/{}", delete_endpoint},
       {"POST", "/v1/webhook-endpoints/{}/rotate-secret", rotate_secret},
       {"POST", "/v1/webhook-endpoints/{}/replay", replay_event},
+      {"POST", "/v1/webhook-endpoints/{}/replay-unreceived", replay_unreceived},
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
+#include "core/deadline.hpp"
 
 namespace depositd::api {
 namespace {
@@ -66,7 +67,7 @@ std::optional<Session> Session::of(const net::Request& request, const SecretBox&
 
   Session session{plain->substr(0, part_size), plain->substr(part_size, part_size),
                   parse_time(plain->substr(2 * part_size)).value()};
-  return now < session.expires_at ? std::optional(session) : std::nullopt;
+  return has_passed(session.expires_at - life, life, now) ? std::nullopt : std::optional(session);
 }
 
 std::string Session::cookie(const SecretBox& secrets, bool is_secure) const {

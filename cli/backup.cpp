@@ -98,6 +98,7 @@ int backup(const Remote& remote, const os::Path& folder) {
         if (!store::has_table(transaction, "master_keys") ||
             store::has_table(transaction, "unfinished_restore"))
           throw InputError("the store holds nothing to back up");
+        seal_plain_urls(transaction, secrets);
         return store::load_key_proofs(transaction);
       });
   check_key_proofs(secrets, proofs, "the store");

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "codec/input_error.hpp"
+#include "core/deadline.hpp"
 
 namespace depositd {
 namespace {
@@ -28,6 +29,17 @@ GasTally read_tally(const os::Path& file) {
 void write_tally(const os::Path& file, const GasTally& tally) {
   os::replace_private_file(file, std::format("{} {} {}\n", tally.day.time_since_epoch().count(),
                                              tally.paid_out.to_string(), tally.burnt.to_string()));
+}
+
+/// What was counted while the clock was ahead counts for today. It would otherwise use up the cap
+/// of every day until that date.
+GasTally current_tally(const os::Path& file, Time now) {
+  GasTally tally = read_tally(file);
+  if (tally.day > day_of(now + max_clock_skew)) {
+    tally.day = day_of(now);
+    write_tally(file, tally);
+  }
+  return tally;
 }
 
 }  // namespace
@@ -58,7 +70,8 @@ bool SweepSigner::holds_key(const Network& network, const Sweep& sweep) {
 
 std::optional<std::string> SweepSigner::objection(const Network& network, const SweepRules& rules,
                                                   const std::vector<Draft>& drafts, Time now) {
-  GasTally tally = read_tally(tally_file(network));
+  const std::scoped_lock lock(mutex_);
+  GasTally tally = current_tally(tally_file(network), now);
   for (const Draft& draft : drafts) {
     if (auto reason = tally.admit(draft, rules, now)) return reason;
   }
@@ -74,7 +87,7 @@ SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, con
   if (!own) throw std::runtime_error("the keystore has no key for the address");
   if (find_asset(network.assets, sweep.contract) == nullptr)
     throw std::runtime_error("the asset is not configured");
-  GasTally tally = read_tally(tally_file(network));
+  GasTally tally = current_tally(tally_file(network), now);
   if (const auto reason = tally.admit(draft, rules, now)) throw std::runtime_error(*reason);
 
   SweepStep step = addressed(draft, sweep, rules);

@@ -50,15 +50,4 @@ std::vector<EndpointId> find_endpoints_with_dead_letters(Transaction& transactio
   return read_rows(std::move(rows), [](Row& row) { return row.take<EndpointId>(); });
 }
 
-bool has_unreceived(Transaction& transaction, const std::vector<std::string>& types) {
-  const Rows rows = transaction.query(R"(
-    SELECT true FROM (SELECT type FROM events ORDER BY seq DESC LIMIT 1000) AS latest
-    WHERE type = ANY ($1::text[]) AND NOT EXISTS (
-      SELECT FROM endpoints WHERE deleted_at IS NULL AND disabled_at IS NULL
-        AND (event_types = '{}' OR type = ANY (event_types)))
-    LIMIT 1)",
-                                      column(types));
-  return !rows.empty();
-}
-
 }  // namespace depositd::store

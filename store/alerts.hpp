@@ -22,7 +22,4 @@ Page<Alert> list_alerts(Transaction& transaction, std::optional<bool> is_open,
 /// The endpoints that have dead letters, other than rejections, which have exceptions.
 std::vector<EndpointId> find_endpoints_with_dead_letters(Transaction& transaction);
 
-/// Whether one of the latest events is of these types, and no endpoint takes its type.
-bool has_unreceived(Transaction& transaction, const std::vector<std::string>& types);
-
 }  // namespace depositd::store

@@ -9,8 +9,8 @@ namespace depositd::store {
 namespace {
 
 constexpr std::string_view endpoint_columns = R"(
-  id, url, description, enabled_events, redact_metadata, secret, old_secret, old_secret_until,
-  created_at, disabled_at, reads_reply, reference_path, retry_after)";
+  id, sealed_url, description, enabled_events, redact_metadata, secret, old_secret,
+  old_secret_until, created_at, disabled_at, reads_reply, reference_path, retry_after)";
 
 std::string endpoint_record_columns() {
   return std::format("{}, seq, tried_up_to, epoch", endpoint_columns);
@@ -18,7 +18,7 @@ std::string endpoint_record_columns() {
 
 Endpoint read_endpoint(Row& row) {
   Endpoint endpoint;
-  row.take_into(endpoint.id, endpoint.url, endpoint.description, endpoint.enabled_events,
+  row.take_into(endpoint.id, endpoint.sealed_url, endpoint.description, endpoint.enabled_events,
                 endpoint.redact_metadata, endpoint.secret, endpoint.old_secret,
                 endpoint.old_secret_until, endpoint.created_at, endpoint.disabled_at,
                 endpoint.reads_reply, endpoint.reference_path, endpoint.retry_after,
@@ -34,11 +34,11 @@ void save_endpoint(Transaction& transaction, const Endpoint& endpoint) {
     VALUES ($1, $2, $3, $4::text[], $5, $6, $7, $8, $9, $10, $11, $12, $13::text[], $14::text[],
             (SELECT coalesce(max(seq), 0) FROM events))
     ON CONFLICT (id) DO UPDATE SET
-      url = $2, description = $3, enabled_events = $4, redact_metadata = $5, secret = $6,
+      sealed_url = $2, description = $3, enabled_events = $4, redact_metadata = $5, secret = $6,
       old_secret = $7, old_secret_until = $8, disabled_at = $10, reads_reply = $11,
       reference_path = $12, retry_after = $13, event_types = $14)",
                                              endpoint_columns);
-  transaction.query(sql, endpoint.id, endpoint.url, endpoint.description,
+  transaction.query(sql, endpoint.id, endpoint.sealed_url, endpoint.description,
                     column(endpoint.enabled_events), endpoint.redact_metadata, endpoint.secret,
                     endpoint.old_secret, endpoint.old_secret_until, endpoint.created_at,
                     endpoint.disabled_at, endpoint.reads_reply, endpoint.reference_path,
@@ -47,9 +47,10 @@ void save_endpoint(Transaction& transaction, const Endpoint& endpoint) {
 }
 
 void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time now) {
-  transaction.query(
-      "UPDATE endpoints SET deleted_at = $2, secret = '', old_secret = NULL WHERE seq = $1",
-      endpoint.number, now);
+  transaction.query(R"(
+    UPDATE endpoints SET deleted_at = $2, sealed_url = '', secret = '', old_secret = NULL
+    WHERE seq = $1)",
+                    endpoint.number, now);
   transaction.query(R"(
     UPDATE deliveries
     SET status = 'dead_letter', next_attempt_at = NULL, error = 'the endpoint was deleted'

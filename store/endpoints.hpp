@@ -9,10 +9,15 @@
 
 namespace depositd::store {
 
+/// A URL is sealed for this text and the endpoint's id in hex. The secret has another context, so
+/// it cannot be put in the URL's place and then be read through the API.
+constexpr std::string_view url_context_prefix = "url_";
+
 /// Where webhooks go.
 struct Endpoint {
   EndpointId id;
-  std::string url;
+  /// The URL can hold a token.
+  Bytes sealed_url;
   std::optional<std::string> description;
   /// Empty means all.
   std::vector<std::string> enabled_events;

@@ -74,16 +74,17 @@ int count_sweep_failure(Transaction& transaction, std::string_view network,
 }
 
 void rest_holding(Transaction& transaction, std::string_view network, const Holding& holding,
-                  Time until) {
-  transaction.query(
-      "UPDATE holdings SET retry_at = $4 WHERE network = $1 AND address = $2 AND contract = $3",
-      network, holding.address, holding.contract, until);
+                  Duration rest, Time now) {
+  transaction.query(R"(
+    UPDATE holdings SET rested_at = $4, retry_at = $5
+    WHERE network = $1 AND address = $2 AND contract = $3)",
+                    network, holding.address, holding.contract, now, now + rest);
 }
 
 void forget_sweep_failures(Transaction& transaction, std::string_view network,
                            const Holding& holding) {
   transaction.query(R"(
-    UPDATE holdings SET failures = 0, retry_at = 'epoch'
+    UPDATE holdings SET failures = 0, rested_at = NULL, retry_at = 'epoch'
     WHERE network = $1 AND address = $2 AND contract = $3 AND failures > 0)",
                     network, holding.address, holding.contract);
 }

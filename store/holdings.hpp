@@ -34,7 +34,7 @@ Sum total_unswept(Transaction& transaction, std::string_view network, const Addr
 /// Counts a sweep that did not succeed, and gives how many there have been in a row.
 int count_sweep_failure(Transaction& transaction, std::string_view network, const Holding& holding);
 void rest_holding(Transaction& transaction, std::string_view network, const Holding& holding,
-                  Time until);
+                  Duration rest, Time now);
 void forget_sweep_failures(Transaction& transaction, std::string_view network,
                            const Holding& holding);
 

@@ -64,7 +64,7 @@ ReportHistory find_report_history(Transaction& transaction, std::string_view net
     SELECT coalesce(max(started_at), 'epoch'),
            coalesce(max(period_to) FILTER (WHERE actor IS NULL),
                     (SELECT created_at FROM chains WHERE network = $1))
-    FROM reports WHERE network = $1)",
+    FROM reports WHERE network = $1 AND NOT is_misdated)",
                                 network);
   return {rows[0].take<Time>(), rows[0].take<Time>()};
 }

@@ -2,6 +2,9 @@
 
 #include <format>
 
+#include "store/endpoints.hpp"
+#include "store/schema.hpp"
+
 namespace depositd::store {
 namespace {
 
@@ -9,12 +12,13 @@ struct SealedColumn {
   std::string_view table;
   std::string_view name;
   std::string_view key;
-  /// The context is the key as users see it, or with no prefix its bytes.
+  /// The context is this prefix and the key in hex, or with no prefix the key's bytes.
   std::string_view prefix;
   std::string_view condition = "true";
 };
 
 constexpr auto sealed_columns = std::to_array<SealedColumn>({
+    {"endpoints", "sealed_url", "id", url_context_prefix},
     {"endpoints", "secret", "id", EndpointPrefix::text},
     {"endpoints", "old_secret", "id", EndpointPrefix::text},
     {"providers", "settings", "id", ProviderPrefix::text},
@@ -38,6 +42,31 @@ std::vector<std::string> load_key_proofs(Transaction& transaction) {
 
 void drop_key_proofs_before(Transaction& transaction, int version) {
   transaction.query("DELETE FROM master_keys WHERE version < $1", version);
+}
+
+std::vector<PlainUrl> load_plain_urls(Transaction& transaction) {
+  if (!has_table(transaction, "plain_urls")) return {};
+  return read_rows(transaction.query("SELECT endpoint, url FROM plain_urls"), [](Row& row) {
+    return PlainUrl{row.take<EndpointId>(), row.take<std::string>()};
+  });
+}
+
+void replace_plain_url(Transaction& transaction, const EndpointId& endpoint, const Bytes& sealed,
+                       const std::vector<std::string>& tokens) {
+  transaction.query(R"(
+    WITH plain AS (DELETE FROM plain_urls WHERE endpoint = $1 RETURNING endpoint)
+    UPDATE endpoints SET sealed_url = $2 FROM plain WHERE id = endpoint AND deleted_at IS NULL)",
+                    endpoint, sealed);
+  if (tokens.empty()) return;
+  for (const std::string_view table : {"deliveries", "earlier_attempts"}) {
+    transaction.query(std::format(R"(
+      UPDATE {} SET reply = NULL
+      WHERE endpoint = (SELECT seq FROM endpoints WHERE id = $1) AND reply IS NOT NULL AND EXISTS (
+        SELECT FROM unnest($2::text[]) AS token
+        WHERE position(convert_to(token, 'UTF8') IN reply) > 0))",
+                                  table),
+                      endpoint, column(tokens));
+  }
 }
 
 std::size_t reseal_some(Transaction& transaction, const std::string& lead, const Reseal& reseal) {

@@ -15,6 +15,19 @@ std::vector<std::string> settle_key_proofs(Transaction& transaction, int version
 std::vector<std::string> load_key_proofs(Transaction& transaction);
 void drop_key_proofs_before(Transaction& transaction, int version);
 
+/// An endpoint's URL, as a release before 0.2.0 has stored it.
+struct PlainUrl {
+  EndpointId endpoint;
+  std::string url;
+};
+
+/// Gives none for a store that has not been migrated.
+std::vector<PlainUrl> load_plain_urls(Transaction& transaction);
+
+/// Also drops the endpoint's stored replies that quote any of the `tokens`.
+void replace_plain_url(Transaction& transaction, const EndpointId& endpoint, const Bytes& sealed,
+                       const std::vector<std::string>& tokens);
+
 /// Takes a sealed text and its context.
 using Reseal = std::function<std::string(std::string_view, std::string_view)>;
 

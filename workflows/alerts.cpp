@@ -1,6 +1,7 @@
 #include "workflows/alerts.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include <spdlog/spdlog.h>
 
@@ -9,6 +10,7 @@
 #include "store/alerts.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
+#include "workflows/endpoints.hpp"
 
 namespace depositd {
 
@@ -63,10 +65,13 @@ std::vector<Alert> webhook_alerts(store::Transaction& transaction, const Webhook
     alerts.push_back(
         {AlertKind::dead_letters, to_string(endpoint), "the endpoint has dead letters to replay"});
   }
-  if (!config.is_polled && store::has_unreceived(transaction, expand_event_filter({"credits"}))) {
-    alerts.push_back({AlertKind::credit_unreceived, "",
-                      "no enabled endpoint takes a credit event that was made; add one and replay "
-                      "it, or set webhooks.polled"});
+  if (const auto credits = review_credits(transaction, config)) {
+    alerts.push_back(
+        {AlertKind::credit_unreceived, "",
+         std::format("credit events have reached no endpoint: {} in all, and the oldest is {}; add "
+                     "or enable an endpoint and send them with POST "
+                     "/v1/webhook-endpoints/ID/replay-unreceived, or set webhooks.polled",
+                     credits->count, to_string(credits->oldest))});
   }
   return alerts;
 }

@@ -1,8 +1,11 @@
 #include "workflows/master_keys.hpp"
 
 #include "codec/input_error.hpp"
+#include "core/url_tokens.hpp"
 #include "store/duties.hpp"
+#include "store/schema.hpp"
 #include "store/sealed.hpp"
+#include "workflows/secrets.hpp"
 
 namespace depositd {
 namespace {
@@ -25,11 +28,22 @@ void check_key_proofs(const SecretBox& secrets, const std::vector<std::string>& 
   }
 }
 
+void seal_plain_urls(store::Transaction& transaction, const SecretBox& secrets) {
+  const std::vector<store::PlainUrl> urls = store::load_plain_urls(transaction);
+  if (urls.empty()) return;
+  register_master_keys(transaction, secrets);
+  for (const auto& [endpoint, url] : urls) {
+    store::replace_plain_url(transaction, endpoint, seal_url(endpoint, url, secrets),
+                             find_url_tokens(url));
+  }
+}
+
 std::size_t reseal_store(store::Connection& connection, const SecretBox& secrets) {
   connection.transact([&](store::Transaction& transaction) {
-    // No process that lacks the newest key can start from here on.
-    transaction.lock(store::Lock::schema);
+    // This locks the schema, so no process that lacks the newest key can start from here on.
+    store::migrate(transaction);
     register_master_keys(transaction, secrets);
+    seal_plain_urls(transaction, secrets);
     for (const std::string& proof : store::load_key_proofs(transaction)) {
       const int version = SecretBox::version_of(proof);
       if (version != secrets.version() && store::is_key_in_use(transaction, version))

@@ -19,4 +19,7 @@ void check_key_proofs(const SecretBox& secrets, const std::vector<std::string>& 
 /// process lacks the newest.
 std::size_t reseal_store(store::Connection& connection, const SecretBox& secrets);
 
+/// Seals the endpoint URLs that an earlier release has stored in the clear, if any are left.
+void seal_plain_urls(store::Transaction& transaction, const SecretBox& secrets);
+
 }  // namespace depositd

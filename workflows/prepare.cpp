@@ -10,6 +10,7 @@ void prepare_store(store::Transaction& transaction, const Config& config, const 
                    Time now) {
   store::migrate(transaction);
   if (config.serves) register_master_keys(transaction, secrets);
+  if (config.serves) seal_plain_urls(transaction, secrets);
   for (const ChainConfig& chain : config.chains) {
     store::register_chain(transaction, chain.network.key(), chain.name, chain.family().name(), now);
   }

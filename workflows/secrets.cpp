@@ -1,13 +1,31 @@
 #include "workflows/secrets.hpp"
 
+#include "codec/hex.hpp"
 #include "events/signer.hpp"
 
 namespace depositd {
+namespace {
+
+std::string url_context(const EndpointId& endpoint) {
+  return std::string(store::url_context_prefix) + to_hex(endpoint.bytes());
+}
+
+}  // namespace
+
+store::Bytes seal_url(const EndpointId& endpoint, std::string_view url, const SecretBox& secrets) {
+  return {secrets.seal(url, url_context(endpoint))};
+}
+
+std::string open_url(const store::Endpoint& endpoint, const SecretBox& secrets) {
+  const auto url = secrets.open(endpoint.sealed_url.value, url_context(endpoint.id));
+  if (!url) throw std::runtime_error("an endpoint's URL does not open with the master key");
+  return *url;
+}
 
 std::string renew_secret(store::Endpoint& endpoint, const SecretBox& secrets, Time now) {
   if (!endpoint.secret.value.empty()) {
     endpoint.old_secret = endpoint.secret;
-    endpoint.old_secret_until = now + std::chrono::hours(24);
+    endpoint.old_secret_until = now + old_secret_life;
   }
   std::string secret = new_webhook_secret();
   endpoint.secret = {secrets.seal(secret, to_string(endpoint.id))};

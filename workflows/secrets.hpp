@@ -8,7 +8,13 @@
 
 namespace depositd {
 
-/// Gives the endpoint a new secret, and returns it. The old one, if any, signs for 24 hours more.
+/// How long an endpoint's secret goes on signing after it has been replaced.
+constexpr Duration old_secret_life = std::chrono::hours(24);
+
+store::Bytes seal_url(const EndpointId& endpoint, std::string_view url, const SecretBox& secrets);
+std::string open_url(const store::Endpoint& endpoint, const SecretBox& secrets);
+
+/// Gives the endpoint a new secret, and returns it.
 std::string renew_secret(store::Endpoint& endpoint, const SecretBox& secrets, Time now);
 
 /// The secrets that sign now, the newest first.

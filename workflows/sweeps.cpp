@@ -69,9 +69,9 @@ void close(store::Transaction& transaction, const Sweep& sweep, Time now) {
   if (sweep.outcome == SweepStatus::finalized) {
     store::forget_sweep_failures(transaction, sweep.network, sweep);
   } else {
-    store::rest_holding(
-        transaction, sweep.network, sweep,
-        now + rest_after(store::count_sweep_failure(transaction, sweep.network, sweep)));
+    store::rest_holding(transaction, sweep.network, sweep,
+                        rest_after(store::count_sweep_failure(transaction, sweep.network, sweep)),
+                        now);
   }
   if (sweep.outcome == SweepStatus::finalized || sweep.outcome == SweepStatus::failed)
     store::append_events(transaction, {sweep_event(sweep, now)}, now);
@@ -143,7 +143,7 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
   store::save_sweep(transaction, *sweep, now);
   store::hold_cursor(transaction, sweep->network);
   if (!sweep->is_dry_run)
-    store::rest_holding(transaction, sweep->network, *sweep, now + rest_after(max_sweep_tries));
+    store::rest_holding(transaction, sweep->network, *sweep, rest_after(max_sweep_tries), now);
   return *sweep;
 }
 

@@ -217,7 +217,7 @@ TEST_CASE_METHOD(World, "a credit that no endpoint takes raises an alert, and so
   pay(address_of("7"), "2");
   finalize();
   run(25s);
-  CHECK(alerts() == Texts{"dead_letters"});
+  CHECK(alerts() == Texts{"credit_unreceived", "dead_letters"});
 }
 
 }  // namespace depositd::test

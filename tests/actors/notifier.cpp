@@ -1,6 +1,7 @@
 #include "codec/text.hpp"
 #include "store/deliveries.hpp"
 #include "tests/support/world.hpp"
+#include "workflows/endpoints.hpp"
 #include "workflows/exchange.hpp"
 #include "workflows/secrets.hpp"
 
@@ -33,6 +34,34 @@ struct Notifying : World {
   void save(const store::Endpoint& endpoint) {
     store().transact([&](auto& transaction) { store::save_endpoint(transaction, endpoint); });
     endpoints_changed();
+  }
+
+  void remove(const store::Endpoint& endpoint) {
+    store().transact([&](auto& transaction) { remove_endpoint(transaction, endpoint, now()); });
+    endpoints_changed();
+  }
+
+  void change(const store::Endpoint& endpoint) {
+    store().transact([&](auto& transaction) { change_endpoint(transaction, endpoint, now()); });
+    endpoints_changed();
+  }
+
+  std::int64_t replay_unreceived(const store::Endpoint& endpoint) {
+    endpoints_changed();
+    return store().transact([&](auto& transaction) {
+      return replay_unreceived_credits(transaction, config().webhooks, endpoint, now());
+    });
+  }
+
+  /// An endpoint with one credit that is `pending`, `failed` or a `dead_letter`.
+  store::Endpoint with_waiting_credit(DeliveryStatus status) {
+    store::Endpoint endpoint = subscribe([](const net::Request&) { return net::Response{503}; });
+    if (status == DeliveryStatus::pending) endpoint.disabled_at = now();
+    save(endpoint);
+    credit();
+    if (status == DeliveryStatus::dead_letter) run(15s);
+    REQUIRE(deliveries(status).total == 1);
+    return endpoint;
   }
 
   Address user = address_of("7");
@@ -124,6 +153,82 @@ TEST_CASE_METHOD(Notifying, "a slow event or endpoint holds up no other, and sur
   run();
   CHECK(deliveries(DeliveryStatus::succeeded).total == 301);
   CHECK(webhooks(picky).size() == 302);
+}
+
+TEST_CASE_METHOD(Notifying, "the credits that wait for a deleted endpoint go to its replacement") {
+  using enum DeliveryStatus;
+  const store::Endpoint monitor = add_endpoint(answering(status_code), {"alert.raised"});
+  const store::Endpoint broken = with_waiting_credit(GENERATE(pending, failed, dead_letter));
+  const store::Endpoint replacement = subscribe(answering(status_code));
+  run();
+  remove(broken);
+  run(11s);
+  CHECK(webhooks(replacement).size() == 1);
+  CHECK(alerts().empty());
+  for (const Sent& sent : webhooks(monitor)) {
+    CHECK_THAT(sent.request.body, Contains("alert.raised"));
+  }
+}
+
+TEST_CASE_METHOD(Notifying, "a credit with nowhere to go keeps an alert raised until it arrives") {
+  using enum DeliveryStatus;
+  const std::string cause = GENERATE("no endpoint", "disabled", "deleted", "deleted when dead");
+  if (cause == "no endpoint") credit();
+  if (cause == "disabled") with_waiting_credit(pending);
+  if (cause == "deleted") remove(with_waiting_credit(failed));
+  if (cause == "deleted when dead") remove(with_waiting_credit(dead_letter));
+  run(11s);
+  CHECK(alerts() == Texts{"credit_unreceived"});
+
+  const store::Endpoint later = subscribe(answering(status_code));
+  credit();
+  run(11s);
+  CHECK(alerts() == Texts{"credit_unreceived"});
+
+  status_code = 500;
+  CHECK(replay_unreceived(later) == 1);
+  CHECK(replay_unreceived(later) == 0);
+  run(25s);
+  CHECK(alerts() == Texts{"credit_unreceived", "dead_letters"});
+
+  status_code = 200;
+  CHECK(replay_unreceived(later) == 1);
+  run(16s);
+  CHECK(alerts().empty());
+}
+
+TEST_CASE_METHOD(Notifying, "an endpoint gets the credits from before its filter was narrowed") {
+  store::Endpoint endpoint = subscribe(answering(status_code));
+  endpoint.disabled_at = now();
+  change(endpoint);
+  credit(2);
+  endpoint.disabled_at.reset();
+  endpoint.enabled_events = {"sweep.failed"};
+  change(endpoint);
+  run(11s);
+  CHECK(webhooks(endpoint).size() == 2);
+  CHECK(alerts().empty());
+}
+
+TEST_CASE_METHOD(Notifying, "a credit that a ledger has rejected stays with its exception") {
+  store::Endpoint ledger =
+      subscribe([](const net::Request&) { return net::Response{200, {}, R"({"code":1004})"}; });
+  ledger.reads_reply = true;
+  save(ledger);
+  credit();
+  REQUIRE(exception_kinds() == Texts{"rejected_by_merchant"});
+  const bool is_sent_again = GENERATE(false, true);
+  if (is_sent_again) {
+    ledger.disabled_at = now();
+    save(ledger);
+    resolve(exceptions()[0], {.action = Action::notify});
+  }
+  const store::Endpoint replacement = subscribe(answering(status_code));
+  run();
+  remove(ledger);
+  run(11s);
+  CHECK(webhooks(replacement).size() == (is_sent_again ? 1U : 0U));
+  CHECK(alerts().empty());
 }
 
 TEST_CASE("a rotated secret signs beside the new one for 24 hours") {

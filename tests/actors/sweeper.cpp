@@ -186,6 +186,31 @@ TEST_CASE_METHOD(
   CHECK(reconcile([&] { pass(1); }).at("status") == "balanced");
 }
 
+TEST_CASE_METHOD(Sweeping, "sweeps go on after the clock has jumped ahead and back") {
+  jump_clock(400 * 24h);
+  pass(10);
+  jump_clock(-400 * 24h);
+  pay(user, "100");
+  pass_until_ended();
+  CHECK(held(rules.treasury) == "100");
+}
+
+TEST_CASE_METHOD(Sweeping,
+                 "a holding's rest that began while the clock was ahead keeps its length") {
+  pay(user, "5");
+  finalize();
+  const Holding holding{user, config().chains[0].network.assets[0].contract};
+  store().transact([&](auto& transaction) {
+    store::rest_holding(transaction, config().chains[0].network.key(), holding, 30s, now() + 5h);
+  });
+  pay(user, "100");
+  finalize();
+  run(20s);
+  CHECK(sweeps().empty());
+  run(25s);
+  CHECK(sweeps().size() == 1);
+}
+
 TEST_CASE_METHOD(Sweeping, "the native coin is swept whole") {
   pay(user, "60", "TRX");
   pass_until_ended();

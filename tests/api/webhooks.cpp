@@ -1,3 +1,4 @@
+#include "core/url_tokens.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -29,6 +30,60 @@ TEST_CASE_METHOD(Site, "a secret is shown once, and both work after a rotation")
   CHECK(inbox.await("deposit.finalized", 2).size() == 2);
   CHECK(api().call("DELETE", path, nullptr).at("success") == true);
   CHECK_THAT(refusal("GET", path), Contains("404"));
+}
+
+TEST_CASE("the parts of a URL that could be tokens are hidden in a receiver's words") {
+  const Texts tokens = find_url_tokens("https://shop.example/hook/T0KEN-in-path?key=abc123&v=2");
+  CHECK(hide_tokens("Cannot POST /hook/T0KEN-in-path?key=abc123&v=2 at shop.example", tokens) ==
+        "Cannot POST /hook/***?*** at shop.example");
+  CHECK(find_url_tokens("https://shop.example").empty());
+}
+
+TEST_CASE_METHOD(Site, "a token in an endpoint's URL is in no backup and no log") {
+  const std::string token = "t0ken-of-the-shop";
+  Inbox inbox;
+  inbox.answer_with(404);
+  inbox.answer_with(R"({"code":1004,"message":"Cannot POST /hook?key=t0ken-of-the-shop"})");
+  const Json endpoint = inbox.subscribe(api(), {{"reply_mode", "body"}});
+  const std::string path = "/v1/webhook-endpoints/" + text_at(endpoint, "/id");
+  const std::string url = text_at(endpoint, "/url") + "/hook?key=" + token;
+  api().call("PATCH", path, {{"url", url}});
+  CHECK(text_at(api().get(path), "/url") == url);
+  api().send({"POST",
+              "/v1/webhook-endpoints",
+              {{"Idempotency-Key", "1"}},
+              std::format(R"({{"url":"{}","disabled":true}})", url)});
+  order("1");
+  const std::string failed = "/v1/webhook-deliveries?status=failed";
+  wait_for("an attempt", [&] { return api().get(failed).at("total") == 1; });
+  CHECK_THAT(text_at(api().get(failed), "/items/0/response_body"), Contains("/hook?***"));
+
+  const os::Path backup = gateway.folder() / "backup";
+  REQUIRE(run_program({PROGRAM, "backup", backup, "-c", gateway.folder() / "depositd.toml"}).code ==
+          0);
+  const std::string dump =
+      run_program({"/usr/bin/pg_restore", "--file=-", backup / "store.dump"}).output;
+  REQUIRE(dump.contains("/v1/webhook-endpoints"));
+  CHECK_FALSE(dump.contains(token));
+  CHECK_FALSE(dump.contains(to_hex(token)));
+  CHECK_THAT(gateway.log(), !Contains(token));
+}
+
+TEST_CASE_METHOD(Site, "a credit whose endpoint was deleted can be sent to a later endpoint") {
+  Inbox broken;
+  broken.answer_with(503);
+  const auto path_of = [](const Json& one) {
+    return "/v1/webhook-endpoints/" + text_at(one, "/id");
+  };
+  const std::string path = path_of(broken.subscribe(api()));
+  pay_usdc(address_of("7"), "1");
+  settle();
+  wait_for("the credit", [&] { return api().get("/v1/events?type=credits").at("total") == 1; });
+  api().call("DELETE", path, nullptr);
+
+  Inbox later;
+  CHECK(api().post(path_of(later.subscribe(api())) + "/replay-unreceived").at("replayed") == 1);
+  CHECK(later.await("deposit.finalized").at(0).at("amount") == "1");
 }
 
 TEST_CASE("dead letters and earlier events can be replayed") {

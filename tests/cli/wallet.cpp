@@ -153,7 +153,7 @@ TEST_CASE_METHOD(
   CHECK_THAT(run(rotate, "", {}).output, Contains("restart it with both keys"));
   gateway.stop(SIGTERM);
   gateway.start();
-  CHECK_THAT(run(rotate, "", {}).output, Contains("4 secrets") && Contains("version 2"));
+  CHECK_THAT(run(rotate, "", {}).output, Contains("5 secrets") && Contains("version 2"));
 
   gateway.stop(SIGTERM);
   const std::string keys = os::read_file(gateway.folder() / "data/master.key", 4096);

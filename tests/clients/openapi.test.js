@@ -76,7 +76,7 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
     body: { url: receiver.url, enabled_events: ['credits'], retry_after: ['10ms'] },
   })
   await api.updateEndpoint({ id: endpoint.id, body: { description: 'fails' } })
-  for (const call of [api.getEndpoint, api.rotateSecret]) await call(endpoint)
+  for (const call of [api.getEndpoint, api.rotateSecret, api.replayUnreceived]) await call(endpoint)
   const watch = await api.createWatch({
     body: {
       chain: 'polygon',

@@ -161,6 +161,16 @@ TEST_CASE_METHOD(Signing,
   CHECK(sign(StepKind::top_up, "20").amount == units("20"));
 }
 
+TEST_CASE_METHOD(Signing, "gas that was spent while the clock was ahead counts for one day only") {
+  now += 400 * 24h;
+  sign(StepKind::top_up, "20");
+  sign(StepKind::top_up, "20");
+  now -= 400 * 24h;
+  CHECK_THROWS_WITH(sign(StepKind::top_up, "20"), Contains("daily_gas"));
+  now += 24h;
+  CHECK(sign(StepKind::top_up, "20").amount == units("20"));
+}
+
 TEST_CASE_METHOD(Signing, "keys that are imported need no restart") {
   const PrivateKey key = PrivateKey::from_bytes(Secret(from_hex(key_hex).value())).value();
   sweep.address = Keystore::address_of(key);

@@ -1,5 +1,6 @@
 // What a release has stored must open whole in today's program, and its unfinished work must go on.
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { createHmac } from 'node:crypto'
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -114,6 +115,13 @@ for (const { version, folder } of releases()) {
         found.push(...differences(...comparable(path, then, await api.call(path)), path))
       }
       assert.deepEqual(found, [])
+    })
+
+    await step('a new backup holds no webhook URL in the clear', async () => {
+      await api.run(['backup', `${api.folder}/backup`])
+      const dump = execFileSync('pg_restore', ['--file=-', `${api.folder}/backup/store.dump`], { maxBuffer: 2 ** 28 })
+      assert.ok(dump.includes('All events'))
+      for (const { url } of listed('webhook-endpoints')) assert.ok(!dump.includes(new URL(url).host), url)
     })
 
     await step('the API keys work, and the revoked key does not', async () => {

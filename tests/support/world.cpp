@@ -222,6 +222,9 @@ store::Connection& World::store() {
 Time World::now() const {
   return parts_->now;
 }
+void World::jump_clock(Duration step) {
+  parts_->now += step;
+}
 ChainStatus World::status() {
   return parts_->ask(AskChainStatus{&config().chains.at(0)});
 }
@@ -271,8 +274,9 @@ store::Endpoint World::add_endpoint(Receiver receiver, Texts enabled_events) {
   const int port = first_receiver_port + static_cast<int>(parts_->hosts.size());
   parts_->hosts[port] = std::move(receiver);
   store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
-                           .url = std::format("http://127.0.0.1:{}", port),
                            .enabled_events = std::move(enabled_events)};
+  endpoint.sealed_url =
+      seal_url(endpoint.id, std::format("http://127.0.0.1:{}", port), parts_->secrets);
   renew_secret(endpoint, parts_->secrets, now());
   endpoint = store().transact([&](auto& transaction) {
     store::save_endpoint(transaction, endpoint);
@@ -287,7 +291,7 @@ const std::vector<World::Sent>& World::provider_calls(int provider) const {
 }
 
 const std::vector<World::Sent>& World::webhooks(const store::Endpoint& endpoint) const {
-  return parts_->sent[net::Url::parse(endpoint.url).origin.port];
+  return parts_->sent[net::Url::parse(open_url(endpoint, parts_->secrets)).origin.port];
 }
 
 sandbox::Node::Fault answer_with(std::string phrase, std::string body, int status) {

@@ -65,6 +65,8 @@ public:
   sandbox::Node& node(int provider = 0);
   store::Connection& store();
   Time now() const;
+  /// Moves the clock that gives dates. The timers of the actors do not notice, as in a real jump.
+  void jump_clock(Duration step);
   ChainStatus status();
   void set_store_down(bool is_down);
   /// How many transactions the actors have tried.

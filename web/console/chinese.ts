@@ -268,7 +268,11 @@ export const chinese = {
   'Unswept funds': '待归集资金',
   URL: 'URL',
   User: '用户',
-  'What it has not received yet is never sent.': '尚未送达的事件将不再发送。',
+  'Its waiting credits go to your other endpoints, or raise an alert. Its other events are never sent.':
+    '尚未送达的入账事件将转发到其他回调地址；若没有其他回调地址，则触发告警。其余事件将不再发送。',
+  'Send unreceived credits': '补发无人接收的入账事件',
+  'It gets each credit that has reached no endpoint. Check that none was credited by hand.':
+    '所有尚未送达任何回调地址的入账事件都将发送到此回调地址。请先确认其中没有已人工入账的。',
   'When a provider leaves, each open deposit is read again from the others.':
     '移除节点后，未完成的充值会从其他节点重新读取。',
   'With two or more, a second one witnesses each credit.': '有两个以上节点时，每笔入账都由另一个节点见证。',

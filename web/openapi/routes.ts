@@ -249,6 +249,12 @@ export const routes: Record<string, Record<string, Route>> = {
       object({ event_id: id('evt') }),
       replayed,
     ),
+    'POST /v1/webhook-endpoints/{id}/replay-unreceived': change(
+      'replayUnreceived',
+      'Send it the credits that have reached no endpoint',
+      undefined,
+      object({ replayed: count() }),
+    ),
     'GET /v1/webhook-deliveries': list('listDeliveries', 'List deliveries', running.Delivery, {
       status: running.DeliveryStatus,
       endpoint_id: id('we'),

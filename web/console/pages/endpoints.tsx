@@ -59,9 +59,17 @@ function Controls({ endpoint }: { endpoint: Api['Endpoint'] }): JSX.Element {
         run={() => withSecret(`${own}/rotate-secret`)}
       />
       <Action
+        label="Send unreceived credits"
+        about={t('It gets each credit that has reached no endpoint. Check that none was credited by hand.')}
+        run={async () => {
+          const { replayed } = await post<{ replayed: number }>(`${own}/replay-unreceived`, {})
+          return t('Sending again: {}.', String(replayed))
+        }}
+      />
+      <Action
         label="Delete"
         style="danger"
-        about={t('What it has not received yet is never sent.')}
+        about={t('Its waiting credits go to your other endpoints, or raise an alert. Its other events are never sent.')}
         run={async () => void (await remove(own))}
       />
     </span>
