@@ -179,7 +179,9 @@ TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the
   const auto set_height = [&](int height) {
     node.answer(
         "getblockheader",
-        std::format(R"({{"hash":"{:064}","height":{},"time":1,"mediantime":1}})", 1, height));
+        std::format(
+            R"({{"hash":"{:064}","height":{},"time":1,"mediantime":1,"previousblockhash":"{:064}"}})",
+            1, height, 2));
   };
   node.answer("[478559]", R"("000000000000000000651ef99cb9fcbe0dadde1d424bd9f15ff20136191a5eec")");
   set_height(478'558);
