@@ -31,7 +31,7 @@ public:
     return {resumption(),
             [this](const Committed& news) {
               see(news.position);
-              if (news.may_have_overdue) woken_.raise();
+              if (news.may_have_overdue || is_rescan_unfinished_) woken_.raise();
             },
             [this](const Wake& /*rescan*/) { woken_.raise(); }};
   }
@@ -201,6 +201,7 @@ private:
     }
     const BlockRange blocks{*job.next_block, std::min(job.to_block.value(), position_.finalized)};
     Reading reading = co_await rescan_reader_.read({.blocks = blocks, .settled = settled()});
+    is_rescan_unfinished_ = reading.plan.blocks.last < job.to_block;
     announce(co_await record_job(job.id, reading));
     co_return true;
   }
@@ -260,6 +261,8 @@ private:
   BlockHeight due_;
   Instant next_round_;
   bool lacks_index_ = false;
+  /// The latest rescan may be waiting for its next blocks to become final.
+  bool is_rescan_unfinished_ = false;
 };
 
 }  // namespace
