@@ -117,9 +117,9 @@ private:
   /// Gives false if it is too soon for another round.
   Task<bool> audit(BlockRange blocks, store::FirstReading first) {
     const std::optional<std::size_t> source = provider_of(first);
-    const Reader& reader = audit_reader_.choose_provider(instant(), source);
+    Reader& reader = audit_reader_.choose_provider(instant(), source);
     std::optional<Duration> round;
-    if (!lacks_index_ && reader.calls_per_round(0)) {
+    if (!lacks_index_ && calls_per_round(reader, 0)) {
       const std::size_t addresses = co_await shards_.count_addresses();
       round = round_time(reader, chain().config.network, chain().scan(), addresses);
     }
@@ -130,7 +130,7 @@ private:
     if (first.next) blocks.last = std::min(blocks.last, *first.next - 1);
     // A provider that has left logs out of a leap would do so again, so its second reading has
     // every header, and is checked against each bloom.
-    const bool checks_blooms = audit_reader_.provider() == source && reader.has_blooms() &&
+    const bool checks_blooms = audit_reader_.provider() == source && reader.limits().has_blooms &&
                                first.source && first.source->is_leap;
     Reading reading;
     try {
@@ -194,9 +194,13 @@ private:
   }
 
   Task<bool> rescan(store::Rescan job) {
-    Reader& reader = rescan_reader_.choose_provider(instant());
+    rescan_reader_.choose_provider(instant());
     if (!job.next_block) {
-      co_await place(job.id, co_await reader.locate(job.tx_hash.value()));
+      const std::unique_ptr<TransactionInspector> inspector =
+          chain().config.family().open_inspector(*chain().network,
+                                                 readers_.rpc(rescan_reader_.provider()));
+      const Inspection inspection = co_await inspector->inspect(job.tx_hash.value());
+      co_await place(job.id, inspection.block);
       co_return true;
     }
     const BlockRange blocks{*job.next_block, std::min(job.to_block.value(), position_.finalized)};

@@ -152,8 +152,9 @@ private:
   }
 
   Task<Inspection> inspect(TxHash tx_hash) {
-    return from_any(inspection_route_,
-                    [tx_hash](Reader& reader) { return read_transaction(reader, tx_hash); });
+    return from_any(inspection_route_, [this, tx_hash](Reader& reader) {
+      return read_transaction(*inspector_, reader, tx_hash);
+    });
   }
 
   bool follows_;
@@ -162,6 +163,8 @@ private:
   std::shared_ptr<std::atomic<bool>> is_woken_ = std::make_shared<std::atomic<bool>>(false);
   Route<Height> route_{*this, chain(), Urgency::first};
   Route<Height> inspection_route_{*this, chain()};
+  std::unique_ptr<TransactionInspector> inspector_ =
+      chain().config.family().open_inspector(*chain().network, inspection_route_.rpc());
   std::optional<Header> finalized_;
   BlockHeight highest_{-1};
   /// By provider.

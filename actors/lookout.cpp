@@ -48,7 +48,8 @@ private:
 
   Task<> look(Instant deadline) {
     const Time listed_at = services().now();
-    const std::vector<TxHash> listed = co_await route_.reader().pending_transactions();
+    route_.renew();
+    const std::vector<TxHash> listed = co_await mempool_->pending_transactions();
     Hashes present(listed.begin(), listed.end());
     for (const TxHash& hash : listed) {
       if (!known_.contains(hash)) unread_.push_back(hash);
@@ -82,7 +83,7 @@ private:
 
   Task<> read(const std::vector<TxHash>& hashes) {
     Reader& reader = route_.reader();
-    const auto read_one = [&](const TxHash& hash) { return reader.pending_transfers(hash); };
+    const auto read_one = [&](const TxHash& hash) { return mempool_->pending_transfers(hash); };
     const auto all = std::make_shared<const Transfers>(
         concatenate(co_await gather(hashes, read_one, /*width=*/4)));
     Transfers matches = co_await shards_.match(all, &Transfer::to);
@@ -95,7 +96,7 @@ private:
     for (auto& [hash, transfers] : by_transaction) {
       // The node's own time counts, so that neither a backlog nor our downtime makes a payment
       // late.
-      const std::optional<Time> since = co_await reader.pending_since(hash);
+      const std::optional<Time> since = co_await mempool_->pending_since(hash);
       co_await store_pending(std::move(transfers), since.value_or(Time::max()));
     }
   }
@@ -136,6 +137,8 @@ private:
   }
 
   Route<Lookout> route_{*this, chain(), Urgency::spare};
+  std::unique_ptr<MempoolReader> mempool_ =
+      chain().config.family().open_mempool_reader(route_.rpc());
   Shards<Lookout> shards_{*this, chain()};
   Hashes known_;
   /// The newest last.

@@ -46,7 +46,7 @@ private:
     if (!addresses_.is_listed()) throw unavailable("there are too many addresses to ask about");
     Reader& reader = readers_.at(request.provider);
     const Transfers transfers =
-        co_await reader.read_addresses(request.stretch, addresses_.listed());
+        co_await index_of(reader).read_addresses(request.stretch, addresses_.listed());
     Polled ours;
     for (const Transfer& transfer : transfers) {
       if (addresses_.may_hold(fingerprint(transfer.to))) ours.received.push_back(transfer);

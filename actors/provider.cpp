@@ -52,7 +52,7 @@ private:
   Task<> verify() {
     is_verifying_ = true;
     const std::unique_ptr<Reader> reader =
-        chain().config.family().open(chain().config.network, *this);
+        chain().config.family().open_block_reader(chain().config.network, *this);
     try {
       const std::vector<std::string> unchecked = co_await reader->verify();
       for (const std::string& note : unchecked) {

@@ -33,7 +33,7 @@ private:
         : owner_(owner),
           provider_(std::move(provider)),
           urgency_(urgency),
-          reader_(chain.config.family().open(*chain.network, *this)) {}
+          reader_(chain.config.family().open_block_reader(*chain.network, *this)) {}
 
     Reader& reader() { return *reader_; }
     const ProviderConfig& config() const { return *provider_.config; }

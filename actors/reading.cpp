@@ -47,13 +47,20 @@ std::string Readers::blame(std::size_t provider, std::string_view trouble) const
   return std::format("provider {}: {}", config(provider).name, trouble);
 }
 
+AddressIndex& index_of(Reader& reader) {
+  AddressIndex* const index = reader.address_index();
+  if (index == nullptr)
+    throw ProviderError(ProviderError::Kind::unsupported, "a node has no index of addresses");
+  return *index;
+}
+
 BlockCount margin_of(const Network& network) {
   return std::clamp<BlockCount>(std::chrono::seconds(90) / network.block_time, 16, 400);
 }
 
-std::optional<Duration> round_time(const Reader& reader, const Network& network,
+std::optional<Duration> round_time(Reader& reader, const Network& network,
                                    std::optional<ScanBy> scan, std::size_t addresses) {
-  const std::optional<std::size_t> calls = reader.calls_per_round(addresses);
+  const std::optional<std::size_t> calls = calls_per_round(reader, addresses);
   if (!calls || scan == ScanBy::blocks) return std::nullopt;
   const Duration time = static_cast<std::int64_t>(*calls) * network.block_time;
   return scan || time <= std::chrono::minutes(2) ? std::optional(time) : std::nullopt;
@@ -74,7 +81,7 @@ Task<Reading> read_plan(Readers& readers, Watchers& watchers, Plan plan) {
 
   Polled ours;
   if (plan.way == ScanBy::addresses) {
-    co_await reader.check_ledger(stretch);
+    co_await index_of(reader).check_ledger(stretch);
     ours = co_await watchers.poll(stretch, plan.provider);
   } else {
     reading.matches = co_await reader.read_blocks(stretch);
@@ -101,8 +108,8 @@ Task<Stretch> single_block(Reader& reader, BlockHeight height) {
                     .is_last_resort = true};
 }
 
-Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash) {
-  Inspection inspection = co_await reader.inspect(tx_hash);
+Task<Inspection> read_transaction(TransactionInspector& inspector, Reader& reader, TxHash tx_hash) {
+  Inspection inspection = co_await inspector.inspect(tx_hash);
   if (!inspection.block || inspection.has_failed) co_return inspection;
 
   const Stretch stretch = co_await single_block(reader, *inspection.block);

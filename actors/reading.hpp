@@ -68,12 +68,15 @@ inline ReadFailure failure_of(const ProviderError& error) {
   return error.is_lasting() ? ReadFailure::lasting : ReadFailure::transient;
 }
 
+/// Throws ProviderError if the reader has no index.
+AddressIndex& index_of(Reader& reader);
+
 /// Behind a load balancer, nodes are up to about this many blocks apart.
 BlockCount margin_of(const Network& network);
 
 /// If the chain is to be read by address in rounds: how long one must last, so that it takes no
 /// more calls than its blocks would. `auto` reads blocks once that is over two minutes.
-std::optional<Duration> round_time(const Reader& reader, const Network& network,
+std::optional<Duration> round_time(Reader& reader, const Network& network,
                                    std::optional<ScanBy> scan, std::size_t addresses);
 
 /// Every call goes to the plan's provider. Throws ProviderError.
@@ -83,7 +86,7 @@ Task<Reading> read_plan(Readers& readers, Watchers& watchers, Plan plan);
 Task<Stretch> single_block(Reader& reader, BlockHeight height);
 
 /// Reads its block as the scan would, and keeps all its transfers, to whomever.
-Task<Inspection> read_transaction(Reader& reader, TxHash tx_hash);
+Task<Inspection> read_transaction(TransactionInspector& inspector, Reader& reader, TxHash tx_hash);
 
 /// Drops what moves no money, and makes the rest ready to be stored or compared.
 Task<Transfers> finish_matches(Reader& reader, Transfers matches);

@@ -78,16 +78,16 @@ private:
   }
 
   Task<> read_balances(Accounts& accounts) {
-    Reader& reader = route_.reader();
+    route_.renew();
     // An opening balance is worth a call only where zero has failed to explain the balance.
     for (store::AccountRecord& account : accounts) {
       if (account.opening || !account.suspect || !account.counts_from) continue;
       const std::optional<Amount> opening =
-          co_await reader.past_balance(account, *account.counts_from - 1);
+          co_await balance_reader_->past_balance(account, *account.counts_from - 1);
       if (opening) account.opening = Sum(*opening);
     }
     const std::vector<Holding> holdings(accounts.begin(), accounts.end());
-    const std::vector<Balance> balances = co_await reader.balances(holdings);
+    const std::vector<Balance> balances = co_await balance_reader_->balances(holdings);
     for (std::size_t i = 0; i < accounts.size(); ++i) {
       accounts[i].balance = balances.at(i);
     }
@@ -129,7 +129,7 @@ private:
 
   Task<Accounts> load_unread() {
     return transact([network = chain().config.network.key(),
-                     size = route_.reader().balances_at_once()](auto& transaction) {
+                     size = balance_reader_->batch_size()](auto& transaction) {
       return store::load_unread_accounts(transaction, network, size);
     });
   }
@@ -179,6 +179,8 @@ private:
   AuditorActor auditor_;
   /// It prefers the second provider, where there is one.
   Route<Reconciler> route_{*this, chain(), Urgency::spare, 1 % chain().providers.size()};
+  std::unique_ptr<BalanceReader> balance_reader_ =
+      chain().config.family().open_balance_reader(*chain().network, route_.rpc());
   Signal woken_;
   /// How many providers in a row have said that they offer no balances.
   std::size_t refusals_ = 0;

@@ -21,8 +21,8 @@ Task<Reading> Rereader::read(Request request) {
   Plan plan{planner_.plan({.blocks = blocks,
                            .way = request.way,
                            .leap_until = settled,
-                           .max_leap = reader.reach(request.way),
-                           .max_run = reader.run_size(),
+                           .max_leap = max_range_size(reader, request.way),
+                           .max_run = reader.limits().run_size,
                            .is_round = request.is_round}),
             settled, finalized.time, /*is_second=*/true};
   plan.is_last_resort = plan.is_last_resort || request.is_last_resort;

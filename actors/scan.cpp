@@ -73,7 +73,7 @@ std::size_t Scan::fail_over(ReadFailure failure, ReadPlanner::Instant now) {
 
 Task<> Scan::choose_way() {
   round_time_.reset();
-  if (!address_count_ || way_ == ScanBy::blocks || !reader().calls_per_round(0)) co_return;
+  if (!address_count_ || way_ == ScanBy::blocks || !calls_per_round(reader(), 0)) co_return;
   address_count_ = co_await watchers_.count_addresses();
   round_time_ = round_time(reader(), config_.network, way_, *address_count_);
 }
@@ -101,14 +101,15 @@ ReadRequest Scan::request_from(BlockHeight first) const {
                       .way = round_time_ ? ScanBy::addresses : way_.value_or(ScanBy::blocks),
                       .leap_until = round_time_ ? target() : std::min(settled(), vouched_),
                       .is_round = round_time_.has_value()};
-  request.max_leap = reader().reach(request.way);
-  if (round_time_ || way_ || !address_count_) return request;
+  request.max_leap = max_range_size(reader(), request.way);
+  const AddressIndex* const index = reader().address_index();
+  if (round_time_ || way_ || !address_count_ || index == nullptr) return request;
 
   const BlockCount settled_blocks = std::min(request.leap_until, target()) - first + 1;
-  if (const BlockCount size = reader().cheaper_by_address(settled_blocks, *address_count_);
+  if (const BlockCount size = index->cheaper_by_address(settled_blocks, *address_count_);
       size > 1) {
     request.way = ScanBy::addresses;
-    request.max_leap = std::min(size, reader().reach(ScanBy::addresses));
+    request.max_leap = std::min(size, index->max_range_size());
   }
   return request;
 }
@@ -271,7 +272,7 @@ std::optional<Time> Scan::take_final_time() {
   for (; !times_.empty() && times_.begin()->first <= finalized; times_.erase(times_.begin())) {
     time = std::max(time, std::optional(times_.begin()->second));
   }
-  if (time && way_ == ScanBy::addresses) *time -= reader().index_delay();
+  if (time && way_ == ScanBy::addresses) *time -= index_of(reader()).delay();
   return time;
 }
 

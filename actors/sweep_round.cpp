@@ -34,7 +34,7 @@ Transfers settle_transfer(const Sweep& sweep, const SweepStep& step, Sighted& si
 
 }  // namespace
 
-SweepRound::SweepRound(Sender& sender, const std::vector<Sender*>& each_provider,
+SweepRound::SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>>& each_provider,
                        const SweepRules& rules, const SweepAgenda& agenda)
     : sender_(sender), each_provider_(each_provider), rules_(rules), agenda_(agenda) {
   for (const Sweep& sweep : agenda.sweeps) {
@@ -78,7 +78,7 @@ Task<SweepNews> SweepRound::follow(const Sweep& sweep) {
 Task<Sighted> SweepRound::follow_step(const SweepStep& step) {
   Sighted sighted = co_await sender_.follow(market_, step);
   if (sighted.fate.state != StepState::dropped) co_return sighted;
-  for (Sender* const provider : each_provider_) {
+  for (const std::unique_ptr<Sender>& provider : each_provider_) {
     try {
       std::optional<Sighted> mined = co_await provider->find_mined(market_, step);
       if (mined) co_return std::move(*mined);

@@ -13,8 +13,8 @@ namespace depositd {
 class SweepRound {
 public:
   /// `each_provider` has a sender for each of the chain's providers. All four must outlive it.
-  SweepRound(Sender& sender, const std::vector<Sender*>& each_provider, const SweepRules& rules,
-             const SweepAgenda& agenda);
+  SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>>& each_provider,
+             const SweepRules& rules, const SweepAgenda& agenda);
 
   Task<> begin();
   const Market& market() const { return market_; }
@@ -41,7 +41,7 @@ private:
   bool is_too_dear(Sweep& sweep, std::int64_t price, Time now) const;
 
   Sender& sender_;
-  const std::vector<Sender*>& each_provider_;
+  const std::vector<std::unique_ptr<Sender>>& each_provider_;
   const SweepRules& rules_;
   const SweepAgenda& agenda_;
   Market market_;

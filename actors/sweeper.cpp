@@ -33,8 +33,9 @@ class Sweeper final : public TeamActor<SweeperActor> {
 public:
   Sweeper(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "sweeper") {
     const ChainContext& context = this->chain();
-    for (std::size_t place = 0; place < context.providers.size(); ++place) {
-      each_provider_.push_back(pinned_.emplace_back(*this, context, place).sender.get());
+    for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
+      each_provider_.push_back(context.config.family().open_sender(context.config.network, rules_,
+                                                                   readers_.rpc(provider)));
     }
   }
 
@@ -45,19 +46,6 @@ public:
 
 private:
   static constexpr Duration resend_after = 15s;
-
-  /// A sender that always asks the same provider.
-  struct PinnedSender {
-    PinnedSender(Sweeper& owner, const ChainContext& chain, std::size_t place)
-        : route(owner, chain, Urgency::usual, place),
-          sender(
-              chain.config.family().open_sender(chain.config.network, owner.rules_, route.rpc())) {
-      route.renew();
-    }
-
-    Route<Sweeper> route;
-    std::unique_ptr<Sender> sender;
-  };
 
   /// Runs `work(transaction, chain, signer, now)`, unless a later sweeper has begun.
   template <class Work>
@@ -266,7 +254,7 @@ private:
   std::unique_ptr<Sender> sender_ =
       chain().config.family().open_sender(chain().config.network, rules_, route_.rpc());
   std::list<PinnedSender> pinned_;
-  std::vector<Sender*> each_provider_;
+  std::vector<std::unique_ptr<Sender>> each_provider_;
   SweepHealth health_{rules_, chain().config.family(), pause_};
   Signal woken_;
   std::optional<std::int64_t> epoch_;

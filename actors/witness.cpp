@@ -17,7 +17,12 @@ using namespace std::chrono_literals;
 
 class Witness final : public TeamActor<WitnessActor> {
 public:
-  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "witness") {}
+  Witness(Self self, ChainContext chain) : TeamActor(self, std::move(chain), "witness") {
+    const Network& network = *this->chain().network;
+    for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
+      sources_.push_back({network.family->open_evidence_reader(network, readers_.rpc(provider))});
+    }
+  }
 
   Behavior make_behavior() {
     run(work());
@@ -27,8 +32,10 @@ public:
 private:
   static constexpr std::size_t batch_size = 500;
 
-  /// How one provider has behaved lately.
+  /// One provider, and how it has behaved lately.
   struct Source {
+    /// Null for a family whose block reads show every transfer.
+    std::unique_ptr<EvidenceReader> evidence;
     BlockHeight head;
     std::optional<Instant> quiet_since;
   };
@@ -141,7 +148,7 @@ private:
       const Header finalized = co_await reader.finalized();
       for (const auto& [height, in_block] : by_block) {
         if (height > finalized.id.height) break;
-        Seen seen = co_await read_block(reader, height, in_block);
+        Seen seen = co_await read_block(reader, source.evidence.get(), height, in_block);
         readings[height] = std::move(seen);
       }
       is_alive = readings.size() == by_block.size();
@@ -169,7 +176,7 @@ private:
     return finish_matches(reader, std::move(transfers));
   }
 
-  static Task<Seen> read_block(Reader& reader, BlockHeight height,
+  static Task<Seen> read_block(Reader& reader, EvidenceReader* evidence, BlockHeight height,
                                const std::vector<Deposit>& deposits) {
     const Stretch stretch = co_await single_block(reader, height);
     Contents contents = co_await reader.read_blocks(stretch);
@@ -179,12 +186,12 @@ private:
     // A provider's receipt may show a transfer that its list of logs lacks.
     std::set<TxHash> unshown;
     for (const Deposit& deposit : deposits) {
-      if (!shows(seen.contents.transfers, deposit.transfer))
+      if (evidence != nullptr && !shows(seen.contents.transfers, deposit.transfer))
         unshown.insert(deposit.transfer.tx_hash);
     }
     for (const TxHash& tx_hash : unshown) {
       try {
-        co_await reader.correct_by_receipt(stretch.first(), tx_hash, contents.transfers);
+        co_await evidence->correct_by_receipt(stretch.first(), tx_hash, contents.transfers);
       } catch (const ProviderError&) {
         // Without a receipt its logs stand. If it counted as silent, the credit could be waived.
       }
@@ -193,13 +200,14 @@ private:
       seen.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
     seen.contents.spends = std::move(contents.spends);
     seen.contents.untraced = contents.untraced;
-    seen.testimonies = co_await testify(reader, stretch.first(), seen.contents.transfers,
+    seen.testimonies = co_await testify(evidence, stretch.first(), seen.contents.transfers,
                                         /*is_traced=*/contents.untraced.empty(), deposits);
     co_return seen;
   }
 
-  static Task<Testimonies> testify(Reader& reader, const Header& header, const Transfers& visible,
-                                   bool is_traced, const std::vector<Deposit>& deposits) {
+  static Task<Testimonies> testify(EvidenceReader* evidence, const Header& header,
+                                   const Transfers& visible, bool is_traced,
+                                   const std::vector<Deposit>& deposits) {
     Testimonies testimonies;
     std::vector<const Deposit*> maybe_hidden;
     std::map<Address, Sum> hidden_sums;
@@ -214,9 +222,10 @@ private:
     }
     for (const Deposit* deposit : maybe_hidden) {
       const Transfer& payment = deposit->transfer;
-      const CoinEvidence evidence = co_await reader.coin_evidence(header, payment);
+      CoinEvidence facts;
+      if (evidence != nullptr) facts = co_await evidence->coin_evidence(header, payment);
       testimonies[deposit->id] =
-          testify_without_traces(payment, visible, hidden_sums[payment.to], evidence);
+          testify_without_traces(payment, visible, hidden_sums[payment.to], facts);
     }
     co_return testimonies;
   }
@@ -229,7 +238,7 @@ private:
   }
 
   ProviderReaders<Witness> readers_{*this, chain()};
-  std::vector<Source> sources_ = std::vector<Source>(readers_.size());
+  std::vector<Source> sources_;
   /// When a provider could first say nothing of each deposit that still waits.
   std::map<DepositId, Instant> unproven_since_;
   Signal woken_;

@@ -71,7 +71,7 @@ void measure_family(const Options& options, Table& table, const std::string& nam
   chain.finalize();
   const std::unique_ptr<sandbox::Node> node = sandbox::simulate(network, chain);
   Replay replay(*node);
-  const std::unique_ptr<Reader> reader = network.family->open(network, replay);
+  const std::unique_ptr<Reader> reader = network.family->open_block_reader(network, replay);
 
   const Seconds own = best_time(options, [&] {
     Stretch stretch;

@@ -10,9 +10,13 @@
 #include <string_view>
 #include <vector>
 
-#include "chains/reader.hpp"
+#include "chains/balance_reader.hpp"
+#include "chains/block_reader.hpp"
+#include "chains/evidence_reader.hpp"
+#include "chains/mempool_reader.hpp"
 #include "chains/rpc.hpp"
 #include "chains/sender.hpp"
+#include "chains/transaction_inspector.hpp"
 #include "core/credit_rules.hpp"
 
 namespace depositd {
@@ -125,8 +129,20 @@ public:
   /// If the reply says that we ask too often: the pause that it names, or else zero.
   virtual std::optional<Duration> throttling(const Reply& reply) const = 0;
 
-  /// Both arguments must outlive the reader.
-  virtual std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const = 0;
+  // The network and the Rpc must outlive each of these readers.
+
+  virtual std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const = 0;
+  virtual std::unique_ptr<BalanceReader> open_balance_reader(const Network& network,
+                                                             Rpc& rpc) const = 0;
+  virtual std::unique_ptr<TransactionInspector> open_inspector(const Network& network,
+                                                               Rpc& rpc) const = 0;
+  /// Gives null unless the family has the trait `has_mempool`.
+  virtual std::unique_ptr<MempoolReader> open_mempool_reader(Rpc& /*rpc*/) const { return nullptr; }
+  /// Gives null for a family whose block reads show every transfer.
+  virtual std::unique_ptr<EvidenceReader> open_evidence_reader(const Network& /*network*/,
+                                                               Rpc& /*rpc*/) const {
+    return nullptr;
+  }
 
   // These two are for a family that can sweep.
 

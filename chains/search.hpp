@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "chains/reader.hpp"
+#include "chains/block_reader.hpp"
 #include "core/trail.hpp"
 
 // Searches through a chain's headers. Both throw ProviderError.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "chains/reader.hpp"
+#include "chains/block_reader.hpp"
 #include "core/sweep.hpp"
 
 namespace depositd {

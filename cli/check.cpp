@@ -61,7 +61,9 @@ bool try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, S
   Stretch stretch{.is_second = pass == Pass::audit, .is_last_resort = true};
   stretch.headers = {reader.header(height, way).get()};
   if (way == ScanBy::blocks) return !reader.read_blocks(stretch).get().empty();
-  reader.read_addresses(stretch, {sandbox::sample_address(chain.network, 1)}).get();
+  reader.address_index()
+      ->read_addresses(stretch, {sandbox::sample_address(chain.network, 1)})
+      .get();
   return true;
 }
 
@@ -139,8 +141,8 @@ public:
   void try_log_range(BlockHeight finalized) const {
     Network logged = chain_.network;
     if (!logged.native_logs) std::erase_if(logged.assets, std::mem_fn(&Asset::is_native));
-    const std::unique_ptr<Reader> reader = chain_.family().open(logged, rpc_);
-    if (logged.assets.empty() || reader->reach(ScanBy::blocks) == 1 ||
+    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(logged, rpc_);
+    if (logged.assets.empty() || reader->limits().max_range_size == 1 ||
         finalized.value < log_range_size)
       return;
 
@@ -168,11 +170,12 @@ public:
   void try_final_balance() const {
     // A Bitcoin node reads all its unspent outputs for one balance, which takes minutes.
     if (chain_.family().traits().has_outputs) return;
-    const std::unique_ptr<Reader> reader = chain_.family().open(chain_.network, rpc_);
+    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(chain_.network, rpc_);
     const std::vector<Holding> holdings = {
         {sandbox::sample_address(chain_.network, 1), chain_.network.assets.at(0).contract}};
     try {
-      const Balance balance = reader->balances(holdings).get().at(0);
+      const Balance balance =
+          chain_.family().open_balance_reader(chain_.network, rpc_)->balances(holdings).get().at(0);
       if (balance.low > reader->finalized().get().id.height)
         warn(
             "it has no balances at a final block, so reconciliation reads them at the head and "
@@ -189,7 +192,7 @@ private:
   /// Gives false if the provider hides more of this block than of a recent one. Each block gets a
   /// new reader, since a reader remembers what its provider lacks.
   bool reads_whole(BlockHeight height) const {
-    const std::unique_ptr<Reader> reader = chain_.family().open(chain_.network, rpc_);
+    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(chain_.network, rpc_);
     try_reading(chain_, *reader, height, way_, Pass::audit);
     return is_blind_ || reader->blind_spot().empty();
   }
@@ -227,7 +230,7 @@ void check_gas(const ChainConfig& chain, Rpc& rpc) {
 
 void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
   BlockingRpc rpc(provider, client);
-  const std::unique_ptr<Reader> reader = chain.family().open(chain.network, rpc);
+  const std::unique_ptr<Reader> reader = chain.family().open_block_reader(chain.network, rpc);
   const std::vector<std::string> unchecked = reader->verify().get();
   std::println("  the right network{}", unchecked.empty() ? " and decimals" : "");
   for (const std::string& note : unchecked) {
@@ -240,7 +243,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   std::println("  head {}, {} s old; final {} blocks behind", head.id.height.value, age / 1s,
                head.id.height - finalized.id.height);
   // A node may have dropped the state of a final block, and some indexes have only those.
-  const bool goes_in_rounds = reader->calls_per_round(1) && chain.scan != ScanBy::blocks;
+  const bool goes_in_rounds = calls_per_round(*reader, 1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
       goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
   const ScanBy way = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
@@ -251,7 +254,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   }
   if (chain.watches_mempool)
     std::println("  {} transactions in the mempool, each a request while an order is unpaid",
-                 reader->pending_transactions().get().size());
+                 chain.family().open_mempool_reader(rpc)->pending_transactions().get().size());
   if (const std::string unseen = reader->blind_spot(); !unseen.empty())
     warn(
         "{}, and each block becomes a gap. Enable one of those methods, or add a provider that "

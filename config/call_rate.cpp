@@ -5,7 +5,7 @@
 
 namespace depositd {
 
-double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, const Reader& reader,
+double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, Reader& reader,
                   const ChainPace& pace) {
   const auto per_second = [](Duration interval) {
     return std::chrono::seconds(1) / std::chrono::duration<double>(interval);
@@ -16,9 +16,9 @@ double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, cons
       std::min(per_second(chain.poll_every) * with_finality, provider.polling_qps());
   const double blocks = per_second(pace.block_time);
   const double known = pace.is_head_whole ? std::min(polls / with_finality, blocks) : 0;
-  const double live = polls + reader.calls_per_block() * blocks - known;
-  const bool audits_ranges = reader.reach(chain.scan.value_or(ScanBy::blocks)) > 1;
-  return live + (audits_ranges ? 0.1 : reader.calls_per_final_block() * blocks);
+  const double live = polls + reader.limits().calls_per_block * blocks - known;
+  const bool audits_ranges = max_range_size(reader, chain.scan.value_or(ScanBy::blocks)) > 1;
+  return live + (audits_ranges ? 0.1 : reader.limits().calls_per_final_block * blocks);
 }
 
 }  // namespace depositd

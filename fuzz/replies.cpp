@@ -47,7 +47,7 @@ public:
     turn_ = turn;
     reply_ = reply;
     honest_.clear();
-    const std::unique_ptr<Reader> reader = network_.family->open(network_, *this);
+    const std::unique_ptr<Reader> reader = network_.family->open_block_reader(network_, *this);
     try {
       read_all(*reader).get();
     } catch (const ProviderError&) {
@@ -77,7 +77,9 @@ private:
   Task<> read_all(Reader& reader) {
     co_await reader.verify();
     co_await reader.finalized();
-    co_await reader.locate(paid_.tx_hash);
+    const std::unique_ptr<TransactionInspector> inspector =
+        network_.family->open_inspector(network_, *this);
+    co_await inspector->inspect(paid_.tx_hash);
     Stretch stretch{.is_last_resort = is_lacking_};
     stretch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
     Contents contents = co_await reader.read_blocks(stretch);
@@ -85,22 +87,29 @@ private:
       decode_arguments(watched_, log, *network_.family);
     }
     co_await reader.complete(std::move(contents.transfers));
-    co_await reader.pending_transactions();
-    co_await reader.pending_transfers(waiting_.tx_hash);
-    co_await reader.pending_since(waiting_.tx_hash);
+    if (const std::unique_ptr<MempoolReader> mempool =
+            network_.family->open_mempool_reader(*this)) {
+      co_await mempool->pending_transactions();
+      co_await mempool->pending_transfers(waiting_.tx_hash);
+      co_await mempool->pending_since(waiting_.tx_hash);
+    }
 
     std::vector<Holding> holdings;
     holdings.reserve(network_.assets.size());
     for (const Asset& asset : network_.assets) {
       holdings.push_back({user_, asset.contract});
     }
-    co_await reader.balances(holdings);
+    const std::unique_ptr<BalanceReader> balances =
+        network_.family->open_balance_reader(network_, *this);
+    co_await balances->balances(holdings);
 
     stretch.headers.push_back(co_await reader.header(first_ + 1, ScanBy::addresses));
     stretch.is_leap = stretch.is_second = true;
-    co_await reader.check_ledger(stretch);
+    AddressIndex* const index = reader.address_index();
+    if (index == nullptr) co_return;
+    co_await index->check_ledger(stretch);
     const std::vector<Address> users(1, user_);
-    Transfers transfers = co_await reader.read_addresses(stretch, users);
+    Transfers transfers = co_await index->read_addresses(stretch, users);
     co_await reader.complete(std::move(transfers));
   }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "chains/bitcoin/reader.hpp"
+#include "chains/bitcoin/readers.hpp"
 #include "chains/bitcoin/scripts.hpp"
 #include "chains/token.hpp"
 #include "codec/base58.hpp"
@@ -122,8 +123,22 @@ public:
     return jsonrpc::throttling(reply);
   }
 
-  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<BitcoinReader>(network, rpc);
+  }
+
+  std::unique_ptr<BalanceReader> open_balance_reader(const Network& /*network*/,
+                                                     Rpc& rpc) const override {
+    return make_balance_reader(rpc);
+  }
+
+  std::unique_ptr<TransactionInspector> open_inspector(const Network& /*network*/,
+                                                       Rpc& rpc) const override {
+    return make_inspector(rpc);
+  }
+
+  std::unique_ptr<MempoolReader> open_mempool_reader(Rpc& rpc) const override {
+    return make_mempool_reader(rpc);
   }
 
 private:

@@ -1,28 +1,16 @@
 #include "chains/bitcoin/reader.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "async/gather.hpp"
 #include "chains/bitcoin/fork.hpp"
+#include "chains/bitcoin/node.hpp"
 #include "chains/bitcoin/replies.hpp"
-#include "codec/text.hpp"
 
 namespace depositd::bitcoin {
-namespace {
-
-std::string in_quotes(std::string_view bytes) {
-  return '"' + to_hex(bytes) + '"';
-}
-
-}  // namespace
-
-Task<Reply> BitcoinReader::call(std::string_view method, std::string_view params) {
-  return rpc_.call(jsonrpc::query(method, params));
-}
 
 Task<std::vector<std::string>> BitcoinReader::verify() {
-  const BlockHash genesis = decode_block_hash(co_await call("getblockhash", "0"));
+  const BlockHash genesis = decode_block_hash(co_await call(rpc_, "getblockhash", "0"));
   if (to_hex(genesis.bytes()) != network_.identity)
     throw ProviderError(ProviderError::Kind::mismatch,
                         "it serves the wrong network: genesis {}, not {}", to_hex(genesis.bytes()),
@@ -33,7 +21,7 @@ Task<std::vector<std::string>> BitcoinReader::verify() {
 
 Task<> BitcoinReader::verify_fork() {
   const BlockHash found =
-      decode_block_hash(co_await call("getblockhash", std::to_string(fork_height.value)));
+      decode_block_hash(co_await call(rpc_, "getblockhash", std::to_string(fork_height.value)));
   if (to_hex(found.bytes()) != fork_block_hash)
     throw ProviderError(ProviderError::Kind::mismatch,
                         "it serves the wrong network, such as Bitcoin Cash: block {} is {}, not {}",
@@ -42,7 +30,7 @@ Task<> BitcoinReader::verify_fork() {
 }
 
 Task<Header> BitcoinReader::head() {
-  const BlockHash tip = decode_tip(co_await call("getblockchaininfo"));
+  const BlockHash tip = decode_tip(co_await call(rpc_, "getblockchaininfo"));
   Header header = co_await header_of(tip);
   // Below the fork, the node has only blocks that are Bitcoin's too.
   if (network_.identity == mainnet_genesis && header.id.height >= fork_height && !is_fork_verified_)
@@ -62,7 +50,7 @@ Task<Header> BitcoinReader::finalized() {
 
 Task<Header> BitcoinReader::header(BlockHeight height, ScanBy /*way*/) {
   const BlockHash hash =
-      decode_block_hash(co_await call("getblockhash", std::to_string(height.value)));
+      decode_block_hash(co_await call(rpc_, "getblockhash", std::to_string(height.value)));
   Header found = co_await header_of(hash);
   if (found.id.height != height)
     throw unavailable("block {} came in place of {}", found.id.height.value, height.value);
@@ -71,19 +59,9 @@ Task<Header> BitcoinReader::header(BlockHeight height, ScanBy /*way*/) {
 
 Task<Header> BitcoinReader::header_of(BlockHash hash) {
   if (const auto known = headers_.find(hash); known != headers_.end()) co_return known->second;
-  Header header = decode_header(co_await call("getblockheader", in_quotes(hash.bytes())));
-  if (header.id.hash != hash)
-    throw unavailable("another header came in place of {}", to_hex(hash.bytes()));
+  Header header = co_await fetch_header(rpc_, hash);
   if (headers_.size() == 2000) headers_.clear();
   co_return headers_[hash] = std::move(header);
-}
-
-Task<std::optional<BlockHeight>> BitcoinReader::locate(TxHash tx_hash) {
-  const std::optional<BlockHash> block = decode_containing_block(
-      co_await call("getrawtransaction", in_quotes(tx_hash.bytes()) + ",1"));
-  if (!block) co_return std::nullopt;
-  const Header header = co_await header_of(*block);
-  co_return header.id.height;
 }
 
 Task<Contents> BitcoinReader::read_blocks(const Stretch& stretch) {
@@ -94,19 +72,13 @@ Task<Contents> BitcoinReader::read_blocks(const Stretch& stretch) {
 Task<Contents> BitcoinReader::read_block(const Header& header) {
   const std::string hash = in_quotes(header.id.hash.bytes());
   try {
-    if (takes_raw_) co_return decode_block(co_await call("getblock", hash + ",0"), header);
+    if (takes_raw_) co_return decode_block(co_await call(rpc_, "getblock", hash + ",0"), header);
   } catch (const ProviderError& error) {
     if (error.kind() != ProviderError::Kind::unsupported) throw;
   }
-  Contents contents = decode_block(co_await call("getblock", hash + ",2"), header);
+  Contents contents = decode_block(co_await call(rpc_, "getblock", hash + ",2"), header);
   takes_raw_ = false;
   co_return contents;
-}
-
-Task<Transfers> BitcoinReader::read_addresses(const Stretch& /*stretch*/,
-                                              std::vector<Address> /*addresses*/) {
-  throw ProviderError(ProviderError::Kind::unsupported, "a node has no index of addresses");
-  co_return {};
 }
 
 /// An input can show the key of an address that it does not spend from, so each owner is taken from
@@ -133,7 +105,7 @@ Task<> BitcoinReader::find_owners(Contents& matches) {
 /// From version 25, Core gives each input's script. An older node has it only in its txindex.
 Task<> BitcoinReader::find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends) {
   const std::optional<Transaction> spender = decode_transaction(co_await call(
-      "getrawtransaction", in_quotes(tx_hash.bytes()) + ",2," + in_quotes(block.bytes())));
+      rpc_, "getrawtransaction", in_quotes(tx_hash.bytes()) + ",2," + in_quotes(block.bytes())));
   if (!spender || spender->id != tx_hash)
     throw unavailable("a block's transaction {} is not found", to_hex(tx_hash.bytes()));
 
@@ -146,38 +118,10 @@ Task<> BitcoinReader::find_owners(TxHash tx_hash, BlockHash block, std::vector<S
       continue;
     }
     const std::optional<Transaction> source = decode_transaction(
-        co_await call("getrawtransaction", in_quotes(spend->source.bytes()) + ",1"));
+        co_await call(rpc_, "getrawtransaction", in_quotes(spend->source.bytes()) + ",1"));
     if (!source || spend->output >= source->outputs.size()) co_return;
     spend->owner = source->outputs[spend->output].script;
   }
-}
-
-Task<std::vector<Balance>> BitcoinReader::balances(const std::vector<Holding>& holdings) {
-  std::vector<std::string> descriptors;
-  descriptors.reserve(holdings.size());
-  for (const Holding& holding : holdings) {
-    descriptors.push_back("\"raw(" + to_hex(holding.address.bytes()) + ")\"");
-  }
-  Query query =
-      jsonrpc::query("scantxoutset", std::format(R"("start",[{}])", join(descriptors, ",")));
-  query.timeout = std::chrono::minutes(15);
-  co_return decode_unspent(co_await rpc_.call(query), holdings);
-}
-
-Task<std::vector<TxHash>> BitcoinReader::pending_transactions() {
-  co_return decode_mempool(co_await call("getrawmempool"));
-}
-
-Task<Transfers> BitcoinReader::pending_transfers(TxHash tx_hash) {
-  const std::optional<Transaction> transaction =
-      decode_transaction(co_await call("getrawtransaction", in_quotes(tx_hash.bytes()) + ",1"));
-  Contents contents;
-  if (transaction && transaction->id == tx_hash) transaction->add_to(contents, Header());
-  co_return std::move(contents.transfers);
-}
-
-Task<std::optional<Time>> BitcoinReader::pending_since(TxHash tx_hash) {
-  co_return decode_entry_time(co_await call("getmempoolentry", in_quotes(tx_hash.bytes())));
 }
 
 }  // namespace depositd::bitcoin

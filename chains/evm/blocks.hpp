@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "chains/block_reader.hpp"
 #include "chains/evm/bloom.hpp"
-#include "chains/reader.hpp"
 #include "chains/rpc.hpp"
 
 // Decodes replies about blocks. All of it throws ProviderError.

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "chains/evm/reader.hpp"
+#include "chains/evm/readers.hpp"
 #include "chains/evm/sender.hpp"
 #include "chains/evm/transaction.hpp"
 #include "chains/token.hpp"
@@ -73,8 +74,23 @@ public:
     return jsonrpc::throttling(reply);
   }
 
-  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<EvmReader>(network, rpc);
+  }
+
+  std::unique_ptr<BalanceReader> open_balance_reader(const Network& network,
+                                                     Rpc& rpc) const override {
+    return make_balance_reader(network, rpc);
+  }
+
+  std::unique_ptr<TransactionInspector> open_inspector(const Network& network,
+                                                       Rpc& rpc) const override {
+    return make_inspector(network, rpc);
+  }
+
+  std::unique_ptr<EvidenceReader> open_evidence_reader(const Network& network,
+                                                       Rpc& rpc) const override {
+    return make_evidence_reader(network, rpc);
   }
 
   std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,

@@ -9,7 +9,6 @@
 #include "async/gather.hpp"
 #include "chains/evm/block_logs.hpp"
 #include "chains/evm/blocks.hpp"
-#include "chains/evm/coin_evidence.hpp"
 #include "chains/token.hpp"
 #include "codec/text.hpp"
 
@@ -61,22 +60,6 @@ Task<std::vector<std::string>> EvmReader::verify() {
     }
   }
   co_return unchecked;
-}
-
-Task<std::optional<BlockHeight>> EvmReader::locate(TxHash tx_hash) {
-  co_return decode_receipt_height(
-      co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes())));
-}
-
-Task<Inspection> EvmReader::inspect(TxHash tx_hash) {
-  const Reply reply = co_await node_.call("eth_getTransactionReceipt", quoted_hex(tx_hash.bytes()));
-  Inspection inspection;
-  inspection.block = decode_receipt_height(reply);
-  if (!inspection.block) co_return inspection;
-  const Receipt receipt = decode_receipt(reply, token::with_all_tokens(network_));
-  inspection.has_failed = !receipt.succeeded;
-  inspection.transfers = token::foreign_transfers(receipt.logs, network_);
-  co_return inspection;
 }
 
 Task<Contents> EvmReader::read_blocks(const Stretch& stretch) {
@@ -260,54 +243,12 @@ Task<> EvmReader::add_times(Contents& contents) {
   });
 }
 
-Task<> EvmReader::correct_by_receipt(const Header& header, TxHash tx_hash, Transfers& transfers) {
-  if (!uses_logs(network_) || !std::ranges::contains(detail_of(header).tx_hashes, tx_hash))
-    co_return;
-  Receipt receipt = co_await node_.receipt(tx_hash, header.id.hash);
-  std::erase_if(transfers, [&](const Transfer& one) {
-    return one.tx_hash == tx_hash && (!one.contract.empty() || network_.native_logs);
-  });
-  for (Transfer& transfer : receipt.transfers) {
-    transfer.block_time = header.time;
-    transfers.push_back(transfer);
-  }
-}
-
-Task<CoinEvidence> EvmReader::coin_evidence(const Header& header, const Transfer& payment) {
-  return find_coin_evidence(node_, header, payment);
-}
-
-Task<std::vector<Balance>> EvmReader::balances(const std::vector<Holding>& holdings) {
-  try {
-    co_return co_await balances_at("finalized", holdings);
-  } catch (const ProviderError&) {
-    // Nodes have many ways to say that they have dropped a block's state.
-  }
-  co_return co_await balances_at("latest", holdings);
-}
-
-Task<std::vector<Balance>> EvmReader::balances_at(std::string tag,
-                                                  const std::vector<Holding>& holdings) {
-  const Header header = co_await node_.header(std::move(tag));
-  const BlockHeight height = header.id.height;
-  const auto read_one = [&](const Holding& holding) { return node_.balance(holding, height); };
-  const std::vector<Amount> amounts = co_await gather(holdings, read_one);
-  co_return balances_of(amounts, height, height);
-}
-
-Task<std::optional<Amount>> EvmReader::past_balance(Holding holding, BlockHeight height) {
-  try {
-    co_return co_await node_.balance(holding, height);
-  } catch (const ProviderError& error) {
-    if (error.kind() != ProviderError::Kind::pruned) throw;
-  }
-  co_return std::nullopt;
-}
-
-BlockCount EvmReader::reach(ScanBy way) const {
-  // A poller's reader has its own idea of the limit, and splits the leap to suit.
-  if (way == ScanBy::addresses) return max_range;
-  return needs_traces() ? 1 : std::max<BlockCount>(range_.size(), 2);
+ReadLimits EvmReader::limits() const {
+  return {.max_range_size = needs_traces() ? 1 : std::max<BlockCount>(range_.size(), 2),
+          .run_size = 16,
+          .has_blooms = true,
+          .calls_per_block = 1 + (uses_logs(network_) ? 1 : 0) + (needs_traces() ? 1 : 0),
+          .calls_per_final_block = 2.1};
 }
 
 BlockCount EvmReader::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
@@ -321,10 +262,6 @@ std::string EvmReader::blind_spot() const {
       "neither debug_traceBlockByHash nor trace_block gives a trace, so {} paid by a contract is "
       "not seen",
       find_asset(network_.assets, {})->symbol);
-}
-
-int EvmReader::calls_per_block() const {
-  return 1 + (uses_logs(network_) ? 1 : 0) + (needs_traces() ? 1 : 0);
 }
 
 }  // namespace depositd::evm

@@ -9,7 +9,7 @@ namespace depositd::evm {
 /// An empty list of logs proves nothing, since a lagging node gives one for blocks that it lacks.
 /// So near the head each read is tied to a block's hash, and wherever a header's bloom promises
 /// logs that did not come, the receipts decide.
-class EvmReader final : public Reader {
+class EvmReader final : public Reader, public AddressIndex {
 public:
   EvmReader(const Network& network, Rpc& rpc)
       : network_(network), node_(network, rpc), native_(network, rpc) {}
@@ -20,24 +20,19 @@ public:
 
   Task<Header> header(BlockHeight height, ScanBy /*way*/) override { return node_.header(height); }
 
-  Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
-  Task<Inspection> inspect(TxHash tx_hash) override;
   Task<Contents> read_blocks(const Stretch& stretch) override;
-  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
   Task<Transfers> complete(Transfers matches) override;
-  Task<> correct_by_receipt(const Header& header, TxHash tx_hash, Transfers& transfers) override;
-  Task<CoinEvidence> coin_evidence(const Header& header, const Transfer& payment) override;
-  Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
-  Task<std::optional<Amount>> past_balance(Holding holding, BlockHeight height) override;
 
-  BlockCount reach(ScanBy way) const override;
-  bool has_blooms() const override { return true; }
-  BlockCount run_size() const override { return 16; }
-  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  ReadLimits limits() const override;
   std::string blind_spot() const override;
   std::string detour() const override { return detour_; }
-  int calls_per_block() const override;
-  double calls_per_final_block() const override { return 2.1; }
+
+  /// A read by address is the same read of logs, with a filter on the recipients.
+  AddressIndex* address_index() override { return this; }
+  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+  /// A poller's reader learns the provider's real limit, and splits the range to suit it.
+  BlockCount max_range_size() const override { return max_range; }
+  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
 
 private:
   /// No addresses stand for all of them.
@@ -60,7 +55,6 @@ private:
                        Contents& found);
   Task<> settle_repeats(Transfers& matches);
   Task<> add_times(Contents& contents);
-  Task<std::vector<Balance>> balances_at(std::string tag, const std::vector<Holding>& holdings);
 
   const Network& network_;
   Node node_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chains/reader.hpp"
+#include "chains/block_reader.hpp"
 #include "chains/rpc.hpp"
 
 // Finds the moves of the native coin in a block's call traces. A frame that failed undoes all

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "chains/solana/reader.hpp"
+#include "chains/solana/readers.hpp"
 #include "codec/base58.hpp"
 #include "codec/text.hpp"
 
@@ -57,8 +58,18 @@ public:
     return jsonrpc::throttling(reply);
   }
 
-  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<SolanaReader>(network, rpc);
+  }
+
+  std::unique_ptr<BalanceReader> open_balance_reader(const Network& network,
+                                                     Rpc& rpc) const override {
+    return make_balance_reader(network, rpc);
+  }
+
+  std::unique_ptr<TransactionInspector> open_inspector(const Network& network,
+                                                       Rpc& rpc) const override {
+    return make_inspector(network, rpc);
   }
 };
 

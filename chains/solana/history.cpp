@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "async/gather.hpp"
 #include "chains/solana/token_accounts.hpp"
 
 namespace depositd::solana {
 
-Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>& wallets) {
+Task<Transfers> History::read_addresses(const Stretch& stretch, std::vector<Address> wallets) {
   for (const Asset& asset : network_.assets) {
     if (asset.is_native() || programs_.contains(asset.contract)) continue;
     const Mint mint = co_await node_.mint(asset);
@@ -84,6 +85,29 @@ Task<Transfers> History::transfers_of(TxHash signature, BlockHeight slot) {
     transfer.block_time = header.time;
   }
   co_return std::move(placed->transfers);
+}
+
+/// Slots may be skipped, but block heights are consecutive, so they tell how many blocks there are.
+Task<> History::check_ledger(const Stretch& stretch) {
+  const BlockRange slots{stretch.first().id.height + 1, stretch.last().id.height};
+  const std::optional<std::int64_t> low = detail_of(stretch.first()).block_height;
+  const std::optional<std::int64_t> high = detail_of(stretch.last()).block_height;
+  // The header of the last slot has been read, and the oldest blocks have no height.
+  if (slots.size() < 2 || !low || !high) co_return;
+  const std::int64_t held = co_await node_.count_blocks(slots);
+  if (held < *high - *low) {
+    throw unavailable("its ledger lacks {} of the blocks from slot {} to {}", *high - *low - held,
+                      slots.first.value, slots.last.value);
+  }
+}
+
+BlockCount History::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
+  return std::cmp_less(*calls_per_round(addresses), std::min(blocks, max_round)) ? blocks : 0;
+}
+
+std::optional<std::size_t> History::calls_per_round(std::size_t addresses) const {
+  const std::size_t mints = network_.assets.size() - (network_.watches_native() ? 1 : 0);
+  return addresses * (1 + mints);
 }
 
 }  // namespace depositd::solana

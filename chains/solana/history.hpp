@@ -10,13 +10,20 @@ namespace depositd::solana {
 ///
 /// A token transfer is not listed under the wallet, so its associated accounts are asked about too.
 /// A second reading adds the wallet's other token accounts.
-class History {
+class History final : public AddressIndex {
 public:
   History(const Network& network, Node& node) : network_(network), node_(node) {}
 
-  Task<Transfers> read(const Stretch& stretch, const std::vector<Address>& wallets);
+  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> wallets) override;
+  Task<> check_ledger(const Stretch& stretch) override;
+  BlockCount max_range_size() const override { return max_round; }
+  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  std::optional<std::size_t> calls_per_round(std::size_t addresses) const override;
 
 private:
+  /// The longest range that getBlocks takes.
+  static constexpr BlockCount max_round = 500'000;
+
   /// Anyone can give a wallet more accounts, so only those with the largest balances are asked
   /// about.
   static constexpr int max_token_accounts = 16;

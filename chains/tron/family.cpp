@@ -2,6 +2,7 @@
 
 #include "chains/token.hpp"
 #include "chains/tron/reader.hpp"
+#include "chains/tron/readers.hpp"
 #include "chains/tron/sender.hpp"
 #include "chains/tron/transaction.hpp"
 #include "codec/base58.hpp"
@@ -76,8 +77,18 @@ public:
     return std::nullopt;
   }
 
-  std::unique_ptr<Reader> open(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<TronReader>(network, rpc);
+  }
+
+  std::unique_ptr<BalanceReader> open_balance_reader(const Network& /*network*/,
+                                                     Rpc& rpc) const override {
+    return make_balance_reader(rpc);
+  }
+
+  std::unique_ptr<TransactionInspector> open_inspector(const Network& network,
+                                                       Rpc& rpc) const override {
+    return make_inspector(network, rpc);
   }
 
   std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,

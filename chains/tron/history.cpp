@@ -43,7 +43,7 @@ std::string decode_page(Reply reply, std::map<TxHash, Time>& hints) {
 
 }  // namespace
 
-Task<Transfers> History::read(const Stretch& stretch, const std::vector<Address>& addresses) {
+Task<Transfers> History::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
   std::erase_if(known_, [&](const auto& entry) {
     return entry.second.time < stretch.first().time - overlap;
   });
@@ -114,6 +114,14 @@ Task<Transfers> History::confirm(const Stretch& stretch, TxHash tx_hash, Time ti
     throw unavailable("transaction {} is in an account's history, but has no receipt", id);
   }
   co_return transfers;
+}
+
+/// The index is trusted only for blocks that are older than its overlap, as nothing asks it again.
+BlockCount History::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
+  const BlockCount indexed = blocks - overlap / network_.block_time;
+  const auto calls = static_cast<BlockCount>(addresses * network_.assets.size());
+  const bool is_cheaper = calls < std::min(indexed, blocks_a_day);
+  return is_cheaper && !network_.watches_native() ? indexed : 0;
 }
 
 }  // namespace depositd::tron

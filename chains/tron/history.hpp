@@ -11,15 +11,20 @@ namespace depositd::tron {
 ///
 /// That index is late, and has no blocks or positions. So each query overlaps the earlier ones,
 /// and a row is only a hint to fetch a receipt.
-class History {
+class History final : public AddressIndex {
 public:
   static constexpr Duration overlap = std::chrono::hours(1);
 
   History(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
 
-  Task<Transfers> read(const Stretch& stretch, const std::vector<Address>& addresses);
+  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
+  BlockCount max_range_size() const override { return blocks_a_day; }
+  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
+  Duration delay() const override { return overlap; }
 
 private:
+  static constexpr BlockCount blocks_a_day = 28'800;
+
   /// Transactions, with their blocks' times.
   using Hints = std::map<TxHash, Time>;
 

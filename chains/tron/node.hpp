@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "chains/reader.hpp"
+#include "chains/block_reader.hpp"
 #include "chains/rpc.hpp"
 #include "chains/tron/receipts.hpp"
 

@@ -10,11 +10,6 @@
 #include "chains/tron/receipts.hpp"
 
 namespace depositd::tron {
-namespace {
-
-constexpr BlockCount blocks_a_day = 28'800;
-
-}  // namespace
 
 Task<std::vector<std::string>> TronReader::verify() {
   const Header genesis = co_await fetch_block(rpc_, View::latest, BlockHeight(), false);
@@ -68,20 +63,6 @@ Task<std::vector<Header>> TronReader::headers(BlockHeight first, BlockHeight las
   co_return co_await Reader::headers(first, last, way);
 }
 
-Task<std::optional<BlockHeight>> TronReader::locate(TxHash tx_hash) {
-  const std::optional<Receipt> receipt =
-      co_await fetch_receipt(rpc_, View::latest, network_, tx_hash);
-  co_return receipt ? std::optional(receipt->height) : std::nullopt;
-}
-
-Task<Inspection> TronReader::inspect(TxHash tx_hash) {
-  const Network wider = token::with_all_tokens(network_);
-  const std::optional<Receipt> receipt = co_await fetch_receipt(rpc_, View::latest, wider, tx_hash);
-  co_return receipt ? Inspection{receipt->height, receipt->failed,
-                                 token::foreign_transfers(receipt->logs, network_)}
-                    : Inspection();
-}
-
 Task<Contents> TronReader::read_blocks(const Stretch& stretch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
   co_return concatenate(co_await gather(stretch.headers, read_one));
@@ -117,34 +98,6 @@ Task<Contents> TronReader::read_block(const Header& header) {
     contents.add(placed_in(receipts[i], header));
   }
   co_return contents;
-}
-
-Task<Transfers> TronReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
-  co_return co_await history_.read(stretch, addresses);
-}
-
-/// A node gives balances only for its newest solid block, and does not say which that is.
-Task<std::vector<Balance>> TronReader::balances(const std::vector<Holding>& holdings) {
-  const Header before = co_await finalized();
-  const auto read_one = [&](const Holding& holding) {
-    return fetch_balance(rpc_, View::solid, holding);
-  };
-  const std::vector<Amount> amounts = co_await gather(holdings, read_one);
-  const Header after = co_await finalized();
-  const auto [low, high] = std::minmax(before.id.height, after.id.height);
-  co_return balances_of(amounts, low, high);
-}
-
-BlockCount TronReader::reach(ScanBy way) const {
-  return way == ScanBy::addresses ? blocks_a_day : 1;
-}
-
-/// The index is trusted only for blocks that are older than its overlap, as nothing asks it again.
-BlockCount TronReader::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
-  const BlockCount indexed = blocks - History::overlap / network_.block_time;
-  const auto calls = static_cast<BlockCount>(addresses * network_.assets.size());
-  const bool is_cheaper = calls < std::min(indexed, blocks_a_day) * calls_per_block() / 2;
-  return is_cheaper && !network_.watches_native() ? indexed : 0;
 }
 
 }  // namespace depositd::tron

@@ -18,18 +18,12 @@ public:
   Task<Header> newest(ScanBy way) override;
   Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way) override;
 
-  Task<std::optional<BlockHeight>> locate(TxHash tx_hash) override;
-  Task<Inspection> inspect(TxHash tx_hash) override;
   Task<Contents> read_blocks(const Stretch& stretch) override;
-  Task<Transfers> read_addresses(const Stretch& stretch, std::vector<Address> addresses) override;
-  Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override;
 
-  BlockCount reach(ScanBy way) const override;
-  BlockCount run_size() const override { return 24; }
-  BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
-  Duration index_delay() const override { return History::overlap; }
-  int calls_per_block() const override { return 2; }
-  double calls_per_final_block() const override { return 1.1; }
+  ReadLimits limits() const override {
+    return {.run_size = 24, .calls_per_block = 2, .calls_per_final_block = 1.1};
+  }
+  AddressIndex* address_index() override { return &history_; }
 
 private:
   Task<Contents> read_block(const Header& header);

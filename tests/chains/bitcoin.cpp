@@ -170,7 +170,9 @@ TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the
         "getblockchaininfo",
         std::format(R"({{"bestblockhash":"{:064}","initialblockdownload":{}}})", 1, is_syncing));
   };
-  const auto verify = [&] { return network.family->open(network, node)->verify().get(); };
+  const auto verify = [&] {
+    return network.family->open_block_reader(network, node)->verify().get();
+  };
   node.answer("[0]", '"' + network.identity + '"');
   set_syncing(true);
   CHECK_THROWS_WITH(verify(), Contains("still syncing"));
@@ -187,7 +189,8 @@ TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the
   set_height(478'558);
   CHECK(verify().empty());
   set_height(478'559);
-  CHECK_THROWS_WITH(network.family->open(network, node)->head().get(), Contains("Bitcoin Cash"));
+  CHECK_THROWS_WITH(network.family->open_block_reader(network, node)->head().get(),
+                    Contains("Bitcoin Cash"));
   CHECK_THROWS_WITH(verify(), Contains("wrong network, such as Bitcoin Cash"));
   node.answer("[478559]", R"("00000000000000000019f112ec0a9982926f1258cdcc558dd7c3b7e5dc7fa148")");
   CHECK(verify().empty());
@@ -197,7 +200,7 @@ TEST_CASE("a Bitcoin test network is known by block 0 alone") {
   const Network network = network_of("bitcoin-signet", R"(["BTC"])");
   ScriptedRpc node;
   node.answer("[0]", '"' + network.identity + '"');
-  CHECK(network.family->open(network, node)->verify().get().empty());
+  CHECK(network.family->open_block_reader(network, node)->verify().get().empty());
 }
 
 TEST_CASE("an input's owner is the script of the spent output, whatever key its witness shows") {
@@ -228,7 +231,7 @@ TEST_CASE("an input's owner is the script of the spent output, whatever key its 
   REQUIRE(contents.spends.at(0).owner == claimed);
   ScriptedRpc node;
   const auto owner = [&] {
-    network.family->open(network, node)->find_owners(contents).get();
+    network.family->open_block_reader(network, node)->find_owners(contents).get();
     return to_hex(contents.spends.at(0).owner.bytes());
   };
 

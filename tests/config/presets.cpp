@@ -26,7 +26,8 @@ ChainConfig starter_chain(const std::string& name, bool keeps_qps) {
 /// At its worst: finality is asked for most often, and no poll spares a call.
 double most_needed_qps(const ChainConfig& chain) {
   ScriptedRpc unused;
-  return needed_qps(chain, chain.providers.at(0), *chain.family().open(chain.network, unused),
+  return needed_qps(chain, chain.providers.at(0),
+                    *chain.family().open_block_reader(chain.network, unused),
                     {.block_time = chain.network.block_time});
 }
 

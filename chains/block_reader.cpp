@@ -1,0 +1,26 @@
+#include "chains/block_reader.hpp"
+
+#include "async/gather.hpp"
+
+namespace depositd {
+
+Task<std::vector<Header>> Reader::headers(BlockHeight first, BlockHeight last, ScanBy way) {
+  std::vector<BlockHeight> heights;
+  for (BlockHeight height = first; height <= last; ++height) {
+    heights.push_back(height);
+  }
+  const auto fetch = [&](BlockHeight height) { return header(height, way); };
+  co_return co_await gather(heights, fetch);
+}
+
+BlockCount max_range_size(Reader& reader, ScanBy way) {
+  const AddressIndex* const index = way == ScanBy::addresses ? reader.address_index() : nullptr;
+  return index != nullptr ? index->max_range_size() : reader.limits().max_range_size;
+}
+
+std::optional<std::size_t> calls_per_round(Reader& reader, std::size_t addresses) {
+  const AddressIndex* const index = reader.address_index();
+  return index != nullptr ? index->calls_per_round(addresses) : std::nullopt;
+}
+
+}  // namespace depositd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "async/task.hpp"
+#include "core/inspection.hpp"
+
+namespace depositd {
+
+/// Looks up one transaction by its hash.
+class TransactionInspector {
+public:
+  virtual ~TransactionInspector() = default;
+
+  /// Gives the transaction's block, whether it failed, and its transfers of tokens that are not
+  /// configured. The transfers of configured assets come from reading that block.
+  virtual Task<Inspection> inspect(TxHash tx_hash) = 0;
+};
+
+}  // namespace depositd
