@@ -7,6 +7,7 @@
 
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
+#include "core/record.hpp"
 
 namespace depositd {
 
@@ -67,6 +68,19 @@ struct Alert {
 
   bool is_same(const Alert& other) const { return kind == other.kind && subject == other.subject; }
 };
+
+constexpr auto fields_of(std::type_identity<Alert> /*tag*/) {
+  using enum Exposure;
+  return std::tuple{
+      Field<&Alert::id>{"id"},
+      Field<&Alert::kind>{"kind"},
+      Field<&Alert::chain>{"chain"},
+      Field<&Alert::subject>{"subject", hidden},
+      Field<&Alert::message>{"message"},
+      Field<&Alert::raised_at>{"raised_at"},
+      Field<&Alert::cleared_at>{"cleared_at"},
+  };
+}
 
 /// How often a chain's latest deposits have come.
 struct Rhythm {

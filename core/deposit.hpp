@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/claim.hpp"
+#include "core/record.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -54,12 +55,48 @@ struct Deposit {
   /// Set if staff have refunded the deposit or settled it by hand. This takes the place of a credit
   /// that the ledger has rejected.
   std::optional<Settlement> staff_settlement;
+  std::optional<Time> settled_at;
 
   std::optional<Settlement> settlement() const {
     if (staff_settlement) return staff_settlement;
     return credited_at ? std::optional(Settlement::credited) : std::nullopt;
   }
 };
+
+constexpr auto fields_of(std::type_identity<Deposit> /*tag*/) {
+  using enum Exposure;
+  return std::tuple{
+      Field<&Deposit::id>{"id"},
+      Field<&Deposit::status>{"status"},
+      Field<&Deposit::sequence>{"sequence"},
+      Field<&Deposit::asset>{"asset"},
+      Field<&Deposit::decimals>{"decimals"},
+      Field<&Deposit::transfer, &Transfer::contract>{"contract"},
+      Field<&Deposit::transfer, &Transfer::amount>{"amount", hidden},
+      Field<&Deposit::transfer, &Transfer::from>{"from_address"},
+      Field<&Deposit::transfer, &Transfer::to>{"to_address"},
+      Field<&Deposit::transfer, &Transfer::tx_hash>{"tx_hash"},
+      Field<&Deposit::transfer, &Transfer::index>{"transfer_index"},
+      Field<&Deposit::transfer, &Transfer::block, &BlockId::height>{"block_number"},
+      Field<&Deposit::transfer, &Transfer::block, &BlockId::hash>{"block_hash"},
+      Field<&Deposit::transfer, &Transfer::block_time>{"block_time"},
+      Field<&Deposit::transfer, &Transfer::order>{"tx_position", hidden},
+      Field<&Deposit::transfer, &Transfer::maturity>{"maturity", hidden},
+      Field<&Deposit::claim, &Claim::user_id>{"user_id"},
+      Field<&Deposit::claim, &Claim::ignored>{"ignored"},
+      Field<&Deposit::claim, &Claim::purpose>{"purpose", hidden},
+      Field<&Deposit::claim, &Claim::problem>{"problem", hidden},
+      Field<&Deposit::claim, &Claim::order>{"order_id", hidden},
+      Field<&Deposit::credited_at>{"credited_at"},
+      Field<&Deposit::orphaned_until>{"orphaned_until", hidden},
+      Field<&Deposit::recorded_at>{"recorded_at", insert_only},
+      Field<&Deposit::witness>{"witness", hidden},
+      Field<&Deposit::ledger_reference>{"reference", insert_only},
+      Field<&Deposit::finalized_at>{"finalized_at", hidden},
+      Field<&Deposit::staff_settlement>{"staff_settlement", hidden},
+      Field<&Deposit::settled_at>{"settled_at", hidden},
+  };
+}
 
 /// Whether the deposit's block has been replaced, and the deposit has not been seen again since.
 inline bool has_lost_block(const Deposit& deposit) {

@@ -8,13 +8,13 @@
 
 namespace depositd {
 
-std::vector<std::string> expand_event_filter(const std::vector<std::string>& enabled_events) {
-  std::vector<std::string> types;
+std::vector<EventType> expand_event_filter(const std::vector<std::string>& enabled_events) {
+  std::vector<EventType> types;
   for (const std::string& name : enabled_events) {
     if (name == "credits") {
-      types.insert(types.end(), {"deposit.finalized", "payment.finalized", "exception.credited"});
-    } else if (std::ranges::contains(event_types, name)) {
-      types.push_back(name);
+      types.append_range(credit_event_types);
+    } else if (std::ranges::contains(names_of(EventType{}), name)) {
+      types.push_back(parse_enum<EventType>(name));
     } else {
       throw InputError(R"("{}" is not an event type, nor "credits")", excerpt(name));
     }

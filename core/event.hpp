@@ -1,33 +1,62 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "core/enum_names.hpp"
 #include "core/ids.hpp"
 
 namespace depositd {
 
+/// To add a type, add it here with its public name, and describe it in web/openapi/events.ts.
+enum class EventType {
+  deposit_detected,
+  deposit_confirmed,
+  deposit_finalized,
+  deposit_reverted,
+  payment_detected,
+  payment_confirmed,
+  payment_finalized,
+  payment_reverted,
+  payment_expired,
+  payment_order_created,
+  payment_order_canceled,
+  exception_opened,
+  exception_credited,
+  exception_closed,
+  sweep_finalized,
+  sweep_failed,
+  contract_event,
+  address_pool_low,
+  webhook_delivery_failed,
+  alert_raised,
+  alert_cleared
+};
+
+constexpr auto names_of(EventType /*tag*/) {
+  return names("deposit.detected", "deposit.confirmed", "deposit.finalized", "deposit.reverted",
+               "payment.detected", "payment.confirmed", "payment.finalized", "payment.reverted",
+               "payment.expired", "payment_order.created", "payment_order.canceled",
+               "exception.opened", "exception.credited", "exception.closed", "sweep.finalized",
+               "sweep.failed", "contract.event", "address.pool.low", "webhook.delivery.failed",
+               "alert.raised", "alert.cleared");
+}
+
+/// A deposit is in one event of these types at most.
+constexpr std::array credit_event_types = {
+    EventType::deposit_finalized, EventType::payment_finalized, EventType::exception_credited};
+
 /// The report of a change. Its body is written once, so every attempt sends the same bytes.
 struct Event {
   EventId id;
-  std::string type;
+  EventType type = EventType::deposit_detected;
   std::string body;
   std::optional<OrderId> order;
 };
 
-constexpr auto event_types = std::to_array<std::string_view>({
-    "deposit.detected",   "deposit.confirmed",     "deposit.finalized",       "deposit.reverted",
-    "payment.detected",   "payment.confirmed",     "payment.finalized",       "payment.reverted",
-    "payment.expired",    "payment_order.created", "payment_order.canceled",  "exception.opened",
-    "exception.credited", "exception.closed",      "sweep.finalized",         "sweep.failed",
-    "contract.event",     "address.pool.low",      "webhook.delivery.failed", "alert.raised",
-    "alert.cleared",
-});
-
-/// The types that an endpoint's `enabled_events` stand for. Throws InputError for an unknown name.
-std::vector<std::string> expand_event_filter(const std::vector<std::string>& enabled_events);
+/// Gives the types that an endpoint's `enabled_events` stand for. Throws InputError for an unknown
+/// name.
+std::vector<EventType> expand_event_filter(const std::vector<std::string>& enabled_events);
 
 }  // namespace depositd

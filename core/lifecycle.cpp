@@ -21,6 +21,7 @@ Deposit Lifecycle::detect(DepositId id, const Transfer& transfer, Claim claim,
       .sequence = rules_.sequence_floor,
       .recorded_at = now_,
       .staff_settlement = staff_settlement,
+      .settled_at = staff_settlement ? std::optional(now_) : std::nullopt,
   };
   enter(deposit, DepositStatus::detected);
   return deposit;

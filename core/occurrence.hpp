@@ -6,6 +6,7 @@
 #include "codec/bytes.hpp"
 #include "core/contents.hpp"
 #include "core/enum_names.hpp"
+#include "core/record.hpp"
 
 namespace depositd {
 
@@ -26,6 +27,17 @@ struct Occurrence {
   /// JSON: all that its events say, other than the fields above.
   std::string details;
 };
+
+constexpr auto fields_of(std::type_identity<Occurrence> /*tag*/) {
+  using enum Exposure;
+  return std::tuple{
+      Field<&Occurrence::id>{"id"},
+      Field<&Occurrence::status>{"status"},
+      Field<&Occurrence::sequence>{"sequence"},
+      Field<&Occurrence::block>{"block_number", hidden},
+      Field<&Occurrence::details>{"details", hidden},
+  };
+}
 
 /// Like a deposit's, it leaves out the block and the log index.
 inline OccurrenceId occurrence_id(const WatchId& watch, const ContractLog& log) {

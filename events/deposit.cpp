@@ -1,7 +1,35 @@
 #include "events/deposit.hpp"
 
+#include <utility>
+
 namespace depositd {
 namespace {
+
+EventType event_type(DepositStatus status) {
+  switch (status) {
+    case DepositStatus::detected:
+      return EventType::deposit_detected;
+    case DepositStatus::confirmed:
+      return EventType::deposit_confirmed;
+    case DepositStatus::finalized:
+      return EventType::deposit_finalized;
+    case DepositStatus::reverted:
+      return EventType::deposit_reverted;
+  }
+  std::unreachable();
+}
+
+/// Writes addresses and hashes as their family does.
+struct FamilyJson {
+  const Family& family;
+
+  Json operator()(const Address& address) const {
+    return address.empty() ? Json() : to_json(family.format_address(address));
+  }
+  Json operator()(const TxHash& hash) const { return to_json(family.format_hash(hash.bytes())); }
+  Json operator()(const BlockHash& hash) const { return to_json(family.format_hash(hash.bytes())); }
+  auto operator()(const auto& value) const -> decltype(to_json(value)) { return to_json(value); }
+};
 
 JsonObject with_ledger_amount(JsonObject object, const DepositView& view) {
   if (const auto decimals = view.chain.ledger_decimals) {
@@ -26,36 +54,15 @@ JsonObject credit_json(const DepositView& view) {
 
 JsonObject deposit_json(const DepositView& view) {
   const Deposit& deposit = view.deposit;
-  const ChainView& chain = view.chain;
   const Claim& claim = deposit.claim;
-  const Transfer& transfer = deposit.transfer;
-  const Family& family = chain.family;
-  const auto address = [&](const Address& one) {
-    return one.empty() ? Json() : to_json(family.format_address(one));
-  };
   Fields fields(27);
-  fields.add("id", deposit.id)
-      .add("status", deposit.status)
-      .add("sequence", deposit.sequence)
-      .add("chain", chain.name)
-      .add("asset", deposit.asset)
-      .put("contract", address(transfer.contract))
-      .add("amount", transfer.amount.to_string(deposit.decimals))
-      .add("amount_raw", transfer.amount.to_string())
-      .add("decimals", deposit.decimals)
-      .put("from_address", address(transfer.from))
-      .put("to_address", address(transfer.to))
-      .add("user_id", claim.user_id)
+  fields.add_shown(deposit, FamilyJson{view.chain.family})
+      .add("chain", view.chain.name)
+      .add("amount", deposit.transfer.amount.to_string(deposit.decimals))
+      .add("amount_raw", deposit.transfer.amount.to_string())
       .add("payment_order_id", claim.purpose == Purpose::order ? claim.order : std::nullopt)
-      .add("tx_hash", family.format_hash(transfer.tx_hash.bytes()))
-      .add("transfer_index", transfer.index)
-      .add("block_number", transfer.block.height)
-      .add("block_hash", family.format_hash(transfer.block.hash.bytes()))
-      .add("block_time", transfer.block_time)
-      .add("confirmations", confirmations(deposit, chain.head))
-      .add("ignored", claim.ignored)
+      .add("confirmations", confirmations(deposit, view.chain.head))
       .add("settlement", deposit.settlement())
-      .add("credited_at", deposit.credited_at)
       .put("credit_event_id", deposit.credited_at ? to_json(credit_event_id(deposit.id)) : Json())
       .add("ledger_reference", deposit.ledger_reference);
   return with_ledger_amount(fields.take(), view);
@@ -65,8 +72,7 @@ Event deposit_event(const DepositView& view, Time now) {
   const Deposit& deposit = view.deposit;
   JsonObject data = deposit_json(view);
   if (deposit.credited_at) data.emplace("credit", credit_json(view));
-  return make_event(event_id(deposit), "deposit." + std::string(to_string(deposit.status)), now,
-                    std::move(data));
+  return make_event(event_id(deposit), event_type(deposit.status), now, std::move(data));
 }
 
 }  // namespace depositd

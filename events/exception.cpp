@@ -72,16 +72,16 @@ EventId exception_event_id(const ExceptionId& id, bool is_open, std::int64_t seq
 
 Event exception_event(const Exception& exception, const DepositView* deposit, Time now) {
   JsonObject data = exception_json(exception, deposit);
-  std::string type = exception.is_open() ? "exception.opened" : "exception.closed";
+  EventType type = exception.is_open() ? EventType::exception_opened : EventType::exception_closed;
   EventId id = exception_event_id(exception.id, exception.is_open(), exception.sequence);
   // The credit of an order's payment is `payment.finalized`.
   if (deposit != nullptr && exception.latest()->action == Action::credit &&
       deposit->deposit.claim.purpose != Purpose::order) {
-    type = "exception.credited";
+    type = EventType::exception_credited;
     id = credit_event_id(deposit->deposit.id);
     data.emplace("credit", credit_json(*deposit));
   }
-  Event event = make_event(id, std::move(type), now, std::move(data));
+  Event event = make_event(id, type, now, std::move(data));
   event.order = exception.order;
   return event;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 
 #include <boost/json/object.hpp>
@@ -11,6 +12,7 @@
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
 #include "core/event.hpp"
+#include "core/record.hpp"
 
 // Our values as users see them, in the API and in events alike.
 namespace depositd {
@@ -70,6 +72,25 @@ public:
     return *this;
   }
 
+  /// Adds each shown field of the record. `convert` turns a field's value into JSON.
+  template <class Record, class Convert>
+  Fields& add_shown(const Record& record, Convert convert) {
+    for_each_field<Record>([&](const auto& field) {
+      if constexpr (requires { convert(field.of(record)); }) {
+        if (field.exposure == Exposure::shown) put(field.name, convert(field.of(record)));
+      } else if (field.exposure == Exposure::shown) {
+        throw std::logic_error("a shown field has no JSON form");
+      }
+    });
+    return *this;
+  }
+
+  template <class Record>
+  Fields& add_shown(const Record& record) {
+    return add_shown(record,
+                     [](const auto& value) -> decltype(to_json(value)) { return to_json(value); });
+  }
+
   JsonObject take() { return std::move(object_); }
 
 private:
@@ -80,6 +101,6 @@ private:
 Json parse_stored(std::string_view text);
 
 /// Wraps `data` in the envelope that every event has.
-Event make_event(const EventId& id, std::string type, Time time, JsonObject data);
+Event make_event(const EventId& id, EventType type, Time time, JsonObject data);
 
 }  // namespace depositd

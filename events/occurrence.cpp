@@ -30,14 +30,10 @@ std::string occurrence_details(const WatchId& watch, const abi::EventSignature& 
 }
 
 Event occurrence_event(const Occurrence& occurrence, Time now) {
-  JsonObject data = Fields(16)
-                        .add("id", occurrence.id)
-                        .add("status", occurrence.status)
-                        .add("sequence", occurrence.sequence)
-                        .take();
+  JsonObject data = Fields(16).add_shown(occurrence).take();
   const Json details = parse_stored(occurrence.details);
   data.insert(details.as_object().begin(), details.as_object().end());
-  return make_event(event_id(occurrence), "contract.event", now, std::move(data));
+  return make_event(event_id(occurrence), EventType::contract_event, now, std::move(data));
 }
 
 }  // namespace depositd

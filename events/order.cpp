@@ -1,12 +1,32 @@
 #include "events/order.hpp"
 
-#include <format>
+#include <utility>
 
 #include "codec/bytes.hpp"
 #include "events/json_text.hpp"
 
 namespace depositd {
 namespace {
+
+EventType event_type(OrderStatus status) {
+  switch (status) {
+    case OrderStatus::created:
+      return EventType::payment_order_created;
+    case OrderStatus::canceled:
+      return EventType::payment_order_canceled;
+    case OrderStatus::detected:
+      return EventType::payment_detected;
+    case OrderStatus::confirmed:
+      return EventType::payment_confirmed;
+    case OrderStatus::finalized:
+      return EventType::payment_finalized;
+    case OrderStatus::reverted:
+      return EventType::payment_reverted;
+    case OrderStatus::expired:
+      return EventType::payment_expired;
+  }
+  std::unreachable();
+}
 
 Json metadata_json(const Order& order) {
   return order.metadata ? read_json(*order.metadata, {.is_metadata = true}) : Json();
@@ -83,10 +103,7 @@ Event order_event(const Order& order, const DepositView* payment, Time now) {
     id = credit_event_id(payment->deposit.id);
     data.put("credit", credit_json(*payment));
   }
-  const bool is_merchants = status == OrderStatus::created || status == OrderStatus::canceled;
-  Event event = make_event(
-      id, std::format("{}.{}", is_merchants ? "payment_order" : "payment", to_string(status)), now,
-      data.take());
+  Event event = make_event(id, event_type(status), now, data.take());
   event.order = order.id;
   return event;
 }

@@ -57,7 +57,9 @@ JsonObject sweep_json(const Sweep& sweep) {
 
 Event sweep_event(const Sweep& sweep, Time now) {
   return make_event(EventId(derive_id({"sweep", sweep.id.bytes()})),
-                    std::format("sweep.{}", to_string(sweep.status())), now, sweep_json(sweep));
+                    sweep.status() == SweepStatus::finalized ? EventType::sweep_finalized
+                                                             : EventType::sweep_failed,
+                    now, sweep_json(sweep));
 }
 
 }  // namespace depositd

@@ -115,6 +115,9 @@ public:
     return run_prepared(sql, parameters);
   }
 
+  /// The same, for parameters that are converted already.
+  Rows run_prepared(const std::string& sql, const std::vector<Parameter>& parameters);
+
   /// For a statement that is put together for the occasion.
   Rows run(const std::string& sql, const std::vector<Parameter>& parameters);
 
@@ -131,8 +134,6 @@ public:
   void lock_shared(Lock lock, std::string_view name);
 
 private:
-  Rows run_prepared(const std::string& sql, const std::vector<Parameter>& parameters);
-
   pqxx::transaction_base& work_;
   Prepared& prepared_;
 };

@@ -8,10 +8,6 @@ namespace {
 /// Bounds the work of one call. Later calls take the rest.
 constexpr std::int64_t max_events_tracked = 200'000;
 
-Parameter credit_types() {
-  return column(expand_event_filter({"credits"}));
-}
-
 std::vector<DeliveryId> read_delivery_ids(Rows rows) {
   return read_rows(std::move(rows), [](Row& row) {
     return DeliveryId{row.take<std::int64_t>(), row.take<std::int64_t>()};
@@ -34,7 +30,7 @@ void track_credits(Transaction& transaction) {
     SELECT seq FROM next
     WHERE type = ANY ($3::text[]) AND NOT coalesce(
       (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = seq), false))",
-                    checked_up_to, max_events_tracked, credit_types());
+                    checked_up_to, max_events_tracked, column(credit_event_types));
   transaction.query(R"(
     DELETE FROM undelivered_credits AS credit
     WHERE (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = credit.event))");
@@ -88,7 +84,7 @@ std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, const 
       AND other.seq <> $1 AND deleted_at IS NULL AND tried_up_to >= waiting.event
       AND (event_types = '{}' OR type = ANY (event_types))
       AND NOT EXISTS (SELECT FROM deliveries WHERE event = waiting.event AND endpoint = other.seq))",
-                                             leaving.number, credit_types()));
+                                             leaving.number, column(credit_event_types)));
 }
 
 std::vector<DeliveryId> find_credits_filtered_out(Transaction& transaction,
@@ -97,7 +93,7 @@ std::vector<DeliveryId> find_credits_filtered_out(Transaction& transaction,
   return read_delivery_ids(transaction.query(R"(
     SELECT endpoint, event FROM untried_deliveries JOIN events ON seq = event
     WHERE endpoint = $1 AND type = ANY ($2::text[]) AND type <> ALL ($3::text[]))",
-                                             changed.number, credit_types(),
+                                             changed.number, column(credit_event_types),
                                              column(expand_event_filter(changed.enabled_events))));
 }
 

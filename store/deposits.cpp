@@ -2,19 +2,10 @@
 
 #include <format>
 
+#include "store/record.hpp"
+
 namespace depositd::store {
 namespace {
-
-constexpr std::string_view saved_columns = R"(
-  id, status, sequence, ignored, user_id, asset, decimals, orphaned_until, credited_at,
-  contract, amount, from_address, to_address, tx_hash, transfer_index,
-  block_number, block_hash, block_time, purpose, problem, order_id, recorded_at, reference, witness, finalized_at, tx_position,
-  maturity)";
-
-/// Only `settle_deposit` writes the last of these.
-std::string deposit_columns() {
-  return std::format("{}, staff_settlement", saved_columns);
-}
 
 constexpr std::string_view deposits_with_chains = "deposits LEFT JOIN chains USING (network)";
 
@@ -34,27 +25,12 @@ Rows query_due(Transaction& transaction, const std::string& sql, std::string_vie
                            std::forward<Values>(more)...);
 }
 
-Deposit read_deposit(Row& row) {
-  Deposit deposit;
-  Transfer& transfer = deposit.transfer;
-  Claim& claim = deposit.claim;
-  row.take_into(deposit.id, deposit.status, deposit.sequence, claim.ignored, claim.user_id,
-                deposit.asset, deposit.decimals, deposit.orphaned_until, deposit.credited_at);
-  row.take_into(transfer.contract, transfer.amount, transfer.from, transfer.to, transfer.tx_hash,
-                transfer.index, transfer.block.height, transfer.block.hash, transfer.block_time);
-  row.take_into(claim.purpose, claim.problem, claim.order, deposit.recorded_at,
-                deposit.ledger_reference, deposit.witness, deposit.finalized_at, transfer.order);
-  transfer.maturity = static_cast<std::uint16_t>(row.take<int>());
-  row.take_into(deposit.staff_settlement);
-  return deposit;
-}
-
 std::string deposit_record_columns() {
-  return std::format("{}, network, name, family, head, is_paused", deposit_columns());
+  return std::format("{}, network, name, family, head, is_paused", columns_of<Deposit>());
 }
 
 DepositRecord read_deposit_record(Row& row) {
-  DepositRecord record{read_deposit(row)};
+  DepositRecord record{read_record<Deposit>(row)};
   row.take_into(record.network, record.chain, record.family, record.head, record.is_paused);
   return record;
 }
@@ -63,61 +39,16 @@ DepositRecord read_deposit_record(Row& row) {
 
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits) {
-  if (deposits.empty()) return;
-  static const std::string sql = std::format(R"(
-    INSERT INTO deposits (network, {})
-    SELECT $1, unnest($2::bytea[]), unnest($3::text[]), unnest($4::text[])::bigint,
-      unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[])::integer,
-      unnest($9::text[])::bigint, unnest($10::text[])::timestamptz, unnest($11::bytea[]),
-      unnest($12::text[])::numeric, unnest($13::bytea[]), unnest($14::bytea[]),
-      unnest($15::bytea[]), unnest($16::text[])::integer, unnest($17::text[])::bigint,
-      unnest($18::bytea[]), unnest($19::text[])::timestamptz, unnest($20::text[]),
-      unnest($21::text[]), unnest($22::bytea[]), unnest($23::text[])::timestamptz,
-      unnest($24::text[]), unnest($25::text[]), unnest($26::text[])::timestamptz,
-      unnest($27::text[])::bigint, unnest($28::text[])::integer
-    ON CONFLICT (id) DO UPDATE SET
-      status = excluded.status, sequence = excluded.sequence, ignored = excluded.ignored,
-      orphaned_until = excluded.orphaned_until, credited_at = excluded.credited_at,
-      amount = excluded.amount, from_address = excluded.from_address,
-      block_number = excluded.block_number, block_hash = excluded.block_hash,
-      block_time = excluded.block_time, purpose = excluded.purpose, problem = excluded.problem,
-      order_id = excluded.order_id, user_id = excluded.user_id, witness = excluded.witness, finalized_at = excluded.finalized_at)",
-                                             saved_columns);
-  const auto own = [&](auto field) { return column(deposits, field); };
-  const auto of_transfer = [&](auto field) {
-    return own([&](const Deposit& deposit) { return deposit.transfer.*field; });
-  };
-  const auto of_claim = [&](auto field) {
-    return own([&](const Deposit& deposit) { return deposit.claim.*field; });
-  };
-  const auto of_block = [&](auto field) {
-    return own([&](const Deposit& deposit) { return deposit.transfer.block.*field; });
-  };
-  transaction.query(
-      sql, network, own(&Deposit::id), own(&Deposit::status), own(&Deposit::sequence),
-      of_claim(&Claim::ignored), of_claim(&Claim::user_id), own(&Deposit::asset),
-      own(&Deposit::decimals), own(&Deposit::orphaned_until), own(&Deposit::credited_at),
-      of_transfer(&Transfer::contract), of_transfer(&Transfer::amount),
-      of_transfer(&Transfer::from), of_transfer(&Transfer::to), of_transfer(&Transfer::tx_hash),
-      of_transfer(&Transfer::index), of_block(&BlockId::height), of_block(&BlockId::hash),
-      of_transfer(&Transfer::block_time), of_claim(&Claim::purpose), of_claim(&Claim::problem),
-      of_claim(&Claim::order), own(&Deposit::recorded_at), own(&Deposit::ledger_reference),
-      own(&Deposit::witness), own(&Deposit::finalized_at), of_transfer(&Transfer::order),
-      of_transfer(&Transfer::maturity));
-}
-
-void settle_deposit(Transaction& transaction, const Deposit& deposit, Time now) {
-  transaction.query(
-      "UPDATE deposits SET staff_settlement = $2, settled_at = $3, sequence = $4 WHERE id = $1",
-      deposit.id, deposit.staff_settlement, now, deposit.sequence);
+  static const Upsert<Deposit> upsert("deposits", "network");
+  upsert.save(transaction, deposits, network);
 }
 
 std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_view network,
                                         const Address& address) {
   static const std::string sql =
       std::format("SELECT {} FROM deposits WHERE {} AND to_address = $2 ORDER BY seq",
-                  deposit_columns(), is_open);
-  return read_rows(transaction.query(sql, network, address), read_deposit);
+                  columns_of<Deposit>(), is_open);
+  return read_rows(transaction.query(sql, network, address), read_record<Deposit>);
 }
 
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
@@ -137,11 +68,11 @@ std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view ne
       UNION ALL
       SELECT id FROM deposits WHERE {1} AND orphaned_until <= $8))
     ORDER BY seq + 0)",
-                                             deposit_columns(), is_open, is_due);
+                                             columns_of<Deposit>(), is_open, is_due);
   const BlockHeight up_to = due.up_to.value_or(due.position.head + 1);
   return read_rows(
       query_due(transaction, sql, network, due, column(ids), up_to, due.position.scanned),
-      read_deposit);
+      read_record<Deposit>);
 }
 
 std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
@@ -152,8 +83,8 @@ std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view
       AND block_number <= (SELECT finalized FROM chains WHERE network = $1 AND NOT is_paused)
       AND (witness IN ('doubted', 'disputed') OR ($2 AND witness = 'unheard' AND purpose <> 'ignored'))
     ORDER BY witness = 'disputed', block_number LIMIT $3)",
-                                             deposit_columns());
-  return read_rows(transaction.query(sql, network, all, limit), read_deposit);
+                                             columns_of<Deposit>());
+  return read_rows(transaction.query(sql, network, all, limit), read_record<Deposit>);
 }
 
 Transfers find_outputs(Transaction& transaction, std::string_view network,
@@ -161,9 +92,9 @@ Transfers find_outputs(Transaction& transaction, std::string_view network,
   static const std::string sql = std::format(
       "SELECT {} FROM deposits WHERE tx_hash = ANY ($2::bytea[]) AND network = $1 AND status <> "
       "'reverted'",
-      deposit_columns());
+      columns_of<Deposit>());
   return read_rows(transaction.query(sql, network, column(hashes)),
-                   [](Row& row) { return read_deposit(row).transfer; });
+                   [](Row& row) { return read_record<Deposit>(row).transfer; });
 }
 
 Rhythm find_rhythm(Transaction& transaction, std::string_view network) {

@@ -34,12 +34,10 @@ struct DepositFilter {
   std::optional<Time> recorded_since;
 };
 
-/// Inserts the deposits, or updates those that are there.
+/// Inserts the deposits, or updates those that are there. If staff have settled a deposit whose
+/// credit was rejected, the database withdraws that credit event.
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits);
-
-/// Stores the deposit's `staff_settlement`, and withdraws its credit event if it has one.
-void settle_deposit(Transaction& transaction, const Deposit& deposit, Time now);
 
 /// The deposits to that address which are neither final nor reverted.
 std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_view network,

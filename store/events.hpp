@@ -17,7 +17,7 @@ void append_events(Transaction& transaction, const std::vector<Event>& events, T
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id);
 
 struct EventFilter {
-  std::optional<std::vector<std::string>> types;
+  std::optional<std::vector<EventType>> types;
   std::optional<std::vector<EventId>> ids;
 };
 

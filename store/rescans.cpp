@@ -2,40 +2,20 @@
 
 #include <format>
 
+#include "store/record.hpp"
+
 namespace depositd::store {
-namespace {
-
-constexpr std::string_view rescan_columns = R"(
-  id, network, tx_hash, from_block, to_block, next_block, is_dry_run, actor, found_count, found,
-  error, created_at, ended_at, untraced_count, is_automatic)";
-
-Rescan read_rescan(Row& row) {
-  Rescan one;
-  row.take_into(one.id, one.network, one.tx_hash, one.from_block, one.to_block, one.next_block,
-                one.is_dry_run, one.actor, one.found_count, one.found, one.error, one.created_at,
-                one.ended_at, one.untraced_count, one.is_automatic);
-  return one;
-}
-
-}  // namespace
 
 void save_rescan(Transaction& transaction, const Rescan& rescan) {
-  static const std::string sql = std::format(R"(
-    INSERT INTO rescans ({}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
-    ON CONFLICT (id) DO UPDATE SET from_block = $4, to_block = $5, next_block = $6,
-      found_count = $9, found = $10, error = $11, ended_at = $13, untraced_count = $14)",
-                                             rescan_columns);
-  transaction.query(sql, rescan.id, rescan.network, rescan.tx_hash, rescan.from_block,
-                    rescan.to_block, rescan.next_block, rescan.is_dry_run, rescan.actor,
-                    rescan.found_count, rescan.found, rescan.error, rescan.created_at,
-                    rescan.ended_at, rescan.untraced_count, rescan.is_automatic);
+  static const Upsert<Rescan> upsert("rescans");
+  upsert.save(transaction, {&rescan, 1});
 }
 
 std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id) {
   return read_first(
       transaction.query(
-          std::format("SELECT {} FROM rescans WHERE id = $1 FOR UPDATE", rescan_columns), id),
-      read_rescan);
+          std::format("SELECT {} FROM rescans WHERE id = $1 FOR UPDATE", columns_of<Rescan>()), id),
+      read_record<Rescan>);
 }
 
 std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
@@ -43,8 +23,8 @@ std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_vie
   static const std::string sql = std::format(R"(
     SELECT {} FROM rescans WHERE ended_at IS NULL AND network = $1 AND coalesce(next_block, 0) <= $2
     ORDER BY seq LIMIT 1)",
-                                             rescan_columns);
-  return read_first(transaction.query(sql, network, finalized), read_rescan);
+                                             columns_of<Rescan>());
+  return read_first(transaction.query(sql, network, finalized), read_record<Rescan>);
 }
 
 std::optional<BlockHeight> find_automatic_rescan_start(Transaction& transaction,
@@ -61,7 +41,7 @@ Page<Rescan> list_rescans(Transaction& transaction, const std::string& network,
   Listing listing("rescans", {"seq"});
   listing.where("network = ?", std::optional(network));
   listing.seek<RescanPrefix>(transaction, "rescans", paging);
-  return listing.page(transaction, rescan_columns, paging, read_rescan);
+  return listing.page(transaction, columns_of<Rescan>(), paging, read_record<Rescan>);
 }
 
 }  // namespace depositd::store

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/record.hpp"
 #include "store/listing.hpp"
 
 namespace depositd::store {
@@ -30,6 +31,26 @@ struct Rescan {
   /// address only from the address's import.
   bool is_automatic = false;
 };
+
+constexpr auto fields_of(std::type_identity<Rescan> /*tag*/) {
+  return std::tuple{
+      Field<&Rescan::id>{"id"},
+      Field<&Rescan::network>{"network"},
+      Field<&Rescan::tx_hash>{"tx_hash"},
+      Field<&Rescan::from_block>{"from_block"},
+      Field<&Rescan::to_block>{"to_block"},
+      Field<&Rescan::next_block>{"next_block"},
+      Field<&Rescan::is_dry_run>{"is_dry_run"},
+      Field<&Rescan::actor>{"actor"},
+      Field<&Rescan::found_count>{"found_count"},
+      Field<&Rescan::found>{"found"},
+      Field<&Rescan::untraced_count>{"untraced_count"},
+      Field<&Rescan::error>{"error"},
+      Field<&Rescan::created_at>{"created_at"},
+      Field<&Rescan::ended_at>{"ended_at"},
+      Field<&Rescan::is_automatic>{"is_automatic"},
+  };
+}
 
 /// Inserts it, or stores its progress.
 void save_rescan(Transaction& transaction, const Rescan& rescan);

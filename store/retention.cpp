@@ -1,6 +1,7 @@
 #include "store/retention.hpp"
 
 #include "core/deadline.hpp"
+#include "core/event.hpp"
 
 namespace depositd::store {
 namespace {
@@ -15,8 +16,7 @@ std::int64_t last_old_event(Transaction& transaction, std::int64_t after, Time b
 
 }  // namespace
 
-std::int64_t prune_events(Transaction& transaction, std::int64_t after, Time before, Time now,
-                          const std::vector<std::string>& kept_types) {
+std::int64_t prune_events(Transaction& transaction, std::int64_t after, Time before, Time now) {
   const std::int64_t last = last_old_event(transaction, after, before, now);
   transaction.query(R"(
     WITH gone AS (
@@ -29,7 +29,7 @@ std::int64_t prune_events(Transaction& transaction, std::int64_t after, Time bef
     ), attempts AS (
       DELETE FROM earlier_attempts WHERE event > $1 AND event <= $2 AND event IN (SELECT seq FROM gone))
     DELETE FROM deliveries WHERE event > $1 AND event <= $2 AND event IN (SELECT seq FROM gone))",
-                    after, last, column(kept_types), before);
+                    after, last, column(credit_event_types), before);
   return last;
 }
 

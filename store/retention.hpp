@@ -12,8 +12,7 @@ namespace depositd::store {
 
 /// Deletes them with their deliveries, but keeps those of `kept_types`, those that an endpoint has
 /// yet to get, and the newest of all.
-std::int64_t prune_events(Transaction& transaction, std::int64_t after, Time before, Time now,
-                          const std::vector<std::string>& kept_types);
+std::int64_t prune_events(Transaction& transaction, std::int64_t after, Time before, Time now);
 
 /// Deletes the replies and earlier attempts of their deliveries that have succeeded.
 std::int64_t prune_attempts(Transaction& transaction, std::int64_t after, Time before, Time now);

@@ -44,6 +44,10 @@ void from_sql(std::string_view text, std::uint32_t& value) {
   value = parse_integer<std::uint32_t>(text).value();
 }
 
+void from_sql(std::string_view text, std::uint16_t& value) {
+  value = parse_integer<std::uint16_t>(text).value();
+}
+
 void from_sql(std::string_view text, Amount& value) {
   value = Amount::parse(text);
 }

@@ -109,6 +109,7 @@ void from_sql(std::string_view text, bool& value);
 void from_sql(std::string_view text, std::int64_t& value);
 void from_sql(std::string_view text, int& value);
 void from_sql(std::string_view text, std::uint32_t& value);
+void from_sql(std::string_view text, std::uint16_t& value);
 void from_sql(std::string_view text, Amount& value);
 void from_sql(std::string_view text, Sum& value);
 void from_sql(std::string_view text, BlockHeight& value);

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "store/record.hpp"
+
 namespace depositd::store {
 namespace {
 
@@ -63,35 +65,22 @@ std::vector<Occurrence> load_occurrences(Transaction& transaction, std::string_v
                                          const std::vector<OccurrenceId>& ids,
                                          BlockHeight finalized,
                                          std::optional<BlockHeight> ancestor) {
-  Rows rows = transaction.query(R"(
-    SELECT id, status, sequence, block_number, details FROM occurrences WHERE id IN (
+  static const std::string sql = std::format(R"(
+    SELECT {} FROM occurrences WHERE id IN (
       SELECT unnest($2::bytea[])
       UNION ALL
       SELECT id FROM occurrences
       WHERE network = $1 AND status = 'detected' AND (block_number <= $3 OR block_number > $4))
     ORDER BY block_number, seq)",
-                                network, column(ids), finalized, ancestor);
-  return read_rows(std::move(rows), [](Row& row) {
-    Occurrence one;
-    row.take_into(one.id, one.status, one.sequence, one.block, one.details);
-    return one;
-  });
+                                             columns_of<Occurrence>());
+  return read_rows(transaction.query(sql, network, column(ids), finalized, ancestor),
+                   read_record<Occurrence>);
 }
 
 void save_occurrences(Transaction& transaction, std::string_view network,
                       const std::vector<Occurrence>& occurrences) {
-  if (occurrences.empty()) return;
-  const auto each = [&](auto field) { return column(occurrences, field); };
-  transaction.query(R"(
-    INSERT INTO occurrences (network, id, status, sequence, block_number, details)
-    SELECT $1, * FROM unnest($2::bytea[], $3::text[], $4::text[]::bigint[], $5::text[]::bigint[],
-                             $6::text[])
-    ON CONFLICT (id) DO UPDATE SET
-      status = excluded.status, sequence = excluded.sequence, block_number = excluded.block_number,
-      details = excluded.details)",
-                    network, each(&Occurrence::id), each(&Occurrence::status),
-                    each(&Occurrence::sequence), each(&Occurrence::block),
-                    each(&Occurrence::details));
+  static const Upsert<Occurrence> upsert("occurrences", "network");
+  upsert.save(transaction, occurrences, network);
 }
 
 }  // namespace depositd::store

@@ -163,7 +163,7 @@ std::optional<Event> pool_warning(store::Transaction& transaction, const Config&
   const std::string hour = big_endian(now.time_since_epoch() / std::chrono::hours(1), 8);
   const EventId id(derive_id({available == 0 ? "pool empty" : "pool low", network, hour}));
   if (available > threshold || store::find_event_number(transaction, id)) return std::nullopt;
-  return make_event(id, "address.pool.low", now,
+  return make_event(id, EventType::address_pool_low, now,
                     Fields()
                         .add("chain", chain.name)
                         .add("available", available)

@@ -14,7 +14,7 @@ namespace {
 /// a rejection, which the receiver knows of.
 void report_dead_letters(Journal& journal, const store::Endpoint& endpoint,
                          const std::vector<store::Parcel>& results, Time now) {
-  const std::string type = "webhook.delivery.failed";
+  constexpr EventType type = EventType::webhook_delivery_failed;
 
   for (const store::Parcel& parcel : results) {
     if (parcel.state.status != DeliveryStatus::dead_letter || parcel.event.type == type ||

@@ -136,7 +136,6 @@ public:
     Recorded recorded{.due_after = due_.up_to};
     store::save_deposits(transaction_, network_, deposits_.changed());
     for (const Deposit& deposit : deposits_.added()) {
-      if (deposit.staff_settlement) store::settle_deposit(transaction_, deposit, now_);
       if (!claims_.was_listed(deposit.transfer)) recorded.unlisted.push_back(deposit.id);
     }
     // With two providers, those that wait for the witness have not been loaded.

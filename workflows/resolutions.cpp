@@ -86,11 +86,11 @@ void settle(store::Transaction& transaction, store::DepositRecord& record,
   if (step.action == Action::credit) {
     deposit.claim.user_id = step.user_id;
     deposit.credited_at = now;
-    store::save_deposits(transaction, record.network, {deposit});
   } else {
     deposit.staff_settlement = settlement_of(step.action);
-    store::settle_deposit(transaction, deposit, now);
+    deposit.settled_at = now;
   }
+  store::save_deposits(transaction, record.network, {deposit});
 }
 
 void notify_again(store::Transaction& transaction, const DeliveryId& delivery, Time now) {

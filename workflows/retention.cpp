@@ -1,6 +1,5 @@
 #include "workflows/retention.hpp"
 
-#include "core/event.hpp"
 #include "store/retention.hpp"
 #include "store/stats.hpp"
 
@@ -10,8 +9,7 @@ Pruning prune_some(store::Transaction& transaction, const RetentionConfig& confi
                    Time now) {
   if (from == Pruning()) store::drop_counts_before(transaction, now - std::chrono::days(8));
   if (config.events)
-    from.events = store::prune_events(transaction, from.events, now - *config.events, now,
-                                      expand_event_filter({"credits"}));
+    from.events = store::prune_events(transaction, from.events, now - *config.events, now);
   if (config.attempts)
     from.attempts = store::prune_attempts(transaction, from.attempts, now - *config.attempts, now);
   return from;

@@ -30,8 +30,8 @@ TEST_CASE(
     return world.store().transact([&](auto& transaction) {
       const auto found =
           store::list_deliveries(transaction, {.status = DeliveryStatus::succeeded}, {}).items;
-      const store::DeliveryRecord& record =
-          *std::ranges::find(found, "deposit.finalized", [](auto& one) { return one.event.type; });
+      const store::DeliveryRecord& record = *std::ranges::find(
+          found, EventType::deposit_finalized, [](auto& one) { return one.event.type; });
       return std::pair(record.state.reply.has_value(),
                        store::find_earlier_attempts(transaction, record.id).size());
     });

@@ -58,7 +58,7 @@ TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
   for (const auto& webhook : document.at("webhooks").as_object()) {
     documented.emplace_back(webhook.key());
   }
-  CHECK_THAT(documented, Catch::UnorderedEquals(Texts(event_types.begin(), event_types.end())));
+  CHECK_THAT(documented, Catch::UnorderedEquals(Texts(std::from_range, names_of(EventType{}))));
   check_enum<AlertKind>("AlertKind");
   check_enum<ExceptionKind>("ExceptionKind");
   check_enum<SweepStatus>("SweepStatus");
