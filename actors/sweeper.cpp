@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <format>
-#include <list>
 #include <map>
 #include <memory>
 #include <set>
@@ -253,7 +252,7 @@ private:
   Route<Sweeper> route_{*this, chain()};
   std::unique_ptr<Sender> sender_ =
       chain().config.family().open_sender(chain().config.network, rules_, route_.rpc());
-  std::list<PinnedSender> pinned_;
+  ProviderReaders<Sweeper> readers_{*this, chain()};
   std::vector<std::unique_ptr<Sender>> each_provider_;
   SweepHealth health_{rules_, chain().config.family(), pause_};
   Signal woken_;

@@ -1,7 +1,6 @@
 #include "api/call.hpp"
 
 #include "events/json_text.hpp"
-#include "store/duties.hpp"
 #include "workflows/story.hpp"
 
 namespace depositd::api {
@@ -18,11 +17,6 @@ auto number_from(std::int64_t min, std::int64_t max) {
 }
 
 }  // namespace
-
-void Call::announce(std::string_view topic) {
-  store::announce(store(), topic);
-  check_in_after_commit();
-}
 
 void Call::check_in_after_commit() {
   follow_ups.emplace_back([this] { pipeline.check_in(); });

@@ -53,8 +53,8 @@ struct Call : Backend {
 
   store::Transaction& store() const { return *transaction; }
 
-  /// Tells every process of a change, and this one at once.
-  void announce(std::string_view topic);
+  /// After the commit, these tell this process's actors of a change, and of new events. Other
+  /// processes find both in the store.
   void check_in_after_commit();
   void notify_after_commit();
 

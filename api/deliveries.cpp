@@ -4,7 +4,7 @@
 
 #include "api/routes.hpp"
 #include "store/endpoints.hpp"
-#include "workflows/resolutions.hpp"
+#include "workflows/endpoints.hpp"
 
 namespace depositd::api {
 namespace {
@@ -97,7 +97,7 @@ net::Response post_replay(Call& call) {
   return json_reply(Fields().add("delivery_id", to_string(record.id)).take());
 }
 
-net::Response replay_dead_letters(Call& call) {
+net::Response post_dead_letter_replay(Call& call) {
   const Input body = call.body({"endpoint_id", "limit"});
   std::optional<EndpointId> endpoint;
   if (body["endpoint_id"]) {
@@ -105,10 +105,7 @@ net::Response replay_dead_letters(Call& call) {
     found(store::lock_endpoint(call.store(), *endpoint), "endpoint");
   }
   const std::int64_t limit = body["limit"] ? body["limit"].integer(1, 10'000) : 1000;
-  std::vector<DeliveryId> ids = store::find_dead_letters(call.store(), endpoint, limit + 1);
-  const bool has_more = std::ssize(ids) > limit;
-  if (has_more) ids.pop_back();
-  store::replay_deliveries(call.store(), ids, call.now);
+  const auto [ids, has_more] = replay_dead_letters(call.store(), endpoint, limit, call.now);
   call.notify_after_commit();
 
   JsonArray items;
@@ -129,7 +126,7 @@ Routes delivery_routes() {
   return {
       {"GET", "/v1/webhook-deliveries", list_deliveries,
        list_parameters({"status", "endpoint_id", "event_id", "payment_order_id", "deposit_id"})},
-      {"POST", "/v1/webhook-deliveries/replay-dead-letters", replay_dead_letters},
+      {"POST", "/v1/webhook-deliveries/replay-dead-letters", post_dead_letter_replay},
       {"GET", "/v1/webhook-deliveries/{}", get_delivery},
       {"POST", "/v1/webhook-deliveries/{}/replay", post_replay},
   };

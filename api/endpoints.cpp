@@ -3,10 +3,8 @@
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 #include "store/deliveries.hpp"
-#include "store/duties.hpp"
 #include "store/events.hpp"
 #include "workflows/endpoints.hpp"
-#include "workflows/resolutions.hpp"
 #include "workflows/secrets.hpp"
 
 namespace depositd::api {
@@ -87,14 +85,14 @@ void edit(store::Endpoint& endpoint, Call& call) {
 }
 
 store::Endpoint named_endpoint(Call& call) {
-  call.announce(store::Topic::endpoints);
+  call.check_in_after_commit();
+  call.notify_after_commit();
   return found(store::lock_endpoint(call.store(), call.id<EndpointPrefix>("endpoint")), "endpoint");
 }
 
 /// This is the only time that a secret is shown.
-net::Response save_with_new_secret(store::Endpoint& endpoint, Call& call, int status) {
-  const std::string secret = renew_secret(endpoint, call.secrets, call.now);
-  store::save_endpoint(call.store(), endpoint);
+net::Response reply_with_new_secret(store::Endpoint& endpoint, Call& call, int status) {
+  const std::string secret = save_with_new_secret(call.store(), call.secrets, endpoint, call.now);
   JsonObject reply = endpoint_json(endpoint, call.secrets);
   reply.emplace("secret", secret);
   return json_reply(reply, status);
@@ -104,8 +102,8 @@ net::Response create_endpoint(Call& call) {
   store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
                            .created_at = call.now};
   edit(endpoint, call);
-  call.announce(store::Topic::endpoints);
-  return save_with_new_secret(endpoint, call, 201);
+  call.check_in_after_commit();
+  return reply_with_new_secret(endpoint, call, 201);
 }
 
 net::Response list_endpoints(Call& call) {
@@ -134,7 +132,7 @@ net::Response delete_endpoint(Call& call) {
 net::Response rotate_secret(Call& call) {
   call.body({});
   store::Endpoint endpoint = named_endpoint(call);
-  return save_with_new_secret(endpoint, call, 200);
+  return reply_with_new_secret(endpoint, call, 200);
 }
 
 /// Any event can be sent, also one from before the endpoint or outside its filter.

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "api/routes.hpp"
-#include "store/chains.hpp"
+#include "workflows/controls.hpp"
 
 namespace depositd::api {
 namespace {
@@ -24,15 +24,14 @@ net::Response list_gaps(Call& call) {
                     });
 }
 
-net::Response dismiss_gaps(Call& call) {
+net::Response post_dismissal(Call& call) {
   constexpr std::int64_t max_block = std::numeric_limits<std::int64_t>::max() / 2;
   const ChainConfig& chain = call.chain_in_path();
   const Input body = call.body({"from_block", "to_block", "note"});
   const BlockHeight first{body["from_block"].integer(0, max_block)};
   const BlockHeight last{body["to_block"].integer(first.value, max_block)};
   const std::string note = body["note"].paragraphs();
-  store::hold_cursor(call.store(), chain.network.key());
-  const BlockCount count = store::close_gaps(call.store(), chain.network.key(), {first, last});
+  const BlockCount count = dismiss_gaps(call.store(), chain, {first, last});
   const std::string result =
       std::format("dismissed {} of the blocks from {} to {}", count, first.value, last.value);
   call.log_detail = std::format("{}: {}", result, note);
@@ -44,7 +43,7 @@ net::Response dismiss_gaps(Call& call) {
 Routes gap_routes() {
   return {
       {"GET", "/v1/chains/{}/gaps", list_gaps, list_parameters()},
-      {"POST", "/v1/chains/{}/gaps/dismiss", dismiss_gaps},
+      {"POST", "/v1/chains/{}/gaps/dismiss", post_dismissal},
   };
 }
 

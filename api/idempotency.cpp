@@ -3,8 +3,7 @@
 #include <format>
 
 #include "codec/hash.hpp"
-#include "store/audit_log.hpp"
-#include "store/idempotency.hpp"
+#include "workflows/requests.hpp"
 
 namespace depositd::api {
 
@@ -15,8 +14,7 @@ net::Response handle_and_log(const Route& route, Call& call) {
   if (route.method != "GET" && !route.is_routine) {
     const std::string request =
         std::format("{} {}", route.method, excerpt(call.request.target, 500));
-    store::append_log_entry(call.store(), {LogId(random_bytes(LogId::capacity)), call.now,
-                                           call.caller.name, request, call.log_detail});
+    log_request(call.store(), call.caller.name, request, call.log_detail, call.now);
   }
   return response;
 }
@@ -32,14 +30,11 @@ std::optional<store::Bytes> key_of(const Route& route, const Call& call) {
 
 std::optional<net::Response> earlier_reply(const Call& call, const store::Bytes& key) {
   const store::Bytes request{sha256(call.request.target + ' ' + sha256(call.request.body))};
-  const auto earlier = store::claim_idempotency_key(call.store(), key, request, call.now);
+  const auto earlier = begin_idempotent(call.store(), call.secrets, key, request, call.now);
   if (!earlier) return std::nullopt;
-  if (earlier->request.value != request.value)
-    throw Refusal(Refusal::Kind::conflict, "idempotency_key_reused",
-                  "this Idempotency-Key was used for another request");
   return net::Response{earlier->status,
                        {{"Content-Type", "application/json"}, {"Idempotent-Replayed", "true"}},
-                       call.secrets.open(earlier->body.value, key.value).value()};
+                       earlier->body};
 }
 
 }  // namespace
@@ -67,8 +62,7 @@ std::vector<net::Response> handle_once(const Route& route, const Calls& calls) {
   for (std::size_t i = 0; i < made.size(); ++i) {
     const std::optional<store::Bytes>& key = keys[places[i]];
     if (key)
-      store::save_reply(fresh[i]->store(), *key, made[i].status,
-                        {fresh[i]->secrets.seal(made[i].body, key->value)});
+      end_idempotent(fresh[i]->store(), fresh[i]->secrets, *key, made[i].status, made[i].body);
     replies[places[i]] = std::move(made[i]);
   }
   return replies;

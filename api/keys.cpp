@@ -1,8 +1,7 @@
 #include <format>
 
 #include "api/routes.hpp"
-#include "codec/hash.hpp"
-#include "store/duties.hpp"
+#include "workflows/api_keys.hpp"
 
 namespace depositd::api {
 namespace {
@@ -38,15 +37,10 @@ store::ApiKey read_key(const Input& body) {
 }
 
 net::Response create_key(Call& call) {
-  const std::string secret = "dk_" + to_hex(random_bytes(24));
   store::ApiKey key = read_key(call.body({"name", "scope", "signing", "networks", "rate_limit"}));
-  key.id = KeyId(random_bytes(KeyId::capacity));
-  key.secret = {key.is_signing ? call.secrets.seal(secret, to_string(key.id)) : sha256(secret)};
-  key.created_at = call.now;
-  if (equal_ignoring_case(key.name, Keyring::owner) || !store::insert_api_key(call.store(), key)) {
-    throw Refusal(Refusal::Kind::conflict, "name_taken", "a key has, or once had, this name");
-  }
-  store::announce(call.store(), store::Topic::keys);
+  if (equal_ignoring_case(key.name, Keyring::owner))
+    throw Refusal(Refusal::Kind::conflict, "name_taken", "the first key has this name");
+  const std::string secret = create_api_key(call.store(), call.secrets, key, call.now);
   call.follow_ups.emplace_back([&call, key] { call.keyring.update(key); });
   call.log_detail = std::format("{} with scope {}", key.name, to_string(key.scope));
 
@@ -60,9 +54,7 @@ net::Response list_keys(Call& call) {
 }
 
 net::Response revoke_key(Call& call) {
-  const store::ApiKey key =
-      found(store::revoke_api_key(call.store(), call.id<KeyPrefix>("key"), call.now), "key");
-  store::announce(call.store(), store::Topic::keys);
+  const store::ApiKey key = revoke_api_key(call.store(), call.id<KeyPrefix>("key"), call.now);
   call.keyring.update(key);
   return json_reply(key_json(key));
 }

@@ -1,6 +1,5 @@
 #include "api/routes.hpp"
 #include "api/table.hpp"
-#include "store/duties.hpp"
 #include "workflows/reconciliation.hpp"
 #include "workflows/report.hpp"
 
@@ -62,7 +61,7 @@ net::Response post_reconciliation(Call& call) {
 
   const store::Report report =
       request_report(call.store(), chain, period, call.caller.name, call.now);
-  call.announce(store::Topic::jobs(report.network));
+  call.check_in_after_commit();
   return json_reply(report_json(report), 202);
 }
 

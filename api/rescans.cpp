@@ -1,8 +1,7 @@
-#include "store/rescans.hpp"
+#include "workflows/rescans.hpp"
 
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
-#include "store/duties.hpp"
 
 namespace depositd::api {
 namespace {
@@ -57,8 +56,8 @@ net::Response post_rescan(Call& call) {
     rescan.from_block = rescan.next_block = BlockHeight{body["from_block"].integer(1, head.value)};
     rescan.to_block = {body["to_block"].integer(rescan.from_block->value, head.value)};
   }
-  store::save_rescan(call.store(), rescan);
-  call.announce(store::Topic::jobs(rescan.network));
+  request_rescan(call.store(), rescan);
+  call.check_in_after_commit();
   return json_reply(rescan_json(rescan, chain), 202);
 }
 
@@ -73,14 +72,10 @@ net::Response get_rescan(Call& call) {
   return json_reply(rescan_json(named_rescan(call, chain), chain));
 }
 
-net::Response stop_rescan(Call& call) {
+net::Response delete_rescan(Call& call) {
   const ChainConfig& chain = call.chain_in_path();
   store::Rescan rescan = named_rescan(call, chain);
-  if (!rescan.ended_at) {
-    rescan.error = "stopped by " + call.caller.name;
-    rescan.ended_at = call.now;
-    store::save_rescan(call.store(), rescan);
-  }
+  stop_rescan(call.store(), rescan, call.caller.name, call.now);
   return json_reply(rescan_json(rescan, chain));
 }
 
@@ -91,7 +86,7 @@ Routes rescan_routes() {
       {"POST", "/v1/chains/{}/rescans", post_rescan},
       {"GET", "/v1/chains/{}/rescans", list_rescans, list_parameters()},
       {"GET", "/v1/chains/{}/rescans/{}", get_rescan},
-      {"DELETE", "/v1/chains/{}/rescans/{}", stop_rescan},
+      {"DELETE", "/v1/chains/{}/rescans/{}", delete_rescan},
   };
 }
 

@@ -5,6 +5,7 @@
 #include "api/idempotency.hpp"
 #include "api/pages.hpp"
 #include "api/problem.hpp"
+#include "workflows/api_keys.hpp"
 
 namespace depositd::api {
 namespace {
@@ -35,8 +36,7 @@ void check_scope(const Route& route, store::Scope scope) {
 /// In a transaction of its own, so that a request which fails cannot be replayed either.
 void use_signature(const Caller& caller, store::Connection& connection) {
   const bool is_fresh = connection.transact([&](store::Transaction& transaction) {
-    return store::use_signature(transaction, *caller.signature, caller.signature_expires_at,
-                                wall_clock());
+    return use_once(transaction, *caller.signature, caller.signature_expires_at, wall_clock());
   });
   if (!is_fresh)
     throw Refusal(Refusal::Kind::unauthorized, "unauthorized", "this signature was used before");

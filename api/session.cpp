@@ -5,6 +5,7 @@
 #include "api/routes.hpp"
 #include "codec/hash.hpp"
 #include "core/deadline.hpp"
+#include "workflows/api_keys.hpp"
 
 namespace depositd::api {
 namespace {
@@ -45,8 +46,7 @@ net::Response get_session(Call& call) {
 
 net::Response sign_out(Call& call) {
   const Session session = found(call.caller.session, "session");
-  const bool has_ended =
-      store::use_signature(call.store(), {session.token}, session.expires_at, call.now);
+  const bool has_ended = use_once(call.store(), {session.token}, session.expires_at, call.now);
   net::Response response = json_reply(Fields().put("success", has_ended).take());
   response.headers.push_back(
       {"Set-Cookie", std::format("{}{}; Max-Age=0", cookie_lead, cookie_rules)});

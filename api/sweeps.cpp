@@ -55,11 +55,11 @@ net::Response post_sweeps(Call& call) {
 
   const BatchId batch(random_bytes(BatchId::capacity));
   const bool is_dry_run = body["dry_run"] && body["dry_run"].flag();
-  for (const store::SweepOrder& order : read_orders(
-           body, chain, {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run})) {
-    store::queue_sweeps(call.store(), network, order, call.now);
-  }
-  call.announce(store::Topic::jobs(network));
+  request_sweeps(call.store(), chain,
+                 read_orders(body, chain,
+                             {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
+                 call.now);
+  call.check_in_after_commit();
   call.log_detail =
       std::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);
 

@@ -1,7 +1,6 @@
 #include "workflows/watches.hpp"
 
 #include "api/routes.hpp"
-#include "store/duties.hpp"
 
 namespace depositd::api {
 namespace {
@@ -50,9 +49,8 @@ net::Response get_watch(Call& call) {
 }
 
 net::Response delete_watch(Call& call) {
-  const store::WatchRecord watch = named_watch(call);
-  store::delete_watch(call.store(), watch.id, call.now);
-  call.announce(store::Topic::chain(watch.network));
+  remove_watch(call.store(), named_watch(call), call.now);
+  call.check_in_after_commit();
   return json_reply(Fields().put("success", true).take());
 }
 

@@ -27,7 +27,7 @@ bool insert_api_key(Transaction& transaction, const ApiKey& key) {
   return !added.empty();
 }
 
-std::optional<ApiKey> revoke_api_key(Transaction& transaction, const KeyId& id, Time now) {
+std::optional<ApiKey> mark_key_revoked(Transaction& transaction, const KeyId& id, Time now) {
   const std::string sql = std::format(
       "UPDATE api_keys SET revoked_at = coalesce(revoked_at, $2) WHERE id = $1 RETURNING {}",
       api_key_columns);

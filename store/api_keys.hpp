@@ -32,7 +32,7 @@ struct ApiKey {
 /// False if the name is taken.
 [[nodiscard]] bool insert_api_key(Transaction& transaction, const ApiKey& key);
 
-std::optional<ApiKey> revoke_api_key(Transaction& transaction, const KeyId& id, Time now);
+std::optional<ApiKey> mark_key_revoked(Transaction& transaction, const KeyId& id, Time now);
 
 Page<ApiKey> list_api_keys(Transaction& transaction, const Paging& paging);
 

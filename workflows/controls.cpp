@@ -6,6 +6,7 @@
 #include "store/deposits.hpp"
 #include "store/duties.hpp"
 #include "store/events.hpp"
+#include "store/gaps.hpp"
 #include "workflows/progress.hpp"
 #include "workflows/watches.hpp"
 
@@ -36,6 +37,12 @@ void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockH
   standing->position.finalized = {-1};
   store::append_events(transaction, record_logs(transaction, chain, *standing, {{}, proven}, now),
                        now);
+}
+
+BlockCount dismiss_gaps(store::Transaction& transaction, const ChainConfig& chain,
+                        BlockRange blocks) {
+  store::hold_cursor(transaction, chain.network.key());
+  return store::close_gaps(transaction, chain.network.key(), blocks);
 }
 
 }  // namespace depositd

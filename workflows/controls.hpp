@@ -1,11 +1,12 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "core/block_range.hpp"
 #include "store/connection.hpp"
 
 namespace depositd {
 
-// An operator's controls for an incident. Each has the chain's actors start again.
+// An operator's controls for an incident. A pause and a move make the chain's actors start again.
 
 /// While a chain is paused it is scanned, and nothing on it is finalized or credited.
 void set_paused(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
@@ -18,5 +19,9 @@ void set_paused(store::Transaction& transaction, const Config& config, const Cha
 /// seen again. Throws Refusal if the scan has not begun.
 void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first,
                Time now);
+
+/// Forgets the gaps in these blocks without filling them, and gives how many blocks that was.
+BlockCount dismiss_gaps(store::Transaction& transaction, const ChainConfig& chain,
+                        BlockRange blocks);
 
 }  // namespace depositd

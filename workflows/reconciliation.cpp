@@ -2,6 +2,7 @@
 
 #include "codec/hash.hpp"
 #include "store/chains.hpp"
+#include "store/duties.hpp"
 #include "store/orders.hpp"
 #include "workflows/journal.hpp"
 
@@ -74,6 +75,7 @@ store::Report request_report(store::Transaction& transaction, const ChainConfig&
                        .created_at = now,
                        .chain = chain.name};
   store::save_report(transaction, report);
+  if (report.actor) store::announce(transaction, store::Topic::jobs(report.network));
   return report;
 }
 

@@ -3,6 +3,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "events/deposit.hpp"
+#include "store/duties.hpp"
 
 namespace depositd {
 
@@ -49,6 +50,19 @@ void place_rescan(store::Transaction& transaction, const RescanId& id,
     rescan.error = "the provider does not know this transaction";
     rescan.ended_at = now;
   }
+  store::save_rescan(transaction, rescan);
+}
+
+void request_rescan(store::Transaction& transaction, const store::Rescan& rescan) {
+  store::save_rescan(transaction, rescan);
+  store::announce(transaction, store::Topic::jobs(rescan.network));
+}
+
+void stop_rescan(store::Transaction& transaction, store::Rescan& rescan, const std::string& actor,
+                 Time now) {
+  if (rescan.ended_at) return;
+  rescan.error = "stopped by " + actor;
+  rescan.ended_at = now;
   store::save_rescan(transaction, rescan);
 }
 

@@ -16,4 +16,11 @@ Recorded record_rescan(store::Transaction& transaction, const Config& config,
 void place_rescan(store::Transaction& transaction, const RescanId& id,
                   std::optional<BlockHeight> height, Time now);
 
+/// Queues a rescan for the chain's auditor.
+void request_rescan(store::Transaction& transaction, const store::Rescan& rescan);
+
+/// Ends a locked rescan, unless it has ended already.
+void stop_rescan(store::Transaction& transaction, store::Rescan& rescan, const std::string& actor,
+                 Time now);
+
 }  // namespace depositd

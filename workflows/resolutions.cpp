@@ -6,6 +6,7 @@
 #include "store/deliveries.hpp"
 #include "store/endpoints.hpp"
 #include "store/exceptions.hpp"
+#include "workflows/endpoints.hpp"
 #include "workflows/journal.hpp"
 
 namespace depositd {
@@ -136,13 +137,6 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   journal.take_step(exception, std::move(step), view ? &*view : nullptr);
   journal.save();
   return exception;
-}
-
-void replay_delivery(store::Transaction& transaction, const DeliveryId& id, Time now) {
-  if (store::replay_deliveries(transaction, {id}, now) == 0) {
-    throw Refusal(Refusal::Kind::conflict, "already_settled",
-                  "staff have refunded or settled this deposit, so its credit is not sent again");
-  }
 }
 
 }  // namespace depositd

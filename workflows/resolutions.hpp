@@ -12,8 +12,4 @@ namespace depositd {
 Exception resolve_exception(store::Transaction& transaction, const Config& config,
                             const ExceptionId& id, ExceptionStep step, Time now);
 
-/// Sends an event to an endpoint again. Throws Refusal if the event is the credit of a deposit that
-/// staff have settled.
-void replay_delivery(store::Transaction& transaction, const DeliveryId& id, Time now);
-
 }  // namespace depositd

@@ -9,6 +9,7 @@
 #include "store/accounts.hpp"
 #include "store/addresses.hpp"
 #include "store/chains.hpp"
+#include "store/duties.hpp"
 #include "store/events.hpp"
 #include "store/holdings.hpp"
 #include "store/sweepers.hpp"
@@ -145,6 +146,14 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
   if (!sweep->is_dry_run)
     store::rest_holding(transaction, sweep->network, *sweep, rest_after(max_sweep_tries), now);
   return *sweep;
+}
+
+void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
+                    const std::vector<store::SweepOrder>& orders, Time now) {
+  for (const store::SweepOrder& order : orders) {
+    store::queue_sweeps(transaction, chain.network.key(), order, now);
+  }
+  store::announce(transaction, store::Topic::jobs(chain.network.key()));
 }
 
 }  // namespace depositd

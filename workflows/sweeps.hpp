@@ -3,6 +3,7 @@
 #include "config/config.hpp"
 #include "keys/sweep_signer.hpp"
 #include "store/connection.hpp"
+#include "store/sweeps.hpp"
 
 namespace depositd {
 
@@ -38,5 +39,9 @@ std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainCo
 
 /// Throws Refusal for one that has a transaction.
 Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now);
+
+/// Queues the sweeps that an operator has asked for, and tells the sweeper.
+void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
+                    const std::vector<store::SweepOrder>& orders, Time now);
 
 }  // namespace depositd

@@ -174,4 +174,9 @@ std::vector<Event> record_logs(store::Transaction& transaction, const ChainConfi
   return std::move(occurrences.events);
 }
 
+void remove_watch(store::Transaction& transaction, const store::WatchRecord& watch, Time now) {
+  store::delete_watch(transaction, watch.id, now);
+  store::announce(transaction, store::Topic::chain(watch.network));
+}
+
 }  // namespace depositd

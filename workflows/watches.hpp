@@ -47,4 +47,7 @@ struct LogStep {
 std::vector<Event> record_logs(store::Transaction& transaction, const ChainConfig& chain,
                                const store::Standing& standing, const LogStep& step, Time now);
 
+/// Stops the watch, and has its chain's actors start again without it.
+void remove_watch(store::Transaction& transaction, const store::WatchRecord& watch, Time now);
+
 }  // namespace depositd

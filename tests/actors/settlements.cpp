@@ -3,7 +3,7 @@
 #include "store/deposits.hpp"
 #include "tests/support/world.hpp"
 #include "workflows/addresses.hpp"
-#include "workflows/resolutions.hpp"
+#include "workflows/endpoints.hpp"
 
 namespace depositd::test {
 namespace {
