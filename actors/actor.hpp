@@ -33,7 +33,7 @@ public:
   /// Its metrics go by its role and chain.
   Actor(Self self, Services& services, const std::string& role, const std::string& chain = "")
       : self_(self), services_(services), counts_(services.metrics->of_actor(role, chain)) {
-    self_->set_down_handler([this](caf::down_msg& news) { on_down(news); });
+    self_->set_down_handler([this](caf::down_msg& update) { on_down(update); });
     self_->set_exception_handler([this](std::exception_ptr& error) { return fail(error); });
   }
 
@@ -219,14 +219,14 @@ private:
     }
   }
 
-  void on_down(const caf::down_msg& news) {
-    const auto child = children_.extract(news.source);
+  void on_down(const caf::down_msg& update) {
+    const auto child = children_.extract(update.source);
     if (!child) return;
     std::string reason;
-    if (news.reason) {
-      const caf::message& context = news.reason.context();
+    if (update.reason) {
+      const caf::message& context = update.reason.context();
       reason = context.match_elements<std::string>() ? context.get_as<std::string>(0)
-                                                     : system().render(news.reason);
+                                                     : system().render(update.reason);
     }
     child.mapped().ended.deliver(reason);
   }
@@ -240,11 +240,11 @@ private:
 
 /// The CAF actor that holds a `Logic`. It lets go of it on exit, which frees the handles in it.
 template <class Logic>
-class Host final : public Logic::Handle::base {
+class ActorHost final : public Logic::Handle::base {
 public:
   using Make = std::function<std::unique_ptr<Logic>(typename Logic::Self)>;
 
-  Host(caf::actor_config& config, Make make)
+  ActorHost(caf::actor_config& config, Make make)
       : Logic::Handle::base(config), make_(std::move(make)) {}
 
   /// A mailbox can be measured only from within its actor.
@@ -274,7 +274,7 @@ private:
 /// Starts an actor as `Logic(self, arguments...)`. Use std::ref for what it is to refer to.
 template <class Logic, class... Arguments>
 Logic::Handle spawn(caf::actor_system& system, const Arguments&... arguments) {
-  return system.spawn<Host<Logic>>(typename Host<Logic>::Make(
+  return system.spawn<ActorHost<Logic>>(typename ActorHost<Logic>::Make(
       [=](Logic::Self self) { return std::make_unique<Logic>(self, arguments...); }));
 }
 

@@ -1,11 +1,11 @@
 #include <spdlog/spdlog.h>
 
 #include "actors/actor.hpp"
-#include "actors/health.hpp"
-#include "actors/restarts.hpp"
+#include "actors/operations/chain_health.hpp"
+#include "actors/restart_backoff.hpp"
 #include "actors/spawn.hpp"
-#include "workflows/alerts.hpp"
-#include "workflows/charter.hpp"
+#include "workflows/operations/alerts.hpp"
+#include "workflows/scan/chain_state.hpp"
 
 namespace depositd {
 namespace {
@@ -29,17 +29,17 @@ public:
         [this](const AskHead& request) { return answer(ask_height(request)); },
         [this](const Inspect& request) { return answer(ask_height(request)); },
         [this](const AskChainStatus& /*request*/) { return answer(status()); },
-        [this](const Duty& duty) { on_duty(duty); },
+        [this](const ChainLease& lease) { on_lease(lease); },
         [this](const Heights& heights) { on_heights(heights); },
-        [this](const Committed& news) { on_committed(news); },
-        [this](const Trailing& news) { health_->see_trailing(news.blocks); },
-        [this](const Trouble& trouble) { health_->see(trouble); },
-        [this](const Wake& /*findings*/) { on_findings(); },
+        [this](const Committed& update) { on_committed(update); },
+        [this](const PlannedLag& update) { health_->see_planned_lag(update.blocks); },
+        [this](const ChainError& chain_error) { health_->see(chain_error); },
+        [this](const Wake& /*reread*/) { on_reread(); },
     };
   }
 
 private:
-  struct Team {
+  struct ChainWorkers {
     HeightActor height;
     FeedActor feed;
     WitnessActor witness;
@@ -49,55 +49,55 @@ private:
     SweeperActor sweeper;
   };
 
-  bool leads() const { return duty_ && duty_->leads; }
+  bool leads() const { return lease_ && lease_->leads; }
 
-  void on_duty(const Duty& duty) {
+  void on_lease(const ChainLease& lease) {
     const bool led = leads();
-    const std::optional<Duty> before = std::exchange(duty_, duty);
-    if (duty.leads != led) {
+    const std::optional<ChainLease> before = std::exchange(lease_, lease);
+    if (lease.leads != led) {
       if (before)
         spdlog::info("{}: {} process follows it now", config_.name, led ? "another" : "this");
       forget_health();
     }
-    if (!before || duty.leads != led || duty.sweeps != before->sweeps ||
-        duty.revision != before->revision) {
-      has_orders_ = true;
+    if (!before || lease.leads != led || lease.sweeps != before->sweeps ||
+        lease.revision != before->revision) {
+      has_new_lease_ = true;
       return Promise(ended_).deliver("");
     }
-    if (duty.jobs == before->jobs) return;
-    if (team_.sweeper) tell(team_.sweeper, Wake{});
-    if (!team_.auditor) return;
-    tell(team_.auditor, Wake{});
-    tell(team_.reconciler, Wake{});
+    if (lease.jobs == before->jobs) return;
+    if (workers_.sweeper) tell(workers_.sweeper, Wake{});
+    if (!workers_.auditor) return;
+    tell(workers_.auditor, Wake{});
+    tell(workers_.reconciler, Wake{});
   }
 
   Task<> supervise() {
     co_await ended_.task();
-    Restarts restarts;
+    RestartBackoff restarts;
     while (true) {
       const Instant start = instant();
       const Promise<std::string> ended = ended_ = Promise<std::string>();
-      if (std::exchange(has_orders_, false)) {
-        restarts = Restarts();
+      if (std::exchange(has_new_lease_, false)) {
+        restarts = RestartBackoff();
         recover();
       }
       std::string failure;
       try {
-        const Charter charter = co_await load_charter();
-        start_team(charter, ended);
+        const ChainStartState start_state = co_await load_start_state();
+        start_workers(start_state, ended);
         const Task<> probation = recover_after(10s);
         failure = co_await ended.task();
       } catch (const std::exception& error) {
         failure = error.what();
       }
       stop_children();
-      team_ = Team();
-      health_->forget_troubles();
+      workers_ = ChainWorkers();
+      health_->forget_errors();
       if (failure.empty()) continue;
-      health_->see(Trouble{Trouble::Part::pipeline, "the scan stopped: " + failure});
+      health_->see(ChainError{ChainError::Part::pipeline, "the scan stopped: " + failure});
       // The change that an operator has made may be the cause, or the cure.
       const Instant until = instant() + restarts.wait_after(instant() - start);
-      while (!has_orders_ && instant() < until) {
+      while (!has_new_lease_ && instant() < until) {
         co_await sleep(50ms);
       }
     }
@@ -110,47 +110,47 @@ private:
     recover();
   }
 
-  void recover() { health_->see(Trouble{Trouble::Part::pipeline, ""}); }
+  void recover() { health_->see(ChainError{ChainError::Part::pipeline, ""}); }
 
-  Task<Charter> load_charter() {
+  Task<ChainStartState> load_start_state() {
     return transact([&services = services(), &chain = config_, leads = leads(),
                      now = services().now()](store::Transaction& transaction) {
-      return take_charter(transaction, services.config, chain, services.secrets, leads, now);
+      return start_chain(transaction, services.config, chain, services.secrets, leads, now);
     });
   }
 
   /// A process that does not follow the chain still asks its providers for the head, for the API.
-  void start_team(const Charter& charter, const Promise<std::string>& ended) {
+  void start_workers(const ChainStartState& start_state, const Promise<std::string>& ended) {
     ChainContext chain{system(), services(), config_, handle(),
-                       std::make_shared<Network>(charter.network)};
+                       std::make_shared<Network>(start_state.network)};
     std::vector<std::string> names;
-    for (const ProviderEntry& entry : charter.providers) {
+    for (const ProviderEntry& entry : start_state.providers) {
       const ProviderActor actor = adopt(spawn_provider(chain, entry), ended);
       chain.providers.push_back({std::make_shared<ProviderConfig>(entry.config), actor});
       names.push_back(entry.config.name);
     }
     // Again, for what the last team said as it ended.
-    health_->forget_troubles();
+    health_->forget_errors();
     health_->see_providers(std::move(names));
 
-    team_.height = adopt(spawn_height(chain, charter.cursor.has_value()), ended);
-    if (duty_->sweeps) team_.sweeper = adopt(spawn_sweeper(chain), ended);
-    if (!charter.cursor) return;
+    workers_.height = adopt(spawn_height(chain, start_state.cursor.has_value()), ended);
+    if (lease_->sweeps) workers_.sweeper = adopt(spawn_sweeper(chain), ended);
+    if (!start_state.cursor) return;
 
-    const store::Cursor& cursor = *charter.cursor;
+    const store::Cursor& cursor = *start_state.cursor;
     health_->see_pause(cursor.is_paused);
-    if (!cursor.trail.empty()) health_->see_position(cursor.position);
+    if (!cursor.header_chain.empty()) health_->see_position(cursor.position);
     chain.epoch = cursor.epoch;
     while (chain.pollers.size() < config_.shards) {
       chain.pollers.push_back(adopt(spawn_poller(chain), ended));
     }
-    chain.registrar = adopt(spawn_registrar(chain), ended);
-    team_.feed = adopt(spawn_feed(chain, cursor, adopt(spawn_confirmer(chain), ended)), ended);
-    team_.witness = adopt(spawn_witness(chain), ended);
-    team_.auditor = adopt(spawn_auditor(chain, cursor), ended);
-    team_.gap_filler = adopt(spawn_gap_filler(chain, cursor), ended);
-    team_.reconciler = adopt(spawn_reconciler(chain, team_.auditor), ended);
-    if (config_.watches_mempool) adopt(spawn_lookout(chain), ended);
+    chain.address_loader = adopt(spawn_address_loader(chain), ended);
+    workers_.feed = adopt(spawn_feed(chain, cursor, adopt(spawn_confirmer(chain), ended)), ended);
+    workers_.witness = adopt(spawn_witness(chain), ended);
+    workers_.auditor = adopt(spawn_auditor(chain, cursor), ended);
+    workers_.gap_filler = adopt(spawn_gap_filler(chain, cursor), ended);
+    workers_.reconciler = adopt(spawn_reconciler(chain, workers_.auditor), ended);
+    if (config_.watches_mempool) adopt(spawn_mempool_watcher(chain), ended);
   }
 
   /// The team is away for a moment at the start, and after each change.
@@ -158,7 +158,7 @@ private:
   Task<typename Request::Result> ask_height(Request request) {
     for (const Instant start = instant(); instant() - start < 2s;) {
       try {
-        if (team_.height) co_return co_await ask(team_.height, request);
+        if (workers_.height) co_return co_await ask(workers_.height, request);
       } catch (const ActorStopped&) {
         // Its successor is asked.
       }
@@ -168,7 +168,7 @@ private:
   }
 
   Task<ChainStatus> status() {
-    if (!duty_ || leads()) co_return health_->status();
+    if (!lease_ || leads()) co_return health_->status();
     co_return co_await load_status();
   }
 
@@ -180,26 +180,26 @@ private:
 
   void on_heights(const Heights& heights) {
     health_->see_head(heights.head.id.height);
-    if (team_.feed) tell(team_.feed, heights);
+    if (workers_.feed) tell(workers_.feed, heights);
   }
 
-  void on_committed(const Committed& news) {
-    if (health_->see_position(news.position)) recover();
-    if (news.made_events) tell(parent_, Wake{});
-    if (team_.witness && news.awaits_witness) tell(team_.witness, Wake{});
-    if (team_.auditor) tell(team_.auditor, news);
-    if (team_.gap_filler) tell(team_.gap_filler, news);
+  void on_committed(const Committed& update) {
+    if (health_->see_position(update.position)) recover();
+    if (update.made_events) tell(parent_, Wake{});
+    if (workers_.witness && update.awaits_witness) tell(workers_.witness, Wake{});
+    if (workers_.auditor) tell(workers_.auditor, update);
+    if (workers_.gap_filler) tell(workers_.gap_filler, update);
   }
 
-  void on_findings() {
+  void on_reread() {
     tell(parent_, Wake{});
-    if (team_.witness) tell(team_.witness, Wake{});
+    if (workers_.witness) tell(workers_.witness, Wake{});
   }
 
   void forget_health() {
     health_.emplace(config_, [this] { return instant(); });
     // An earlier alert is cleared only once its cause has had time to show again.
-    clearing_from_ = instant() + Health::patience + 5s;
+    clearing_from_ = instant() + ChainHealth::grace_period + 5s;
     published_.reset();
   }
 
@@ -207,40 +207,40 @@ private:
     while (true) {
       co_await sleep(500ms);
       if (!leads()) continue;
-      Bulletin bulletin;
-      bulletin.status = health_->status();
-      bulletin.alerts = health_->alerts();
-      bulletin.may_clear = instant() >= clearing_from_;
-      if (published_ && bulletin.is_same(*published_)) continue;
+      ChainStatusReport status_report;
+      status_report.status = health_->status();
+      status_report.alerts = health_->alerts();
+      status_report.may_clear = instant() >= clearing_from_;
+      if (published_ && status_report.is_same(*published_)) continue;
       try {
-        log_alerts(co_await publish(bulletin));
+        log_alerts(co_await publish(status_report));
         tell(parent_, Wake{});
-        published_ = bulletin;
+        published_ = status_report;
       } catch (const store::StoreError&) {
         // The trouble itself is in the log. Its alert follows when the store is back.
       }
     }
   }
 
-  Task<std::vector<Alert>> publish(const Bulletin& bulletin) {
+  Task<std::vector<Alert>> publish(const ChainStatusReport& status_report) {
     return transact(
-        [&chain = config_, bulletin, now = services().now()](store::Transaction& transaction) {
-          return publish_bulletin(transaction, chain, bulletin, now);
+        [&chain = config_, status_report, now = services().now()](store::Transaction& transaction) {
+          return publish_status(transaction, chain, status_report, now);
         });
   }
 
   const ChainConfig& config_;
   SupervisorActor parent_;
   /// None until the store has answered.
-  std::optional<Duty> duty_;
-  std::optional<Health> health_;
+  std::optional<ChainLease> lease_;
+  std::optional<ChainHealth> health_;
   Instant clearing_from_;
-  std::optional<Bulletin> published_;
-  Team team_;
+  std::optional<ChainStatusReport> published_;
+  ChainWorkers workers_;
   /// Ends the present team, with the failure if there is one.
   Promise<std::string> ended_;
   /// The duty has changed since the present team began.
-  bool has_orders_ = false;
+  bool has_new_lease_ = false;
 };
 
 }  // namespace

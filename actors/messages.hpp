@@ -10,12 +10,12 @@
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/typed_actor.hpp>
 
-#include "actors/reading.hpp"
+#include "actors/scan/reading.hpp"
 #include "async/signal.hpp"
 #include "config/config.hpp"
-#include "core/progress.hpp"
-#include "core/status.hpp"
-#include "core/watch_list.hpp"
+#include "core/scan/chain_status.hpp"
+#include "core/scan/progress.hpp"
+#include "core/scan/watch_list.hpp"
 
 // Every message, and every actor's interface.
 //
@@ -46,13 +46,13 @@ struct Resume {
 };
 
 /// Head polls go first, and second readings take what is left.
-enum class Urgency { first, usual, spare };
+enum class CallPriority { high, normal, low };
 
 /// Call the provider when its rate limit allows.
 struct CallProvider {
   using Result = Reply;
   Query query;
-  Urgency urgency = Urgency::usual;
+  CallPriority priority = CallPriority::normal;
 };
 
 /// The latest news of the chain.
@@ -98,8 +98,8 @@ struct Match {
 
 /// Ask the provider with this number about each of the shard's addresses.
 struct Poll {
-  using Result = Polled;
-  Stretch stretch;
+  using Result = AddressTransfers;
+  BlockBatch batch;
   std::size_t provider = 0;
 };
 
@@ -113,11 +113,11 @@ struct Commit {
   static constexpr std::size_t window = 12;
 
   using Result = Done;
-  std::shared_ptr<const Progress> progress;
+  std::shared_ptr<const ScanProgress> progress;
 };
 
 struct Committed {
-  Position position;
+  ScanPosition position;
   bool made_events = false;
   bool may_have_overdue = false;
   bool awaits_witness = false;
@@ -125,12 +125,12 @@ struct Committed {
 };
 
 /// The scan goes in rounds, and so is up to this far behind the head when all is well.
-struct Trailing {
+struct PlannedLag {
   BlockCount blocks = 0;
 };
 
 /// What is wrong with one part of a chain; no text if nothing is any more.
-struct Trouble {
+struct ChainError {
   /// Those up to `dispute` keep deposits from being seen or credited.
   enum class Part {
     pipeline,
@@ -168,7 +168,7 @@ struct AskChainStatus {
 struct Wake {};
 
 /// The store's word on one chain. It comes again and again, mostly unchanged.
-struct Duty {
+struct ChainLease {
   /// This process is the one that follows it.
   bool leads = false;
   bool sweeps = false;
@@ -178,7 +178,7 @@ struct Duty {
 };
 
 /// Report to the store now: something has been announced there.
-struct CheckIn {};
+struct PollStore {};
 
 template <class Request>
 using Answers = caf::replies_to<Request>::template with<Answer<typename Request::Result>>;
@@ -190,23 +190,23 @@ using caf::reacts_to;
 
 using ProviderActor = Interface<Answers<CallProvider>>;
 using HeightActor = Interface<Answers<AskHead>, Answers<Inspect>, reacts_to<Wake>>;
-using RegistrarActor = Interface<Answers<Refresh>>;
+using AddressLoaderActor = Interface<Answers<Refresh>>;
 using ReconcilerActor = Interface<reacts_to<Wake>>;
 using FeedActor = Interface<reacts_to<Heights>>;
 using PollerActor =
     Interface<Answers<Watch>, Answers<Match>, Answers<Poll>, Answers<CountAddresses>>;
 using ConfirmerActor = Interface<Answers<Commit>>;
-using LookoutActor = Interface<>;
+using MempoolWatcherActor = Interface<>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using GapFillerActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
-                             reacts_to<Duty>, reacts_to<Heights>, reacts_to<Committed>,
-                             reacts_to<Trailing>, reacts_to<Trouble>, reacts_to<Wake>>;
+                             reacts_to<ChainLease>, reacts_to<Heights>, reacts_to<Committed>,
+                             reacts_to<PlannedLag>, reacts_to<ChainError>, reacts_to<Wake>>;
 using SupervisorActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,
-                                  reacts_to<Wake>, reacts_to<CheckIn>>;
+                                  reacts_to<Wake>, reacts_to<PollStore>>;
 
 }  // namespace depositd
 
@@ -224,10 +224,10 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Poll)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CountAddresses)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Commit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Committed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trouble)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::ChainError)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::AskChainStatus)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Wake)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::CheckIn)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Duty)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::PollStore)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::ChainLease)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Refresh)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::Trailing)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(depositd::PlannedLag)

@@ -72,8 +72,8 @@ ChainStatus Pipeline::status(const ChainConfig& chain) {
   return system_->ask(AskChainStatus{&chain});
 }
 
-void Pipeline::check_in() {
-  caf::anon_send(system_->supervisor, CheckIn{});
+void Pipeline::poll_store() {
+  caf::anon_send(system_->supervisor, PollStore{});
 }
 
 void Pipeline::wake_notifiers() {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "actors/services.hpp"
-#include "core/status.hpp"
+#include "core/scan/chain_status.hpp"
 
 namespace depositd {
 
@@ -28,7 +28,7 @@ public:
   ChainStatus status(const ChainConfig& chain);
 
   /// Call these after the commit: of something announced, and of events.
-  void check_in();
+  void poll_store();
   void wake_notifiers();
 
 private:

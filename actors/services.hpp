@@ -3,11 +3,11 @@
 #include <functional>
 #include <random>
 
-#include "actors/metrics.hpp"
+#include "actors/operations/metrics.hpp"
 #include "config/config.hpp"
 #include "keys/secret_box.hpp"
 #include "net/transport.hpp"
-#include "store/api_keys.hpp"
+#include "store/access/api_keys.hpp"
 #include "store/database.hpp"
 
 namespace depositd {
@@ -21,7 +21,7 @@ struct Services {
   net::Transport& transport;
   store::Database& database;
   /// One connection, whose locks are this process's duties. No other work may hold it up.
-  store::Database& roll_call;
+  store::Database& lease_connection;
   /// Gets all the API keys, at the start and after each change.
   std::function<void(const std::vector<store::ApiKey>&)> on_keys;
   std::function<Time()> now = wall_clock;

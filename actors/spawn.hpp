@@ -5,8 +5,8 @@
 
 #include "actors/messages.hpp"
 #include "actors/services.hpp"
-#include "store/chains.hpp"
-#include "workflows/providers.hpp"
+#include "store/scan/chains.hpp"
+#include "workflows/scan/providers.hpp"
 
 // How each actor is started. Each is defined in the file of its name.
 namespace depositd {
@@ -29,7 +29,7 @@ struct ChainContext {
   /// The rest is set only in the process that follows the chain.
   std::int64_t epoch = 0;
   std::vector<PollerActor> pollers;
-  RegistrarActor registrar;
+  AddressLoaderActor address_loader;
 
   /// None for `auto`. Logs show only when whole blocks are read.
   std::optional<ScanBy> scan() const {
@@ -52,7 +52,7 @@ ProviderActor spawn_provider(const ChainContext& chain, const ProviderEntry& ent
 HeightActor spawn_height(const ChainContext& chain, bool follows);
 
 /// Brings the store's addresses to the pollers, whichever process has made them.
-RegistrarActor spawn_registrar(const ChainContext& chain);
+AddressLoaderActor spawn_address_loader(const ChainContext& chain);
 
 /// Owns one shard of the addresses.
 PollerActor spawn_poller(const ChainContext& chain);
@@ -78,7 +78,7 @@ GapFillerActor spawn_gap_filler(const ChainContext& chain, const store::Cursor& 
 ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& auditor);
 
 /// While orders are unpaid, looks for their payments in the mempool.
-LookoutActor spawn_lookout(const ChainContext& chain);
+MempoolWatcherActor spawn_mempool_watcher(const ChainContext& chain);
 
 /// Moves final funds to the treasury. It owns the nonces of the gas wallet and of every address.
 SweeperActor spawn_sweeper(const ChainContext& chain);

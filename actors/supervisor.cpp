@@ -1,15 +1,15 @@
 #include <spdlog/spdlog.h>
 
 #include "actors/actor.hpp"
-#include "actors/restarts.hpp"
+#include "actors/restart_backoff.hpp"
 #include "actors/spawn.hpp"
-#include "core/deadline.hpp"
-#include "store/deadlines.hpp"
-#include "store/duties.hpp"
-#include "store/endpoints.hpp"
-#include "workflows/alerts.hpp"
-#include "workflows/retention.hpp"
-#include "workflows/secrets.hpp"
+#include "core/operations/deadline.hpp"
+#include "store/operations/deadlines.hpp"
+#include "store/operations/leases.hpp"
+#include "store/webhooks/endpoints.hpp"
+#include "workflows/operations/alerts.hpp"
+#include "workflows/operations/retention.hpp"
+#include "workflows/webhooks/secrets.hpp"
 
 namespace depositd {
 namespace {
@@ -26,7 +26,7 @@ public:
         return spawn_chain_supervisor(system(), services(), chain, handle());
       }));
     }
-    run(answer_roll_call());
+    run(send_heartbeat());
     run(watch_gateway());
     run(watch_clock());
     run(prune_daily());
@@ -35,8 +35,8 @@ public:
         [this](const AskHead& request) { return answer(pass_on(request)); },
         [this](const Inspect& request) { return answer(pass_on(request)); },
         [this](const AskChainStatus& request) { return answer(pass_on(request)); },
-        [this](const Wake& /*news*/) { wake_notifiers(); },
-        [this](const CheckIn& /*order*/) { check_in_.raise(); },
+        [this](const Wake& /*update*/) { wake_notifiers(); },
+        [this](const PollStore& /*order*/) { poll_due_.raise(); },
     };
   }
 
@@ -44,7 +44,7 @@ private:
   /// Keeps an actor in `slot` until one ends without a failure, or `start` gives none.
   template <class Child>
   Task<> keep_alive(std::string name, Child& slot, std::function<Child()> start) {
-    Restarts restarts;
+    RestartBackoff restarts;
     while (true) {
       const Instant started = instant();
       const Promise<std::string> ended;
@@ -64,65 +64,65 @@ private:
   }
 
   /// Processes hear of each other's work only here, so with a peer it comes more often.
-  Task<> answer_roll_call() {
+  Task<> send_heartbeat() {
     while (true) {
       try {
-        co_await check_in();
+        co_await poll_store();
       } catch (const store::StoreError&) {
         // The chains report that. Duties are kept meanwhile, as each write checks its own.
       }
-      const Task<> alarm = remind(roster_ && roster_->has_peers ? 200ms : 1s, CheckIn{});
-      co_await check_in_.wait();
+      const Task<> alarm = remind(heartbeat_ && heartbeat_->has_peers ? 200ms : 1s, PollStore{});
+      co_await poll_due_.wait();
     }
   }
 
-  Task<> check_in() {
-    const store::Roster roster = co_await report_for_duty();
+  Task<> poll_store() {
+    const store::Heartbeat heartbeat = co_await renew_leases();
     for (const auto& [chain, actor] : chains_) {
       const std::string network = chain->network.key();
-      tell(actor, Duty{roster.duties.contains(network),
-                       roster.duties.contains(store::sweeps_duty(network)),
-                       roster.revision(store::Topic::chain(network)),
-                       roster.revision(store::Topic::jobs(network))});
+      tell(actor, ChainLease{heartbeat.leases.contains(network),
+                             heartbeat.leases.contains(store::sweeps_lease(network)),
+                             heartbeat.revision(store::Topic::chain(network)),
+                             heartbeat.revision(store::Topic::jobs(network))});
     }
 
     const auto has_changed = [&](std::string_view topic) {
-      return !roster_ || roster_->revision(topic) != roster.revision(topic);
+      return !heartbeat_ || heartbeat_->revision(topic) != heartbeat.revision(topic);
     };
     if (services().config.serves && has_changed(store::Topic::keys)) {
       const std::vector<store::ApiKey> keys =
-          co_await transact_on(services().roll_call, &store::load_api_keys);
+          co_await transact_on(services().lease_connection, &store::load_api_keys);
       services().on_keys(keys);
     }
-    if (!roster.duties.contains(store::webhooks_duty)) {
+    if (!heartbeat.leases.contains(store::webhooks_lease)) {
       stop_notifiers();
     } else if (!notifies_ || has_changed(store::Topic::endpoints)) {
       co_await start_notifiers();
-    } else if (roster.newest_event != roster_->newest_event) {
+    } else if (heartbeat.newest_event != heartbeat_->newest_event) {
       wake_notifiers();
     }
-    roster_ = roster;
+    heartbeat_ = heartbeat;
   }
 
-  Task<store::Roster> report_for_duty() {
+  Task<store::Heartbeat> renew_leases() {
     const Config& config = services().config;
     std::vector<std::string> wanted;
-    if (config.serves) wanted.emplace_back(store::webhooks_duty);
+    if (config.serves) wanted.emplace_back(store::webhooks_lease);
     for (const ChainConfig& chain : config.chains) {
       if (chain.is_assigned && config.serves) wanted.push_back(chain.network.key());
       if (chain.is_assigned && chain.sweep && services().signer != nullptr)
-        wanted.push_back(store::sweeps_duty(chain.network.key()));
+        wanted.push_back(store::sweeps_lease(chain.network.key()));
     }
     const int key_version = config.serves ? services().secrets.version() : 0;
-    return transact_on(services().roll_call,
+    return transact_on(services().lease_connection,
                        [wanted, key_version](store::Transaction& transaction) {
-                         return store::report_for_duty(transaction, wanted, key_version);
+                         return store::renew_leases(transaction, wanted, key_version);
                        });
   }
 
   Task<> start_notifiers() {
     const std::vector<EndpointId> ids =
-        co_await transact_on(services().roll_call, &store::endpoint_ids);
+        co_await transact_on(services().lease_connection, &store::endpoint_ids);
     notifies_ = true;
     wake_notifiers();
     for (const EndpointId& id : ids) {
@@ -163,9 +163,9 @@ private:
   Task<std::vector<Alert>> store_alerts() {
     return transact(
         [&config = services().config, now = services().now()](store::Transaction& transaction) {
-          store::require_duty(transaction, store::webhooks_duty);
+          store::require_lease(transaction, store::webhooks_lease);
           std::vector<Alert> alerts = webhook_alerts(transaction, config.webhooks);
-          std::ranges::move(duty_alerts(transaction, config), std::back_inserter(alerts));
+          std::ranges::move(lease_alerts(transaction, config), std::back_inserter(alerts));
           return sync_alerts(transaction, std::nullopt, std::move(alerts), true, now);
         });
   }
@@ -229,9 +229,9 @@ private:
 
   std::map<const ChainConfig*, ChainActor> chains_;
   std::map<EndpointId, NotifierActor> notifiers_;
-  std::optional<store::Roster> roster_;
+  std::optional<store::Heartbeat> heartbeat_;
   bool notifies_ = false;
-  Signal check_in_;
+  Signal poll_due_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "api/call.hpp"
 
 #include "events/json_text.hpp"
-#include "workflows/story.hpp"
+#include "workflows/deposits/timeline.hpp"
 
 namespace depositd::api {
 namespace {
@@ -18,8 +18,8 @@ auto number_from(std::int64_t min, std::int64_t max) {
 
 }  // namespace
 
-void Call::check_in_after_commit() {
-  follow_ups.emplace_back([this] { pipeline.check_in(); });
+void Call::poll_store_after_commit() {
+  follow_ups.emplace_back([this] { pipeline.poll_store(); });
 }
 
 void Call::notify_after_commit() {
@@ -63,9 +63,9 @@ std::optional<TxHash> Call::tx_hash_parameter() const {
   });
 }
 
-std::optional<std::vector<EventId>> Call::story_parameter() const {
+std::optional<std::vector<EventId>> Call::deposit_events_parameter() const {
   return parameter("deposit_id", [&](std::string_view text) {
-    return story_of(store(), read_id<DepositPrefix>(text));
+    return timeline_event_ids(store(), read_id<DepositPrefix>(text));
   });
 }
 

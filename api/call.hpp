@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "actors/pipeline.hpp"
+#include "api/access/keyring.hpp"
 #include "api/input.hpp"
-#include "api/keyring.hpp"
 #include "core/refusal.hpp"
 #include "store/listing.hpp"
 
@@ -55,7 +55,7 @@ struct Call : Backend {
 
   /// After the commit, these tell this process's actors of a change, and of new events. Other
   /// processes find both in the store.
-  void check_in_after_commit();
+  void poll_store_after_commit();
   void notify_after_commit();
 
   /// The JSON body, which may have only these fields.
@@ -89,7 +89,7 @@ struct Call : Backend {
   std::optional<Address> address_parameter() const;
   std::optional<TxHash> tx_hash_parameter() const;
   /// The events of the deposit that `deposit_id` names.
-  std::optional<std::vector<EventId>> story_parameter() const;
+  std::optional<std::vector<EventId>> deposit_events_parameter() const;
 
   /// Of `/v1/chains/NAME/…`. Throws Refusal.
   const ChainConfig& chain_in_path() const;

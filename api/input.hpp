@@ -51,7 +51,7 @@ public:
 
   /// Calls `action`, and adds this field's name to any InputError from it.
   template <class Action>
-  decltype(auto) blame(Action action) const {
+  decltype(auto) with_context(Action action) const {
     try {
       return action();
     } catch (const InputError& error) {
@@ -63,7 +63,7 @@ public:
   template <class Read>
   decltype(auto) parse(Read read) const {
     const std::string given = text(4096);
-    return blame([&]() -> decltype(auto) { return read(given); });
+    return with_context([&]() -> decltype(auto) { return read(given); });
   }
 
   [[noreturn]] void fail(std::string_view problem) const;

@@ -2,10 +2,10 @@
 
 #include <deque>
 
-#include "api/idempotency.hpp"
+#include "api/access/idempotency.hpp"
 #include "api/pages.hpp"
 #include "api/problem.hpp"
-#include "workflows/api_keys.hpp"
+#include "workflows/access/api_keys.hpp"
 
 namespace depositd::api {
 namespace {
@@ -165,11 +165,11 @@ std::expected<std::size_t, net::Response> Service::admit_body(const net::Request
                             find_page(head).has_value();
   if (needs_no_key) return Route::usual_body_bytes;
   try {
-    const Keyring::Claim claim = backend_.keyring.claim_of(head, wall_clock());
+    const Keyring::Attribution attribution = backend_.keyring.claim_of(head, wall_clock());
     const Route& route = *find_route(head.method, net::Target::parse(head.target)).route;
-    check_scope(route, claim.scope);
-    return claim.is_signed ? std::min(route.max_body_bytes, max_signed_body_bytes)
-                           : route.max_body_bytes;
+    check_scope(route, attribution.scope);
+    return attribution.is_signed ? std::min(route.max_body_bytes, max_signed_body_bytes)
+                                 : route.max_body_bytes;
   } catch (const std::exception&) {
     return std::unexpected(uncached(problem(std::current_exception())));
   }

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "api/checkout.hpp"
+#include "api/orders/checkout.hpp"
 #include "api/routes.hpp"
 #include "net/server.hpp"
 #include "store/database.hpp"

@@ -68,7 +68,7 @@ bool may_hold_key(const CsvRow& row) {
 }
 
 /// The start of a list, where its title and its header are.
-struct Opening {
+struct ListStart {
   /// The rows before the first that may hold a key.
   std::vector<CsvRow> rows;
   std::optional<CsvRow> first_with_key;
@@ -76,8 +76,8 @@ struct Opening {
   std::optional<CsvRow> header;
 };
 
-Opening read_opening(std::string_view text, char separator, const TableLayout& layout) {
-  Opening opening;
+ListStart read_opening(std::string_view text, char separator, const TableLayout& layout) {
+  ListStart opening;
   CsvReader reader(text, separator);
   while (std::optional<CsvRow> row = reader.next()) {
     if (may_hold_key(*row)) opening.first_with_key = row;
@@ -93,7 +93,7 @@ Opening read_opening(std::string_view text, char separator, const TableLayout& l
 /// most.
 char find_separator(std::string_view text, const TableLayout& layout) {
   const auto merit = [&](char separator) {
-    const Opening opening = read_opening(text.substr(0, sample_bytes), separator, layout);
+    const ListStart opening = read_opening(text.substr(0, sample_bytes), separator, layout);
     if (opening.header) return std::tuple(true, opening.header->cells.size(), std::ptrdiff_t{0});
     const std::optional<CsvRow>& first = opening.first_with_key;
     if (!first) return std::tuple(false, std::size_t{0}, std::ptrdiff_t{0});
@@ -122,7 +122,7 @@ bool has_piece_of_address(std::string_view text) {
 
 /// Above a list with no header, any row could be a broken address. The row right above the first
 /// address could also be the heading of other addresses, such as "Withdrawal address".
-void check_titles(const Opening& opening, const TableLayout& layout) {
+void check_titles(const ListStart& opening, const TableLayout& layout) {
   for (const CsvRow& row : opening.rows) {
     const std::string text = join(row.cells, " ");
     const std::string words = words_of(text);
@@ -211,7 +211,7 @@ Table read_under_header(CsvReader& reader, const CsvRow& header, const TableLayo
   return table;
 }
 
-Table read_bare_list(CsvReader& reader, const Opening& opening, const TableLayout& layout,
+Table read_bare_list(CsvReader& reader, const ListStart& opening, const TableLayout& layout,
                      std::size_t max_rows) {
   if (layout.may_be_bare) check_titles(opening, layout);
   Table table{.columns = {{.read_as = layout.columns[0].name}}};
@@ -232,7 +232,7 @@ Table read_table(std::string_view text, const TableLayout& layout, std::size_t m
   }
   text = without_byte_order_mark(text);
   const char separator = find_separator(text, layout);
-  const Opening opening = read_opening(text, separator, layout);
+  const ListStart opening = read_opening(text, separator, layout);
   CsvReader reader(text, separator);
   Table table = opening.header ? read_under_header(reader, *opening.header, layout, max_rows)
                                : read_bare_list(reader, opening, layout, max_rows);

@@ -16,13 +16,15 @@ constexpr std::string_view bench_wallet =
     R"(wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt")";
 
 /// Each client sends its next request when it has the reply to its last. Gives the rate.
-double load(Rig& rig, const std::string& path, std::int64_t count,
+double load(Environment& environment, const std::string& path, std::int64_t count,
             const std::function<std::string(std::int64_t)>& body_of) {
   const net::Origin origin =
-      net::Url::parse(sandbox::await_log_line(rig.gateway().folder() / "log", "the API is at "))
+      net::Url::parse(
+          sandbox::await_log_line(environment.gateway().folder() / "log", "the API is at "))
           .origin;
   const std::string key =
-      "Bearer " + std::string(trim(os::read_file(rig.gateway().folder() / "data/admin.key", 1024)));
+      "Bearer " +
+      std::string(trim(os::read_file(environment.gateway().folder() / "data/admin.key", 1024)));
   std::atomic<std::int64_t> next = 0;
   std::int64_t answered = 0;
   std::int64_t accepted = 0;
@@ -49,14 +51,14 @@ double load(Rig& rig, const std::string& path, std::int64_t count,
   return static_cast<double>(count) / time.count();
 }
 
-double pgbench_rate(Rig& rig, std::int64_t count) {
-  const os::Path script = rig.gateway().folder() / "insert.sql";
+double pgbench_rate(Environment& environment, std::int64_t count) {
+  const os::Path script = environment.gateway().folder() / "insert.sql";
   os::create_private_file(script, "INSERT INTO yardstick (text) VALUES ('one row');\n");
-  run_to_end({store::find_program("psql"), rig.store_url(), "-c",
+  run_to_end({store::find_program("psql"), environment.store_url(), "-c",
               "CREATE TABLE yardstick (id bigserial PRIMARY KEY, text text)"});
   const std::string output =
       run_to_end({store::find_program("pgbench"), "-n", "-M", "prepared", "-t",
-                  std::to_string(count), "-f", script, rig.store_url()});
+                  std::to_string(count), "-f", script, environment.store_url()});
   return std::stod(output.substr(output.find("tps = ") + 6));
 }
 
@@ -65,18 +67,18 @@ double pgbench_rate(Rig& rig, std::int64_t count) {
 void measure_api(const Options& options, Table& table) {
   const std::int64_t count = options.requests;
   Table::begin(std::format("api: {} requests of each kind, {} clients", count, api_clients));
-  Rig::Setup setup = options.rig(0);
+  Environment::Setup setup = options.environment(0);
   setup.settings = bench_wallet;
-  Rig rig(setup);
-  const double yardstick = pgbench_rate(rig, count);
-  table.add("pgbench: one-row commits from one client", yardstick, "a second");
+  Environment environment(setup);
+  const double baseline = pgbench_rate(environment, count);
+  table.add("pgbench: one-row commits from one client", baseline, "a second");
 
   const auto for_user = [](std::int64_t user) {
     return std::format(R"({{"chain":"polygon","user_id":{}}})", user);
   };
-  table.add("new addresses", load(rig, "/v1/addresses", count, for_user), "a second",
-            at_least(yardstick));
-  table.add("known addresses", load(rig, "/v1/addresses", count, for_user), "a second");
+  table.add("new addresses", load(environment, "/v1/addresses", count, for_user), "a second",
+            at_least(baseline));
+  table.add("known addresses", load(environment, "/v1/addresses", count, for_user), "a second");
 
   const std::string expiry = format_time(wall_clock() + std::chrono::hours(1));
   const auto order = [&](std::int64_t number) {
@@ -84,14 +86,17 @@ void measure_api(const Options& options, Table& table) {
         R"({{"merchant_order_id":{},"amount":"10","expires_at":"{}","accepted_assets":[{{"chain":"polygon","asset":"USDC"}}]}})",
         number, expiry);
   };
-  table.add("new orders", load(rig, "/v1/payment-orders", count, order), "a second",
-            at_least(yardstick));
+  table.add("new orders", load(environment, "/v1/payment-orders", count, order), "a second",
+            at_least(baseline));
 
-  expect_count("orders", rig.total("/v1/payment-orders"), std::min<std::int64_t>(count, 100'000));
-  expect_count(
-      "the last index",
-      rig.api().get("/v1/addresses?limit=1").at_pointer("/items/0/derivation_index").as_int64(),
-      2 * count - 1);
+  expect_count("orders", environment.total("/v1/payment-orders"),
+               std::min<std::int64_t>(count, 100'000));
+  expect_count("the last index",
+               environment.api()
+                   .get("/v1/addresses?limit=1")
+                   .at_pointer("/items/0/derivation_index")
+                   .as_int64(),
+               2 * count - 1);
 }
 
 }  // namespace depositd::bench

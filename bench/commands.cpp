@@ -16,7 +16,7 @@ using Times = std::vector<std::pair<std::string, Seconds>>;
 std::string list_of(std::int64_t first, std::int64_t count) {
   std::string list = "address,user_id\n";
   for (std::int64_t number = first; number < first + count; ++number) {
-    list += std::format("0x{},{}\n", to_hex(Rig::address(number).bytes()), number);
+    list += std::format("0x{},{}\n", to_hex(Environment::address(number).bytes()), number);
   }
   return list;
 }
@@ -28,12 +28,12 @@ void expect_text(const std::string& output, const std::string& text) {
 
 /// With `size` addresses, and as many deposits among ten times as many transfers.
 Times time_store_commands(const Options& options, std::int64_t size) {
-  Rig::Setup setup = options.rig(size);
+  Environment::Setup setup = options.environment(size);
   setup.settings = "webhooks.polled = true";
-  Rig rig(setup);
-  const os::Path& folder = rig.gateway().folder();
-  const BlockHeight first = rig.chain().head() + 1;
-  rig.catch_up(size / 20, 200, 10);
+  Environment environment(setup);
+  const os::Path& folder = environment.gateway().folder();
+  const BlockHeight first = environment.chain().head() + 1;
+  environment.catch_up(size / 20, 200, 10);
 
   Times times;
   const auto time = [&](const char* name, const std::function<void()>& work) {
@@ -41,26 +41,27 @@ Times time_store_commands(const Options& options, std::int64_t size) {
   };
   time("export, through the API", [&] {
     std::string ledger = "deposit_id,amount\n";
-    rig.api().for_each("/v1/deposits?", [&](const auto& deposit) {
+    environment.api().for_each("/v1/deposits?", [&](const auto& deposit) {
       ledger += sandbox::text_at(deposit, "/id") + ",250.5\n";
     });
     expect_count("exported deposits", std::ranges::count(ledger, '\n') - 1, size);
     os::create_private_file(folder / "ledger.csv", ledger);
   });
   time("reconcile --ledger",
-       [&] { rig.command({"reconcile", "--ledger", folder / "ledger.csv"}); });
-  time("reconcile", [&] { expect_text(rig.command({"reconcile"}), "balanced"); });
+       [&] { environment.command({"reconcile", "--ledger", folder / "ledger.csv"}); });
+  time("reconcile", [&] { expect_text(environment.command({"reconcile"}), "balanced"); });
   time("rescan", [&] {
-    expect_text(rig.command({"rescan", "polygon", "--from", std::to_string(first.value), "--to",
-                             std::to_string(rig.chain().finalized().value)}),
-                "Recorded 0");
+    expect_text(
+        environment.command({"rescan", "polygon", "--from", std::to_string(first.value), "--to",
+                             std::to_string(environment.chain().finalized().value)}),
+        "Recorded 0");
   });
-  time("backup", [&] { rig.command({"backup", folder / "backup"}, /*calls_api=*/false); });
+  time("backup", [&] { environment.command({"backup", folder / "backup"}, /*calls_api=*/false); });
   os::create_private_file(folder / "list.csv", list_of(size, size));
   time("addresses import", [&] {
-    expect_text(
-        rig.command({"addresses", "import", folder / "list.csv", "--mode", "permanent", "--json"}),
-        std::to_string(size));
+    expect_text(environment.command(
+                    {"addresses", "import", folder / "list.csv", "--mode", "permanent", "--json"}),
+                std::to_string(size));
   });
   return times;
 }
@@ -70,21 +71,24 @@ Seconds time_sweep_plans(const Options& options, std::int64_t size) {
   const std::string master_key(SecretBox::key_size, 'k');
   os::create_private_file(folder.path() / "keystore.json",
                           Keystore(new_phrase(), SecretBox(master_key)).serialize());
-  Rig::Setup setup = options.rig(0);
+  Environment::Setup setup = options.environment(0);
   setup.chain = "tron";
   setup.assets = R"("USDT")";
   setup.settings = std::format("keystore.path = '{}/keystore.json'", folder.path().string());
   setup.more = std::format("sweep = {{ to = '41{}', min_amount.USDT = '1' }}",
-                           to_hex(Rig::address(-1).bytes()));
+                           to_hex(Environment::address(-1).bytes()));
   setup.environment = {"DEPOSITD_MASTER_KEY=" + to_base64(master_key)};
-  Rig rig(setup);
+  Environment environment(setup);
   for (std::int64_t user = 0; user < size; ++user) {
-    rig.pay(rig.network().family->parse_address(sandbox::text_at(
-        rig.api().post("/v1/addresses", {{"chain", "tron"}, {"user_id", user}}), "/address")));
+    environment.pay(environment.network().family->parse_address(sandbox::text_at(
+        environment.api().post("/v1/addresses", {{"chain", "tron"}, {"user_id", user}}),
+        "/address")));
   }
-  rig.measure([&] { rig.chain().mine(10); }, [&] { return rig.is_final(); });
+  environment.measure([&] { environment.chain().mine(10); },
+                      [&] { return environment.is_final(); });
   return time_of([&] {
-    expect_text(rig.command({"sweep", "tron", "--dry-run"}), std::format("of {} sweeps", size));
+    expect_text(environment.command({"sweep", "tron", "--dry-run"}),
+                std::format("of {} sweeps", size));
   });
 }
 

@@ -71,14 +71,14 @@ void measure_family(const Options& options, Table& table, const std::string& nam
   chain.finalize();
   const std::unique_ptr<sandbox::Node> node = sandbox::simulate(network, chain);
   Replay replay(*node);
-  const std::unique_ptr<Reader> reader = network.family->open_block_reader(network, replay);
+  const std::unique_ptr<BlockReader> reader = network.family->open_block_reader(network, replay);
 
   const Seconds own = best_time(options, [&] {
-    Stretch stretch;
-    stretch.headers = {reader->header(height, ScanBy::blocks).get()};
+    BlockBatch batch;
+    batch.headers = {reader->header(height, ScanBy::blocks).get()};
     expect_count("transfers",
-                 std::ranges::count(reader->read_blocks(stretch).get().transfers,
-                                    Amount(250'500'000), &Transfer::amount),
+                 std::ranges::count(reader->read_blocks(batch).get().transfers, Amount(250'500'000),
+                                    &Transfer::amount),
                  block_size);
   });
   simdjson::dom::parser parser;

@@ -34,16 +34,17 @@ constexpr const char* make_history = R"(
     SELECT seq, 1, 'succeeded', 1, 0, created_at FROM told)
   UPDATE endpoints SET tried_up_to = coalesce((SELECT max(seq) FROM told), tried_up_to))";
 
-void fill_store(const Options& options, Rig& rig) {
+void fill_store(const Options& options, Environment& environment) {
   constexpr std::int64_t part = 500'000;
-  store::Connection connection(rig.store_url());
+  store::Connection connection(environment.store_url());
   for (std::int64_t first = 1; first <= options.rows; first += part) {
     connection.transact([&](store::Transaction& transaction) {
-      transaction.query(make_history, rig.network().key(), rig.network().assets[0].contract, first,
+      transaction.query(make_history, environment.network().key(),
+                        environment.network().assets[0].contract, first,
                         std::min(first + part - 1, options.rows), options.rows);
     });
   }
-  rig.restart();
+  environment.restart();
 }
 
 }  // namespace
@@ -51,9 +52,9 @@ void fill_store(const Options& options, Rig& rig) {
 void measure_lists(const Options& options, Table& table) {
   Table::begin(std::format("lists: p99 with {} deposits", options.rows));
   const std::int64_t users = std::min<std::int64_t>(options.rows, 100'000);
-  Rig rig(options.rig(users));
-  const Receiver receiver(rig.api(), 0ms);
-  fill_store(options, rig);
+  Environment environment(options.environment(users));
+  const Receiver receiver(environment.api(), 0ms);
+  fill_store(options, environment);
 
   std::mt19937_64 random(1);
   const auto user = [&] { return static_cast<std::int64_t>(1 + random() % (users - 1)); };
@@ -71,7 +72,8 @@ void measure_lists(const Options& options, Table& table) {
     for (std::int64_t i = 0; i < options.scaled(200); ++i) {
       const net::Request request{"GET", "/v1/" + target()};
       net::Response reply;
-      milliseconds.push_back(1000 * time_of([&] { reply = rig.api().send(request); }).count());
+      milliseconds.push_back(1000 *
+                             time_of([&] { reply = environment.api().send(request); }).count());
       expect_count(
           request.target,
           reply.status == 200 && reply.body.starts_with(R"({"items":[])") != has_items ? 1 : 0, 1);
@@ -90,7 +92,7 @@ void measure_lists(const Options& options, Table& table) {
   add("search by hash", true, [&] { return "deposits?tx_hash=" + hash(); });
   add("search by user", true, [&] { return std::format("deposits?user_id={}", user()); });
   add("search by address", true,
-      [&] { return "deposits?address=0x" + to_hex(Rig::address(user()).bytes()); });
+      [&] { return "deposits?address=0x" + to_hex(Environment::address(user()).bytes()); });
   add("a deposit's story", false,
       [&] { return "webhook-deliveries?deposit_id=dep_" + hash().substr(0, 32); });
   add("addresses with balances", true, fixed("addresses"));

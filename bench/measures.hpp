@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "bench/rig.hpp"
+#include "bench/environment.hpp"
 #include "bench/table.hpp"
 
 namespace depositd::bench {
@@ -24,7 +24,7 @@ struct Options {
   std::int64_t scaled(std::int64_t size) const {
     return is_brief ? std::max<std::int64_t>(size / 50, 1) : size;
   }
-  Rig::Setup rig(std::int64_t watched) const { return {program, watched, shards}; }
+  Environment::Setup environment(std::int64_t watched) const { return {program, watched, shards}; }
 };
 
 /// The target for memory.

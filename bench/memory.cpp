@@ -13,31 +13,31 @@ constexpr std::int64_t memory_addresses = 100'000;
 
 /// Runs `load` at a tenth of `size` and then at all of it.
 void compare_peaks(const Options& options, Table& table, const std::string& name, std::int64_t size,
-                   const std::function<Cost(Rig&, std::int64_t)>& load) {
+                   const std::function<Cost(Environment&, std::int64_t)>& load) {
   const auto peak_at = [&](std::int64_t part) {
-    Rig::Setup setup = options.rig(options.scaled(memory_addresses));
+    Environment::Setup setup = options.environment(options.scaled(memory_addresses));
     setup.more = "audit_after = '1h'";
-    Rig rig(setup);
-    rig.restart();
-    return load(rig, part).peak_megabytes;
+    Environment environment(setup);
+    environment.restart();
+    return load(environment, part).peak_megabytes;
   };
   table.add(std::format("{} {}", size / 10, name), peak_at(size / 10), "MB");
   table.add(std::format("{} {}", size, name), peak_at(size), "MB",
             at_most(allowed_megabytes(memory_addresses)));
 }
 
-Cost pile_up_webhooks(Rig& rig, std::int64_t events) {
+Cost pile_up_webhooks(Environment& environment, std::int64_t events) {
   constexpr std::int64_t block_size = 200;
-  const Receiver hung(rig.api(), 1h);
-  const Cost cost = rig.catch_up(events / 3 / block_size + 1, block_size, 1);
-  expect_count("deliveries that succeeded", rig.total("/v1/webhook-deliveries?status=succeeded"),
-               0);
+  const Receiver hung(environment.api(), 1h);
+  const Cost cost = environment.catch_up(events / 3 / block_size + 1, block_size, 1);
+  expect_count("deliveries that succeeded",
+               environment.total("/v1/webhook-deliveries?status=succeeded"), 0);
   return cost;
 }
 
 /// The simulated node holds every transfer, so these blocks have few.
-Cost catch_up_sparse(Rig& rig, std::int64_t blocks) {
-  return rig.catch_up(blocks, 3, 100);
+Cost catch_up_sparse(Environment& environment, std::int64_t blocks) {
+  return environment.catch_up(blocks, 3, 100);
 }
 
 }  // namespace

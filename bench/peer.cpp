@@ -11,23 +11,24 @@
 
 namespace depositd::bench {
 
-Cost run_peer(std::string_view name, Rig& rig, const PeerJob& job) {
+Cost run_peer(std::string_view name, Environment& environment, const PeerJob& job) {
   const os::Path peers = os::Path(SOURCE_DIR) / "bench/peers";
   if (!exists(peers / "node_modules"))
     throw std::runtime_error("the peers' packages are missing; run scripts/bench");
-  if (!rig.gateway().process().wait(Duration())) rig.gateway().stop(SIGTERM);
+  if (!environment.gateway().process().wait(Duration())) environment.gateway().stop(SIGTERM);
   const os::TemporaryFolder folder;
   const store::PrivateServer server(folder.path());
-  const Json task = Fields()
-                        .add("node", rig.node_url())
-                        .add("socket", (folder.path() / "postgres").string())
-                        .add("first", job.first)
-                        .add("last", job.last)
-                        .add("addresses", job.addresses)
-                        .add("token", "0x" + to_hex(rig.network().assets[0].contract.bytes()))
-                        .add("receiver", job.receiver)
-                        .add("secret", job.secret)
-                        .take();
+  const Json task =
+      Fields()
+          .add("node", environment.node_url())
+          .add("socket", (folder.path() / "postgres").string())
+          .add("first", job.first)
+          .add("last", job.last)
+          .add("addresses", job.addresses)
+          .add("token", "0x" + to_hex(environment.network().assets[0].contract.bytes()))
+          .add("receiver", job.receiver)
+          .add("secret", job.secret)
+          .take();
 
   const os::Path log = folder.path() / "log";
   os::Process peer({{"/usr/bin/env", "node", peers / name, boost::json::serialize(task)},

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "bench/rig.hpp"
+#include "bench/environment.hpp"
 
 namespace depositd::bench {
 
@@ -20,6 +20,6 @@ struct PeerJob {
 
 /// Stops the rig's gateway, and runs the peer on a PostgreSQL like its own. Start-up is not
 /// counted.
-Cost run_peer(std::string_view name, Rig& rig, const PeerJob& job);
+Cost run_peer(std::string_view name, Environment& environment, const PeerJob& job);
 
 }  // namespace depositd::bench

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 /// in two minutes.
 double calls_per_block(const Options& options, const std::string& chain, const std::string& assets,
                        BlockCount finality_lag) {
-  Rig::Setup setup = options.rig(1000);
+  Environment::Setup setup = options.environment(1000);
   setup.chain = chain;
   setup.assets = assets;
   setup.poll_every = 25ms;
@@ -21,24 +21,24 @@ double calls_per_block(const Options& options, const std::string& chain, const s
   setup.more = std::format("audit_after = '{}ms'\n", options.scaled(audit_lag * 25));
   // It decides whether a poll is worth a whole block.
   if (chain == "tron") setup.more += "block_time = '25ms'";
-  Rig rig(setup);
+  Environment environment(setup);
   const std::int64_t warm_up = options.scaled(160);
   const std::int64_t blocks = options.scaled(320);
   std::int64_t calls = 0;
   auto next = std::chrono::steady_clock::now();
   for (std::int64_t block = -warm_up; block < blocks; ++block) {
-    if (block == 0) calls = rig.provider_calls();
-    rig.pay(Rig::address(block % 10 == 0 ? 1 : -1));
-    rig.chain().mine();
+    if (block == 0) calls = environment.provider_calls();
+    environment.pay(Environment::address(block % 10 == 0 ? 1 : -1));
+    environment.chain().mine();
     std::this_thread::sleep_until(next += setup.poll_every);
   }
-  return static_cast<double>(rig.provider_calls() - calls) / static_cast<double>(blocks);
+  return static_cast<double>(environment.provider_calls() - calls) / static_cast<double>(blocks);
 }
 
-Cost catch_up(Rig::Setup setup, std::int64_t blocks, std::int64_t block_size,
+Cost catch_up(Environment::Setup setup, std::int64_t blocks, std::int64_t block_size,
               std::int64_t transfers_per_deposit) {
   setup.poll_every = 1500ms;
-  return Rig(setup).catch_up(blocks, block_size, transfers_per_deposit);
+  return Environment(setup).catch_up(blocks, block_size, transfers_per_deposit);
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ void measure_providers(const Options& options, Table& table) {
   table.add("TRON, USDT", 28'800 * calls_per_block(options, "tron", R"("USDT")", 18), "a day",
             at_most(100'000));
 
-  Rig::Setup day = options.rig(options.scaled(100'000));
+  Environment::Setup day = options.environment(options.scaled(100'000));
   day.more = "audit_after = '1h'";
   day.qps = options.is_brief ? 1000 : 15;
   const auto catch_up_day = [&] { return catch_up(day, options.scaled(57'600), 50, 288); };
@@ -66,7 +66,7 @@ void measure_providers(const Options& options, Table& table) {
   Table::begin("providers: catching up through 100 ms of latency, by the clock");
   const std::int64_t blocks = options.scaled(2000);
   for (const auto& [shards, qps] : {std::pair(1, 10), {1, 25}, {1, 100}, {4, 100}, {16, 100}}) {
-    Rig::Setup setup = options.rig(options.scaled(20'000));
+    Environment::Setup setup = options.environment(options.scaled(20'000));
     setup.shards = shards;
     setup.qps = options.is_brief ? 1000 : qps;
     setup.latency = Duration(options.scaled(100));

@@ -15,21 +15,23 @@ using namespace std::chrono_literals;
 constexpr std::int64_t block_size = 200;
 constexpr std::int64_t transfers_per_deposit = 1000;
 
-void measure_rest(const Options& options, Rig& rig, Table& table) {
-  table.add("start-up, until a new block is read", rig.restart().count(), "s",
+void measure_rest(const Options& options, Environment& environment, Table& table) {
+  table.add("start-up, until a new block is read", environment.restart().count(), "s",
             options.addresses <= 1'000'000 ? std::optional(at_most(2)) : std::nullopt);
 
-  table.add("memory at rest", rig.megabytes(), "MB", at_most(allowed_megabytes(options.addresses)));
+  table.add("memory at rest", environment.megabytes(), "MB",
+            at_most(allowed_megabytes(options.addresses)));
 }
 
 /// From the node's reply that first shows a block, to the webhook for its deposit.
-double measure_latency(const Options& options, Rig& rig) {
-  const Receiver receiver(rig.api(), 0ms, {"deposit.detected"});
+double measure_latency(const Options& options, Environment& environment) {
+  const Receiver receiver(environment.api(), 0ms, {"deposit.detected"});
   std::atomic<Receiver::Instant> shown_at;
   std::vector<double> milliseconds;
   for (std::int64_t count = 1; count <= options.scaled(300); ++count) {
-    const std::string number = std::format(R"("number":"0x{:x}")", rig.chain().head().value + 1);
-    rig.node().set_fault(
+    const std::string number =
+        std::format(R"("number":"0x{:x}")", environment.chain().head().value + 1);
+    environment.node().set_fault(
         [&shown_at, number, is_shown = false](const net::Request& /*request*/,
                                               const net::Response& response) mutable {
           if (is_shown || !response.body.contains(number)) return;
@@ -37,14 +39,14 @@ double measure_latency(const Options& options, Rig& rig) {
           shown_at = std::chrono::steady_clock::now();
         });
     for (std::int64_t i = 0; i < block_size; ++i) {
-      rig.pay(Rig::address(i == 0 ? count % options.addresses : -i));
+      environment.pay(Environment::address(i == 0 ? count % options.addresses : -i));
     }
-    rig.chain().mine();
+    environment.chain().mine();
     sandbox::wait_for("a webhook", [&] { return receiver.count() == count; });
     milliseconds.push_back(1000 * Seconds(receiver.latest() - shown_at.load()).count());
     std::this_thread::sleep_for(20ms);
   }
-  rig.node().set_fault({});
+  environment.node().set_fault({});
   return percentile(milliseconds, 99);
 }
 
@@ -55,12 +57,12 @@ double rate_of(BlockCount blocks, Seconds time) {
 /// Gives our transfers per CPU second.
 double measure_beside_peers(const Options& options, Table& table) {
   const std::int64_t addresses = options.scaled(100'000);
-  Rig::Setup setup = options.rig(addresses);
+  Environment::Setup setup = options.environment(addresses);
   setup.poll_every = 500ms;
-  Rig rig(setup);
-  rig.restart();
-  const BlockHeight first = rig.chain().head() + 1;
-  const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);
+  Environment environment(setup);
+  environment.restart();
+  const BlockHeight first = environment.chain().head() + 1;
+  const Cost cost = environment.catch_up(options.blocks, block_size, transfers_per_deposit);
   const double own = rate_of(options.blocks, cost.cpu());
   table.add(std::format("transfers, by CPU time, with {} addresses", addresses), own, "a second");
   table.add("PostgreSQL's share of that time",
@@ -71,7 +73,7 @@ double measure_beside_peers(const Options& options, Table& table) {
   const auto peer_rate = [&](std::string_view name, BlockCount blocks) {
     const PeerJob job{first, first + blocks - 1, addresses,
                       blocks * block_size / transfers_per_deposit};
-    return rate_of(blocks, run_peer(name, rig, job).cpu());
+    return rate_of(blocks, run_peer(name, environment, job).cpu());
   };
   const double script = peer_rate("script.js", options.blocks);
   table.add("the Node script, by CPU time", script, "a second");
@@ -84,10 +86,10 @@ double measure_beside_peers(const Options& options, Table& table) {
 
 /// With the polling that a preset has.
 void measure_idling(const Options& options, Table& table) {
-  Rig::Setup setup = options.rig(1000);
+  Environment::Setup setup = options.environment(1000);
   setup.poll_every = 1500ms;
-  Rig rig(setup);
-  const Cost cost = rig.measure(
+  Environment environment(setup);
+  const Cost cost = environment.measure(
       [] {}, [&] { return std::this_thread::sleep_for(Duration(options.scaled(15'000))), true; });
   table.add("CPU when idle, PostgreSQL included", 100 * cost.cpu() / cost.wall, "% of a core",
             at_most(1));
@@ -102,15 +104,15 @@ void measure_scan(const Options& options, Table& table) {
   const double usual = measure_beside_peers(options, table);
 
   Table::begin(std::format("scan: the same with {} addresses", options.addresses));
-  Rig rig(options.rig(options.addresses));
-  measure_rest(options, rig, table);
-  const Cost cost = rig.catch_up(options.blocks, block_size, transfers_per_deposit);
+  Environment environment(options.environment(options.addresses));
+  measure_rest(options, environment, table);
+  const Cost cost = environment.catch_up(options.blocks, block_size, transfers_per_deposit);
   table.add("most memory while catching up", cost.peak_megabytes, "MB",
             at_most(allowed_megabytes(options.addresses)));
   table.add("transfers by CPU time, against the first run",
             rate_of(options.blocks, cost.cpu()) / usual, "times", at_least(0.8));
-  table.add("from a block's first showing to its webhook, p99", measure_latency(options, rig), "ms",
-            at_most(20));
+  table.add("from a block's first showing to its webhook, p99",
+            measure_latency(options, environment), "ms", at_most(20));
 }
 
 }  // namespace depositd::bench

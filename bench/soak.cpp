@@ -7,8 +7,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include "bench/environment.hpp"
 #include "bench/measures.hpp"
-#include "bench/rig.hpp"
 #include "sandbox/merchant.hpp"
 
 namespace depositd::bench {
@@ -50,42 +50,43 @@ private:
 
 void run_soak(const Options& options, Table& table) {
   constexpr std::int64_t users = 1000;
-  Rig rig(options.rig(users));
+  Environment environment(options.environment(users));
   Credits credits;
   sandbox::Merchant merchant([&](const net::Request& request) { return credits.receive(request); });
   const net::Server receiver("127.0.0.1", 0, merchant);
   const boost::json::object endpoint = {{"url", receiver.url()},
                                         {"enabled_events", boost::json::array{"credits"}}};
-  merchant.trust(sandbox::text_at(rig.api().post("/v1/webhook-endpoints", endpoint), "/secret"));
+  merchant.trust(
+      sandbox::text_at(environment.api().post("/v1/webhook-endpoints", endpoint), "/secret"));
 
   std::mt19937 random(1);
-  const auto dawdle = [&] { std::this_thread::sleep_for(Duration(random() % 120)); };
+  const auto pause_randomly = [&] { std::this_thread::sleep_for(Duration(random() % 120)); };
   std::int64_t paid = 0;
   std::vector<double> megabytes;
   for (std::int64_t round = 1; round <= options.kills; ++round) {
     for (; paid < options.deposits * round / options.kills; ++paid) {
-      rig.pay(Rig::address(paid % users));
+      environment.pay(Environment::address(paid % users));
     }
-    rig.chain().mine();
+    environment.chain().mine();
     // A payment that a reorg drops, and that must never be credited.
-    rig.pay(Rig::address(0));
-    rig.chain().mine();
-    dawdle();
-    rig.chain().roll_back(1);
-    rig.chain().mine(2);
-    dawdle();
-    megabytes.push_back(rig.megabytes());
-    rig.crash(/*with_store=*/round % 4 == 0);
+    environment.pay(Environment::address(0));
+    environment.chain().mine();
+    pause_randomly();
+    environment.chain().roll_back(1);
+    environment.chain().mine(2);
+    pause_randomly();
+    megabytes.push_back(environment.megabytes());
+    environment.crash(/*with_store=*/round % 4 == 0);
   }
-  rig.chain().mine(10);
+  environment.chain().mine(10);
   sandbox::wait_for(
       "the credits",
       [&] {
         return credits.count() >= paid &&
-               rig.total("/v1/webhook-deliveries?status=pending&limit=1") == 0;
+               environment.total("/v1/webhook-deliveries?status=pending&limit=1") == 0;
       },
       std::chrono::minutes(2));
-  credits.check(rig.chain(), paid);
+  credits.check(environment.chain(), paid);
 
   const auto middle = megabytes.begin() + (std::ssize(megabytes) + 1) / 2;
   Table::begin(std::format("soak: {} deposits through {} kills; none missed, none doubled", paid,

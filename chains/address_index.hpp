@@ -17,11 +17,11 @@ public:
 
   /// Gives at least the token transfers to `addresses`. An index that runs late may add transfers
   /// from earlier blocks.
-  virtual Task<Transfers> read_addresses(const Stretch& stretch,
+  virtual Task<Transfers> read_addresses(const BlockBatch& batch,
                                          std::vector<Address> addresses) = 0;
 
   /// Throws if the node lacks any of the blocks, which its index would not reveal.
-  virtual Task<> check_ledger(const Stretch& /*stretch*/) { co_return; }
+  virtual Task<> check_ledger(const BlockBatch& /*batch*/) { co_return; }
 
   virtual BlockCount max_range_size() const = 0;
 

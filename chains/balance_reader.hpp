@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "async/task.hpp"
-#include "core/account.hpp"
+#include "core/reconciliation/account.hpp"
 
 namespace depositd {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "chains/address_index.hpp"
-#include "core/contents.hpp"
-#include "core/read_planner.hpp"
+#include "core/scan/block_contents.hpp"
+#include "core/scan/read_planner.hpp"
 
 namespace depositd {
 
@@ -27,28 +27,28 @@ struct ReadLimits {
 /// These rules hold for every reader in this folder. Each method gives a whole answer or throws
 /// ProviderError. Arguments that are passed by reference must outlive the task. Transfers are
 /// successful and of configured assets, but they may have a zero amount and are not numbered.
-class Reader {
+class BlockReader {
 public:
-  virtual ~Reader() = default;
+  virtual ~BlockReader() = default;
 
   /// Checks the network and each token's decimals. Gives a note on each thing it could not check.
   virtual Task<std::vector<std::string>> verify() = 0;
 
   virtual Task<Header> head() = 0;
   /// Gives the head, with the detail for reading its block where that costs no further call.
-  virtual Task<Header> newest(ScanBy /*way*/) { return head(); }
+  virtual Task<Header> newest(ScanBy /*scan_by*/) { return head(); }
   /// Gives the newest block that the chain itself calls final.
   virtual Task<Header> finalized() = 0;
   /// Gives the header, with the detail that reading its block in that way will need.
-  virtual Task<Header> header(BlockHeight height, ScanBy way) = 0;
-  virtual Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way);
+  virtual Task<Header> header(BlockHeight height, ScanBy scan_by) = 0;
+  virtual Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy scan_by);
 
   /// Gives all transfers and spends in the blocks, and the logs of the network's `log_sources`.
-  virtual Task<Contents> read_blocks(const Stretch& stretch) = 0;
+  virtual Task<BlockContents> read_blocks(const BlockBatch& batch) = 0;
   /// Does the work that is worth doing only for transfers to us, such as finding their times.
   virtual Task<Transfers> complete(Transfers matches) { co_return matches; }
   /// Finds the owners of the outputs that the transactions of those transfers spend.
-  virtual Task<> find_owners(Contents& /*matches*/) { co_return; }
+  virtual Task<> find_owners(BlockContents& /*matches*/) { co_return; }
 
   virtual ReadLimits limits() const = 0;
   /// Gives null for a family whose nodes cannot look up transfers by address.
@@ -57,13 +57,13 @@ public:
   /// Says what the latest read could not see because the provider lacks something. Usually empty.
   virtual std::string blind_spot() const { return {}; }
   /// Says which costlier method the latest read had to use. Usually empty.
-  virtual std::string detour() const { return {}; }
+  virtual std::string fallback_note() const { return {}; }
 };
 
 /// The most blocks in the reader's next range read of that kind.
-BlockCount max_range_size(Reader& reader, ScanBy way);
+BlockCount max_range_size(BlockReader& reader, ScanBy scan_by);
 
 /// Gives the calls of one round, if the reader's family reads by address in rounds.
-std::optional<std::size_t> calls_per_round(Reader& reader, std::size_t addresses);
+std::optional<std::size_t> calls_per_round(BlockReader& reader, std::size_t addresses);
 
 }  // namespace depositd

@@ -2,7 +2,7 @@
 
 #include "async/task.hpp"
 #include "chains/header.hpp"
-#include "core/testimony.hpp"
+#include "core/deposits/witness.hpp"
 
 namespace depositd {
 

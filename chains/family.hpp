@@ -17,7 +17,7 @@
 #include "chains/rpc.hpp"
 #include "chains/sender.hpp"
 #include "chains/transaction_inspector.hpp"
-#include "core/credit_rules.hpp"
+#include "core/deposits/credit_rules.hpp"
 
 namespace depositd {
 
@@ -131,7 +131,8 @@ public:
 
   // The network and the Rpc must outlive each of these readers.
 
-  virtual std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const = 0;
+  virtual std::unique_ptr<BlockReader> open_block_reader(const Network& network,
+                                                         Rpc& rpc) const = 0;
   virtual std::unique_ptr<BalanceReader> open_balance_reader(const Network& network,
                                                              Rpc& rpc) const = 0;
   virtual std::unique_ptr<TransactionInspector> open_inspector(const Network& network,

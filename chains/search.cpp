@@ -4,17 +4,17 @@
 
 namespace depositd {
 
-Task<std::optional<BlockId>> find_ancestor(Reader& reader, const Trail& trail,
+Task<std::optional<BlockId>> find_ancestor(BlockReader& reader, const HeaderChain& header_chain,
                                            BlockHeight highest) {
   std::optional<BlockId> shared;
-  BlockHeight low = trail.base().height;
+  BlockHeight low = header_chain.base().height;
   BlockHeight high = highest;
   // Forks are mostly shallow, so the steps down start small. Once a shared block is found they
   // halve.
   for (BlockCount step = 1; low <= high; step *= 2) {
     const BlockHeight probe = shared ? low + (high - low) / 2 : std::max(low, high - step + 1);
     const Header header = co_await reader.header(probe, ScanBy::addresses);
-    if (trail.holds(header.id)) {
+    if (header_chain.holds(header.id)) {
       shared = header.id;
       low = probe + 1;
     } else {
@@ -24,7 +24,7 @@ Task<std::optional<BlockId>> find_ancestor(Reader& reader, const Trail& trail,
   co_return shared;
 }
 
-Task<BlockHeight> find_older(Reader& reader, Header head, Duration age, Duration block_time) {
+Task<BlockHeight> find_older(BlockReader& reader, Header head, Duration age, Duration block_time) {
   for (BlockCount back = std::max<BlockCount>(1, age / block_time); back < head.id.height.value;
        back += back / 4 + 1) {
     const Header header = co_await reader.header(head.id.height - back, ScanBy::addresses);

@@ -3,12 +3,12 @@
 #include <cstdint>
 
 #include "chains/block_reader.hpp"
-#include "core/sweep.hpp"
+#include "core/outgoing/sweep.hpp"
 
 namespace depositd {
 
 /// A chain's state and prices, as one provider sees them.
-struct Market {
+struct FeeMarket {
   Header head;
   Header finalized;
   /// The least that a unit of gas or energy can be had for, tip included.
@@ -19,7 +19,7 @@ struct Market {
 /// What is left to do for a sweep.
 struct Quote {
   /// In order, with no nonces yet.
-  std::vector<Draft> steps;
+  std::vector<UnsignedTx> steps;
   /// Set in place of steps, if it cannot succeed: as `failed`, or as `skipped` if it is not worth
   /// it.
   std::optional<SweepStatus> outcome;
@@ -31,8 +31,8 @@ struct Quote {
 };
 
 /// A transaction's fate, and what it has moved of the configured assets.
-struct Sighted {
-  Fate fate;
+struct ObservedTx {
+  TxOutcome tx_outcome;
   Transfers transfers;
 };
 
@@ -44,16 +44,16 @@ class Sender {
 public:
   virtual ~Sender() = default;
 
-  virtual Task<Market> market() = 0;
+  virtual Task<FeeMarket> fee_market() = 0;
   /// At the market's head, or later.
-  virtual Task<Amount> balance(const Market& market, Holding holding) = 0;
+  virtual Task<Amount> balance(const FeeMarket& fee_market, Holding holding) = 0;
 
   /// The steps that would move `funds` from where the sweep stands now.
-  virtual Task<Quote> quote(const Market& market, const Sweep& sweep, Amount funds) = 0;
+  virtual Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) = 0;
 
   /// The steps that follow from another one: with a stuck transaction, those that outbid it, or
   /// none if that would not help; with a delegation, its return.
-  virtual Task<Quote> follow_up(const Market& market, const Sweep& sweep,
+  virtual Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& sweep,
                                 const SweepStep& step) = 0;
 
   /// The count of the account's transactions, pending ones included. None if the chain has no
@@ -65,13 +65,13 @@ public:
   /// Gives the node's objection, if it has one. Neither answer proves what will become of it.
   virtual Task<std::string> send(const SweepStep& step) = 0;
 
-  virtual Task<Sighted> follow(const Market& market, const SweepStep& step) = 0;
+  virtual Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) = 0;
 
   /// Gives a second opinion on a transaction that another provider calls dropped: what `follow`
   /// gives if this provider has the receipt, and otherwise none. A family whose `follow` proves
   /// each drop needs no second opinion, and always gives none.
-  virtual Task<std::optional<Sighted>> find_mined(const Market& /*market*/,
-                                                  const SweepStep& /*step*/) {
+  virtual Task<std::optional<ObservedTx>> find_mined(const FeeMarket& /*fee_market*/,
+                                                     const SweepStep& /*step*/) {
     co_return std::nullopt;
   }
 };

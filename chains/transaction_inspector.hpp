@@ -1,7 +1,7 @@
 #pragma once
 
 #include "async/task.hpp"
-#include "core/inspection.hpp"
+#include "core/scan/inspection.hpp"
 
 namespace depositd {
 

@@ -13,12 +13,12 @@
 #include "codec/text.hpp"
 #include "config/wallets.hpp"
 #include "keys/credentials.hpp"
-#include "store/dump.hpp"
-#include "store/restore.hpp"
+#include "store/operations/dump.hpp"
+#include "store/operations/restore.hpp"
+#include "store/operations/sealed.hpp"
 #include "store/schema.hpp"
-#include "store/sealed.hpp"
-#include "workflows/addresses.hpp"
-#include "workflows/master_keys.hpp"
+#include "workflows/addresses/addresses.hpp"
+#include "workflows/operations/master_keys.hpp"
 
 namespace depositd::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <print>
 #include <thread>
 
-#include "actors/provider_link.hpp"
+#include "actors/scan/provider_link.hpp"
 #include "cli/commands.hpp"
 #include "cli/proxy.hpp"
 #include "codec/input_error.hpp"
@@ -56,19 +56,17 @@ enum class Pass { scan, audit };
 
 /// Reads a block in the way that the scan or its audit will. Gives false if it has read a whole
 /// block that holds no transfer.
-bool try_reading(const ChainConfig& chain, Reader& reader, BlockHeight height, ScanBy way,
+bool try_reading(const ChainConfig& chain, BlockReader& reader, BlockHeight height, ScanBy scan_by,
                  Pass pass) {
-  Stretch stretch{.is_second = pass == Pass::audit, .is_last_resort = true};
-  stretch.headers = {reader.header(height, way).get()};
-  if (way == ScanBy::blocks) return !reader.read_blocks(stretch).get().empty();
-  reader.address_index()
-      ->read_addresses(stretch, {sandbox::sample_address(chain.network, 1)})
-      .get();
+  BlockBatch batch{.is_reread = pass == Pass::audit, .is_last_resort = true};
+  batch.headers = {reader.header(height, scan_by).get()};
+  if (scan_by == ScanBy::blocks) return !reader.read_blocks(batch).get().empty();
+  reader.address_index()->read_addresses(batch, {sandbox::sample_address(chain.network, 1)}).get();
   return true;
 }
 
 /// The average of the latest blocks. None if they span too little time, as on a new local chain.
-std::optional<Duration> measure_block_time(const ChainConfig& chain, Reader& reader,
+std::optional<Duration> measure_block_time(const ChainConfig& chain, BlockReader& reader,
                                            const Header& head) {
   // Block 0 is left out, since its time can be long before the chain began.
   const BlockCount count = std::min(std::max<BlockCount>(10min / chain.network.block_time, 200),
@@ -81,7 +79,7 @@ std::optional<Duration> measure_block_time(const ChainConfig& chain, Reader& rea
 }
 
 /// Gives the measured block time, or else the configured one.
-Duration check_block_time(const ChainConfig& chain, Reader& reader, const Header& head) {
+Duration check_block_time(const ChainConfig& chain, BlockReader& reader, const Header& head) {
   const Duration configured = chain.network.block_time;
   std::optional<Duration> measured;
   try {
@@ -104,8 +102,8 @@ Duration check_block_time(const ChainConfig& chain, Reader& reader, const Header
 class HistoryCheck {
 public:
   /// `is_blind` says that the provider cannot trace even a recent block, which has been reported.
-  HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy way, bool is_blind)
-      : chain_(chain), rpc_(rpc), way_(way), is_blind_(is_blind) {}
+  HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy scan_by, bool is_blind)
+      : chain_(chain), rpc_(rpc), scan_by_(scan_by), is_blind_(is_blind) {}
 
   /// Throws ProviderError if the audit cannot work.
   void try_final_block(BlockHeight height) const {
@@ -141,19 +139,19 @@ public:
   void try_log_range(BlockHeight finalized) const {
     Network logged = chain_.network;
     if (!logged.native_logs) std::erase_if(logged.assets, std::mem_fn(&Asset::is_native));
-    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(logged, rpc_);
+    const std::unique_ptr<BlockReader> reader = chain_.family().open_block_reader(logged, rpc_);
     if (logged.assets.empty() || reader->limits().max_range_size == 1 ||
         finalized.value < log_range_size)
       return;
 
     std::string cause;
     try {
-      Stretch stretch;
-      stretch.is_leap = true;
-      stretch.headers = {reader->header(finalized - (log_range_size - 1), ScanBy::blocks).get(),
-                         reader->header(finalized, ScanBy::blocks).get()};
+      BlockBatch batch;
+      batch.is_range_read = true;
+      batch.headers = {reader->header(finalized - (log_range_size - 1), ScanBy::blocks).get(),
+                       reader->header(finalized, ScanBy::blocks).get()};
       const std::int64_t before = rpc_.call_count();
-      reader->read_blocks(stretch).get();
+      reader->read_blocks(batch).get();
       const std::int64_t calls = rpc_.call_count() - before;
       if (calls <= log_range_size) return;
       cause = std::format("{} blocks took {} requests", log_range_size, calls);
@@ -170,7 +168,8 @@ public:
   void try_final_balance() const {
     // A Bitcoin node reads all its unspent outputs for one balance, which takes minutes.
     if (chain_.family().traits().has_outputs) return;
-    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(chain_.network, rpc_);
+    const std::unique_ptr<BlockReader> reader =
+        chain_.family().open_block_reader(chain_.network, rpc_);
     const std::vector<Holding> holdings = {
         {sandbox::sample_address(chain_.network, 1), chain_.network.assets.at(0).contract}};
     try {
@@ -192,14 +191,15 @@ private:
   /// Gives false if the provider hides more of this block than of a recent one. Each block gets a
   /// new reader, since a reader remembers what its provider lacks.
   bool reads_whole(BlockHeight height) const {
-    const std::unique_ptr<Reader> reader = chain_.family().open_block_reader(chain_.network, rpc_);
-    try_reading(chain_, *reader, height, way_, Pass::audit);
+    const std::unique_ptr<BlockReader> reader =
+        chain_.family().open_block_reader(chain_.network, rpc_);
+    try_reading(chain_, *reader, height, scan_by_, Pass::audit);
     return is_blind_ || reader->blind_spot().empty();
   }
 
   const ChainConfig& chain_;
   BlockingRpc& rpc_;
-  ScanBy way_;
+  ScanBy scan_by_;
   bool is_blind_;
 };
 
@@ -220,17 +220,17 @@ void check_rate(const ChainConfig& chain, const ProviderConfig& provider, double
 void check_gas(const ChainConfig& chain, Rpc& rpc) {
   const SweepRules& rules = chain.sweep.value();
   const std::unique_ptr<Sender> sender = chain.family().open_sender(chain.network, rules, rpc);
-  const Market market = sender->market().get();
+  const FeeMarket fee_market = sender->fee_market().get();
   std::println("  the gas wallet {} has {}; the gas price is {}{}",
                chain.family().format_address(rules.gas_wallet),
-               rules.in_coin(sender->balance(market, {rules.gas_wallet}).get()),
-               Amount(market.price).to_string(rules.price_decimals),
-               market.price > rules.max_price ? ", so sweeps would wait" : "");
+               rules.in_coin(sender->balance(fee_market, {rules.gas_wallet}).get()),
+               Amount(fee_market.price).to_string(rules.price_decimals),
+               fee_market.price > rules.max_price ? ", so sweeps would wait" : "");
 }
 
 void check_provider(const ChainConfig& chain, const ProviderConfig& provider, net::Client& client) {
   BlockingRpc rpc(provider, client);
-  const std::unique_ptr<Reader> reader = chain.family().open_block_reader(chain.network, rpc);
+  const std::unique_ptr<BlockReader> reader = chain.family().open_block_reader(chain.network, rpc);
   const std::vector<std::string> unchecked = reader->verify().get();
   std::println("  the right network{}", unchecked.empty() ? " and decimals" : "");
   for (const std::string& note : unchecked) {
@@ -238,7 +238,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   }
 
   const Header finalized = reader->finalized().get();
-  const Header head = reader->newest(chain.head_way()).get();
+  const Header head = reader->newest(chain.head_scan_by()).get();
   const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
   std::println("  head {}, {} s old; final {} blocks behind", head.id.height.value, age / 1s,
                head.id.height - finalized.id.height);
@@ -246,10 +246,10 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const bool goes_in_rounds = calls_per_round(*reader, 1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
       goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
-  const ScanBy way = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
+  const ScanBy scan_by = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
   // An empty block needs no trace, and so shows nothing of what the provider lacks.
   for (BlockCount back = 0; back <= std::min<BlockCount>(recent.value, 10); ++back) {
-    const bool has_transfers = try_reading(chain, *reader, recent - back, way, Pass::scan);
+    const bool has_transfers = try_reading(chain, *reader, recent - back, scan_by, Pass::scan);
     if (has_transfers || !reader->blind_spot().empty() || !chain.network.watches_native()) break;
   }
   if (chain.watches_mempool)
@@ -260,10 +260,11 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
         "{}, and each block becomes a gap. Enable one of those methods, or add a provider that "
         "offers one",
         unseen);
-  if (const std::string detour = reader->detour(); !detour.empty()) warn("{}", detour);
+  if (const std::string fallback_note = reader->fallback_note(); !fallback_note.empty())
+    warn("{}", fallback_note);
 
   const Duration block_time = check_block_time(chain, *reader, head);
-  const HistoryCheck history(chain, rpc, way, !reader->blind_spot().empty());
+  const HistoryCheck history(chain, rpc, scan_by, !reader->blind_spot().empty());
   history.try_final_block(finalized.id.height);
   history.try_day_old_block(head.id.height, block_time);
   history.try_log_range(finalized.id.height);

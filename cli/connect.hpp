@@ -15,7 +15,7 @@ namespace depositd::cli {
 inline sandbox::ApiClient connect_to(const Config& config, const std::string& url) {
   const Listen& own = config.listen;
   // The listener's certificate need not name the address that it listens on.
-  net::Trust trust;
+  net::TlsTrust trust;
   if (url.empty() && own.tls) trust.only_certificate = own.tls->certificate_chain;
   return {url.empty() ? net::Origin{own.tls.has_value(), own.address, own.port}.url() : url,
           Credentials::existing_admin_key(config.data_dir), trust};

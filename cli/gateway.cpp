@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 
 #include "config/wallets.hpp"
-#include "workflows/asset_changes.hpp"
-#include "workflows/prepare.hpp"
+#include "workflows/operations/prepare.hpp"
+#include "workflows/scan/asset_changes.hpp"
 
 namespace depositd::cli {
 namespace {
@@ -86,7 +86,7 @@ void Gateway::start(api::Sandbox* sandbox) {
   store::Pool& api_pool = api_pool_.emplace(store_url_, api_workers);
   client_ = std::make_unique<net::Client>();
   Services& services = services_.emplace(Services{config_, secrets_, *client_, pipeline_pool,
-                                                  roll_call_.emplace(store_url_, 1),
+                                                  lease_connection_.emplace(store_url_, 1),
                                                   std::bind_front(&Gateway::take_keys, this)});
   if (signer_) services.signer = &*signer_;
   pipeline_ = std::make_unique<Pipeline>(services);
@@ -116,7 +116,7 @@ void Gateway::stop() {
   api_.reset();
   checkout_pool_.reset();
   pipeline_pool_.reset();
-  roll_call_.reset();
+  lease_connection_.reset();
   client_.reset();
 }
 

@@ -37,7 +37,7 @@ private:
 
   std::optional<store::PrivateServer> private_server_;
   std::string store_url_;
-  std::optional<store::Pool> roll_call_;
+  std::optional<store::Pool> lease_connection_;
   /// Apart, so that the public cannot starve the API, nor requests the actors that they wait for.
   std::optional<store::Pool> pipeline_pool_;
   std::optional<store::Pool> api_pool_;

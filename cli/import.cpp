@@ -1,4 +1,4 @@
-#include "api/import.hpp"
+#include "api/addresses/import.hpp"
 
 #include <print>
 #include <ranges>

@@ -4,10 +4,10 @@
 #include <thread>
 
 #include "api/call.hpp"
-#include "api/ledger.hpp"
+#include "api/reconciliation/ledger.hpp"
 #include "cli/commands.hpp"
 #include "cli/connect.hpp"
-#include "workflows/report.hpp"
+#include "workflows/reconciliation/report.hpp"
 
 namespace depositd::cli {
 namespace {

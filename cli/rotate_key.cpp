@@ -5,9 +5,9 @@
 #include "cli/wallet_place.hpp"
 #include "keys/credentials.hpp"
 #include "keys/keystore.hpp"
+#include "store/operations/sealed.hpp"
 #include "store/schema.hpp"
-#include "store/sealed.hpp"
-#include "workflows/master_keys.hpp"
+#include "workflows/operations/master_keys.hpp"
 
 namespace depositd::cli {
 namespace {

@@ -11,6 +11,6 @@ namespace depositd::cli {
 void catch_stop_signals();
 
 /// True if one has come, or comes within that time.
-bool wait_for_stop(Duration patience);
+bool wait_for_stop(Duration grace_period);
 
 }  // namespace depositd::cli

@@ -9,7 +9,7 @@
 #include "keys/credentials.hpp"
 #include "keys/sweep_signer.hpp"
 #include "net/client.hpp"
-#include "workflows/prepare.hpp"
+#include "workflows/operations/prepare.hpp"
 
 namespace depositd::cli {
 
@@ -34,9 +34,9 @@ int run_sweeper(const os::Path& config_file) {
   });
 
   store::Pool pool(*config.store_url, config.chains.size() + 1);
-  store::Pool roll_call(*config.store_url, 1);
+  store::Pool lease_connection(*config.store_url, 1);
   auto client = std::make_unique<net::Client>();
-  Services services{config, secrets, *client, pool, roll_call};
+  Services services{config, secrets, *client, pool, lease_connection};
   services.signer = &signer;
   Pipeline pipeline(services);
   spdlog::info("the sweeper is running");
@@ -46,7 +46,7 @@ int run_sweeper(const os::Path& config_file) {
   spdlog::info("stopping");
   pipeline.stop();
   pool.stop();
-  roll_call.stop();
+  lease_connection.stop();
   client.reset();
   return 0;
 }

@@ -19,7 +19,7 @@ Asset* find_symbol(std::vector<Asset>& assets, std::string_view symbol) {
 }
 
 Asset& named_asset(std::vector<Asset>& assets, std::string_view symbol, const Setting& place) {
-  return *place.blame([&] {
+  return *place.with_context([&] {
     return &find_named(assets, &Asset::symbol, symbol,
                        "the native coin, or in the preset or tokens");
   });
@@ -82,7 +82,7 @@ void set_minimums(const Setting& chain, std::vector<Asset>& known) {
 
 Amount read_amount(const Setting& setting, int decimals) {
   const std::string text = setting.digits();
-  return setting.blame([&] { return Amount::parse(text, decimals); });
+  return setting.with_context([&] { return Amount::parse(text, decimals); });
 }
 
 Address read_address(const Setting& setting, const Family& family) {

@@ -5,7 +5,7 @@
 
 namespace depositd {
 
-double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, Reader& reader,
+double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, BlockReader& reader,
                   const ChainPace& pace) {
   const auto per_second = [](Duration interval) {
     return std::chrono::seconds(1) / std::chrono::duration<double>(interval);

@@ -14,7 +14,7 @@ struct ChainPace {
 };
 
 /// The calls a second that it takes to poll the head, read each new block, and audit it.
-double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, Reader& reader,
+double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, BlockReader& reader,
                   const ChainPace& pace);
 
 }  // namespace depositd

@@ -107,7 +107,7 @@ Network read_network(const Setting& chain, const Setting& preset, const Family& 
   const Setting native_logs = chain["native_logs"].or_else(preset["native_logs"]);
   Network network{
       .family = &family,
-      .identity = identity.blame([&] { return family.parse_identity(digits); }),
+      .identity = identity.with_context([&] { return family.parse_identity(digits); }),
       .assets = read_assets(chain, preset, family),
       .block_time = block_time ? block_time.duration(10ms, 1h) : 2s,
       .native_logs = native_logs && native_logs.flag(),

@@ -70,7 +70,7 @@ RetentionConfig read_retention(const Setting& table) {
 }
 
 /// Reads the rest of `[server]`, once the chains are known.
-void read_duties(const Setting& table, Config& config) {
+void read_assigned_chains(const Setting& table, Config& config) {
   if (table["rate_limit"]) config.rate_limit = table["rate_limit"].integer(1, 1'000'000);
   config.provider_guard = read_guard(table["provider_networks"], "server.provider_networks");
   for (ChainConfig& chain : config.chains) {
@@ -182,7 +182,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
     config.ledger_decimals = decimals.integer(0, 18);
 
   config.chains = read_chains(root["chains"], folder);
-  read_duties(root["server"], config);
+  read_assigned_chains(root["server"], config);
   read_wallets(root["wallets"], config);
   root["keystore"].allow_only({"path"});
   if (root["keystore"]) config.keystore = folder / root["keystore"]["path"].text();

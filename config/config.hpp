@@ -80,7 +80,7 @@ struct ChainConfig {
   const Family& family() const { return *network.family; }
 
   /// A poll fetches what reading the head's block takes, unless most of that would go unused.
-  ScanBy head_way() const {
+  ScanBy head_scan_by() const {
     const bool is_used = safe_gap == 0 && 2 * poll_every > network.block_time;
     return is_used ? scan.value_or(ScanBy::blocks) : ScanBy::addresses;
   }

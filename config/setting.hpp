@@ -54,7 +54,7 @@ public:
 
   /// Calls `action`, and adds this place to any InputError from it.
   template <class Action>
-  auto blame(Action action) const {
+  auto with_context(Action action) const {
     try {
       return action();
     } catch (const InputError& error) {
@@ -66,7 +66,7 @@ public:
   template <class Read>
   auto parse(Read read) const {
     const std::string value = text();
-    return blame([&] { return read(value); });
+    return with_context([&] { return read(value); });
   }
 
   [[noreturn]] void fail(std::string_view problem) const;

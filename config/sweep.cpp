@@ -44,7 +44,7 @@ SweepRules read_sweep(const Setting& chain, const Setting& preset, const ChainCo
   rules.treasury = read_treasury(table["to"], config.network);
   if (table["gas_wallet"]) rules.gas_wallet = read_address(table["gas_wallet"], config.family());
   for (const Setting& minimum : table["min_amount"].members()) {
-    const Asset* const asset = minimum.blame([&] { return &config.asset(minimum.name()); });
+    const Asset* const asset = minimum.with_context([&] { return &config.asset(minimum.name()); });
     rules.min_amounts[asset->contract] = read_amount(minimum, asset->decimals);
   }
   rules.is_automatic = table["auto"] && table["auto"].flag();

@@ -57,14 +57,15 @@ WalletConfig read_wallet(const Setting& table, const Family& family) {
       table["script"] ? lower_case(table["script"].text()) : std::string(wallet.script);
   if (!wallet.script.empty() && script != wallet.script)
     table["script"].fail(std::format("differs from the descriptor's, which is {}", wallet.script));
-  AddressMaker maker =
-      table["xpub"].blame([&] { return family.address_maker(wallet.key.version(), script); });
+  AddressMaker maker = table["xpub"].with_context(
+      [&] { return family.address_maker(wallet.key.version(), script); });
   return {&family, wallet.receiving, first_index, std::move(maker)};
 }
 
 /// One table serves each configured family of its kind.
 void add_wallets(const Setting& table, Config& config) {
-  const Family* const named = table.blame([&] { return &find_family(lower_case(table.name())); });
+  const Family* const named =
+      table.with_context([&] { return &find_family(lower_case(table.name())); });
   std::set<const Family*> served;
   for (const ChainConfig& chain : config.chains) {
     if (chain.family().kind() == named->name()) served.insert(&chain.family());

@@ -35,14 +35,14 @@ struct BlockId {
 };
 
 /// How far a chain and our scan of it have come.
-struct Position {
+struct ScanPosition {
   BlockHeight head;
   /// Every block up to here has been read.
   BlockHeight scanned;
   /// The blocks that we read are proven to be on the final chain up to here. Never above `scanned`.
   BlockHeight finalized;
 
-  friend bool operator==(const Position&, const Position&) = default;
+  friend bool operator==(const ScanPosition&, const ScanPosition&) = default;
 };
 
 }  // namespace depositd

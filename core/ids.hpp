@@ -86,7 +86,7 @@ struct ProviderPrefix {
 struct ReportPrefix {
   static constexpr std::string_view text = "rec_";
 };
-struct OccurrencePrefix {
+struct ContractEventPrefix {
   static constexpr std::string_view text = "ce_";
 };
 struct WatchPrefix {
@@ -114,7 +114,7 @@ using LogId = RecordId<LogPrefix>;
 using OrderId = RecordId<OrderPrefix>;
 using ProviderId = RecordId<ProviderPrefix>;
 using ReportId = RecordId<ReportPrefix>;
-using OccurrenceId = RecordId<OccurrencePrefix>;
+using ContractEventId = RecordId<ContractEventPrefix>;
 using WatchId = RecordId<WatchPrefix>;
 using RescanId = RecordId<RescanPrefix>;
 using SweepId = RecordId<SweepPrefix>;

@@ -64,21 +64,21 @@ private:
 };
 
 /// How much to ask for at once, under a limit that we are not told and that may change.
-class Stride {
+class AdaptiveSize {
 public:
-  Stride(std::int64_t first, std::int64_t max) : max_(max), size_(first) {}
+  AdaptiveSize(std::int64_t first, std::int64_t max) : max_(max), size_(first) {}
 
   std::int64_t size() const { return size_; }
 
   void failed_at(std::int64_t size) {
     size_ = std::clamp<std::int64_t>(size / 2, 1, size_);
-    patience_ = successes_per_step;
+    growth_interval_ = successes_per_step;
     successes_ = 0;
   }
 
   /// Growth is quick until a limit is met, and slow after, so that few calls are wasted on it.
   void succeeded_at(std::int64_t size) {
-    if (size >= size_ && ++successes_ % patience_ == 0) size_ = std::min(max_, 2 * size_);
+    if (size >= size_ && ++successes_ % growth_interval_ == 0) size_ = std::min(max_, 2 * size_);
   }
 
 private:
@@ -86,7 +86,7 @@ private:
 
   std::int64_t max_;
   std::int64_t size_;
-  std::int64_t patience_ = 1;
+  std::int64_t growth_interval_ = 1;
   std::int64_t successes_ = 0;
 };
 

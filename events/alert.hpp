@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alert.hpp"
+#include "core/operations/alert.hpp"
 #include "events/json.hpp"
 
 namespace depositd {

@@ -10,7 +10,7 @@ namespace {
 using abi::Parameter;
 using Kind = Parameter::Kind;
 
-struct Misfit : std::exception {};
+struct DecodeMismatch : std::exception {};
 
 std::string prefixed_hex(std::string_view bytes) {
   return "0x" + to_hex(bytes);
@@ -94,12 +94,12 @@ private:
   }
 
   static std::string_view from(std::string_view bytes, std::size_t at) {
-    if (at > bytes.size()) throw Misfit();
+    if (at > bytes.size()) throw DecodeMismatch();
     return bytes.substr(at);
   }
 
   std::string_view take(std::string_view bytes, std::size_t size) {
-    if (size > bytes.size() || size > allowance_) throw Misfit();
+    if (size > bytes.size() || size > allowance_) throw DecodeMismatch();
     allowance_ -= size;
     return bytes.substr(0, size);
   }
@@ -108,7 +108,7 @@ private:
     std::size_t size = 0;
     for (const unsigned char byte : take(from(frame, at), sizeof(Word))) {
       size = size << 8U | byte;
-      if (size > frame.size()) throw Misfit();
+      if (size > frame.size()) throw DecodeMismatch();
     }
     return size;
   }
@@ -138,7 +138,7 @@ std::optional<JsonObject> decode_arguments(const abi::EventSignature& signature,
                            : reader.read(parameter, log.data, at);
       if (!parameter.is_indexed) at += parameter.head_bytes;
     }
-  } catch (const Misfit&) {
+  } catch (const DecodeMismatch&) {
     return std::nullopt;
   }
   return arguments;

@@ -45,7 +45,7 @@ JsonObject credit_json(const DepositView& view) {
   const Deposit& deposit = view.deposit;
   Fields credit(6);
   credit.add("deposit_id", deposit.id)
-      .add("user_id", deposit.claim.user_id)
+      .add("user_id", deposit.attribution.user_id)
       .add("chain", view.chain.name)
       .add("asset", deposit.asset)
       .add("amount", deposit.transfer.amount.to_string(deposit.decimals));
@@ -54,13 +54,14 @@ JsonObject credit_json(const DepositView& view) {
 
 JsonObject deposit_json(const DepositView& view) {
   const Deposit& deposit = view.deposit;
-  const Claim& claim = deposit.claim;
+  const Attribution& attribution = deposit.attribution;
   Fields fields(27);
   fields.add_shown(deposit, FamilyJson{view.chain.family})
       .add("chain", view.chain.name)
       .add("amount", deposit.transfer.amount.to_string(deposit.decimals))
       .add("amount_raw", deposit.transfer.amount.to_string())
-      .add("payment_order_id", claim.purpose == Purpose::order ? claim.order : std::nullopt)
+      .add("payment_order_id",
+           attribution.purpose == Purpose::order ? attribution.order : std::nullopt)
       .add("confirmations", confirmations(deposit, view.chain.head))
       .add("settlement", deposit.settlement())
       .put("credit_event_id", deposit.credited_at ? to_json(credit_event_id(deposit.id)) : Json())

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "chains/family.hpp"
-#include "core/deposit.hpp"
+#include "core/deposits/deposit.hpp"
 #include "events/json.hpp"
 
 namespace depositd {

@@ -76,7 +76,7 @@ Event exception_event(const Exception& exception, const DepositView* deposit, Ti
   EventId id = exception_event_id(exception.id, exception.is_open(), exception.sequence);
   // The credit of an order's payment is `payment.finalized`.
   if (deposit != nullptr && exception.latest()->action == Action::credit &&
-      deposit->deposit.claim.purpose != Purpose::order) {
+      deposit->deposit.attribution.purpose != Purpose::order) {
     type = EventType::exception_credited;
     id = credit_event_id(deposit->deposit.id);
     data.emplace("credit", credit_json(*deposit));

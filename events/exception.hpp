@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/exception.hpp"
+#include "core/exceptions/exception.hpp"
 #include "events/deposit.hpp"
 
 namespace depositd {

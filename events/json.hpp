@@ -11,8 +11,8 @@
 
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
-#include "core/event.hpp"
 #include "core/record.hpp"
+#include "core/webhooks/event.hpp"
 
 // Our values as users see them, in the API and in events alike.
 namespace depositd {

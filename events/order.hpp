@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/order.hpp"
+#include "core/orders/order.hpp"
 #include "events/deposit.hpp"
 
 namespace depositd {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sweep.hpp"
+#include "core/outgoing/sweep.hpp"
 #include "events/json.hpp"
 
 namespace depositd {

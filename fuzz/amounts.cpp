@@ -1,5 +1,5 @@
-#include "core/order.hpp"
-#include "core/sum.hpp"
+#include "core/orders/order.hpp"
+#include "core/signed_amount.hpp"
 #include "fuzz/targets.hpp"
 
 namespace depositd::fuzz {
@@ -12,8 +12,9 @@ Target amounts() {
     allow_refusal([&] {
       const Amount amount = Amount::parse(text, decimals);
       require(Amount::parse(amount.to_string(decimals), decimals) == amount);
-      require(Sum(amount).to_string(decimals) == amount.to_string(decimals));
-      require((Sum(amount) + Sum(amount) - Sum(amount)) == Sum(amount));
+      require(SignedAmount(amount).to_string(decimals) == amount.to_string(decimals));
+      require((SignedAmount(amount) + SignedAmount(amount) - SignedAmount(amount)) ==
+              SignedAmount(amount));
       require(Amount::parse(amount.in_units_of(decimals / 2, decimals)) <= amount);
       with_tail(amount.to_string(decimals), 999, 3);
     });

@@ -22,9 +22,9 @@ const std::string raw_block = std::format(
     1);
 
 /// A node that is honest, except in one call.
-class Stage final : public Rpc {
+class ScriptedNode final : public Rpc {
 public:
-  explicit Stage(const ChainConfig& config) : network_(config.network) {
+  explicit ScriptedNode(const ChainConfig& config) : network_(config.network) {
     for (const Asset& asset : network_.assets) {
       for (int kind = 0; kind < 3; ++kind) {
         paid_ = chain_.pay({.to = user_,
@@ -47,7 +47,7 @@ public:
     turn_ = turn;
     reply_ = reply;
     honest_.clear();
-    const std::unique_ptr<Reader> reader = network_.family->open_block_reader(network_, *this);
+    const std::unique_ptr<BlockReader> reader = network_.family->open_block_reader(network_, *this);
     try {
       read_all(*reader).get();
     } catch (const ProviderError&) {
@@ -74,15 +74,15 @@ public:
   }
 
 private:
-  Task<> read_all(Reader& reader) {
+  Task<> read_all(BlockReader& reader) {
     co_await reader.verify();
     co_await reader.finalized();
     const std::unique_ptr<TransactionInspector> inspector =
         network_.family->open_inspector(network_, *this);
     co_await inspector->inspect(paid_.tx_hash);
-    Stretch stretch{.is_last_resort = is_lacking_};
-    stretch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
-    Contents contents = co_await reader.read_blocks(stretch);
+    BlockBatch batch{.is_last_resort = is_lacking_};
+    batch.headers.push_back(co_await reader.header(first_, ScanBy::blocks));
+    BlockContents contents = co_await reader.read_blocks(batch);
     for (const ContractLog& log : contents.logs) {
       decode_arguments(watched_, log, *network_.family);
     }
@@ -103,13 +103,13 @@ private:
         network_.family->open_balance_reader(network_, *this);
     co_await balances->balances(holdings);
 
-    stretch.headers.push_back(co_await reader.header(first_ + 1, ScanBy::addresses));
-    stretch.is_leap = stretch.is_second = true;
+    batch.headers.push_back(co_await reader.header(first_ + 1, ScanBy::addresses));
+    batch.is_range_read = batch.is_reread = true;
     AddressIndex* const index = reader.address_index();
     if (index == nullptr) co_return;
-    co_await index->check_ledger(stretch);
+    co_await index->check_ledger(batch);
     const std::vector<Address> users(1, user_);
-    Transfers transfers = co_await index->read_addresses(stretch, users);
+    Transfers transfers = co_await index->read_addresses(batch, users);
     co_await reader.complete(std::move(transfers));
   }
 
@@ -132,7 +132,7 @@ private:
 }  // namespace
 
 Target replies(const ChainConfig& chain) {
-  const auto stage = std::make_shared<Stage>(chain);
+  const auto stage = std::make_shared<ScriptedNode>(chain);
   // The first byte says which call gets the rest, and whether the node is lacking.
   Target target{[stage](std::string_view input) {
     if (!input.empty())

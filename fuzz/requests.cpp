@@ -1,5 +1,5 @@
-#include "api/import.hpp"
-#include "api/ledger.hpp"
+#include "api/addresses/import.hpp"
+#include "api/reconciliation/ledger.hpp"
 #include "api/routes.hpp"
 #include "codec/bytes.hpp"
 #include "events/arguments.hpp"

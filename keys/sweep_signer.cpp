@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "codec/input_error.hpp"
-#include "core/deadline.hpp"
+#include "core/operations/deadline.hpp"
 
 namespace depositd {
 namespace {
@@ -15,7 +15,7 @@ std::filesystem::file_time_type time_of_change(const os::Path& file) {
 }
 
 /// The file holds the day's number from 1970, and the two amounts.
-GasTally read_tally(const os::Path& file) {
+DailyGasSpend read_tally(const os::Path& file) {
   if (!exists(file)) return {};
   std::istringstream fields(os::read_file(file, 4096));
   std::int64_t day = 0;
@@ -26,15 +26,15 @@ GasTally read_tally(const os::Path& file) {
   return {Day(std::chrono::days(day)), Amount::parse(paid_out), Amount::parse(burnt)};
 }
 
-void write_tally(const os::Path& file, const GasTally& tally) {
+void write_tally(const os::Path& file, const DailyGasSpend& tally) {
   os::replace_private_file(file, std::format("{} {} {}\n", tally.day.time_since_epoch().count(),
                                              tally.paid_out.to_string(), tally.burnt.to_string()));
 }
 
 /// What was counted while the clock was ahead counts for today. It would otherwise use up the cap
 /// of every day until that date.
-GasTally current_tally(const os::Path& file, Time now) {
-  GasTally tally = read_tally(file);
+DailyGasSpend current_tally(const os::Path& file, Time now) {
+  DailyGasSpend tally = read_tally(file);
   if (tally.day > day_of(now + max_clock_skew)) {
     tally.day = day_of(now);
     write_tally(file, tally);
@@ -68,18 +68,20 @@ bool SweepSigner::holds_key(const Network& network, const Sweep& sweep) {
   return has_key();
 }
 
-std::optional<std::string> SweepSigner::objection(const Network& network, const SweepRules& rules,
-                                                  const std::vector<Draft>& drafts, Time now) {
+std::optional<std::string> SweepSigner::reason_to_wait(const Network& network,
+                                                       const SweepRules& rules,
+                                                       const std::vector<UnsignedTx>& unsigned_txs,
+                                                       Time now) {
   const std::scoped_lock lock(mutex_);
-  GasTally tally = current_tally(tally_file(network), now);
-  for (const Draft& draft : drafts) {
-    if (auto reason = tally.admit(draft, rules, now)) return reason;
+  DailyGasSpend tally = current_tally(tally_file(network), now);
+  for (const UnsignedTx& unsigned_tx : unsigned_txs) {
+    if (auto reason = tally.admit(unsigned_tx, rules, now)) return reason;
   }
   return std::nullopt;
 }
 
 SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
-                            const Draft& draft, Time now) {
+                            const UnsignedTx& unsigned_tx, Time now) {
   const std::scoped_lock lock(mutex_);
   const Family& family = *network.family;
   const std::optional<PrivateKey> own =
@@ -87,16 +89,16 @@ SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, con
   if (!own) throw std::runtime_error("the keystore has no key for the address");
   if (find_asset(network.assets, sweep.contract) == nullptr)
     throw std::runtime_error("the asset is not configured");
-  GasTally tally = current_tally(tally_file(network), now);
-  if (const auto reason = tally.admit(draft, rules, now)) throw std::runtime_error(*reason);
+  DailyGasSpend tally = current_tally(tally_file(network), now);
+  if (const auto reason = tally.admit(unsigned_tx, rules, now)) throw std::runtime_error(*reason);
 
-  SweepStep step = addressed(draft, sweep, rules);
-  const PrivateKey key = draft.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
-  const Address token = draft.is_from_gas_wallet() ? Address() : sweep.contract;
+  SweepStep step = addressed(unsigned_tx, sweep, rules);
+  const PrivateKey key = unsigned_tx.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
+  const Address token = unsigned_tx.is_from_gas_wallet() ? Address() : sweep.contract;
   write_tally(tally_file(network), tally);
   family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
   step.signed_at = now;
-  step.fate.state = StepState::pending;
+  step.tx_outcome.state = StepState::pending;
   return step;
 }
 
@@ -104,9 +106,9 @@ os::Path SweepSigner::tally_file(const Network& network) const {
   return data_dir_ / std::format("gas-{}-{}", network.family->name(), network.identity);
 }
 
-SweepStep addressed(const Draft& draft, const Sweep& sweep, const SweepRules& rules) {
-  if (draft.is_from_gas_wallet()) return {draft, rules.gas_wallet, sweep.address};
-  return {draft, sweep.address, rules.treasury};
+SweepStep addressed(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules) {
+  if (unsigned_tx.is_from_gas_wallet()) return {unsigned_tx, rules.gas_wallet, sweep.address};
+  return {unsigned_tx, sweep.address, rules.treasury};
 }
 
 }  // namespace depositd

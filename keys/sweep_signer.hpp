@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/gas_tally.hpp"
+#include "core/outgoing/daily_gas_spend.hpp"
 #include "keys/keystore.hpp"
 
 namespace depositd {
@@ -27,12 +27,12 @@ public:
   bool holds_key(const Network& network, const Sweep& sweep);
 
   /// Why the caps do not allow all of these now, if they do not.
-  std::optional<std::string> objection(const Network& network, const SweepRules& rules,
-                                       const std::vector<Draft>& drafts, Time now);
+  std::optional<std::string> reason_to_wait(const Network& network, const SweepRules& rules,
+                                            const std::vector<UnsignedTx>& unsigned_txs, Time now);
 
   /// Throws for a draft that it may not sign.
   SweepStep sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
-                 const Draft& draft, Time now);
+                 const UnsignedTx& unsigned_tx, Time now);
 
   /// For the start, before any other thread has the signer.
   const Keystore& keystore() const { return keystore_; }
@@ -49,6 +49,6 @@ private:
 };
 
 /// The draft with its parties, not yet signed.
-SweepStep addressed(const Draft& draft, const Sweep& sweep, const SweepRules& rules);
+SweepStep addressed(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
 
 }  // namespace depositd

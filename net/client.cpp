@@ -32,7 +32,7 @@ using namespace std::chrono_literals;
 
 constexpr auto max_idle_time = 30s;
 /// How long one of a host's addresses may take to answer while there are others to try.
-constexpr auto connect_patience = 3s;
+constexpr auto connect_timeout = 3s;
 constexpr std::uint32_t max_reply_header_bytes = 64 * 1024;
 /// Spare capacity after a body, which lets a SIMD parser read it in place.
 constexpr std::size_t body_padding = 64;
@@ -86,7 +86,7 @@ std::string to_wire(const Call& call) {
 /// What all calls share. Only its own thread touches it.
 class Client::Pool {
 public:
-  explicit Pool(const Trust& trust) {
+  explicit Pool(const TlsTrust& trust) {
     tls.set_default_verify_paths();
     if (!trust.ca_file.empty()) tls.load_verify_file(trust.ca_file);
     if (!trust.only_certificate.empty()) {
@@ -218,8 +218,8 @@ private:
     const tcp::endpoint endpoint = untried_.back();
     untried_.pop_back();
     if (!untried_.empty()) {
-      patience_.expires_after(connect_patience);
-      patience_.async_wait(then([this](error_code cancelled) {
+      grace_period_.expires_after(connect_timeout);
+      grace_period_.async_wait(then([this](error_code cancelled) {
         if (!cancelled && connecting_) link_->socket.close();
       }));
     }
@@ -229,7 +229,7 @@ private:
 
   void on_connected(error_code error) {
     connecting_ = false;
-    patience_.cancel();
+    grace_period_.cancel();
     if (error) return untried_.empty() ? fail("cannot connect: " + error.message()) : connect();
     link_->socket.set_option(tcp::no_delay(true));
     call_.origin.tls ? shake_hands() : write();
@@ -363,7 +363,7 @@ private:
   void finish(Outcome outcome) {
     if (link_) link_->close();
     deadline_.cancel();
-    patience_.cancel();
+    grace_period_.cancel();
     if (done_) std::exchange(done_, nullptr)(std::move(outcome));
   }
 
@@ -375,14 +375,14 @@ private:
   std::unique_ptr<PooledLink> link_;
   std::optional<http::response_parser<AppendedBody>> parser_;
   asio::steady_timer deadline_{pool_.io};
-  asio::steady_timer patience_{pool_.io};
+  asio::steady_timer grace_period_{pool_.io};
   bool connecting_ = false;
   bool may_be_stale_ = false;
   /// The end of such a reply is uncertain, so its connection is not used again.
   bool is_repaired_ = false;
 };
 
-Client::Client(const Trust& trust) : pool_(std::make_unique<Pool>(trust)) {}
+Client::Client(const TlsTrust& trust) : pool_(std::make_unique<Pool>(trust)) {}
 
 Client::~Client() = default;
 

@@ -9,7 +9,7 @@ namespace depositd::net {
 
 /// Whom a client trusts beside the system's certificate authorities, which `SSL_CERT_FILE` can
 /// replace.
-struct Trust {
+struct TlsTrust {
   std::string ca_file;
   /// If set, the server must show the first certificate of this file, whatever names that has.
   std::string only_certificate;
@@ -19,7 +19,7 @@ struct Trust {
 /// verified TLS. Callers bound the number of calls that they have under way.
 class Client final : public Transport {
 public:
-  explicit Client(const Trust& trust = {});
+  explicit Client(const TlsTrust& trust = {});
   /// Drops the calls that are under way.
   ~Client() override;
 

@@ -21,8 +21,8 @@ InputError file_error(std::string_view action, const Path& path) {
 /// Writes a draft, and has `place` give it its name.
 void publish_file(const Path& path, std::string_view content,
                   int (*place)(const char*, const char*)) {
-  const Path draft = path.string() + ".new";
-  const File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+  const Path unsigned_tx = path.string() + ".new";
+  const File file(unsigned_tx, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   // Root must not take the file from the service that reads it.
   struct stat old{};
   const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||
@@ -30,9 +30,9 @@ void publish_file(const Path& path, std::string_view content,
   const bool is_done =
       keeps_owner &&
       write(file.descriptor(), content.data(), content.size()) == std::ssize(content) &&
-      fsync(file.descriptor()) == 0 && place(draft.c_str(), path.c_str()) == 0;
+      fsync(file.descriptor()) == 0 && place(unsigned_tx.c_str(), path.c_str()) == 0;
   const int cause = errno;
-  unlink(draft.c_str());
+  unlink(unsigned_tx.c_str());
   errno = cause;
   if (!is_done) throw file_error("create", path);
   fsync(File(std::filesystem::absolute(path).parent_path(), O_RDONLY).descriptor());

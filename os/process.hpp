@@ -44,8 +44,9 @@ public:
   pid_t id() const { return id_; }
   void signal(int number) const;
 
-  /// The exit code, or 128 plus the signal that ended it; none if it still runs after `patience`.
-  std::optional<int> wait(Duration patience);
+  /// The exit code, or 128 plus the signal that ended it; none if it still runs after
+  /// `grace_period`.
+  std::optional<int> wait(Duration grace_period);
 
 private:
   pid_t id_ = -1;

@@ -63,8 +63,8 @@ std::string text_at(const boost::json::value& value, std::string_view pointer) {
   return std::string(value.at_pointer(pointer).as_string());
 }
 
-void wait_for(std::string_view what, const std::function<bool()>& is_met, Duration patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+void wait_for(std::string_view what, const std::function<bool()>& is_met, Duration grace_period) {
+  const auto deadline = std::chrono::steady_clock::now() + grace_period;
   while (!is_met()) {
     if (std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error(std::format("waited in vain for {}", what));

@@ -11,7 +11,7 @@ namespace depositd::sandbox {
 /// Calls a gateway's API as a merchant's backend would, and waits for the reply.
 class ApiClient {
 public:
-  ApiClient(std::string_view url, std::string key, const net::Trust& trust = {})
+  ApiClient(std::string_view url, std::string key, const net::TlsTrust& trust = {})
       : client_(trust), url_(net::Url::parse(url)), key_(std::move(key)) {}
 
   /// Adds the key, unless the request has an Authorization header. Throws if no response comes.
@@ -40,8 +40,9 @@ private:
 /// The string at a JSON pointer, such as "/data/id".
 std::string text_at(const boost::json::value& value, std::string_view pointer);
 
-/// Calls `is_met` until it is true. Throws, naming `what`, if that takes longer than `patience`.
+/// Calls `is_met` until it is true. Throws, naming `what`, if that takes longer than
+/// `grace_period`.
 void wait_for(std::string_view what, const std::function<bool()>& is_met,
-              Duration patience = std::chrono::seconds(30));
+              Duration grace_period = std::chrono::seconds(30));
 
 }  // namespace depositd::sandbox

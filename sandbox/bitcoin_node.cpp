@@ -77,7 +77,7 @@ std::string BitcoinNode::block(const Block& block) const {
 /// It spends the oldest outputs of its sender that earlier payments have not, with no change.
 std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts) const {
   std::vector<const Payment*> outputs;
-  Sum earlier;
+  SignedAmount earlier;
   bool is_before = true;
   const auto blocks = chain_.busy_blocks();
   for (const auto& block : blocks) {
@@ -85,7 +85,7 @@ std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts
       is_before = is_before && other.tx_hash != payment.tx_hash;
       if (!is_before || other.fails) continue;
       if (other.to == payment.from) outputs.push_back(&other);
-      if (other.from == payment.from) earlier += Sum(other.amount);
+      if (other.from == payment.from) earlier += SignedAmount(other.amount);
     }
   }
 
@@ -94,12 +94,12 @@ std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts
       shows_prevouts
           ? std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(payment.from))
           : "");
-  Sum passed;
+  SignedAmount passed;
   for (const Payment* output : outputs) {
-    const bool is_taken =
-        !(passed - earlier).is_negative() && (passed - earlier - Sum(payment.amount)).is_negative();
+    const bool is_taken = !(passed - earlier).is_negative() &&
+                          (passed - earlier - SignedAmount(payment.amount)).is_negative();
     if (is_taken) inputs += std::format(R"(,{{"txid":"{}","vout":0}})", hex(output->tx_hash));
-    passed += Sum(output->amount);
+    passed += SignedAmount(output->amount);
   }
   return std::format(
       R"("txid":"{}","vin":[{}],"vout":[{{"value":{},"n":0,"scriptPubKey":{{"hex":"{}"}}}}])",

@@ -161,14 +161,15 @@ std::vector<std::shared_ptr<const Block>> Chain::blocks_with(const Address& addr
 }
 
 Amount Chain::balance(const Holding& holding, BlockHeight height) const {
-  Sum sum;
+  SignedAmount sum;
   for (const auto& block : blocks_with(holding.address)) {
     if (block->id.height > height) break;
     for (const Payment& payment : block->payments) {
-      if (payment.from == holding.address && holding.contract.empty()) sum = sum - Sum(payment.fee);
+      if (payment.from == holding.address && holding.contract.empty())
+        sum = sum - SignedAmount(payment.fee);
       if (payment.fails || payment.contract != holding.contract) continue;
-      if (payment.to == holding.address) sum += Sum(payment.amount);
-      if (payment.from == holding.address) sum = sum - Sum(payment.amount);
+      if (payment.to == holding.address) sum += SignedAmount(payment.amount);
+      if (payment.from == holding.address) sum = sum - SignedAmount(payment.amount);
     }
   }
   return sum.is_negative() ? Amount() : Amount::parse(sum.to_string());

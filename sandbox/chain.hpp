@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "chains/token.hpp"
-#include "core/account.hpp"
+#include "core/reconciliation/account.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd::sandbox {

@@ -108,7 +108,7 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
   }
 
   const auto account = id_in<Address>(params.at(0));
-  if (method == "getSignaturesForAddress") return mentions(account, top, settings);
+  if (method == "getSignaturesForAddress") return signatures(account, top, settings);
   if (method == "getAccountInfo")
     return in_context(
         top, std::format(R"({{"data":{{"parsed":{{"info":{{"decimals":6}}}}}},"owner":"{}"}})",
@@ -156,8 +156,8 @@ std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_trans
       with_transactions ? R"(,"transactions":)" + list_of(*found, entry) : "");
 }
 
-std::string SolanaNode::mentions(const Address& account, BlockHeight top,
-                                 const boost::json::object& settings) const {
+std::string SolanaNode::signatures(const Address& account, BlockHeight top,
+                                   const boost::json::object& settings) const {
   const TxHash before =
       settings.contains("before") ? id_in<TxHash>(settings.at("before")) : TxHash();
   std::vector<std::string> rows;

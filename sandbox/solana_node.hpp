@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/block_range.hpp"
+#include "core/scan/block_range.hpp"
 #include "sandbox/chain.hpp"
 #include "sandbox/rpc_node.hpp"
 
@@ -21,8 +21,8 @@ private:
   std::shared_ptr<const Block> produced(BlockHeight slot) const;
   std::string slots(BlockRange range) const;
   std::string block(BlockHeight slot, BlockHeight top, bool with_transactions) const;
-  std::string mentions(const Address& account, BlockHeight top,
-                       const boost::json::object& settings) const;
+  std::string signatures(const Address& account, BlockHeight top,
+                         const boost::json::object& settings) const;
 
   const Chain& chain_;
   std::string genesis_;

@@ -117,14 +117,14 @@ std::string TronAccounts::simulate(const Address& owner, const Address& token,
 std::string TronAccounts::broadcast(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
   try {
-    Deed deed = read(bytes);
-    const TxHash id = deed.payment.tx_hash;
+    Operation operation = read(bytes);
+    const TxHash id = operation.payment.tx_hash;
     if (chain_.block_of(id) || std::ranges::count(chain_.mempool(), id, &Payment::tx_hash) > 0)
       throw Refused("DUP_TRANSACTION_ERROR", "Dup transaction.");
-    validate(deed);
-    execute(deed, std::ssize(bytes) + 64);
-    chain_.pay(deed.payment);
-    deeds_[id] = deed;
+    validate(operation);
+    execute(operation, std::ssize(bytes) + 64);
+    chain_.pay(operation.payment);
+    operations_[id] = operation;
     return std::format(R"({{"result":true,"code":"SUCCESS","txid":"{}","message":""}})",
                        to_hex(id.bytes()));
   } catch (const Refused& refusal) {
@@ -133,13 +133,13 @@ std::string TronAccounts::broadcast(std::string_view bytes) {
   }
 }
 
-TronAccounts::Deed TronAccounts::read(std::string_view bytes) const {
+TronAccounts::Operation TronAccounts::read(std::string_view bytes) const {
   const Fields transaction(bytes);
   Fields raw(transaction.texts.at(1));
-  Deed deed;
-  read_contract(raw.texts.at(11), deed);
-  deed.fee_limit = raw.numbers[18];
-  Payment& payment = deed.payment;
+  Operation operation;
+  read_contract(raw.texts.at(11), operation);
+  operation.fee_limit = raw.numbers[18];
+  Payment& payment = operation.payment;
   payment.tx_hash = TxHash(sha256(transaction.texts.at(1)));
 
   std::string signature = transaction.texts.at(2);
@@ -159,23 +159,24 @@ TronAccounts::Deed TronAccounts::read(std::string_view bytes) const {
   if (payment.valid_until <= head->time ||
       payment.valid_until > head->time + std::chrono::hours(24))
     throw Refused("TRANSACTION_EXPIRATION_ERROR", "Transaction expired");
-  return deed;
+  return operation;
 }
 
-void TronAccounts::read_contract(std::string_view bytes, Deed& deed) {
+void TronAccounts::read_contract(std::string_view bytes, Operation& operation) {
   Fields contract(bytes);
   Fields parameter(Fields(contract.texts.at(2)).texts.at(2));
-  deed.type = static_cast<ContractType>(contract.numbers[1]);
-  deed.sun = parameter.numbers[3];
-  Payment& payment = deed.payment;
+  operation.type = static_cast<ContractType>(contract.numbers[1]);
+  operation.sun = parameter.numbers[3];
+  Payment& payment = operation.payment;
   payment.from = parameter.account(1);
-  if (deed.type == ContractType::trigger) {
+  if (operation.type == ContractType::trigger) {
     payment.contract = parameter.account(2);
     return read_call(parameter.texts.at(4), payment);
   }
   payment.to = parameter.account(
-      deed.type == ContractType::delegate || deed.type == ContractType::undelegate ? 4 : 2);
-  if (deed.type == ContractType::transfer) payment.amount = Amount(deed.sun);
+      operation.type == ContractType::delegate || operation.type == ContractType::undelegate ? 4
+                                                                                             : 2);
+  if (operation.type == ContractType::transfer) payment.amount = Amount(operation.sun);
 }
 
 /// As a real node does, it counts what is pending.
@@ -195,18 +196,18 @@ TronAccounts::State TronAccounts::state_of(const Address& account) const {
   for (const Payment& payment : payments) {
     // Tokens activate nothing.
     if (payment.to == account && payment.contract.empty()) state.is_active = true;
-    const auto found = deeds_.find(payment.tx_hash);
-    if (found == deeds_.end()) continue;
-    const Deed& deed = found->second;
-    std::int64_t stake = deed.type == ContractType::delegate ? deed.sun : 0;
-    if (deed.type == ContractType::undelegate) stake = -deed.sun;
+    const auto found = operations_.find(payment.tx_hash);
+    if (found == operations_.end()) continue;
+    const Operation& operation = found->second;
+    std::int64_t stake = operation.type == ContractType::delegate ? operation.sun : 0;
+    if (operation.type == ContractType::undelegate) stake = -operation.sun;
     if (payment.to == account) state.borrowed += stake;
     // The use of lent energy goes back with the stake.
     if (state.borrowed == 0) state.energy_used = 0;
     if (payment.from != account) continue;
     state.lent += stake;
-    state.bandwidth_used += deed.bandwidth;
-    state.energy_used += deed.energy;
+    state.bandwidth_used += operation.bandwidth;
+    state.energy_used += operation.energy;
   }
   return state;
 }
@@ -220,49 +221,51 @@ bool TronAccounts::reverts(const Payment& payment) const {
          chain_.balance({payment.from, payment.contract}, chain_.head()) < payment.amount;
 }
 
-void TronAccounts::validate(const Deed& deed) const {
+void TronAccounts::validate(const Operation& operation) const {
   const auto require = [](bool is_met, const char* message) {
     if (!is_met) throw Refused("CONTRACT_VALIDATE_ERROR", message);
   };
-  const State receiver = state_of(deed.payment.to);
-  require(state_of(deed.payment.from).is_active, "account does not exist");
-  require(deed.type != ContractType::account_create || !receiver.is_active, "Account has existed");
-  require(deed.type != ContractType::transfer || deed.sun > 0, "Amount must be greater than 0.");
-  require(deed.type != ContractType::undelegate || deed.sun <= receiver.borrowed,
+  const State receiver = state_of(operation.payment.to);
+  require(state_of(operation.payment.from).is_active, "account does not exist");
+  require(operation.type != ContractType::account_create || !receiver.is_active,
+          "Account has existed");
+  require(operation.type != ContractType::transfer || operation.sun > 0,
+          "Amount must be greater than 0.");
+  require(operation.type != ContractType::undelegate || operation.sun <= receiver.borrowed,
           "insufficient delegateFrozenBalance(Energy)");
-  if (deed.type != ContractType::delegate) return;
+  if (operation.type != ContractType::delegate) return;
   require(receiver.is_active, "Account not exists");
-  require(deed.sun >= sun_per_trx && deed.sun <= unlent(deed.payment.from),
+  require(operation.sun >= sun_per_trx && operation.sun <= unlent(operation.payment.from),
           "delegateBalance must be less than or equal to available FreezeEnergyV2 balance");
 }
 
-void TronAccounts::execute(Deed& deed, std::int64_t size) const {
-  Payment& payment = deed.payment;
+void TronAccounts::execute(Operation& operation, std::int64_t size) const {
+  Payment& payment = operation.payment;
   const State sender = state_of(payment.from);
-  const bool is_call = deed.type == ContractType::trigger;
+  const bool is_call = operation.type == ContractType::trigger;
   std::int64_t fee = size * byte_price;
   if (!is_call && !state_of(payment.to).is_active) {
     fee = activation_fee;
   } else if (sender.bandwidth_used + size <= free_bandwidth) {
     fee = 0;
-    deed.bandwidth = size;
+    operation.bandwidth = size;
   }
   const std::int64_t coins =
       parse_integer(chain_.balance({payment.from}, chain_.head()).less(sender.promised).to_string())
           .value();
   if (coins < fee) throw Refused("BANDWITH_ERROR", "Account resource insufficient error.");
-  if (coins < fee + (deed.type == ContractType::transfer ? deed.sun : 0))
+  if (coins < fee + (operation.type == ContractType::transfer ? operation.sun : 0))
     throw Refused("CONTRACT_VALIDATE_ERROR", "balance is not sufficient.");
 
   if (is_call) {
     const std::int64_t staked = energy_of(sender.borrowed) - sender.energy_used;
     const std::int64_t usable =
-        std::min(staked + (coins - fee) / energy_price, deed.fee_limit / energy_price);
+        std::min(staked + (coins - fee) / energy_price, operation.fee_limit / energy_price);
     const std::int64_t used = std::min(usable, energy_);
     payment.lacks_energy = usable < energy_;
     payment.fails = payment.lacks_energy || reverts(payment);
-    deed.energy = std::min(used, staked);
-    fee += (used - deed.energy) * energy_price;
+    operation.energy = std::min(used, staked);
+    fee += (used - operation.energy) * energy_price;
   }
   payment.fee = Amount(fee);
 }

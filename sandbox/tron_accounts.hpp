@@ -34,7 +34,7 @@ public:
   std::string broadcast(std::string_view bytes);
 
 private:
-  struct Deed {
+  struct Operation {
     tron::ContractType type = tron::ContractType::account_create;
     Payment payment;
     std::int64_t sun = 0;
@@ -53,20 +53,20 @@ private:
     Amount promised;
   };
 
-  Deed read(std::string_view bytes) const;
-  static void read_contract(std::string_view bytes, Deed& deed);
+  Operation read(std::string_view bytes) const;
+  static void read_contract(std::string_view bytes, Operation& operation);
   State state_of(const Address& account) const;
   std::int64_t unlent(const Address& owner) const;
   bool reverts(const Payment& payment) const;
-  void validate(const Deed& deed) const;
-  void execute(Deed& deed, std::int64_t size) const;
+  void validate(const Operation& operation) const;
+  void execute(Operation& operation, std::int64_t size) const;
 
   Chain& chain_;
   mutable std::mutex mutex_;
   std::map<Address, std::int64_t> stakes_;
   std::set<Address> blacklist_;
   std::int64_t energy_ = 64'285;
-  std::map<TxHash, Deed> deeds_;
+  std::map<TxHash, Operation> operations_;
 };
 
 }  // namespace depositd::sandbox

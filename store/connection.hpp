@@ -94,7 +94,7 @@ auto read_first(Rows rows, Read read) {
 }
 
 /// What the advisory locks stand for.
-enum class Lock { schema = 1, serving, duty, imports, addresses, events, master_key };
+enum class Lock { schema = 1, serving, lease, imports, addresses, events, master_key };
 
 /// A lock's two arguments in SQL, for the text that the SQL in `name` gives.
 std::string lock_key(Lock lock, std::string_view name = "''");

@@ -94,12 +94,12 @@ void PrivateServer::claim_folder() {
 
 /// Under another name at first, so that a crash cannot leave half a cluster.
 void PrivateServer::create_cluster() const {
-  const os::Path draft = home_ / "cluster.new";
-  remove_all(draft);
+  const os::Path unsigned_tx = home_ / "cluster.new";
+  remove_all(unsigned_tx);
   os::Process initdb(command(
-      "initdb", {"-D", draft, "-U", "depositd", "-A", "trust", "-E", "UTF8", "--locale=C"}));
+      "initdb", {"-D", unsigned_tx, "-U", "depositd", "-A", "trust", "-E", "UTF8", "--locale=C"}));
   if (initdb.wait(5min) != 0) throw InputError("{}", failure("could not be created"));
-  rename(draft, home_ / "cluster");
+  rename(unsigned_tx, home_ / "cluster");
   fsync(folder_.descriptor());
 }
 
@@ -115,8 +115,8 @@ os::Command PrivateServer::command(std::string_view program,
 
 void PrivateServer::keep_running(const std::future<void>& stopping,
                                  std::promise<void>& exited) const {
-  const auto is_stopping = [&](Duration patience) {
-    return stopping.wait_for(patience) == std::future_status::ready;
+  const auto is_stopping = [&](Duration grace_period) {
+    return stopping.wait_for(grace_period) == std::future_status::ready;
   };
   bool has_exited = false;
   do {

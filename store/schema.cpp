@@ -3,7 +3,7 @@
 #include <array>
 
 #include "codec/input_error.hpp"
-#include "store/duties.hpp"
+#include "store/operations/leases.hpp"
 
 namespace depositd::store {
 namespace {

@@ -52,8 +52,8 @@ void from_sql(std::string_view text, Amount& value) {
   value = Amount::parse(text);
 }
 
-void from_sql(std::string_view text, Sum& value) {
-  value = Sum::from_digits(text);
+void from_sql(std::string_view text, SignedAmount& value) {
+  value = SignedAmount::from_digits(text);
 }
 
 void from_sql(std::string_view text, BlockHeight& value) {

@@ -13,7 +13,7 @@
 #include "core/amount.hpp"
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
-#include "core/sum.hpp"
+#include "core/signed_amount.hpp"
 
 // Our types as SQL parameters and fields. Values never become part of a statement's text.
 namespace depositd::store {
@@ -42,7 +42,7 @@ inline Parameter to_sql(Bytes bytes) {
 inline Parameter to_sql(const Amount& amount) {
   return {amount.to_string()};
 }
-inline Parameter to_sql(const Sum& sum) {
+inline Parameter to_sql(const SignedAmount& sum) {
   return {sum.to_string()};
 }
 inline Parameter to_sql(BlockHeight height) {
@@ -111,7 +111,7 @@ void from_sql(std::string_view text, int& value);
 void from_sql(std::string_view text, std::uint32_t& value);
 void from_sql(std::string_view text, std::uint16_t& value);
 void from_sql(std::string_view text, Amount& value);
-void from_sql(std::string_view text, Sum& value);
+void from_sql(std::string_view text, SignedAmount& value);
 void from_sql(std::string_view text, BlockHeight& value);
 void from_sql(std::string_view text, Time& value);
 /// An array of plain names or numbers.

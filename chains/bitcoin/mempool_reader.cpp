@@ -16,7 +16,7 @@ public:
   Task<Transfers> pending_transfers(TxHash tx_hash) override {
     const std::optional<Transaction> transaction = decode_transaction(
         co_await call(rpc_, "getrawtransaction", in_quotes(tx_hash.bytes()) + ",1"));
-    Contents contents;
+    BlockContents contents;
     if (transaction && transaction->id == tx_hash) transaction->add_to(contents, Header());
     co_return std::move(contents.transfers);
   }

@@ -121,7 +121,7 @@ void Transaction::add_output(std::uint64_t satoshis, std::string_view script) {
       {Amount(satoshis), script.size() <= Address::capacity ? Address(script) : Address()});
 }
 
-void Transaction::add_to(Contents& contents, const Header& header) const {
+void Transaction::add_to(BlockContents& contents, const Header& header) const {
   for (const Input& input : inputs) {
     contents.spends.push_back({header.id.height, id, input.source, input.output, input.owner});
   }
@@ -135,10 +135,10 @@ void Transaction::add_to(Contents& contents, const Header& header) const {
   }
 }
 
-Contents read_raw_block(std::string_view bytes, const Header& header) {
+BlockContents read_raw_block(std::string_view bytes, const Header& header) {
   Cursor cursor(bytes);
   const std::string_view head = cursor.take(header_size);
-  Contents contents;
+  BlockContents contents;
   constexpr std::size_t usual_bytes_an_output = 100;
   contents.transfers.reserve(bytes.size() / usual_bytes_an_output);
   contents.spends.reserve(bytes.size() / usual_bytes_an_output);

@@ -32,10 +32,10 @@ struct Transaction {
 
   void add_output(std::uint64_t satoshis, std::string_view script);
   /// With a transfer for every output, even one that nobody can have.
-  void add_to(Contents& contents, const Header& header) const;
+  void add_to(BlockContents& contents, const Header& header) const;
 };
 
 /// Checks the block's hash, and its transactions against its Merkle root.
-Contents read_raw_block(std::string_view bytes, const Header& header);
+BlockContents read_raw_block(std::string_view bytes, const Header& header);
 
 }  // namespace depositd::bitcoin

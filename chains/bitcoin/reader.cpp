@@ -48,7 +48,7 @@ Task<Header> BitcoinReader::finalized() {
   co_return header;
 }
 
-Task<Header> BitcoinReader::header(BlockHeight height, ScanBy /*way*/) {
+Task<Header> BitcoinReader::header(BlockHeight height, ScanBy /*scan_by*/) {
   const BlockHash hash =
       decode_block_hash(co_await call(rpc_, "getblockhash", std::to_string(height.value)));
   Header found = co_await header_of(hash);
@@ -64,19 +64,19 @@ Task<Header> BitcoinReader::header_of(BlockHash hash) {
   co_return headers_[hash] = std::move(header);
 }
 
-Task<Contents> BitcoinReader::read_blocks(const Stretch& stretch) {
+Task<BlockContents> BitcoinReader::read_blocks(const BlockBatch& batch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
-  co_return concatenate(co_await gather(stretch.headers, read_one, /*width=*/2));
+  co_return concatenate(co_await gather(batch.headers, read_one, /*width=*/2));
 }
 
-Task<Contents> BitcoinReader::read_block(const Header& header) {
+Task<BlockContents> BitcoinReader::read_block(const Header& header) {
   const std::string hash = in_quotes(header.id.hash.bytes());
   try {
     if (takes_raw_) co_return decode_block(co_await call(rpc_, "getblock", hash + ",0"), header);
   } catch (const ProviderError& error) {
     if (error.kind() != ProviderError::Kind::unsupported) throw;
   }
-  Contents contents = decode_block(co_await call(rpc_, "getblock", hash + ",2"), header);
+  BlockContents contents = decode_block(co_await call(rpc_, "getblock", hash + ",2"), header);
   takes_raw_ = false;
   co_return contents;
 }
@@ -84,7 +84,7 @@ Task<Contents> BitcoinReader::read_block(const Header& header) {
 /// An input can show the key of an address that it does not spend from, so each owner is taken from
 /// the spent output. Where the node cannot give that output, the guess stays, because without the
 /// guess the merchant's own change would be credited.
-Task<> BitcoinReader::find_owners(Contents& matches) {
+Task<> BitcoinReader::find_owners(BlockContents& matches) {
   std::map<TxHash, BlockHash> blocks;
   for (const Transfer& transfer : matches.transfers) {
     blocks[transfer.tx_hash] = transfer.block.hash;

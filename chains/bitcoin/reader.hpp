@@ -7,16 +7,16 @@
 namespace depositd::bitcoin {
 
 /// Everything is asked for by hash, so no reorg can come between a header and its block.
-class BitcoinReader final : public Reader {
+class BitcoinReader final : public BlockReader {
 public:
   BitcoinReader(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
 
   Task<std::vector<std::string>> verify() override;
   Task<Header> head() override;
   Task<Header> finalized() override;
-  Task<Header> header(BlockHeight height, ScanBy way) override;
-  Task<Contents> read_blocks(const Stretch& stretch) override;
-  Task<> find_owners(Contents& matches) override;
+  Task<Header> header(BlockHeight height, ScanBy scan_by) override;
+  Task<BlockContents> read_blocks(const BlockBatch& batch) override;
+  Task<> find_owners(BlockContents& matches) override;
 
   ReadLimits limits() const override { return {.calls_per_block = 3}; }
 
@@ -24,7 +24,7 @@ private:
   Task<> verify_fork();
   Task<Header> header_of(BlockHash hash);
   Task<> find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends);
-  Task<Contents> read_block(const Header& header);
+  Task<BlockContents> read_block(const Header& header);
 
   const Network& network_;
   Rpc& rpc_;

@@ -113,8 +113,8 @@ Transaction read_transaction(json::Object object) {
   return transaction;
 }
 
-Contents read_decoded_block(json::Object block, const Header& header) {
-  Contents contents;
+BlockContents read_decoded_block(json::Object block, const Header& header) {
+  BlockContents contents;
   BlockHash hash;
   std::optional<std::uint32_t> stated;
   std::uint32_t count = 0;
@@ -177,14 +177,14 @@ Header decode_header(Reply reply) {
     header.id.hash = hash_of<BlockHash>(json::at(fields, "hash"));
     header.id.height = {small_number(json::at(fields, "height"))};
     header.time = time_of(json::at(fields, "time"));
-    header.looseness = header.time - time_of(json::at(fields, "mediantime"));
+    header.max_time_drift = header.time - time_of(json::at(fields, "mediantime"));
     if (header.id.height.value > 0)
       header.parent = hash_of<BlockHash>(json::at(fields, "previousblockhash"));
     return header;
   });
 }
 
-Contents decode_block(Reply reply, const Header& header) {
+BlockContents decode_block(Reply reply, const Header& header) {
   return decode_result(reply, "getblock", [&](json::Value result) {
     const bool is_raw = result.type() == simdjson::ondemand::json_type::string;
     return is_raw ? read_raw_block(bytes_in(result), header)

@@ -17,7 +17,7 @@ BlockHash decode_block_hash(Reply reply);
 Header decode_header(Reply reply);
 
 /// Of verbosity 0 or 2.
-Contents decode_block(Reply reply, const Header& header);
+BlockContents decode_block(Reply reply, const Header& header);
 
 std::vector<TxHash> decode_mempool(Reply reply);
 

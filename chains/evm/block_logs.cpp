@@ -8,24 +8,24 @@
 namespace depositd::evm {
 
 Task<BlockLogs> read_block_logs(Node& node, const Header& header,
-                                const std::vector<Address>& recipients, LogDoubts doubts) {
+                                const std::vector<Address>& recipients, LogChecks checks) {
   BlockLogs result;
   try {
     Logs logs = co_await node.logs(header, recipients);
-    const bool is_doubted = logs.empty()
-                                ? may_have_logs(detail_of(header).bloom, node.network(), recipients)
-                                : doubts.doubts_round_count && logs.count % 1000 == 0;
-    if (!is_doubted) {
-      result.contents = std::move(static_cast<Contents&>(logs));
+    const bool needs_receipts =
+        logs.empty() ? may_have_logs(detail_of(header).bloom, node.network(), recipients)
+                     : checks.checks_round_count && logs.count % 1000 == 0;
+    if (!needs_receipts) {
+      result.contents = std::move(static_cast<BlockContents&>(logs));
       co_return result;
     }
   } catch (const ProviderError& error) {
-    if (!error.may_ask_otherwise() && !doubts.is_last_resort) throw;
-    result.detour = std::format("receipts are read in place of logs: {}", error.what());
+    if (!error.may_ask_otherwise() && !checks.is_last_resort) throw;
+    result.fallback_note = std::format("receipts are read in place of logs: {}", error.what());
   }
 
-  Contents& contents = result.contents;
-  const std::vector<Receipt> receipts = co_await node.receipts(header, doubts.is_last_resort);
+  BlockContents& contents = result.contents;
+  const std::vector<Receipt> receipts = co_await node.receipts(header, checks.is_last_resort);
   for (const Receipt& receipt : receipts) {
     contents.add(receipt);
   }

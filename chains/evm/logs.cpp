@@ -62,7 +62,7 @@ public:
 
   /// Adds the log if it is a transfer, or is watched. Its order is its log index, unless one is
   /// given.
-  void read(json::Object object, Contents& contents, std::optional<std::uint32_t> order = {}) {
+  void read(json::Object object, BlockContents& contents, std::optional<std::uint32_t> order = {}) {
     const Fields fields = fields_of(object);
     const bool is_transfer = token::read_transfer(fields.log, network_.assets, transfer_) ||
                              (native_ && read_native_transfer(fields.log, transfer_));

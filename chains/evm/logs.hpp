@@ -10,12 +10,12 @@
 namespace depositd::evm {
 
 /// Their times are set only if the node gives them.
-struct Logs : Contents {
+struct Logs : BlockContents {
   /// Includes the logs that we do not want.
   std::size_t count = 0;
 };
 
-struct Receipt : Contents {
+struct Receipt : BlockContents {
   TxHash tx_hash;
   BlockHash block_hash;
   bool succeeded = false;

@@ -30,9 +30,9 @@ Network with_coin_as_token(const Network& network) {
 NativeReader::NativeReader(const Network& network, Rpc& rpc)
     : coin_network_(with_coin_as_token(network)), node_(coin_network_, rpc) {}
 
-Task<Contents> NativeReader::read(const Header& header, bool is_last_resort) {
+Task<BlockContents> NativeReader::read(const Header& header, bool is_last_resort) {
   const std::vector<TxHash>& hashes = detail_of(header).tx_hashes;
-  Contents contents;
+  BlockContents contents;
   if (hashes.empty()) co_return contents;
   if (std::optional<Transfers> logged = co_await read_logs(header, is_last_resort)) {
     is_blind_ = false;
@@ -66,7 +66,7 @@ Task<std::optional<Transfers>> NativeReader::read_logs(const Header& header, boo
   Transfers transfers;
   if (may_have_logs(detail.bloom, coin_network_, {})) {
     BlockLogs logs = co_await read_block_logs(
-        node_, header, {}, {.is_last_resort = is_last_resort, .doubts_round_count = true});
+        node_, header, {}, {.is_last_resort = is_last_resort, .checks_round_count = true});
     transfers = std::move(logs.contents.transfers);
   }
   // A chain may have the fork's header without its logs, so only a log proves that they are there.

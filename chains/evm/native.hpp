@@ -20,7 +20,7 @@ class NativeReader {
 public:
   NativeReader(const Network& network, Rpc& rpc);
 
-  Task<Contents> read(const Header& header, bool is_last_resort);
+  Task<BlockContents> read(const Header& header, bool is_last_resort);
 
   /// True if the provider could trace no part of the latest block that needed traces.
   bool is_blind() const { return is_blind_; }

@@ -23,7 +23,7 @@ constexpr std::size_t ample_log_count = 4500;
 constexpr std::size_t least_cut_log_count = 1000;
 
 /// Drops the entries of the last block that has any, and gives that block.
-BlockHeight drop_last_block(Contents& contents, BlockHeight first) {
+BlockHeight drop_last_block(BlockContents& contents, BlockHeight first) {
   BlockHeight last = first;
   for_each_entry(contents, [&](const auto& entry) { last = std::max(last, entry.block.height); });
   const auto is_in_last = [&](const auto& entry) { return entry.block.height == last; };
@@ -62,17 +62,17 @@ Task<std::vector<std::string>> EvmReader::verify() {
   co_return unchecked;
 }
 
-Task<Contents> EvmReader::read_blocks(const Stretch& stretch) {
-  Contents contents = co_await read(stretch, Recipients{});
+Task<BlockContents> EvmReader::read_blocks(const BlockBatch& batch) {
+  BlockContents contents = co_await read(batch, Recipients{});
   // Transfers get their times only once they are known to be ours.
-  Contents watched;
+  BlockContents watched;
   watched.logs = std::move(contents.logs);
   co_await add_times(watched);
   contents.logs = std::move(watched.logs);
   co_return contents;
 }
 
-Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Address> addresses) {
+Task<Transfers> EvmReader::read_addresses(const BlockBatch& batch, std::vector<Address> addresses) {
   std::vector<Recipients> filters;
   for (const Address& address : addresses) {
     if (filters.empty() || filters.back().size() == max_recipients_per_filter) {
@@ -80,102 +80,100 @@ Task<Transfers> EvmReader::read_addresses(const Stretch& stretch, std::vector<Ad
     }
     filters.back().push_back(address);
   }
-  const auto read_one = [&](const Recipients& recipients) { return read(stretch, recipients); };
-  Contents contents = concatenate(co_await gather(filters, read_one, /*width=*/2));
+  const auto read_one = [&](const Recipients& recipients) { return read(batch, recipients); };
+  BlockContents contents = concatenate(co_await gather(filters, read_one, /*width=*/2));
   co_return std::move(contents.transfers);
 }
 
-Task<Contents> EvmReader::read(const Stretch& stretch, const Recipients& recipients) {
-  if (stretch.is_leap) co_return co_await read_range(stretch, recipients);
-  const Task<Contents> coins = read_coins(stretch);
-  Contents contents;
+Task<BlockContents> EvmReader::read(const BlockBatch& batch, const Recipients& recipients) {
+  if (batch.is_range_read) co_return co_await read_range(batch, recipients);
+  const Task<BlockContents> coins = read_coins(batch);
+  BlockContents contents;
   if (uses_logs(network_)) {
-    const bool is_final_run =
-        stretch.headers.size() > 1 && stretch.last().time < stretch.final_time;
-    const Task<Contents> logs =
-        is_final_run ? read_range(stretch, recipients) : read_each(stretch, recipients);
+    const bool is_final_run = batch.headers.size() > 1 && batch.last().time < batch.final_time;
+    const Task<BlockContents> logs =
+        is_final_run ? read_range(batch, recipients) : read_each(batch, recipients);
     contents = co_await logs;
   }
   contents.add(co_await coins);
   co_return contents;
 }
 
-Task<Contents> EvmReader::read_coins(const Stretch& stretch) {
+Task<BlockContents> EvmReader::read_coins(const BlockBatch& batch) {
   if (!needs_traces()) co_return {};
   const auto read_one = [&](const Header& header) {
-    return native_.read(header, stretch.is_last_resort);
+    return native_.read(header, batch.is_last_resort);
   };
-  co_return concatenate(co_await gather(stretch.headers, read_one));
+  co_return concatenate(co_await gather(batch.headers, read_one));
 }
 
-Task<Contents> EvmReader::read_each(const Stretch& stretch, const Recipients& recipients) {
-  const auto read_one = [&](const Header& header) {
-    return read_logs(stretch, header, recipients);
-  };
-  co_return concatenate(co_await gather(stretch.headers, read_one));
+Task<BlockContents> EvmReader::read_each(const BlockBatch& batch, const Recipients& recipients) {
+  const auto read_one = [&](const Header& header) { return read_logs(batch, header, recipients); };
+  co_return concatenate(co_await gather(batch.headers, read_one));
 }
 
-Task<Contents> EvmReader::read_logs(const Stretch& stretch, const Header& header,
-                                    const Recipients& recipients) {
+Task<BlockContents> EvmReader::read_logs(const BlockBatch& batch, const Header& header,
+                                         const Recipients& recipients) {
   BlockLogs logs = co_await read_block_logs(
       node_, header, recipients,
-      {.is_last_resort = stretch.is_last_resort, .doubts_round_count = stretch.is_second});
-  detour_ = std::move(logs.detour);
+      {.is_last_resort = batch.is_last_resort, .checks_round_count = batch.is_reread});
+  fallback_note_ = std::move(logs.fallback_note);
   co_return std::move(logs.contents);
 }
 
-Task<Contents> EvmReader::read_range(const Stretch& stretch, const Recipients& recipients) {
-  std::vector<Contents> parts;
-  const BlockHeight last = stretch.last().id.height;
-  for (BlockHeight next = stretch.first().id.height; next <= last;) {
-    const bool goes_singly = stretch.is_last_resort && ranges_lack_logs_;
+Task<BlockContents> EvmReader::read_range(const BlockBatch& batch, const Recipients& recipients) {
+  std::vector<BlockContents> parts;
+  const BlockHeight last = batch.last().id.height;
+  for (BlockHeight next = batch.first().id.height; next <= last;) {
+    const bool goes_singly = batch.is_last_resort && ranges_lack_logs_;
     const BlockCount size = goes_singly ? 1 : std::min(range_.size(), last - next + 1);
     try {
-      next = co_await read_part(stretch, {next, next + size - 1}, recipients, parts);
+      next = co_await read_part(batch, {next, next + size - 1}, recipients, parts);
     } catch (const ProviderError& error) {
       // A time-out may be a matter of size too.
       if (size > 1) range_.failed_at(size);
-      if (size == 1 || !(error.may_ask_otherwise() || stretch.is_last_resort)) throw;
+      if (size == 1 || !(error.may_ask_otherwise() || batch.is_last_resort)) throw;
     }
   }
-  Contents contents = concatenate(std::move(parts));
-  for (const Header& header : stretch.headers) {
-    co_await check_against(stretch, header, recipients, contents);
+  BlockContents contents = concatenate(std::move(parts));
+  for (const Header& header : batch.headers) {
+    co_await check_against(batch, header, recipients, contents);
   }
-  if (!stretch.is_last_resort) ranges_lack_logs_ = false;
+  if (!batch.is_last_resort) ranges_lack_logs_ = false;
   co_return contents;
 }
 
 /// Adds the logs of at least the first block to `parts`, and gives the first block still unread.
-Task<BlockHeight> EvmReader::read_part(const Stretch& stretch, BlockRange blocks,
-                                       const Recipients& recipients, std::vector<Contents>& parts) {
+Task<BlockHeight> EvmReader::read_part(const BlockBatch& batch, BlockRange blocks,
+                                       const Recipients& recipients,
+                                       std::vector<BlockContents>& parts) {
   if (blocks.size() > 1) {
     Logs logs = co_await node_.logs(blocks.first, blocks.last, recipients);
     if (logs.transfers.size() + logs.logs.size() < ample_log_count)
       range_.succeeded_at(blocks.size());
     // No bloom exposes a cut within a block, so a long list's last block is asked for again.
-    const bool may_be_cut = stretch.is_second && logs.count >= least_cut_log_count;
+    const bool may_be_cut = batch.is_reread && logs.count >= least_cut_log_count;
     const BlockHeight unread = may_be_cut ? drop_last_block(logs, blocks.first) : blocks.last + 1;
-    parts.push_back(std::move(static_cast<Contents&>(logs)));
+    parts.push_back(std::move(static_cast<BlockContents&>(logs)));
     if (unread > blocks.first) co_return unread;
   }
   const auto height_of = [](const Header& header) { return header.id.height; };
-  const auto known = std::ranges::find(stretch.headers, blocks.first, height_of);
+  const auto known = std::ranges::find(batch.headers, blocks.first, height_of);
   Header header;
-  if (known == stretch.headers.end()) {
+  if (known == batch.headers.end()) {
     header = co_await node_.header(blocks.first);
   } else {
     header = *known;
   }
-  parts.push_back(co_await read_logs(stretch, header, recipients));
+  parts.push_back(co_await read_logs(batch, header, recipients));
   if (parts.back().transfers.size() + parts.back().logs.size() < ample_log_count)
     range_.succeeded_at(1);
   co_return blocks.first + 1;
 }
 
 /// A node that lags drops the end of a range, and one that prunes drops the start.
-Task<> EvmReader::check_against(const Stretch& stretch, const Header& header,
-                                const Recipients& recipients, Contents& found) {
+Task<> EvmReader::check_against(const BlockBatch& batch, const Header& header,
+                                const Recipients& recipients, BlockContents& found) {
   bool has_any = false;
   bool is_sound = true;
   for_each_entry(found, [&](auto& entry) {
@@ -185,7 +183,7 @@ Task<> EvmReader::check_against(const Stretch& stretch, const Header& header,
     entry.block_time = header.time;
   });
   if (!has_any && may_have_logs(detail_of(header).bloom, network_, recipients)) {
-    is_sound = (co_await read_logs(stretch, header, recipients)).empty();
+    is_sound = (co_await read_logs(batch, header, recipients)).empty();
   }
   if (is_sound) co_return;
   // If its ranges always lack logs, only single blocks will get past this one.
@@ -196,7 +194,7 @@ Task<> EvmReader::check_against(const Stretch& stretch, const Header& header,
 
 Task<Transfers> EvmReader::complete(Transfers matches) {
   co_await settle_repeats(matches);
-  Contents contents;
+  BlockContents contents;
   contents.transfers = std::move(matches);
   co_await add_times(contents);
   co_return std::move(contents.transfers);
@@ -224,7 +222,7 @@ Task<> EvmReader::settle_repeats(Transfers& matches) {
   }
 }
 
-Task<> EvmReader::add_times(Contents& contents) {
+Task<> EvmReader::add_times(BlockContents& contents) {
   std::set<BlockHeight> heights;
   for_each_entry(contents, [&](const auto& entry) {
     if (entry.block_time == Time{}) heights.insert(entry.block.height);

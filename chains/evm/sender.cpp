@@ -57,43 +57,45 @@ public:
   EvmSender(const Network& network, const SweepRules& rules, Rpc& rpc)
       : rules_(rules), node_(network, rpc) {}
 
-  Task<Market> market() override {
-    Market market;
-    market.finalized = co_await node_.header("finalized");
+  Task<FeeMarket> fee_market() override {
+    FeeMarket fee_market;
+    fee_market.finalized = co_await node_.header("finalized");
     const Reply latest = co_await node_.call("eth_getBlockByNumber", R"("latest",false)");
-    market.head = decode_header(latest);
+    fee_market.head = decode_header(latest);
     const std::int64_t base = decode_base_fee(latest);
     const std::int64_t suggested = co_await suggested_tip(base);
-    market.tip = std::max(suggested, rules_.min_tip);
+    fee_market.tip = std::max(suggested, rules_.min_tip);
     // The next block's base fee can be an eighth higher.
-    market.price = base + base / 8 + market.tip;
+    fee_market.price = base + base / 8 + fee_market.tip;
     if (has_data_fee_) co_await read_data_fee();
-    co_return market;
+    co_return fee_market;
   }
 
-  Task<Amount> balance(const Market& market, Holding holding) override {
-    return node_.balance(holding, market.head.id.height);
+  Task<Amount> balance(const FeeMarket& fee_market, Holding holding) override {
+    return node_.balance(holding, fee_market.head.id.height);
   }
 
-  Task<Quote> quote(const Market& market, const Sweep& sweep, Amount funds) override {
-    return quote_transfer(market, sweep, funds, nullptr);
+  Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) override {
+    return quote_transfer(fee_market, sweep, funds, nullptr);
   }
 
-  Task<Quote> follow_up(const Market& market, const Sweep& sweep, const SweepStep& stuck) override {
+  Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& sweep,
+                        const SweepStep& stuck) override {
     Quote quote;
     if (stuck.kind == StepKind::top_up) {
       const std::int64_t gas = co_await top_up_gas(sweep);
       quote.steps.push_back(stuck);
-      quote.steps[0].terms = offer(market, gas, &stuck);
+      quote.steps[0].parameters = offer(fee_market, gas, &stuck);
     } else {
       const Amount funds =
-          stuck.amount + (sweep.contract.empty() ? stuck.terms.max_fee() : Amount());
-      quote = co_await quote_transfer(market, sweep, funds, &stuck);
+          stuck.amount + (sweep.contract.empty() ? stuck.parameters.max_fee() : Amount());
+      quote = co_await quote_transfer(fee_market, sweep, funds, &stuck);
     }
     // While it offers what the market asks, it is only waiting for its turn.
-    const bool is_outbid =
-        market.price > stuck.terms.price || market.tip > stuck.terms.tip ||
-        (!quote.steps.empty() && quote.steps.back().terms.gas > outbidding(stuck.terms.gas));
+    const bool is_outbid = fee_market.price > stuck.parameters.price ||
+                           fee_market.tip > stuck.parameters.tip ||
+                           (!quote.steps.empty() &&
+                            quote.steps.back().parameters.gas > outbidding(stuck.parameters.gas));
     // A transfer that now seems to revert may just have been mined.
     co_return is_outbid && !quote.outcome ? quote : Quote();
   }
@@ -117,29 +119,30 @@ public:
     co_return "";
   }
 
-  Task<Sighted> follow(const Market& market, const SweepStep& step) override {
-    std::optional<Sighted> mined = co_await find_mined(market, step);
+  Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) override {
+    std::optional<ObservedTx> mined = co_await find_mined(fee_market, step);
     if (mined) co_return std::move(*mined);
-    Sighted sighted;
-    sighted.fate = co_await unmined_fate(market, step);
-    co_return sighted;
+    ObservedTx observed;
+    observed.tx_outcome = co_await unmined_outcome(fee_market, step);
+    co_return observed;
   }
 
-  Task<std::optional<Sighted>> find_mined(const Market& market, const SweepStep& step) override {
+  Task<std::optional<ObservedTx>> find_mined(const FeeMarket& fee_market,
+                                             const SweepStep& step) override {
     const std::optional<Charge> charge = decode_charge(
         co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
     if (!charge) co_return std::nullopt;
-    Sighted sighted;
-    sighted.fate = {StepState::mined, charge->block.height};
-    if (charge->block.height > market.finalized.id.height) co_return sighted;
+    ObservedTx observed;
+    observed.tx_outcome = {StepState::mined, charge->block.height};
+    if (charge->block.height > fee_market.finalized.id.height) co_return observed;
 
     const Header header = co_await node_.header(charge->block.height);
     Receipt receipt = co_await node_.receipt(step.tx_hash, header.id.hash);
-    sighted.fate.state = receipt.succeeded ? StepState::succeeded : StepState::failed;
-    sighted.fate.fee = charge->fee;
-    sighted.fate.failure = receipt.succeeded ? "" : "it reverted, or ran out of gas";
-    sighted.transfers = std::move(receipt.transfers);
-    co_return sighted;
+    observed.tx_outcome.state = receipt.succeeded ? StepState::succeeded : StepState::failed;
+    observed.tx_outcome.fee = charge->fee;
+    observed.tx_outcome.failure = receipt.succeeded ? "" : "it reverted, or ran out of gas";
+    observed.transfers = std::move(receipt.transfers);
+    co_return observed;
   }
 
 private:
@@ -175,18 +178,20 @@ private:
   }
 
   /// With room for the base fee to double, as far as the ceiling allows.
-  Terms offer(const Market& market, std::int64_t gas, const SweepStep* replaced) const {
-    Terms terms{gas, std::min(2 * market.price - market.tip, rules_.max_price), market.tip,
-                data_fee_};
-    terms.anchor = market.finalized.id;
-    if (replaced != nullptr) terms.tip = std::max(terms.tip, outbidding(replaced->terms.tip));
-    terms.price = std::max(terms.price, least_price(market, replaced));
-    return terms;
+  TxParameters offer(const FeeMarket& fee_market, std::int64_t gas,
+                     const SweepStep* replaced) const {
+    TxParameters parameters{gas, std::min(2 * fee_market.price - fee_market.tip, rules_.max_price),
+                            fee_market.tip, data_fee_};
+    parameters.anchor = fee_market.finalized.id;
+    if (replaced != nullptr)
+      parameters.tip = std::max(parameters.tip, outbidding(replaced->parameters.tip));
+    parameters.price = std::max(parameters.price, least_price(fee_market, replaced));
+    return parameters;
   }
 
-  static std::int64_t least_price(const Market& market, const SweepStep* replaced) {
-    return replaced == nullptr ? market.price
-                               : std::max(market.price, outbidding(replaced->terms.price));
+  static std::int64_t least_price(const FeeMarket& fee_market, const SweepStep* replaced) {
+    return replaced == nullptr ? fee_market.price
+                               : std::max(fee_market.price, outbidding(replaced->parameters.price));
   }
 
   static std::string call_of(const Address& from, const Address& to, const Amount& value,
@@ -216,11 +221,11 @@ private:
     co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(), ""));
   }
 
-  Task<Quote> quote_transfer(const Market& market, const Sweep& sweep, Amount funds,
+  Task<Quote> quote_transfer(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
                              const SweepStep* replaced) {
     try {
-      if (sweep.contract.empty()) co_return co_await quote_coin(market, sweep, funds, replaced);
-      co_return co_await quote_token(market, sweep, funds, replaced);
+      if (sweep.contract.empty()) co_return co_await quote_coin(fee_market, sweep, funds, replaced);
+      co_return co_await quote_token(fee_market, sweep, funds, replaced);
     } catch (const jsonrpc::NodeError& error) {
       if (!is_revert(error)) throw;
       co_return Quote::refusal(
@@ -229,18 +234,18 @@ private:
     }
   }
 
-  Task<Quote> quote_coin(const Market& market, const Sweep& sweep, Amount funds,
+  Task<Quote> quote_coin(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
                          const SweepStep* replaced) {
     const std::int64_t gas =
         co_await estimate(call_of(sweep.address, rules_.treasury, Amount(1), ""));
     Quote quote;
-    Draft& transfer = quote.steps.emplace_back();
-    transfer.terms = offer(market, gas, replaced);
-    transfer.amount = funds.less(transfer.terms.max_fee());
+    UnsignedTx& transfer = quote.steps.emplace_back();
+    transfer.parameters = offer(fee_market, gas, replaced);
+    transfer.amount = funds.less(transfer.parameters.max_fee());
     co_return quote;
   }
 
-  Task<Quote> quote_token(const Market& market, const Sweep& sweep, Amount funds,
+  Task<Quote> quote_token(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
                           const SweepStep* replaced) {
     const std::string call = call_of(sweep.address, sweep.contract, Amount(),
                                      token::transfer_call(rules_.treasury, funds));
@@ -251,44 +256,44 @@ private:
       co_return Quote::refusal(SweepStatus::failed, "the token's transfer returns false");
 
     const std::int64_t gas = co_await estimate(call);
-    const Amount coins = co_await balance(market, Holding{sweep.address});
-    Draft transfer{StepKind::transfer, funds, offer(market, gas, replaced)};
-    const Amount needed = transfer.terms.max_fee();
+    const Amount coins = co_await balance(fee_market, Holding{sweep.address});
+    UnsignedTx transfer{StepKind::transfer, funds, offer(fee_market, gas, replaced)};
+    const Amount needed = transfer.parameters.max_fee();
 
     Quote quote;
-    if (!fit_price(transfer.terms, least_price(market, replaced), coins)) {
+    if (!fit_price(transfer.parameters, least_price(fee_market, replaced), coins)) {
       const std::int64_t own_gas = co_await top_up_gas(sweep);
       quote.steps.push_back(
-          {StepKind::top_up, needed.less(coins), offer(market, own_gas, nullptr), needed});
+          {StepKind::top_up, needed.less(coins), offer(fee_market, own_gas, nullptr), needed});
     }
     quote.steps.push_back(transfer);
     co_return quote;
   }
 
   /// Lowers the price, but not below `least`, until `coins` pay for it. Gives false if they cannot.
-  static bool fit_price(Terms& terms, std::int64_t least, const Amount& coins) {
-    Terms lowered = terms;
+  static bool fit_price(TxParameters& parameters, std::int64_t least, const Amount& coins) {
+    TxParameters lowered = parameters;
     while (lowered.max_fee() > coins && lowered.price > least) {
       lowered.price = std::max(least, lowered.price - lowered.price / 16 - 1);
     }
     if (lowered.max_fee() > coins) return false;
-    terms = lowered;
+    parameters = lowered;
     return true;
   }
 
-  Task<Fate> unmined_fate(const Market& market, const SweepStep& step) {
-    const std::int64_t used = co_await count(step.from, quoted_height(market.head.id.height));
-    Fate fate{StepState::pending};
-    if (used <= step.terms.nonce) co_return fate;
+  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SweepStep& step) {
+    const std::int64_t used = co_await count(step.from, quoted_height(fee_market.head.id.height));
+    TxOutcome tx_outcome{StepState::pending};
+    if (used <= step.parameters.nonce) co_return tx_outcome;
 
-    fate.block = step.fate.state == StepState::pending
-                     ? step.fate.block.value_or(market.head.id.height)
-                     : market.head.id.height;
-    if (market.finalized.id.height < *fate.block + receipt_margin) co_return fate;
-    const Header first_seen = co_await node_.header(*fate.block);
-    if (market.finalized.time >= first_seen.time + receipt_wait)
-      fate = {StepState::dropped, {}, {}, "another transaction has used its nonce"};
-    co_return fate;
+    tx_outcome.block = step.tx_outcome.state == StepState::pending
+                           ? step.tx_outcome.block.value_or(fee_market.head.id.height)
+                           : fee_market.head.id.height;
+    if (fee_market.finalized.id.height < *tx_outcome.block + receipt_margin) co_return tx_outcome;
+    const Header first_seen = co_await node_.header(*tx_outcome.block);
+    if (fee_market.finalized.time >= first_seen.time + receipt_wait)
+      tx_outcome = {StepState::dropped, {}, {}, "another transaction has used its nonce"};
+    co_return tx_outcome;
   }
 
   const SweepRules& rules_;

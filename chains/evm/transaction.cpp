@@ -42,10 +42,10 @@ void sign_transaction(std::int64_t chain_id, SweepStep& step, const Address& tok
   if (step.kind != StepKind::top_up && step.kind != StepKind::transfer)
     throw std::invalid_argument("an EVM chain has no such transaction");
 
-  const Terms& terms = step.terms;
+  const TxParameters& parameters = step.parameters;
   std::string fields;
   for (const std::int64_t number :
-       {chain_id, terms.nonce.value(), terms.tip, terms.price, terms.gas}) {
+       {chain_id, parameters.nonce.value(), parameters.tip, parameters.price, parameters.gas}) {
     fields += rlp_number(number);
   }
   if (token.empty()) {

@@ -58,7 +58,7 @@ public:
     return jsonrpc::throttling(reply);
   }
 
-  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<BlockReader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<SolanaReader>(network, rpc);
   }
 

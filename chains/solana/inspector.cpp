@@ -9,7 +9,7 @@ public:
   SolanaInspector(const Network& network, Rpc& rpc) : node_(network, rpc) {}
 
   Task<Inspection> inspect(TxHash tx_hash) override {
-    const std::optional<Placed> placed = co_await node_.transaction(tx_hash);
+    const std::optional<MinedTransaction> placed = co_await node_.transaction(tx_hash);
     co_return placed ? Inspection{placed->slot, placed->has_failed} : Inspection();
   }
 

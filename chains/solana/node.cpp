@@ -64,7 +64,7 @@ Task<std::int64_t> Node::count_blocks(BlockRange slots) {
   co_return decode_slot_count(co_await call("getBlocks", params));
 }
 
-Task<std::optional<Placed>> Node::transaction(TxHash signature) {
+Task<std::optional<MinedTransaction>> Node::transaction(TxHash signature) {
   const std::string params =
       std::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings());
   co_return decode_transaction(co_await call("getTransaction", params), network_);
@@ -87,13 +87,13 @@ Task<TokenAccounts> Node::token_accounts(Holding holding, BlockHeight least) {
   co_return decode_token_accounts(co_await call("getTokenAccountsByOwner", params));
 }
 
-Task<std::vector<Mention>> Node::mentions(Address account, BlockHeight least, int limit,
-                                          std::optional<TxHash> before) {
+Task<std::vector<SignatureInfo>> Node::signatures(Address account, BlockHeight least, int limit,
+                                                  std::optional<TxHash> before) {
   const std::string params =
       std::format(R"({},{{"commitment":"finalized","minContextSlot":{},"limit":{}{}}})",
                   quoted_base58(account.bytes()), least.value, limit,
                   before ? R"(,"before":)" + quoted_base58(before->bytes()) : "");
-  co_return decode_mentions(co_await call("getSignaturesForAddress", params));
+  co_return decode_signatures(co_await call("getSignaturesForAddress", params));
 }
 
 }  // namespace depositd::solana

@@ -17,14 +17,14 @@ public:
   Task<Header> header(BlockHeight slot, bool with_transactions);
   /// How many of the slots have a block on this node.
   Task<std::int64_t> count_blocks(BlockRange slots);
-  Task<std::optional<Placed>> transaction(TxHash signature);
+  Task<std::optional<MinedTransaction>> transaction(TxHash signature);
 
   /// Throws if there is none.
   Task<Mint> mint(const Asset& asset);
   /// These two are final, and of `least` or a later slot: a node that lags fails.
   Task<TokenAccounts> token_accounts(Holding holding, BlockHeight least);
-  Task<std::vector<Mention>> mentions(Address account, BlockHeight least, int limit,
-                                      std::optional<TxHash> before);
+  Task<std::vector<SignatureInfo>> signatures(Address account, BlockHeight least, int limit,
+                                              std::optional<TxHash> before);
 
 private:
   Task<std::optional<Header>> block(BlockHeight slot, bool with_transactions);

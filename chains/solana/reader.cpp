@@ -21,13 +21,13 @@ Task<std::vector<std::string>> SolanaReader::verify() {
   co_return {};
 }
 
-Task<Header> SolanaReader::header(BlockHeight height, ScanBy way) {
-  return node_.header(height, way == ScanBy::blocks);
+Task<Header> SolanaReader::header(BlockHeight height, ScanBy scan_by) {
+  return node_.header(height, scan_by == ScanBy::blocks);
 }
 
-Task<Contents> SolanaReader::read_blocks(const Stretch& stretch) {
-  Contents contents;
-  for (const Header& header : stretch.headers) {
+Task<BlockContents> SolanaReader::read_blocks(const BlockBatch& batch) {
+  BlockContents contents;
+  for (const Header& header : batch.headers) {
     const std::optional<Transfers>& transfers = detail_of(header).transfers;
     if (!transfers)
       throw unavailable("slot {} came without its transactions", header.id.height.value);

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "chains/solana/history.hpp"
+#include "chains/solana/history_index.hpp"
 
 namespace depositd::solana {
 
 /// Heights are slots. Only final blocks are read, so the head is always final.
-class SolanaReader final : public Reader {
+class SolanaReader final : public BlockReader {
 public:
   SolanaReader(const Network& network, Rpc& rpc) : network_(network), node_(network, rpc) {}
 
   Task<std::vector<std::string>> verify() override;
   Task<Header> head() override { return node_.newest(); }
   Task<Header> finalized() override { return node_.newest(); }
-  Task<Header> header(BlockHeight height, ScanBy way) override;
-  Task<Contents> read_blocks(const Stretch& stretch) override;
+  Task<Header> header(BlockHeight height, ScanBy scan_by) override;
+  Task<BlockContents> read_blocks(const BlockBatch& batch) override;
 
   ReadLimits limits() const override { return {}; }
   AddressIndex* address_index() override { return &history_; }
@@ -21,7 +21,7 @@ public:
 private:
   const Network& network_;
   Node node_;
-  History history_{network_, node_};
+  HistoryIndex history_{network_, node_};
 };
 
 }  // namespace depositd::solana

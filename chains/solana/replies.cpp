@@ -74,11 +74,11 @@ std::optional<Header> decode_block(Reply reply, BlockHeight slot, const Network&
   return std::nullopt;
 }
 
-std::optional<Placed> decode_transaction(Reply reply, const Network& network) {
+std::optional<MinedTransaction> decode_transaction(Reply reply, const Network& network) {
   constexpr std::string_view method = "getTransaction";
   if (jsonrpc::has_null_result(reply, method)) return std::nullopt;
   return decode_result(reply, method, [&](json::Value result) {
-    Placed placed;
+    MinedTransaction placed;
     TransactionReader reader(network);
     json::for_each_field(result.get_object(), [&](auto key, json::Value value) {
       if (key == "slot") placed.slot = {bounded_number(value)};
@@ -90,16 +90,16 @@ std::optional<Placed> decode_transaction(Reply reply, const Network& network) {
   });
 }
 
-std::vector<Mention> decode_mentions(Reply reply) {
+std::vector<SignatureInfo> decode_signatures(Reply reply) {
   return decode_result(reply, "getSignaturesForAddress", [](json::Value result) {
-    std::vector<Mention> mentions;
+    std::vector<SignatureInfo> signatures;
     for (json::Object entry : result.get_array()) {
-      Mention& mention = mentions.emplace_back();
-      mention.failed = !json::is_null(json::at(entry, "err"));
-      mention.signature = signature_of(json::raw_text(json::at(entry, "signature")));
-      mention.slot = {bounded_number(json::at(entry, "slot"))};
+      SignatureInfo& signature_info = signatures.emplace_back();
+      signature_info.failed = !json::is_null(json::at(entry, "err"));
+      signature_info.signature = signature_of(json::raw_text(json::at(entry, "signature")));
+      signature_info.slot = {bounded_number(json::at(entry, "slot"))};
     }
-    return mentions;
+    return signatures;
   });
 }
 

@@ -21,7 +21,7 @@ const SolanaDetail& detail_of(const Header& header);
 /// None if the node has no block there, which does not prove that there is none.
 std::optional<Header> decode_block(Reply reply, BlockHeight slot, const Network& network);
 
-struct Placed {
+struct MinedTransaction {
   BlockHeight slot;
   /// With no block set.
   Transfers transfers;
@@ -29,15 +29,15 @@ struct Placed {
 };
 
 /// None if the node does not know the transaction.
-std::optional<Placed> decode_transaction(Reply reply, const Network& network);
+std::optional<MinedTransaction> decode_transaction(Reply reply, const Network& network);
 
-struct Mention {
+struct SignatureInfo {
   TxHash signature;
   BlockHeight slot;
   bool failed = false;
 };
 
-std::vector<Mention> decode_mentions(Reply reply);
+std::vector<SignatureInfo> decode_signatures(Reply reply);
 
 std::string decode_genesis(Reply reply);
 BlockHeight decode_slot(Reply reply);

@@ -77,7 +77,7 @@ public:
     return std::nullopt;
   }
 
-  std::unique_ptr<Reader> open_block_reader(const Network& network, Rpc& rpc) const override {
+  std::unique_ptr<BlockReader> open_block_reader(const Network& network, Rpc& rpc) const override {
     return std::make_unique<TronReader>(network, rpc);
   }
 

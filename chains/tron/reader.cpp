@@ -46,29 +46,30 @@ Task<Header> TronReader::finalized() {
   return fetch_newest(rpc_, View::solid);
 }
 
-Task<Header> TronReader::header(BlockHeight height, ScanBy way) {
-  return fetch_block(rpc_, View::latest, height, way == ScanBy::blocks);
+Task<Header> TronReader::header(BlockHeight height, ScanBy scan_by) {
+  return fetch_block(rpc_, View::latest, height, scan_by == ScanBy::blocks);
 }
 
-Task<Header> TronReader::newest(ScanBy way) {
-  return fetch_newest(rpc_, View::latest, way == ScanBy::blocks);
+Task<Header> TronReader::newest(ScanBy scan_by) {
+  return fetch_newest(rpc_, View::latest, scan_by == ScanBy::blocks);
 }
 
-Task<std::vector<Header>> TronReader::headers(BlockHeight first, BlockHeight last, ScanBy way) {
+Task<std::vector<Header>> TronReader::headers(BlockHeight first, BlockHeight last, ScanBy scan_by) {
   try {
-    if (way == ScanBy::blocks && first < last) co_return co_await fetch_blocks(rpc_, first, last);
+    if (scan_by == ScanBy::blocks && first < last)
+      co_return co_await fetch_blocks(rpc_, first, last);
   } catch (const ProviderError&) {
     // A provider that refuses so large a reply may still give each block.
   }
-  co_return co_await Reader::headers(first, last, way);
+  co_return co_await BlockReader::headers(first, last, scan_by);
 }
 
-Task<Contents> TronReader::read_blocks(const Stretch& stretch) {
+Task<BlockContents> TronReader::read_blocks(const BlockBatch& batch) {
   const auto read_one = [&](const Header& header) { return read_block(header); };
-  co_return concatenate(co_await gather(stretch.headers, read_one));
+  co_return concatenate(co_await gather(batch.headers, read_one));
 }
 
-Task<Contents> TronReader::read_block(const Header& header) {
+Task<BlockContents> TronReader::read_block(const Header& header) {
   const TronDetail& detail = detail_of(header);
   const std::int64_t number = header.id.height.value;
   if (detail.offers.empty()) {
@@ -87,7 +88,7 @@ Task<Contents> TronReader::read_block(const Header& header) {
                       receipts.size(), detail.offers.size());
   }
 
-  Contents contents;
+  BlockContents contents;
   const bool watches_trx = network_.watches_native();
   for (std::size_t i = 0; i < receipts.size(); ++i) {
     if (watches_trx && !receipts[i].failed && !detail.offers[i].amount.is_zero()) {

@@ -1,24 +1,24 @@
 #pragma once
 
 #include "chains/family.hpp"
-#include "chains/tron/history.hpp"
+#include "chains/tron/history_index.hpp"
 
 namespace depositd::tron {
 
 /// A node answers `[]` for receipts that it lacks, and may give only some. So receipts count only
 /// if they match the block's transactions one for one.
-class TronReader final : public Reader {
+class TronReader final : public BlockReader {
 public:
   TronReader(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
 
   Task<std::vector<std::string>> verify() override;
   Task<Header> head() override;
   Task<Header> finalized() override;
-  Task<Header> header(BlockHeight height, ScanBy way) override;
-  Task<Header> newest(ScanBy way) override;
-  Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy way) override;
+  Task<Header> header(BlockHeight height, ScanBy scan_by) override;
+  Task<Header> newest(ScanBy scan_by) override;
+  Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy scan_by) override;
 
-  Task<Contents> read_blocks(const Stretch& stretch) override;
+  Task<BlockContents> read_blocks(const BlockBatch& batch) override;
 
   ReadLimits limits() const override {
     return {.run_size = 24, .calls_per_block = 2, .calls_per_final_block = 1.1};
@@ -26,11 +26,11 @@ public:
   AddressIndex* address_index() override { return &history_; }
 
 private:
-  Task<Contents> read_block(const Header& header);
+  Task<BlockContents> read_block(const Header& header);
 
   const Network& network_;
   Rpc& rpc_;
-  History history_{network_, rpc_};
+  HistoryIndex history_{network_, rpc_};
 };
 
 }  // namespace depositd::tron

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view call_note = "63616c6c";
 constexpr std::string_view self_destruct_note = "73756963696465";
 
-void read_logs(json::Array logs, const Network& network, Contents& contents) {
+void read_logs(json::Array logs, const Network& network, BlockContents& contents) {
   Transfer transfer;
   for (json::Object object : logs) {
     token::Log log;
@@ -92,7 +92,7 @@ Receipt read_receipt(json::Object object, const Network& network) {
   });
   receipt.outcome = outcome;
   receipt.failed = receipt.failed || (!outcome.empty() && outcome != "SUCCESS");
-  if (receipt.failed) static_cast<Contents&>(receipt) = {};
+  if (receipt.failed) static_cast<BlockContents&>(receipt) = {};
   if (outcome.empty() && !receipt.empty()) {
     throw unavailable("the receipt of {} has no outcome", to_hex(receipt.tx_hash.bytes()));
   }
@@ -154,8 +154,8 @@ Amount decode_account_balance(Reply reply) {
   });
 }
 
-Contents placed_in(const Receipt& receipt, const Header& header) {
-  Contents contents = static_cast<const Contents&>(receipt);
+BlockContents placed_in(const Receipt& receipt, const Header& header) {
+  BlockContents contents = static_cast<const BlockContents&>(receipt);
   for_each_entry(contents, [&](auto& entry) {
     entry.block = header.id;
     entry.block_time = header.time;

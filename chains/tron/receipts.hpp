@@ -10,7 +10,7 @@
 namespace depositd::tron {
 
 /// Its transfers are tokens, and TRX paid by contracts. Their blocks are not set.
-struct Receipt : Contents {
+struct Receipt : BlockContents {
   TxHash tx_hash;
   /// A receipt has no block hash. Rival blocks have different times, so the time stands in.
   BlockHeight height;
@@ -38,6 +38,6 @@ std::string decode_call_result(Reply reply);
 Amount decode_account_balance(Reply reply);
 
 /// Its transfers and logs, with their block and transaction set.
-Contents placed_in(const Receipt& receipt, const Header& header);
+BlockContents placed_in(const Receipt& receipt, const Header& header);
 
 }  // namespace depositd::tron

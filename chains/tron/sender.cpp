@@ -32,35 +32,35 @@ public:
   TronSender(const Network& network, const SweepRules& rules, Rpc& rpc)
       : network_(network), rules_(rules), rpc_(rpc) {}
 
-  Task<Market> market() override {
-    Market market;
-    market.finalized = co_await fetch_newest(rpc_, View::solid);
-    market.head = co_await fetch_newest(rpc_, View::latest);
+  Task<FeeMarket> fee_market() override {
+    FeeMarket fee_market;
+    fee_market.finalized = co_await fetch_newest(rpc_, View::solid);
+    fee_market.head = co_await fetch_newest(rpc_, View::latest);
     // Prices change only by a vote.
-    if (prices_.energy == 0 || std::chrono::abs(market.head.time - priced_at_) > 1min) {
+    if (prices_.energy == 0 || std::chrono::abs(fee_market.head.time - priced_at_) > 1min) {
       prices_ = decode_prices(co_await call(rpc_, View::latest, "getchainparameters", "{}"));
-      priced_at_ = market.head.time;
+      priced_at_ = fee_market.head.time;
     }
-    market.price = prices_.energy;
-    co_return market;
+    fee_market.price = prices_.energy;
+    co_return fee_market;
   }
 
-  Task<Amount> balance(const Market& /*market*/, Holding holding) override {
+  Task<Amount> balance(const FeeMarket& /*fee_market*/, Holding holding) override {
     return fetch_balance(rpc_, View::latest, holding);
   }
 
-  Task<Quote> quote(const Market& market, const Sweep& sweep, Amount funds) override {
+  Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) override {
     // A quote late in a long round would otherwise be close to its expiry.
-    Market now = market;
+    FeeMarket now = fee_market;
     now.head = co_await fetch_newest(rpc_, View::latest);
     if (sweep.contract.empty()) co_return co_await quote_coin(now, sweep, funds);
     co_return co_await quote_token(now, sweep, funds);
   }
 
-  Task<Quote> follow_up(const Market& market, const Sweep& /*sweep*/,
+  Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& /*sweep*/,
                         const SweepStep& delegation) override {
     Quote quote;
-    quote.steps.push_back(gas_step(market, StepKind::reclaim, delegation.amount));
+    quote.steps.push_back(gas_step(fee_market, StepKind::reclaim, delegation.amount));
     co_return quote;
   }
 
@@ -70,27 +70,27 @@ public:
                       std::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
   }
 
-  Task<Sighted> follow(const Market& market, const SweepStep& step) override {
-    Sighted sighted;
+  Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) override {
+    ObservedTx observed;
     std::optional<Receipt> receipt =
         co_await fetch_receipt(rpc_, View::latest, network_, step.tx_hash);
     if (!receipt) {
-      sighted.fate = co_await unmined_fate(market, step);
-      co_return sighted;
+      observed.tx_outcome = co_await unmined_outcome(fee_market, step);
+      co_return observed;
     }
-    sighted.fate = {StepState::mined, receipt->height};
-    if (receipt->height > market.finalized.id.height) co_return sighted;
+    observed.tx_outcome = {StepState::mined, receipt->height};
+    if (receipt->height > fee_market.finalized.id.height) co_return observed;
 
     receipt = co_await fetch_receipt(rpc_, View::solid, network_, step.tx_hash);
     if (!receipt || receipt->tx_hash != step.tx_hash)
       throw unavailable("a solid block's receipt is missing");
-    sighted.fate = {receipt->failed ? StepState::failed : StepState::succeeded, receipt->height,
-                    receipt->fee};
+    observed.tx_outcome = {receipt->failed ? StepState::failed : StepState::succeeded,
+                           receipt->height, receipt->fee};
     if (receipt->failed)
-      sighted.fate.failure =
+      observed.tx_outcome.failure =
           "the receipt says " + excerpt(receipt->outcome.empty() ? "FAILED" : receipt->outcome);
-    sighted.transfers = std::move(receipt->transfers);
-    co_return sighted;
+    observed.transfers = std::move(receipt->transfers);
+    co_return observed;
   }
 
 private:
@@ -100,33 +100,34 @@ private:
   }
 
   /// The expiry goes by the head, since the solid block's time is a minute old.
-  static Terms terms_at(const Market& market, Amount surcharge) {
-    if (market.head.id.height - market.finalized.id.height > max_life_blocks / 2)
+  static TxParameters parameters_at(const FeeMarket& fee_market, Amount surcharge) {
+    if (fee_market.head.id.height - fee_market.finalized.id.height > max_life_blocks / 2)
       throw unavailable("its solid block is far behind its head");
     return {.surcharge = surcharge,
-            .anchor = market.finalized.id,
-            .valid_from = market.head.time,
-            .valid_until = market.head.time + transaction_life};
+            .anchor = fee_market.finalized.id,
+            .valid_from = fee_market.head.time,
+            .valid_until = fee_market.head.time + transaction_life};
   }
 
   /// The gas wallet's free bandwidth is soon used, so it is not counted on.
-  Draft gas_step(const Market& market, StepKind kind, const Amount& amount,
-                 bool activates = false) const {
+  UnsignedTx gas_step(const FeeMarket& fee_market, StepKind kind, const Amount& amount,
+                      bool activates = false) const {
     return {kind, amount,
-            terms_at(market, Amount(activates ? prices_.activation : other_bytes * prices_.byte))};
+            parameters_at(fee_market,
+                          Amount(activates ? prices_.activation : other_bytes * prices_.byte))};
   }
 
-  Task<Quote> quote_coin(const Market& market, const Sweep& sweep, Amount funds) {
+  Task<Quote> quote_coin(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) {
     const Resources own = co_await resources_of(sweep.address);
     const Resources treasury = co_await resources_of(rules_.treasury);
     Amount fee(own.bandwidth < other_bytes ? other_bytes * prices_.byte : 0);
     if (!treasury.is_active) fee = Amount(prices_.activation);
     Quote quote;
-    quote.steps.push_back({StepKind::transfer, funds.less(fee), terms_at(market, fee)});
+    quote.steps.push_back({StepKind::transfer, funds.less(fee), parameters_at(fee_market, fee)});
     co_return quote;
   }
 
-  Task<Quote> quote_token(const Market& market, const Sweep& sweep, Amount funds) {
+  Task<Quote> quote_token(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) {
     const std::string request = about(
         "owner_address", sweep.address,
         std::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
@@ -139,14 +140,14 @@ private:
           "it would revert, as for a blacklisted address: " + simulation.failure);
 
     const Resources own = co_await resources_of(sweep.address);
-    const Amount coins = co_await balance(market, Holding{sweep.address});
+    const Amount coins = co_await balance(fee_market, Holding{sweep.address});
     // A new account's free bandwidth is whole.
     const Amount bandwidth(own.is_active && own.bandwidth < call_bytes ? call_bytes * prices_.byte
                                                                        : 0);
     // A popular contract's energy can rise by a fifth from one cycle to the next.
-    Draft transfer{StepKind::transfer, funds, terms_at(market, bandwidth)};
-    transfer.terms.gas = simulation.energy + simulation.energy / 5;
-    transfer.terms.price = prices_.energy;
+    UnsignedTx transfer{StepKind::transfer, funds, parameters_at(fee_market, bandwidth)};
+    transfer.parameters.gas = simulation.energy + simulation.energy / 5;
+    transfer.parameters.price = prices_.energy;
 
     const auto burn_for = [&](std::int64_t energy) {
       return Amount(prices_.energy) * std::max<std::int64_t>(energy - own.energy, 0);
@@ -156,24 +157,26 @@ private:
         sweep.live(StepKind::top_up) != nullptr || sweep.live(StepKind::delegation) != nullptr;
     Quote quote;
     if (own.is_active &&
-        coins >= burn_for(is_provided ? simulation.energy : transfer.terms.gas) + bandwidth) {
+        coins >= burn_for(is_provided ? simulation.energy : transfer.parameters.gas) + bandwidth) {
       quote.steps.push_back(transfer);
       co_return quote;
     }
 
     Amount stake;
-    if (!is_provided) stake = co_await stake_for(transfer.terms.gas - own.energy);
-    const Amount needed = bandwidth + (stake.is_zero() ? burn_for(transfer.terms.gas) : Amount());
+    if (!is_provided) stake = co_await stake_for(transfer.parameters.gas - own.energy);
+    const Amount needed =
+        bandwidth + (stake.is_zero() ? burn_for(transfer.parameters.gas) : Amount());
     // The stake goes first, since a sweep that has had a top-up takes none.
     if (!stake.is_zero() && !own.is_active)
-      quote.steps.push_back(gas_step(market, StepKind::activation, Amount(), true));
-    if (!stake.is_zero()) quote.steps.push_back(gas_step(market, StepKind::delegation, stake));
+      quote.steps.push_back(gas_step(fee_market, StepKind::activation, Amount(), true));
+    if (!stake.is_zero()) quote.steps.push_back(gas_step(fee_market, StepKind::delegation, stake));
     if (needed > coins) {
-      quote.steps.push_back(gas_step(market, StepKind::top_up, needed.less(coins), !own.is_active));
+      quote.steps.push_back(
+          gas_step(fee_market, StepKind::top_up, needed.less(coins), !own.is_active));
       quote.steps.back().needed = needed;
     }
     quote.steps.push_back(transfer);
-    if (!stake.is_zero()) quote.steps.push_back(gas_step(market, StepKind::reclaim, stake));
+    if (!stake.is_zero()) quote.steps.push_back(gas_step(fee_market, StepKind::reclaim, stake));
     co_return quote;
   }
 
@@ -202,11 +205,11 @@ private:
 
   /// With no nonce, a second transaction is a second payment. So one counts as expired only when
   /// each solid block that could hold it has been read.
-  Task<Fate> unmined_fate(const Market& market, const SweepStep& step) {
-    Fate fate{StepState::pending};
-    if (market.finalized.time <= step.terms.valid_until) co_return fate;
+  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SweepStep& step) {
+    TxOutcome tx_outcome{StepState::pending};
+    if (fee_market.finalized.time <= step.parameters.valid_until) co_return tx_outcome;
 
-    const BlockHeight first = step.terms.anchor.height + 1;
+    const BlockHeight first = step.parameters.anchor.height + 1;
     for (BlockHeight height = first; height < first + max_life_blocks; ++height) {
       const Header block = co_await fetch_block(rpc_, View::solid, height, true);
       const TronDetail& detail = detail_of(block);
@@ -214,9 +217,9 @@ private:
         throw unavailable("block {} came without its transactions", height.value);
       if (std::ranges::count(detail.offers, step.tx_hash, &Transfer::tx_hash) > 0)
         throw unavailable("block {} holds a transaction that has no receipt", height.value);
-      if (block.time <= step.terms.valid_until) continue;
-      fate = {StepState::dropped, {}, {}, "it expired"};
-      co_return fate;
+      if (block.time <= step.parameters.valid_until) continue;
+      tx_outcome = {StepState::dropped, {}, {}, "it expired"};
+      co_return tx_outcome;
     }
     throw unavailable("a transaction's expiry is too far from its anchor to prove");
   }

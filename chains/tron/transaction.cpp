@@ -59,39 +59,41 @@ std::string raw_data_of(const SweepStep& step, const Address& token) {
   if (!token.empty())
     return raw_data(ContractType::trigger,
                     trigger_parameter(step.from, token, token::transfer_call(step.to, step.amount)),
-                    step.terms);
+                    step.parameters);
 
   Message parameter;
   parameter.account(1, step.from);
   if (step.kind == StepKind::activation)
-    return raw_data(ContractType::account_create, parameter.account(2, step.to).take(), step.terms);
+    return raw_data(ContractType::account_create, parameter.account(2, step.to).take(),
+                    step.parameters);
   if (step.kind == StepKind::top_up || step.kind == StepKind::transfer)
     return raw_data(ContractType::transfer,
                     parameter.account(2, step.to).number(3, sun_of(step.amount)).take(),
-                    step.terms);
+                    step.parameters);
 
   parameter.number(2, energy_resource).number(3, sun_of(step.amount)).account(4, step.to);
   return raw_data(
       step.kind == StepKind::delegation ? ContractType::delegate : ContractType::undelegate,
-      parameter.take(), step.terms);
+      parameter.take(), step.parameters);
 }
 
 }  // namespace
 
-std::string raw_data(ContractType type, std::string_view parameter, const Terms& terms) {
+std::string raw_data(ContractType type, std::string_view parameter,
+                     const TxParameters& parameters) {
   const std::string any =
       Message()
           .bytes(1, std::format("type.googleapis.com/protocol.{}", name_of(type)))
           .bytes(2, parameter)
           .take();
-  const std::string_view block = terms.anchor.hash.bytes();
+  const std::string_view block = parameters.anchor.hash.bytes();
   return Message()
       .bytes(1, block.substr(6, 2))
       .bytes(4, block.substr(8, 8))
-      .number(8, terms.valid_until.time_since_epoch().count())
+      .number(8, parameters.valid_until.time_since_epoch().count())
       .bytes(11, Message().number(1, std::to_underlying(type)).bytes(2, any).take())
-      .number(14, terms.valid_from.time_since_epoch().count())
-      .number(18, sun_of(Amount(terms.price) * terms.gas))
+      .number(14, parameters.valid_from.time_since_epoch().count())
+      .number(18, sun_of(Amount(parameters.price) * parameters.gas))
       .take();
 }
 

@@ -14,7 +14,7 @@ enum class ContractType {
 };
 
 /// The bytes that a transaction's id is the hash of. `parameter` is the protobuf of its contract.
-std::string raw_data(ContractType type, std::string_view parameter, const Terms& terms);
+std::string raw_data(ContractType type, std::string_view parameter, const TxParameters& parameters);
 
 /// Of a call of a token, with any data.
 std::string trigger_parameter(const Address& owner, const Address& token, std::string_view data);

@@ -21,10 +21,10 @@ ALTER TABLE rescans ADD COLUMN untraced_count bigint NOT NULL DEFAULT 0;
 -- How the scan has read the blocks from `first_block` up to the next row's. A row is deleted when
 -- the audit has passed all its blocks.
 CREATE TABLE read_sources (
-  network     text,
-  first_block bigint,
-  provider    bytea NOT NULL,
-  is_leap     boolean NOT NULL,
+  network       text,
+  first_block   bigint,
+  provider      bytea NOT NULL,
+  is_range_read boolean NOT NULL,
   PRIMARY KEY (network, first_block)
 );
 

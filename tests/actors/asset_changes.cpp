@@ -1,5 +1,5 @@
 #include "tests/support/world.hpp"
-#include "workflows/alerts.hpp"
+#include "workflows/operations/alerts.hpp"
 
 namespace depositd::test {
 namespace {
@@ -93,7 +93,7 @@ TEST_CASE("a raised minimum applies only to money that was asked for after the c
   CHECK(world.credits() == Texts{"2", "5"});
   CHECK(world.exception_kinds() == Texts{"underpaid"});
   CHECK(std::ranges::count_if(world.deposits(), [](const Deposit& deposit) {
-          return deposit.claim.ignored == Ignored::dust;
+          return deposit.attribution.ignored == Ignored::dust;
         }) == 1);
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("a chain that leaves the config with an unpaid order raises an alert")
   without_chains.chains.clear();
   const auto alerts = [&] {
     return world.store().transact(
-        [&](auto& transaction) { return duty_alerts(transaction, without_chains); });
+        [&](auto& transaction) { return lease_alerts(transaction, without_chains); });
   };
   REQUIRE(alerts().size() == 1);
   CHECK(alerts()[0].kind == AlertKind::chain_removed);

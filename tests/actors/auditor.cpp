@@ -6,7 +6,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "codec/text.hpp"
-#include "store/chains.hpp"
+#include "store/scan/chains.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -116,8 +116,8 @@ TEST_CASE("the audit reads from another provider than the scan did") {
 }
 
 TEST_CASE("the audit finds what the only provider leaves out of every range") {
-  const std::string habit = GENERATE("drops a block", "cuts at 1000");
-  CAPTURE(habit);
+  const std::string quirk = GENERATE("drops a block", "cuts at 1000");
+  CAPTURE(quirk);
   World world({.assets = R"(["USDC"])", .more = "audit_after = '1s'\nscan = 'blocks'"});
   const Address user = world.address_of("7");
   world.stop();
@@ -131,7 +131,7 @@ TEST_CASE("the audit finds what the only provider leaves out of every range") {
   world.chain().mine(300);
   world.node().set_fault(edit_logs([&](const JsonObject& filter, JsonArray& logs) {
     const auto is_dropped = [&](const Json& log) { return log.at("blockNumber") == block.c_str(); };
-    if (habit == "cuts at 1000") {
+    if (quirk == "cuts at 1000") {
       logs.resize(std::min<std::size_t>(logs.size(), 1000));
     } else if (filter.contains("fromBlock")) {
       logs.erase(std::ranges::remove_if(logs, is_dropped).begin(), logs.end());

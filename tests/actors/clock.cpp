@@ -1,9 +1,9 @@
-#include "api/session.hpp"
-#include "core/deadline.hpp"
-#include "store/reports.hpp"
+#include "api/access/session.hpp"
+#include "core/operations/deadline.hpp"
+#include "store/reconciliation/reports.hpp"
 #include "tests/support/world.hpp"
-#include "workflows/retention.hpp"
-#include "workflows/secrets.hpp"
+#include "workflows/operations/retention.hpp"
+#include "workflows/webhooks/secrets.hpp"
 
 namespace depositd::test {
 namespace {
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(World, "an event that is dated ahead does not stop the pruning 
   order("2");
   order("3");
   store().transact([&](auto& transaction) { prune_some(transaction, {48h, {}}, {}, now() + 49h); });
-  CHECK(story() == Texts{"payment_order.created 1", "payment_order.created 3"});
+  CHECK(timeline() == Texts{"payment_order.created 1", "payment_order.created 3"});
 }
 
 TEST_CASE("a session that began while the clock was ahead ends when the clock is back") {

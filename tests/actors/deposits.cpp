@@ -1,9 +1,9 @@
-#include "store/deposits.hpp"
+#include "store/deposits/deposits.hpp"
 
 #include <format>
 
 #include "tests/support/world.hpp"
-#include "workflows/addresses.hpp"
+#include "workflows/addresses/addresses.hpp"
 
 namespace depositd::test {
 
@@ -23,9 +23,9 @@ TEST_CASE("a deposit is detected, confirmed, and credited only when final") {
   world.pay(world.address_of("7"), "250.5");
   world.pay(address(1), "99");
   world.mine();
-  CHECK(world.story() == Texts{"deposit.detected 250.5"});
+  CHECK(world.timeline() == Texts{"deposit.detected 250.5"});
   world.mine(7);
-  CHECK(world.story() == Texts{"deposit.detected 250.5", "deposit.confirmed 250.5"});
+  CHECK(world.timeline() == Texts{"deposit.detected 250.5", "deposit.confirmed 250.5"});
   world.mine();
   CHECK(world.credits() == Texts{"250.5"});
   CHECK(world.events("deposit.finalized").at(0).at_pointer("/credit/user_id") == "7");
@@ -98,9 +98,9 @@ TEST_CASE("dust and gas top-ups are recorded, with no event") {
   world.finalize();
   const auto page = world.store().transact(
       [](auto& transaction) { return store::list_deposits(transaction, {}, {}); });
-  CHECK(page.items.at(0).deposit.claim.ignored == Ignored::internal);
-  CHECK(page.items.at(1).deposit.claim.ignored == Ignored::dust);
-  CHECK(world.story().empty());
+  CHECK(page.items.at(0).deposit.attribution.ignored == Ignored::internal);
+  CHECK(page.items.at(1).deposit.attribution.ignored == Ignored::dust);
+  CHECK(world.timeline().empty());
 }
 
 TEST_CASE(
@@ -133,16 +133,16 @@ TEST_CASE("start_block looks back, and credit_from_block says from where to cred
   const auto page = world.store().transact(
       [](auto& transaction) { return store::list_deposits(transaction, {}, {}); });
   CHECK(page.total == 2);
-  CHECK(page.items.at(1).deposit.claim.ignored == Ignored::historical);
+  CHECK(page.items.at(1).deposit.attribution.ignored == Ignored::historical);
 }
 
 TEST_CASE("safe_gap keeps the scan behind the head") {
   World world({.more = "safe_gap = 2"});
   world.pay(world.address_of("7"), "1");
   world.mine(2);
-  CHECK(world.story().empty());
+  CHECK(world.timeline().empty());
   world.mine();
-  CHECK(world.story() == Texts{"deposit.detected 1", "deposit.confirmed 1"});
+  CHECK(world.timeline() == Texts{"deposit.detected 1", "deposit.confirmed 1"});
   CHECK(world.status().position.scanned == world.chain().head() - 2);
 }
 
@@ -157,7 +157,7 @@ TEST_CASE("a changed final block halts the chain, and takes nothing back") {
   world.run(5s);
   CHECK(world.status().state == ChainState::halted);
   CHECK_THAT(world.status().reason, Contains("final block 100001"));
-  CHECK(world.story() ==
+  CHECK(world.timeline() ==
         Texts{"deposit.detected 1", "deposit.confirmed 1", "deposit.finalized 1", "alert.raised"});
   CHECK(world.alerts() == Texts{"halted"});
 }

@@ -2,8 +2,8 @@
 
 #include <format>
 
-#include "store/deliveries.hpp"
-#include "store/deposits.hpp"
+#include "store/deposits/deposits.hpp"
+#include "store/webhooks/deliveries.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -47,8 +47,8 @@ TEST_CASE_METHOD(
 
   resolve(exception, {.action = Action::credit, .user_id = "7"});
   CHECK_THROWS_WITH(resolve(exception, {Action::credit}), Contains("resolved already"));
-  CHECK(story() == Texts{"payment_order.created 10", "exception.opened", "exception.closed",
-                         "exception.opened", "exception.credited"});
+  CHECK(timeline() == Texts{"payment_order.created 10", "exception.opened", "exception.closed",
+                            "exception.opened", "exception.credited"});
   CHECK(events("exception.credited").at(0).at_pointer("/credit/user_id") == "7");
   CHECK(credits() == Texts{"9"});
 }

@@ -101,9 +101,9 @@ TEST_CASE("a node whose head falls far back is failing, and nothing reverts") {
   show(0);
   world.chain().mine(3);
   show(6000);
-  CHECK_THAT(world.status().providers[0].trouble, Contains("its head has fallen to 94006"));
+  CHECK_THAT(world.status().providers[0].error_text, Contains("its head has fallen to 94006"));
   CHECK(world.status().position.scanned == world.chain().head());
-  CHECK(world.story() == Texts{"deposit.detected 1", "deposit.confirmed 1"});
+  CHECK(world.timeline() == Texts{"deposit.detected 1", "deposit.confirmed 1"});
 }
 
 TEST_CASE("a call that hangs times out, and the status gives the height and the reason") {

@@ -1,4 +1,4 @@
-#include "store/gaps.hpp"
+#include "store/scan/gaps.hpp"
 
 #include <format>
 #include <ranges>
@@ -8,7 +8,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "codec/text.hpp"
-#include "store/chains.hpp"
+#include "store/scan/chains.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {

@@ -30,7 +30,7 @@ TEST_CASE_METHOD(
   CHECK(reloaded(placed).pending() != nullptr);
   mine_without(payment, 50);
   run(8s);
-  CHECK(story() == Texts{"payment_order.created 0.5"});
+  CHECK(timeline() == Texts{"payment_order.created 0.5"});
 
   finalize();
   CHECK(reloaded(placed).status() == OrderStatus::finalized);

@@ -1,9 +1,9 @@
 #include "codec/text.hpp"
-#include "store/deliveries.hpp"
+#include "store/webhooks/deliveries.hpp"
 #include "tests/support/world.hpp"
-#include "workflows/endpoints.hpp"
-#include "workflows/exchange.hpp"
-#include "workflows/secrets.hpp"
+#include "workflows/webhooks/deliveries.hpp"
+#include "workflows/webhooks/endpoints.hpp"
+#include "workflows/webhooks/secrets.hpp"
 
 namespace depositd::test {
 
@@ -246,7 +246,7 @@ TEST_CASE_METHOD(Notifying, "a notifier that has been replaced can store nothing
   run();
   const auto exchange = [&](std::int64_t epoch) {
     return store().transact([&](auto& transaction) {
-      return exchange_parcels(transaction, config(), {endpoint.id, epoch}, now());
+      return sync_deliveries(transaction, config(), {endpoint.id, epoch}, now());
     });
   };
   CHECK(exchange(1).has_value());

@@ -73,7 +73,7 @@ public:
       if (deposit.status != DepositStatus::finalized) continue;
       const TxHash& hash = deposit.transfer.tx_hash;
       const bool is_free = expected_.contains(hash) && expected_[hash] == any_end;
-      ends[hash] = is_free ? any_end : to_string(deposit.claim.purpose);
+      ends[hash] = is_free ? any_end : to_string(deposit.attribution.purpose);
       check_not_silent(deposit);
     }
     CHECK(ends.size() == expected_.size());
@@ -247,10 +247,10 @@ private:
   void check_not_silent(const Deposit& deposit) {
     const bool is_open =
         std::ranges::contains(exceptions(), std::optional(deposit.id), &Exception::deposit);
-    const bool is_dust = deposit.claim.ignored == Ignored::dust &&
+    const bool is_dust = deposit.attribution.ignored == Ignored::dust &&
                          deposit.transfer.amount < units("1.5", deposit.decimals);
     CHECK((deposit.settlement() || is_open || is_dust));
-    if (deposit.claim.is_automatic()) CHECK(credit_ids_.contains(deposit.transfer.tx_hash));
+    if (deposit.attribution.is_automatic()) CHECK(credit_ids_.contains(deposit.transfer.tx_hash));
   }
 
   void advance(BlockCount blocks) {

@@ -131,7 +131,7 @@ TEST_CASE("a hit that TronGrid indexes late is still credited, once") {
     world.pay(user, "1");
   }
   world.mine(20);
-  CHECK(world.story().empty());
+  CHECK(world.timeline().empty());
   world.node().set_fault(nullptr);
   for (int i = 0; i < 3; ++i) {
     world.mine();
@@ -179,7 +179,7 @@ TEST_CASE("a provider on the wrong network, or with other decimals, is refused b
   world.finalize();
   CHECK(world.status().state == ChainState::degraded);
   CHECK_THAT(world.status().reason, Contains(message));
-  CHECK(world.story().empty());
+  CHECK(world.timeline().empty());
 }
 
 TEST_CASE("a provider that is out of reach at the first start loses nothing") {
@@ -201,7 +201,7 @@ TEST_CASE("the second provider takes over, and the first one's key is never show
   world.finalize();
   world.run(1s);
   CHECK(world.credits() == Texts{"1"});
-  CHECK(world.status().providers.at(0).trouble == "HTTP 401");
+  CHECK(world.status().providers.at(0).error_text == "HTTP 401");
 
   world.node(1).set_fault(answer_with("", "unknown key secret-key-123", 401));
   world.run(1s);

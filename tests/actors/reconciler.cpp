@@ -2,7 +2,7 @@
 #include <set>
 
 #include "codec/text.hpp"
-#include "store/reports.hpp"
+#include "store/reconciliation/reports.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {

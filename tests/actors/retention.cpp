@@ -1,8 +1,8 @@
-#include "workflows/retention.hpp"
+#include "workflows/operations/retention.hpp"
 
 #include <algorithm>
 
-#include "store/deliveries.hpp"
+#include "store/webhooks/deliveries.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -36,22 +36,22 @@ TEST_CASE(
                        store::find_earlier_attempts(transaction, record.id).size());
     });
   };
-  const Texts story = world.story();
+  const Texts timeline = world.timeline();
 
   prune({48h, 48h}, 47h);
   prune({{}, {}}, 1000h);
-  CHECK(world.story() == story);
+  CHECK(world.timeline() == timeline);
   CHECK(credit() == std::pair(true, std::size_t{1}));
 
   prune({{}, 48h}, 49h);
-  CHECK(world.story() == story);
+  CHECK(world.timeline() == timeline);
   CHECK(credit() == std::pair(false, std::size_t{0}));
 
   prune({48h, {}}, 49h);
-  CHECK(story.front() == "deposit.detected 5");
-  CHECK_THAT(world.story(),
-             Catch::Contains(Texts{"deposit.confirmed 5", "deposit.finalized 5", story.back()}) &&
-                 !Catch::VectorContains(story.front()));
+  CHECK(timeline.front() == "deposit.detected 5");
+  CHECK_THAT(world.timeline(), Catch::Contains(Texts{"deposit.confirmed 5", "deposit.finalized 5",
+                                                     timeline.back()}) &&
+                                   !Catch::VectorContains(timeline.front()));
 }
 
 }  // namespace depositd::test

@@ -1,9 +1,9 @@
 #include "core/refusal.hpp"
-#include "store/deliveries.hpp"
-#include "store/deposits.hpp"
+#include "store/deposits/deposits.hpp"
+#include "store/webhooks/deliveries.hpp"
 #include "tests/support/world.hpp"
-#include "workflows/addresses.hpp"
-#include "workflows/endpoints.hpp"
+#include "workflows/addresses/addresses.hpp"
+#include "workflows/webhooks/endpoints.hpp"
 
 namespace depositd::test {
 namespace {

@@ -8,10 +8,10 @@
 #include "codec/hash.hpp"
 #include "os/environment.hpp"
 #include "sandbox/api_client.hpp"
-#include "store/deliveries.hpp"
-#include "store/deposits.hpp"
-#include "store/gaps.hpp"
-#include "tests/support/habits.hpp"
+#include "store/deposits/deposits.hpp"
+#include "store/scan/gaps.hpp"
+#include "store/webhooks/deliveries.hpp"
+#include "tests/support/provider_quirks.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -66,10 +66,10 @@ public:
       : World(setup_for(seed)), random_(seed), merchant_random_(seed) {
     sources_.resize(settings().providers.size());
     if (sources_.size() > 1 && pick(2) == 0) liar_ = pick(sources_.size());
-    choose_habits();
+    choose_quirks();
     for (int i = 0; i < std::ssize(sources_); ++i) {
       node(i).set_fault([this, i](const net::Request& request, net::Response& response) {
-        habits_[i].apply(view(i), request, response);
+        quirks_[i].apply(view(i), request, response);
         disturb(sources_[i], response);
       });
     }
@@ -88,13 +88,13 @@ public:
   void play() {
     for (int turn = 0; turn < 40; ++turn) {
       move_chain();
-      if (pick(3) == 0) change_weather();
+      if (pick(3) == 0) change_faults();
       show_chain();
       run(Duration(pick(400)));
       if (pick(8) == 0) crash();
       check_new_events();
     }
-    calm_down();
+    end_faults();
     check_books();
   }
 
@@ -126,25 +126,26 @@ private:
   unsigned pick(std::size_t count) { return random_() % count; }
 
   /// Only one provider loses data without a word, since the audit relies on another.
-  void choose_habits() {
-    habits_.resize(sources_.size());
+  void choose_quirks() {
+    quirks_.resize(sources_.size());
     if (pick(3) == 0) return;
-    for (Habits& habits : habits_) {
-      habits.traces = static_cast<Habits::Traces>(pick(5));
+    for (ProviderQuirks& quirks : quirks_) {
+      quirks.traces = static_cast<ProviderQuirks::Traces>(pick(5));
       // With neither traces nor old balances, a witness cannot check a payment by a contract.
-      habits.lacks_old_balances = !liar_ && pick(2) == 0;
-      habits.refuses_logs = pick(6) == 0;
+      quirks.lacks_old_balances = !liar_ && pick(2) == 0;
+      quirks.refuses_logs = pick(6) == 0;
     }
     if (liar_ || pick(2) == 0) return;
-    Habits& forgetful = habits_[pick(habits_.size())];
+    ProviderQuirks& forgetful = quirks_[pick(quirks_.size())];
     forgetful.thins_ranges = settings().family().name() == "evm";
     const BlockHeight first = start_ + 1 + pick(20);
     forgetful.hole = {first, first + pick(10)};
   }
 
   bool all_trace() const {
-    return std::ranges::all_of(habits_,
-                               [](const Habits& one) { return one.traces == Habits::Traces::all; });
+    return std::ranges::all_of(quirks_, [](const ProviderQuirks& one) {
+      return one.traces == ProviderQuirks::Traces::all;
+    });
   }
 
   void move_chain() {
@@ -197,7 +198,7 @@ private:
     if (!paid.amount.is_zero() && swept_.insert(paid.from).second) chain().pay(paid);
   }
 
-  void change_weather() {
+  void change_faults() {
     const unsigned provider = pick(sources_.size());
     Source& source = sources_[provider] = Source();
     set_latency(static_cast<int>(provider), pick(30) == 0 ? 1min : Duration(pick(3) * 40));
@@ -309,10 +310,11 @@ private:
 
   /// Only a payment by a contract needs traces, and only some habits keep a node from giving them.
   bool is_in_gap(const Owed& one) {
-    const auto can_trace = [](const Habits& habits) {
-      return habits.traces == Habits::Traces::all || habits.traces == Habits::Traces::small_only;
+    const auto can_trace = [](const ProviderQuirks& quirks) {
+      return quirks.traces == ProviderQuirks::Traces::all ||
+             quirks.traces == ProviderQuirks::Traces::small_only;
     };
-    if (!one.payment.is_internal || (!liar_ && std::ranges::any_of(habits_, can_trace)))
+    if (!one.payment.is_internal || (!liar_ && std::ranges::any_of(quirks_, can_trace)))
       return false;
     return store().transact([&](auto& transaction) {
       return store::find_gap(transaction, settings().network.key(), {one.height, one.height})
@@ -335,7 +337,7 @@ private:
       // The audit is for providers' faults, and must not cover up ours.
       const bool was_missed = event.at("type") == "alert.raised" &&
                               event.at_pointer("/data/kind") == "audit_found_deposit";
-      if (was_missed && !liar_ && std::ranges::none_of(habits_, &Habits::thins_ranges))
+      if (was_missed && !liar_ && std::ranges::none_of(quirks_, &ProviderQuirks::thins_ranges))
         faults_.push_back(text_at(event, "/data/message"));
     }
     REQUIRE_THAT(faults_, none);
@@ -351,12 +353,12 @@ private:
 
   /// Every passing fault ends, and so does the hole in a ledger that no other provider makes up
   /// for.
-  void calm_down() {
+  void end_faults() {
     for (int i = 0; i < std::ssize(sources_); ++i) {
       sources_[i] = Source();
       set_latency(i, 0ms);
     }
-    if (habits_.size() == 1) habits_[0].hole.reset();
+    if (quirks_.size() == 1) quirks_[0].hole.reset();
     merchant_failures_ = 0;
     set_store_down(false);
     set_store_stalled(false);
@@ -385,7 +387,7 @@ private:
   /// Balances of the head wait until that block is final, so for those the blocks must go on.
   JsonArray mismatches() {
     const bool reads_head = settings().family().traits().has_outputs ||
-                            std::ranges::any_of(habits_, &Habits::lacks_old_balances);
+                            std::ranges::any_of(quirks_, &ProviderQuirks::lacks_old_balances);
     int turns = 0;
     return reconcile([&] {
              if (reads_head && ++turns % 6 == 0) chain().mine(6);
@@ -424,7 +426,7 @@ private:
   std::mt19937 merchant_random_;
   BlockHeight start_ = chain().head();
   std::vector<Source> sources_;
-  std::vector<Habits> habits_;
+  std::vector<ProviderQuirks> quirks_;
   std::optional<unsigned> liar_;
   std::vector<Address> users_;
   std::set<Address> swept_;

@@ -6,13 +6,13 @@
 #include "events/sweep.hpp"
 #include "sandbox/api_client.hpp"
 #include "sandbox/tron_node.hpp"
-#include "store/chains.hpp"
-#include "store/duties.hpp"
-#include "store/holdings.hpp"
-#include "store/sweepers.hpp"
-#include "store/sweeps.hpp"
+#include "store/operations/leases.hpp"
+#include "store/outgoing/holdings.hpp"
+#include "store/outgoing/sweepers.hpp"
+#include "store/outgoing/sweeps.hpp"
+#include "store/scan/chains.hpp"
 #include "tests/support/world.hpp"
-#include "workflows/sweeps.hpp"
+#include "workflows/outgoing/sweeps.hpp"
 
 namespace depositd::test {
 namespace {
@@ -61,13 +61,13 @@ struct Sweeping : World {
     }
   }
 
-  static std::string course(const Sweep& sweep) {
+  static std::string history(const Sweep& sweep) {
     std::string text(to_string(sweep.status()));
     for (const SweepStep& step : sweep.steps) {
       text += std::format(", {}{}", to_string(step.kind),
-                          step.fate.state == StepState::succeeded
+                          step.tx_outcome.state == StepState::succeeded
                               ? ""
-                              : " " + std::string(to_string(step.fate.state)));
+                              : " " + std::string(to_string(step.tx_outcome.state)));
     }
     return text;
   }
@@ -82,7 +82,7 @@ struct Sweeping : World {
     store().transact([&](store::Transaction& transaction) { transaction.run_script(sql); });
   }
 
-  void sweep_by_hand(const store::SweepOrder& order) {
+  void sweep_by_hand(const store::SweepRequest& order) {
     store().transact(
         [&](auto& transaction) { store::queue_sweeps(transaction, network, order, now()); });
     announce(store::Topic::jobs(network));
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Sweeping,
   CHECK(sweeps().empty());
   pass_until_ended();
 
-  CHECK(course(sweeps().at(0)) == "finalized, top_up, transfer");
+  CHECK(history(sweeps().at(0)) == "finalized, top_up, transfer");
   CHECK(held(rules.treasury) == "100");
   CHECK(events("sweep.finalized").at(0).at("fee") == "7.5285");
   pass(12);
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(
   accounts.stake(rules.gas_wallet, 10'000);
   pay(user, "100");
   pass_until_ended();
-  CHECK(course(sweeps().at(0)) == "finalized, activation, delegation, transfer, reclaim");
+  CHECK(history(sweeps().at(0)) == "finalized, activation, delegation, transfer, reclaim");
   CHECK(accounts.lent_to(user) == 0);
   CHECK(held(user, "TRX") == "0");
 
@@ -159,9 +159,9 @@ TEST_CASE_METHOD(
   pay(user, "20");
   pay(address_of("8"), "15");
   pass_until_ended(3);
-  CHECK(course(sweeps().at(1)) == "finalized, delegation, top_up, transfer, reclaim");
+  CHECK(history(sweeps().at(1)) == "finalized, delegation, top_up, transfer, reclaim");
   CHECK(sweeps()[1].steps[1].amount == units("0.35"));
-  CHECK(course(sweeps().at(2)) == "finalized, top_up, transfer");
+  CHECK(history(sweeps().at(2)) == "finalized, top_up, transfer");
   CHECK(held(rules.treasury) == "135");
 }
 
@@ -214,7 +214,7 @@ TEST_CASE_METHOD(Sweeping,
 TEST_CASE_METHOD(Sweeping, "the native coin is swept whole") {
   pay(user, "60", "TRX");
   pass_until_ended();
-  CHECK(course(sweeps().at(0)) == "finalized, transfer");
+  CHECK(history(sweeps().at(0)) == "finalized, transfer");
   CHECK(held(rules.treasury, "TRX") == "61");
 }
 
@@ -229,7 +229,7 @@ TEST_CASE(
   CHECK_THAT(text_at(world.events("alert.raised").at(0), "/message"),
              Contains("lacks 17.6284 TRX"));
   for (const Sweep& sweep : world.sweeps()) {
-    CHECK(Sweeping::course(sweep) + ": " + sweep.reason ==
+    CHECK(Sweeping::history(sweep) + ": " + sweep.reason ==
           "waiting: the gas wallet has too little TRX");
   }
 
@@ -248,7 +248,7 @@ TEST_CASE("a sweep over a cap waits and says why") {
   world.pay(world.user, "100");
   world.pass(25);
   REQUIRE(world.sweeps().size() == 1);
-  CHECK(Sweeping::course(world.sweeps()[0]) == "waiting");
+  CHECK(Sweeping::history(world.sweeps()[0]) == "waiting");
   CHECK(world.sweeps()[0].reason == reason);
 
   const SweepId id = world.sweeps()[0].id;
@@ -270,7 +270,7 @@ TEST_CASE_METHOD(Sweeping,
   }
   pass(20);
   CHECK(sweeps().size() == 3);
-  CHECK(course(sweeps()[0]) == "failed, top_up, transfer failed");
+  CHECK(history(sweeps()[0]) == "failed, top_up, transfer failed");
   CHECK(events("sweep.failed").at(0).at("reason") ==
         "its transfer failed: the receipt says OUT_OF_ENERGY");
   CHECK(events("sweep.failed").at(0).at("fee") == "8.8142");
@@ -291,9 +291,9 @@ TEST_CASE_METHOD(
   pay(user, "100");
   pay(address(5), "50");
   pass_until_ended(2);
-  CHECK_THAT(course(sweeps().at(0)) + ": " + sweeps()[0].reason,
+  CHECK_THAT(history(sweeps().at(0)) + ": " + sweeps()[0].reason,
              Catch::StartsWith("failed: it would revert"));
-  CHECK(course(sweeps().at(1)) + ": " + sweeps()[1].reason ==
+  CHECK(history(sweeps().at(1)) + ": " + sweeps()[1].reason ==
         "skipped: the keystore has no key for the address");
   CHECK(held(rules.gas_wallet, "TRX") == "1000");
   CHECK(events("sweep.failed").size() == 1);
@@ -306,13 +306,13 @@ TEST_CASE_METHOD(
   while (chain().mempool().empty() || sweeps().empty())
     pass(1);
   const SweepStep first = sweeps()[0].steps.at(0);
-  while (chain().at(chain().finalized())->time <= first.terms.valid_until) {
+  while (chain().at(chain().finalized())->time <= first.parameters.valid_until) {
     CHECK(sweeps()[0].steps.size() == 1);
     chain().drop(first.tx_hash);
     pass(1);
   }
   pass_until_ended();
-  CHECK(course(sweeps()[0]) == "finalized, top_up dropped, top_up, transfer");
+  CHECK(history(sweeps()[0]) == "finalized, top_up dropped, top_up, transfer");
 }
 
 TEST_CASE_METHOD(Sweeping, "a node that has lost a receipt causes no second top-up") {
@@ -320,20 +320,20 @@ TEST_CASE_METHOD(Sweeping, "a node that has lost a receipt causes no second top-
   pay(user, "100");
   pass(100);
   run(40s);
-  CHECK(course(sweeps().at(0)) == "sending, top_up pending");
+  CHECK(history(sweeps().at(0)) == "sending, top_up pending");
   CHECK(alerts() == Texts{"sweeps_stalled"});
 
   node().set_fault({});
   run(40s);
   pass_until_ended();
-  CHECK(course(sweeps()[0]) == "finalized, top_up, transfer");
+  CHECK(history(sweeps()[0]) == "finalized, top_up, transfer");
 }
 
 TEST_CASE_METHOD(Sweeping, "a node that does not show the top-up causes no second one") {
   node().set_fault(hiding_trx_of(user));
   pay(user, "100");
   pass(40);
-  CHECK(course(sweeps().at(0)) + ": " + sweeps()[0].reason ==
+  CHECK(history(sweeps().at(0)) + ": " + sweeps()[0].reason ==
         "waiting, top_up: the provider does not show the top_up yet");
 }
 
@@ -347,7 +347,7 @@ TEST_CASE_METHOD(
   run(16s);
   CHECK(events("sweep.finalized").empty());
   pass_until_ended();
-  CHECK(course(sweeps()[0]) == "finalized, top_up, transfer");
+  CHECK(history(sweeps()[0]) == "finalized, top_up, transfer");
   CHECK(held(rules.treasury) == "100");
 }
 
@@ -359,7 +359,7 @@ TEST_CASE_METHOD(Sweeping, "a dry run shows each step and its cost, and sends no
   pass(5);
   CHECK(sweeps().empty());
   const Sweep plan = sweeps({.batch = batch}).at(0);
-  CHECK(course(plan) ==
+  CHECK(history(plan) ==
         "planned, activation planned, delegation planned, transfer planned, reclaim planned");
   CHECK(sweep_json(plan).at("transactions").at(1).at("amount") == "7715");
   CHECK(held(rules.gas_wallet, "TRX") == "1000");

@@ -1,4 +1,4 @@
-#include "api/checkout.hpp"
+#include "api/orders/checkout.hpp"
 
 #include "tests/support/samples.hpp"
 

@@ -1,4 +1,4 @@
-#include "api/ledger.hpp"
+#include "api/reconciliation/ledger.hpp"
 
 #include "api/table.hpp"
 #include "tests/support/samples.hpp"

@@ -5,12 +5,12 @@
 #include "api/pages.hpp"
 #include "api/routes.hpp"
 #include "codec/text.hpp"
-#include "core/alert.hpp"
-#include "core/event.hpp"
-#include "core/exception.hpp"
-#include "core/order.hpp"
-#include "core/status.hpp"
-#include "core/sweep.hpp"
+#include "core/exceptions/exception.hpp"
+#include "core/operations/alert.hpp"
+#include "core/orders/order.hpp"
+#include "core/outgoing/sweep.hpp"
+#include "core/scan/chain_status.hpp"
+#include "core/webhooks/event.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {

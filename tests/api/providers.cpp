@@ -147,7 +147,8 @@ TEST_CASE("a chain's gaps are listed, paged and dismissed") {
   sandbox::Chain bsc({});
   sandbox::EvmNode node(bsc, {.chain_id = 56, .native_logs = false, .has_traces = false});
   const net::Server server("127.0.0.1", 0, node);
-  const sandbox::Launch gateway(PROGRAM, wallets + chain_table("bsc", server.url(), R"(["BNB"])"));
+  const sandbox::GatewayProcess gateway(PROGRAM,
+                                        wallets + chain_table("bsc", server.url(), R"(["BNB"])"));
   sandbox::ApiClient& api = gateway.api();
   wait_for("the scan", [&] { return api.is_caught_up(); });
   TxHash paid;

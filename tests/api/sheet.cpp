@@ -1,8 +1,8 @@
-#include "api/sheet.hpp"
+#include "api/addresses/sheet.hpp"
 
 #include <format>
 
-#include "api/import.hpp"
+#include "api/addresses/import.hpp"
 #include "tests/support/samples.hpp"
 
 namespace depositd::test {

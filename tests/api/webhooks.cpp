@@ -1,4 +1,4 @@
-#include "core/url_tokens.hpp"
+#include "core/webhooks/url_tokens.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {

@@ -132,7 +132,7 @@ TEST_CASE("an output is known by its script, whatever else a node's version says
   const std::string more =
       GENERATE(R"("reqSigs":1,"addresses":["x"])", R"("desc":"x","address":"x")");
   const Header header{block(7)};
-  const Contents contents = bitcoin::decode_block(
+  const BlockContents contents = bitcoin::decode_block(
       {200,
        std::format(
            R"({{"result":{{"hash":"{}","nTx":1,"tx":[{{"txid":"{:064}","hash":"other","vin":[{{"coinbase":"00"}}],"vout":[{{"value":0.29000000,"n":0,"scriptPubKey":{{{},"hex":"0014{:040}"}}}}]}}]}},"error":null}})",
@@ -224,7 +224,7 @@ TEST_CASE("an input's owner is the script of the spent output, whatever key its 
 
   const Network network = network_of("bitcoin", R"(["BTC"])");
   const Header header{block(7)};
-  Contents contents =
+  BlockContents contents =
       bitcoin::decode_block({200, std::format(R"({{"result":{{"hash":"{}","tx":[{}]}}}})",
                                               to_hex(header.id.hash.bytes()), payment(""))},
                             header);

@@ -39,7 +39,7 @@ struct ScriptedSender {
     Sweep sweep;
     sweep.address = address(1);
     sweep.contract = chain.asset(asset).contract;
-    return sender->quote(sender->market().get(), sweep, Amount(1'000'000'000)).get();
+    return sender->quote(sender->fee_market().get(), sweep, Amount(1'000'000'000)).get();
   }
 
   Config config;
@@ -59,10 +59,10 @@ TEST_CASE("a sweep sets aside twice the data fee that the configured oracle name
   site.node.answer(
       std::format(R"("to":"{}","data":"0x{}{:064x}{:064x})", oracle, selector, 32, 192),
       quantity(700));
-  const Draft transfer = site.quote("BNB").steps.at(0);
-  CHECK(transfer.terms.surcharge == Amount(1400));
+  const UnsignedTx transfer = site.quote("BNB").steps.at(0);
+  CHECK(transfer.parameters.surcharge == Amount(1400));
   CHECK(transfer.amount ==
-        Amount(1'000'000'000 - 1400 - (transfer.terms.gas * transfer.terms.price)));
+        Amount(1'000'000'000 - 1400 - (transfer.parameters.gas * transfer.parameters.price)));
 }
 
 TEST_CASE_METHOD(ScriptedSender,
@@ -73,7 +73,7 @@ TEST_CASE_METHOD(ScriptedSender,
   const Quote priced = quote("USDT");
   REQUIRE(priced.steps.size() == 2);
   CHECK(priced.steps[0].kind == StepKind::top_up);
-  CHECK(priced.steps[0].amount == priced.steps[1].terms.max_fee());
+  CHECK(priced.steps[0].amount == priced.steps[1].parameters.max_fee());
 
   node.refuse(with_value, -32603, "internal error");
   CHECK_THROWS_WITH(quote("USDT"), Contains("internal error"));
@@ -85,10 +85,10 @@ TEST_CASE_METHOD(ScriptedSender,
   const auto [estimate, gas] =
       GENERATE(table<int, int>({{21'000, 26'250}, {23'600, 29'500}, {204'600, 255'750}}));
   node.answer(R"("value":"0x1")", quantity(estimate));
-  CHECK(quote("BNB").steps.at(0).terms.gas == gas);
+  CHECK(quote("BNB").steps.at(0).parameters.gas == gas);
   const Quote token_sweep = quote("USDT");
-  CHECK(token_sweep.steps.at(0).terms.gas == gas);
-  CHECK(token_sweep.steps.at(1).terms.gas == 50'000);
+  CHECK(token_sweep.steps.at(0).parameters.gas == gas);
+  CHECK(token_sweep.steps.at(1).parameters.gas == 50'000);
 }
 
 TEST_CASE_METHOD(ScriptedSender,
@@ -96,14 +96,14 @@ TEST_CASE_METHOD(ScriptedSender,
   node.answer("eth_getTransactionReceipt", "null");
   node.answer("eth_getTransactionCount", quantity(1));
   SweepStep step;
-  step.terms.nonce = 0;
-  step.fate = {StepState::pending};
-  step.fate = sender->follow(sender->market().get(), step).get().fate;
-  REQUIRE(step.fate == Fate{StepState::pending, BlockHeight{1000}});
+  step.parameters.nonce = 0;
+  step.tx_outcome = {StepState::pending};
+  step.tx_outcome = sender->follow(sender->fee_market().get(), step).get().tx_outcome;
+  REQUIRE(step.tx_outcome == TxOutcome{StepState::pending, BlockHeight{1000}});
 
   const auto state_at = [&](std::int64_t height, std::chrono::seconds age) {
     set_head(height, age);
-    return to_string(sender->follow(sender->market().get(), step).get().fate.state);
+    return to_string(sender->follow(sender->fee_market().get(), step).get().tx_outcome.state);
   };
   CHECK(state_at(1032, 15s) == "pending");
   CHECK(state_at(1600, 299s) == "pending");

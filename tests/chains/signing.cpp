@@ -34,13 +34,13 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
         step.kind == StepKind::transfer && random() % 3 != 0 ? Address(bytes(20)) : Address();
     step.amount = Amount(1 + number(52)) * (token.empty() && chain == "tron" ? 1 : 1 + number(60));
 
-    Terms& terms = step.terms;
-    if (chain != "tron") terms = {1 + number(24), number(40), 0, {}, number(20)};
-    terms.tip = terms.price / (1 + number(8));
-    if (chain == "tron" && !token.empty()) terms = {1 + number(20), 1 + number(9)};
-    terms.anchor.hash = BlockHash(bytes(32));
-    terms.valid_from = Time(Duration(1'700'000'000'000 + number(36)));
-    terms.valid_until = terms.valid_from + 60s;
+    TxParameters& parameters = step.parameters;
+    if (chain != "tron") parameters = {1 + number(24), number(40), 0, {}, number(20)};
+    parameters.tip = parameters.price / (1 + number(8));
+    if (chain == "tron" && !token.empty()) parameters = {1 + number(20), 1 + number(9)};
+    parameters.anchor.hash = BlockHash(bytes(32));
+    parameters.valid_from = Time(Duration(1'700'000'000'000 + number(36)));
+    parameters.valid_until = parameters.valid_from + 60s;
     family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
 
     cases.emplace_back(
@@ -51,12 +51,12 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
             .add("to", family.format_address(step.to))
             .put("token", token.empty() ? Json() : to_json(family.format_address(token)))
             .add("amount", step.amount.to_string())
-            .add("gas", terms.gas)
-            .add("price", terms.price)
-            .add("tip", terms.tip)
-            .add("nonce", terms.nonce)
-            .add("block", to_hex(terms.anchor.hash.bytes()))
-            .add("time", terms.valid_from.time_since_epoch().count())
+            .add("gas", parameters.gas)
+            .add("price", parameters.price)
+            .add("tip", parameters.tip)
+            .add("nonce", parameters.nonce)
+            .add("block", to_hex(parameters.anchor.hash.bytes()))
+            .add("time", parameters.valid_from.time_since_epoch().count())
             .add("hash", to_hex(step.tx_hash.bytes()))
             .add("bytes", to_hex(step.signed_bytes))
             .take());

@@ -58,8 +58,8 @@ TEST_CASE_METHOD(Anvil,
                  "on a real node, tokens and ether are credited and a reorged payment is not") {
   call("anvil_setCode", {anvil_usdc, token_code});
   mine(10);
-  const sandbox::Launch gateway(PROGRAM,
-                                wallets + chain_table("ethereum", url, R"(["USDC", "ETH"])"));
+  const sandbox::GatewayProcess gateway(
+      PROGRAM, wallets + chain_table("ethereum", url, R"(["USDC", "ETH"])"));
   Inbox inbox;
   inbox.subscribe(gateway.api());
   const std::string user = text_at(
@@ -90,12 +90,12 @@ TEST_CASE_METHOD(Anvil,
 
 TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees reconcile") {
   mine(10);
-  const sandbox::Launch gateway(PROGRAM, std::format(R"({}webhooks.polled = true
+  const sandbox::GatewayProcess gateway(PROGRAM, std::format(R"({}webhooks.polled = true
     [chains.ethereum]
     providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]
     assets = ["ETH"]
     poll_every = "1h")",
-                                                     wallets, url, url.substr(4)));
+                                                             wallets, url, url.substr(4)));
   sandbox::ApiClient& api = gateway.api();
   const std::string user =
       text_at(api.post("/v1/addresses", {{"chain", "ethereum"}, {"user_id", "7"}}), "/address");
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees rec
 }
 
 TEST_CASE_METHOD(Nodes, "with its WebSocket down, polling finds the deposit") {
-  const sandbox::Launch gateway(
+  const sandbox::GatewayProcess gateway(
       PROGRAM, std::format(R"({}
     [chains.polygon]
     providers = [{{ url = "{}", ws_url = "ws{}", qps = 1000 }}]

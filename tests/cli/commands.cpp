@@ -120,7 +120,8 @@ TEST_CASE_METHOD(Nodes, "check and serve warn that a proxy is not used, and do n
   const Ended checked = run_with_config("check", tables(), {proxy});
   CHECK(checked.code == 0);
   CHECK_THAT(checked.output, warns && !Contains("hunter2"));
-  CHECK_THAT(sandbox::Launch(PROGRAM, tables(), {proxy}).log(), warns && !Contains("hunter2"));
+  CHECK_THAT(sandbox::GatewayProcess(PROGRAM, tables(), {proxy}).log(),
+             warns && !Contains("hunter2"));
   CHECK_THAT(run_with_config("check", tables(), {"HTTPS_PROXY="}).output, !Contains("proxy"));
 }
 

@@ -127,7 +127,7 @@ struct OnLitecoind : Litecoind {
     return amounts;
   }
 
-  sandbox::Launch gateway{PROGRAM, std::format(R"({}
+  sandbox::GatewayProcess gateway{PROGRAM, std::format(R"({}
     webhooks.polled = true
     [chains.regtest]
     family = "bitcoin"
@@ -136,7 +136,7 @@ struct OnLitecoind : Litecoind {
     providers = [{{ url = "http://127.0.0.1:{}", qps = 1000, cookie_file = "{}" }}]
     assets = ["BTC"]
     poll_every = "50ms")",
-                                               wallets, port, cookie.string())};
+                                                       wallets, port, cookie.string())};
   sandbox::ApiClient& api = gateway.api();
   Inbox inbox;
 };

@@ -11,13 +11,13 @@ namespace {
 
 /// Gateways on a PostgreSQL that is not theirs.
 struct SharedStore : Nodes {
-  std::unique_ptr<sandbox::Launch> launch(const std::string& settings = "") const {
-    return std::make_unique<sandbox::Launch>(
+  std::unique_ptr<sandbox::GatewayProcess> launch(const std::string& settings = "") const {
+    return std::make_unique<sandbox::GatewayProcess>(
         PROGRAM, std::format("{}store.url = '{}'\n{}\n{}", wallets, url, settings, tables()),
         Texts{"DEPOSITD_MASTER_KEY=" + to_base64(std::string(32, 'k'))});
   }
 
-  void pay(const sandbox::Launch& gateway, const std::string& user) {
+  void pay(const sandbox::GatewayProcess& gateway, const std::string& user) {
     const Json made =
         gateway.api().post("/v1/addresses", {{"chain", "polygon"}, {"user_id", user}});
     pay(evm::family().parse_address(text_at(made, "/address")));
@@ -46,7 +46,7 @@ struct SharedStore : Nodes {
   Inbox inbox;
 };
 
-int status_of(const sandbox::Launch& gateway, const std::string& user) {
+int status_of(const sandbox::GatewayProcess& gateway, const std::string& user) {
   return gateway.api()
       .send({"POST",
              "/v1/addresses",

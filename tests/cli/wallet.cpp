@@ -131,8 +131,8 @@ TEST_CASE_METHOD(Wallet,
 TEST_CASE_METHOD(
     Wallet,
     "a rotation covers the store's secrets, and waits for a gateway that lacks the new key") {
-  sandbox::Launch gateway(PROGRAM,
-                          "server.provider_networks = ['127.0.0.1']\n" + wallets + tables());
+  sandbox::GatewayProcess gateway(
+      PROGRAM, "server.provider_networks = ['127.0.0.1']\n" + wallets + tables());
   Inbox inbox;
   inbox.subscribe(gateway.api());
   gateway.api().post("/v1/api-keys", {{"name", "shop"}, {"signing", true}});
@@ -168,7 +168,7 @@ TEST_CASE_METHOD(Wallet,
                  "a backup holds the keystore, and imported keys are swept after a restore") {
   restore();
   run({"wallet", "import-keys", "--keystore", file}, key_list(3));
-  sandbox::Launch gateway(PROGRAM, keystore_table + tron_table(), with_keys(first_key));
+  sandbox::GatewayProcess gateway(PROGRAM, keystore_table + tron_table(), with_keys(first_key));
   const std::string imported = tron::family().format_address(Keystore::address_of(sample_key(2)));
   const auto import = [&](const std::string& address) {
     return gateway.api()
@@ -216,7 +216,7 @@ TEST_CASE_METHOD(Wallet,
                  "key redirects them") {
   restore();
   const std::string store = std::format("store.url = '{}'\n", fresh_store());
-  const sandbox::Launch gateway(
+  const sandbox::GatewayProcess gateway(
       PROGRAM, store + wallets + tron_table(", gas_wallet = '" + gas_wallet + "'"));
   sandbox::ApiClient& api = gateway.api();
   pay(text_at(api.post("/v1/addresses", {{"chain", "tron"}, {"user_id", "7"}}), "/address"), "70");

@@ -1,6 +1,6 @@
 #include <format>
 
-#include "actors/provider_link.hpp"
+#include "actors/scan/provider_link.hpp"
 #include "config/starter.hpp"
 #include "tests/support/samples.hpp"
 

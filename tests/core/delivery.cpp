@@ -1,4 +1,4 @@
-#include "core/delivery.hpp"
+#include "core/webhooks/delivery.hpp"
 
 #include "core/pacing.hpp"
 #include "tests/support/samples.hpp"
@@ -8,20 +8,20 @@ namespace depositd::test {
 TEST_CASE("a delivery is retried on schedule, and then is a dead letter") {
   const std::vector<Duration> schedule = {10s, 100s};
   const Time now;
-  CHECK(judge({204}, 0, schedule, now, 0).status == DeliveryStatus::succeeded);
-  CHECK(judge({302}, 0, schedule, now, 0).next_attempt_at == now + 9s);
-  CHECK(judge({}, 1, schedule, now, 1).next_attempt_at == now + 110s);
-  CHECK(judge({500}, 2, schedule, now, 0).status == DeliveryStatus::dead_letter);
-  CHECK(judge({429, 60s}, 0, schedule, now, 0).next_attempt_at == now + 60s);
-  CHECK(judge({429, 999h}, 0, schedule, now, 0).next_attempt_at == now + 24h);
+  CHECK(evaluate_attempt({204}, 0, schedule, now, 0).status == DeliveryStatus::succeeded);
+  CHECK(evaluate_attempt({302}, 0, schedule, now, 0).next_attempt_at == now + 9s);
+  CHECK(evaluate_attempt({}, 1, schedule, now, 1).next_attempt_at == now + 110s);
+  CHECK(evaluate_attempt({500}, 2, schedule, now, 0).status == DeliveryStatus::dead_letter);
+  CHECK(evaluate_attempt({429, 60s}, 0, schedule, now, 0).next_attempt_at == now + 60s);
+  CHECK(evaluate_attempt({429, 999h}, 0, schedule, now, 0).next_attempt_at == now + 24h);
 
-  const Verdict gone = judge({410}, 2, schedule, now, 0);
+  const AttemptResult gone = evaluate_attempt({410}, 2, schedule, now, 0);
   CHECK(gone.disable_endpoint);
   CHECK(gone.status == DeliveryStatus::failed);
 }
 
 TEST_CASE("a stride settles under a limit that it is not told") {
-  Stride stride(8, 2000);
+  AdaptiveSize stride(8, 2000);
   int failures = 0;
   for (int call = 0; call < 1000; ++call) {
     const bool fits = stride.size() <= 100;

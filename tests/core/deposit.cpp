@@ -1,4 +1,4 @@
-#include "core/deposit.hpp"
+#include "core/deposits/deposit.hpp"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "core/lifecycle.hpp"
+#include "core/deposits/lifecycle.hpp"
 
 #include "tests/support/samples.hpp"
 
@@ -8,20 +8,20 @@ namespace {
 
 /// One deposit, first seen in block 100.
 struct Life {
-  Lifecycle at(std::int64_t head, std::int64_t finalized = 0) {
+  DepositLifecycle at(std::int64_t head, std::int64_t finalized = 0) {
     return {rules, {{head}, {head}, {finalized}}, Time(), [this](const Deposit& changed) {
-              if (changed.claim.purpose != Purpose::ignored)
+              if (changed.attribution.purpose != Purpose::ignored)
                 reports.emplace_back(to_string(changed.status));
             }};
   }
 
-  void detect() { deposit = at(100).detect({}, transfer, claim); }
+  void detect() { deposit = at(100).detect({}, transfer, attribution); }
 
   CreditRules rules{.assets = {{"USDC", address(9), 6, units("0.01"), {{units("1000"), 20}}}},
                     .confirmations = 3};
   Transfer transfer{
       .block = block(100), .contract = address(9), .from = address(2), .amount = units("5")};
-  Claim claim{Purpose::user, "7"};
+  Attribution attribution{Purpose::user, "7"};
   Deposit deposit;
   Texts reports;
 };
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Life, "nothing changes a finalized deposit") {
   detect();
   at(110, 100).advance(deposit);
   transfer.block = block(105, 1);
-  at(120, 110).see_again(deposit, transfer, claim);
+  at(120, 110).see_again(deposit, transfer, attribution);
   at(120, 110).advance(deposit);
   CHECK(reports.size() == 3);
   CHECK(deposit.transfer.block == block(100));
@@ -68,14 +68,14 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
   transfer.block = block(104, 1);
 
   SECTION("it moves without a word if it is there") {
-    at(104).see_again(deposit, transfer, claim);
+    at(104).see_again(deposit, transfer, attribution);
     at(105).advance(deposit);
     CHECK(reports == Texts{"detected"});
     CHECK(deposit.transfer.block == block(104, 1));
   }
   SECTION("it is detected again if its amount has changed") {
     transfer.amount = units("6");
-    at(104).see_again(deposit, transfer, claim);
+    at(104).see_again(deposit, transfer, attribution);
     CHECK(reports == Texts{"detected", "detected"});
     CHECK(deposit.transfer.amount == units("6"));
   }
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
     at(105, 105).advance(deposit);
     at(200, 200).advance(deposit);
     transfer.block = block(201);
-    at(201).see_again(deposit, transfer, claim);
+    at(201).see_again(deposit, transfer, attribution);
     CHECK(reports == Texts{"detected", "reverted", "detected"});
   }
 }
@@ -103,10 +103,10 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
 TEST_CASE_METHOD(
     Life, "dust, our own money and old blocks are recorded as nobody's, and never credited") {
   const Ignored reason = GENERATE(Ignored::dust, Ignored::internal, Ignored::historical);
-  claim = {.purpose = Purpose::ignored, .ignored = reason};
+  attribution = {.purpose = Purpose::ignored, .ignored = reason};
   detect();
   at(200, 200).advance(deposit);
-  CHECK(deposit.claim.ignored == reason);
+  CHECK(deposit.attribution.ignored == reason);
   CHECK(deposit.status == DepositStatus::finalized);
   CHECK_FALSE(deposit.credited_at);
   CHECK(reports.empty());
@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Life, "a corrected user gets the open deposit, and the old user
   at(110, 100).advance(deposit);
   CHECK(reports ==
         Texts{"detected", "confirmed", "reverted", "detected", "confirmed", "finalized"});
-  CHECK(deposit.claim.user_id == "8");
+  CHECK(deposit.attribution.user_id == "8");
 }
 
 }  // namespace depositd::test

@@ -1,4 +1,4 @@
-#include "core/matching.hpp"
+#include "core/orders/matching.hpp"
 
 #include "tests/support/samples.hpp"
 
@@ -11,9 +11,10 @@ struct Matching {
   Matching() { order.enter(OrderStatus::created, Time(1000s)); }
 
   std::string outcome(bool reviews_permanent = false) const {
-    const Claim claim =
+    const Attribution attribution =
         match({network, id, transfer, 6, recorded_at}, recipient, reviews_permanent);
-    return std::string(claim.problem ? to_string(*claim.problem) : to_string(claim.purpose));
+    return std::string(attribution.problem ? to_string(*attribution.problem)
+                                           : to_string(attribution.purpose));
   }
 
   Order order{.amount = "10",

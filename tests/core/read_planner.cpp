@@ -1,4 +1,4 @@
-#include "core/read_planner.hpp"
+#include "core/scan/read_planner.hpp"
 
 #include <algorithm>
 #include <random>
@@ -84,14 +84,14 @@ TEST_CASE(
 
 TEST_CASE("a leap covers only settled blocks, and shrinks when it finds many deposits") {
   ReadPlanner planner(1, 0, 8);
-  const ReadRequest request{.blocks = {{1}, {5000}}, .leap_until = {1500}, .max_leap = 2000};
-  const ReadPlan leap = planner.plan(request);
-  CHECK(leap.is_leap);
-  CHECK(leap.blocks == BlockRange{{1}, {1500}});
-  planner.succeeded(leap, 6000);
+  const ReadRequest request{.blocks = {{1}, {5000}}, .range_until = {1500}, .max_range_size = 2000};
+  const ReadPlan skip_to = planner.plan(request);
+  CHECK(skip_to.is_range_read);
+  CHECK(skip_to.blocks == BlockRange{{1}, {1500}});
+  planner.succeeded(skip_to, 6000);
   CHECK(planner.plan(request).blocks.size() == 150);
-  CHECK_FALSE(
-      planner.plan({.blocks = {{1500}, {5000}}, .leap_until = {1500}, .max_leap = 9}).is_leap);
+  CHECK_FALSE(planner.plan({.blocks = {{1500}, {5000}}, .range_until = {1500}, .max_range_size = 9})
+                  .is_range_read);
 }
 
 TEST_CASE("ranges hold exactly the blocks that they are made of") {

@@ -1,4 +1,4 @@
-#include "core/reserved_amounts.hpp"
+#include "core/orders/reserved_amounts.hpp"
 
 #include <random>
 

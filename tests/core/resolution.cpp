@@ -1,4 +1,4 @@
-#include "core/resolution.hpp"
+#include "core/exceptions/resolution.hpp"
 
 #include "core/refusal.hpp"
 #include "tests/support/samples.hpp"

@@ -1,4 +1,4 @@
-#include "core/review.hpp"
+#include "core/deposits/review.hpp"
 
 #include <format>
 
@@ -8,12 +8,12 @@ namespace depositd::test {
 namespace {
 
 /// Gives the purpose, then the reason to ignore, then the exception.
-std::string reviewed(Purpose purpose, const Circumstances& facts) {
-  const Claim claim = review({purpose, "7"}, facts);
-  CHECK(claim.user_id == "7");
-  return std::format("{} {} {}", to_string(claim.purpose),
-                     claim.ignored ? to_string(*claim.ignored) : "-",
-                     claim.problem ? to_string(*claim.problem) : "-");
+std::string reviewed(Purpose purpose, const ReviewFacts& facts) {
+  const Attribution attribution = review({purpose, "7"}, facts);
+  CHECK(attribution.user_id == "7");
+  return std::format("{} {} {}", to_string(attribution.purpose),
+                     attribution.ignored ? to_string(*attribution.ignored) : "-",
+                     attribution.problem ? to_string(*attribution.problem) : "-");
 }
 
 }  // namespace

@@ -40,10 +40,10 @@ struct Signing {
     sweep.contract = config.chains[0].network.assets[0].contract;
   }
 
-  SweepStep sign(StepKind kind, std::string_view amount, Terms terms = {}) {
-    terms.anchor = block(1);
+  SweepStep sign(StepKind kind, std::string_view amount, TxParameters parameters = {}) {
+    parameters.anchor = block(1);
     return signer->sign(config.chains[0].network, *config.chains[0].sweep, sweep,
-                        {kind, units(amount), terms}, now);
+                        {kind, units(amount), parameters}, now);
   }
 
   os::TemporaryFolder folder;

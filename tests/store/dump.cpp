@@ -1,4 +1,4 @@
-#include "store/dump.hpp"
+#include "store/operations/dump.hpp"
 
 #include <format>
 

@@ -2,14 +2,14 @@
 #include <thread>
 
 #include "sandbox/api_client.hpp"
-#include "store/chains.hpp"
-#include "store/deposits.hpp"
-#include "store/duties.hpp"
-#include "store/events.hpp"
+#include "store/deposits/deposits.hpp"
+#include "store/operations/leases.hpp"
 #include "store/private_server.hpp"
+#include "store/scan/chains.hpp"
+#include "store/webhooks/events.hpp"
 #include "tests/support/postgres.hpp"
 #include "tests/support/samples.hpp"
-#include "workflows/prepare.hpp"
+#include "workflows/operations/prepare.hpp"
 
 namespace depositd::test {
 
@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
                    3},
       .asset = "POL",
       .decimals = 18,
-      .claim = {.user_id = R"(用户 '"{NULL}\); --)"},
+      .attribution = {.user_id = R"(用户 '"{NULL}\); --)"},
       .status = DepositStatus::finalized,
   };
   save(deposit);
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
     return store::load_deposits(transaction, "evm:137", {deposit.id}, {CreditRules()});
   });
   CHECK(loaded.at(0).transfer == deposit.transfer);
-  CHECK(loaded.at(0).claim == deposit.claim);
+  CHECK(loaded.at(0).attribution == deposit.attribution);
 
   deposit.status = DepositStatus::reverted;
   CHECK_THROWS_WITH(save(deposit), Contains("cannot change"));
@@ -108,14 +108,13 @@ TEST_CASE_METHOD(Prepared, "events become visible in their order, so a reader mi
 }
 
 TEST_CASE_METHOD(Prepared, "a scan that has been replaced can commit nothing") {
-  const auto claim = [](auto& transaction) {
+  const auto attribution = [](auto& transaction) {
     return store::claim_chain(transaction, "evm:137", {}).epoch;
   };
-  CHECK_THROWS_WITH(connection.transact(claim), Contains("hold on the store"));
-  connection.transact(
-      [](auto& transaction) { store::report_for_duty(transaction, {"evm:137"}, 1); });
-  const std::int64_t old_epoch = connection.transact(claim);
-  connection.transact(claim);
+  CHECK_THROWS_WITH(connection.transact(attribution), Contains("hold on the store"));
+  connection.transact([](auto& transaction) { store::renew_leases(transaction, {"evm:137"}, 1); });
+  const std::int64_t old_epoch = connection.transact(attribution);
+  connection.transact(attribution);
   CHECK_THROWS_WITH(connection.transact([&](auto& transaction) {
     store::move_cursor(transaction, "evm:137", old_epoch, {});
   }),

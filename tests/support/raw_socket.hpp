@@ -25,11 +25,11 @@ public:
   std::uint16_t port() const;
   RawSocket accept() const;
 
-  /// Gives how many bytes were sent before the other side took none for `patience`.
-  std::size_t send(std::string_view bytes, Duration patience = std::chrono::seconds(10)) const;
+  /// Gives how many bytes were sent before the other side took none for `grace_period`.
+  std::size_t send(std::string_view bytes, Duration grace_period = std::chrono::seconds(10)) const;
 
   /// The next bytes. They are empty if the other side has closed, and none if nothing came in time.
-  std::optional<std::string> receive(Duration patience = std::chrono::seconds(10)) const;
+  std::optional<std::string> receive(Duration grace_period = std::chrono::seconds(10)) const;
 
   /// The status of the next response; zero if none came.
   int receive_status() const;
@@ -37,7 +37,7 @@ public:
 private:
   explicit RawSocket(int descriptor);
 
-  bool is_ready(short event, Duration patience) const;
+  bool is_ready(short event, Duration grace_period) const;
 
   int descriptor_;
 };

@@ -4,7 +4,7 @@
 
 #include "events/json.hpp"
 #include "sandbox/evm_node.hpp"
-#include "sandbox/launch.hpp"
+#include "sandbox/gateway_process.hpp"
 #include "sandbox/merchant.hpp"
 #include "sandbox/tron_node.hpp"
 #include "tests/support/samples.hpp"
@@ -77,7 +77,7 @@ struct Site : Nodes {
   std::string refusal(std::string method, std::string target, std::string body = "",
                       net::Headers headers = {}) const;
 
-  sandbox::Launch gateway;
+  sandbox::GatewayProcess gateway;
 };
 
 struct Ended {

@@ -14,16 +14,16 @@
 #include "config/wallets.hpp"
 #include "keys/sweep_signer.hpp"
 #include "sandbox/simulated.hpp"
-#include "store/dump.hpp"
-#include "store/duties.hpp"
-#include "store/events.hpp"
-#include "store/restore.hpp"
+#include "store/operations/dump.hpp"
+#include "store/operations/leases.hpp"
+#include "store/operations/restore.hpp"
+#include "store/webhooks/events.hpp"
 #include "tests/support/postgres.hpp"
-#include "workflows/addresses.hpp"
-#include "workflows/asset_changes.hpp"
-#include "workflows/prepare.hpp"
-#include "workflows/secrets.hpp"
-#include "workflows/watches.hpp"
+#include "workflows/addresses/addresses.hpp"
+#include "workflows/contract_events/watches.hpp"
+#include "workflows/operations/prepare.hpp"
+#include "workflows/scan/asset_changes.hpp"
+#include "workflows/webhooks/secrets.hpp"
 
 namespace depositd::test {
 namespace {
@@ -284,7 +284,7 @@ void World::watch_event(const Address& contract, const std::string& signature,
     add_watch(transaction, config().chains[0],
               {.contract = contract, .signature = signature, .filters = filters}, chain().head());
   });
-  caf::anon_send(parts_->supervisor, CheckIn{});
+  caf::anon_send(parts_->supervisor, PollStore{});
   run();
 }
 
@@ -297,12 +297,12 @@ void World::disable_provider(const std::string& name) {
         change_provider(transaction, config(), config().chains[0], parts_->secrets, entry);
     }
   });
-  caf::anon_send(parts_->supervisor, CheckIn{});
+  caf::anon_send(parts_->supervisor, PollStore{});
 }
 
 void World::announce(std::string_view topic) {
   store().transact([&](auto& transaction) { store::announce(transaction, topic); });
-  if (parts_->supervisor) caf::anon_send(parts_->supervisor, CheckIn{});
+  if (parts_->supervisor) caf::anon_send(parts_->supervisor, PollStore{});
 }
 
 store::Endpoint World::add_endpoint(Receiver receiver, Texts enabled_events) {

@@ -3,15 +3,15 @@
 #include <functional>
 #include <memory>
 
-#include "core/exception.hpp"
-#include "core/matching.hpp"
-#include "core/status.hpp"
+#include "core/exceptions/exception.hpp"
+#include "core/orders/matching.hpp"
+#include "core/scan/chain_status.hpp"
 #include "events/json.hpp"
 #include "sandbox/chain.hpp"
 #include "sandbox/node.hpp"
-#include "store/endpoints.hpp"
+#include "store/webhooks/endpoints.hpp"
 #include "tests/support/samples.hpp"
-#include "workflows/orders.hpp"
+#include "workflows/orders/orders.hpp"
 
 namespace depositd::test {
 
@@ -114,7 +114,7 @@ public:
   std::vector<Deposit> deposits();
 
   /// Each stored event, as its type and amount.
-  Texts story();
+  Texts timeline();
   /// The data of the stored events of one type.
   std::vector<Json> events(std::string_view type);
   /// Whole events, from the one after that id.

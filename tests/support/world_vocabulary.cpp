@@ -6,17 +6,17 @@
 #include "codec/text.hpp"
 #include "sandbox/api_client.hpp"
 #include "sandbox/simulated.hpp"
-#include "store/alerts.hpp"
-#include "store/deposits.hpp"
-#include "store/duties.hpp"
-#include "store/exceptions.hpp"
-#include "store/orders.hpp"
-#include "store/rescans.hpp"
+#include "store/deposits/deposits.hpp"
+#include "store/exceptions/exceptions.hpp"
+#include "store/operations/alerts.hpp"
+#include "store/operations/leases.hpp"
+#include "store/orders/orders.hpp"
+#include "store/scan/rescans.hpp"
 #include "tests/support/world.hpp"
-#include "workflows/addresses.hpp"
-#include "workflows/exceptions.hpp"
-#include "workflows/reconciliation.hpp"
-#include "workflows/resolutions.hpp"
+#include "workflows/addresses/addresses.hpp"
+#include "workflows/exceptions/exceptions.hpp"
+#include "workflows/exceptions/resolutions.hpp"
+#include "workflows/reconciliation/reconciliation.hpp"
 
 namespace depositd::test {
 
@@ -134,7 +134,7 @@ std::vector<Deposit> World::deposits() {
           page.items | std::views::reverse | std::views::transform(&store::DepositRecord::deposit)};
 }
 
-Texts World::story() {
+Texts World::timeline() {
   Texts lines;
   for (const Json& event : events_after({})) {
     const bool has_amount = event.at("data").as_object().contains("amount");

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "actors/actor.hpp"
+#include "actors/spawn.hpp"
+#include "store/scan/chains.hpp"
+#include "workflows/scan/progress.hpp"
+
+namespace depositd {
+
+/// The base of the actors that work on one chain.
+template <class Interface>
+class ChainWorker : public Actor<Interface> {
+protected:
+  ChainWorker(Interface::pointer self, ChainContext chain, const std::string& role)
+      : Actor<Interface>(self, chain.services, role, chain.config.name), chain_(std::move(chain)) {}
+
+  const ChainContext& chain() const { return chain_; }
+
+  /// No text means that the trouble is over.
+  void report(ChainError::Part part, std::string text) {
+    this->tell(chain_.supervisor, ChainError{part, std::move(text)});
+  }
+
+  /// Runs `work(transaction, config, chain, now)` under the chain's lock, unless the chain has been
+  /// claimed again since this actor began. So a former owner can commit nothing.
+  template <class Work>
+  auto commit(Work work) {
+    return this->transact([&config = this->services().config, &chain = chain_.config,
+                           epoch = chain_.epoch, now = this->services().now(),
+                           work = std::move(work)](store::Transaction& transaction) {
+      store::check_epoch(transaction, chain.network.key(), epoch);
+      return work(transaction, config, chain, now);
+    });
+  }
+
+  Task<CommitResult> record(RereadResult reread) {
+    return commit(
+        [reread = std::move(reread)](auto& transaction, auto& config, auto& chain, Time now) {
+          return record_reread(transaction, config, chain, reread, now);
+        });
+  }
+
+private:
+  ChainContext chain_;
+};
+
+}  // namespace depositd

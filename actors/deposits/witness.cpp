@@ -1,0 +1,256 @@
+#include <format>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "actors/chain_worker.hpp"
+#include "actors/scan/provider_readers.hpp"
+#include "actors/scan/reading.hpp"
+#include "core/pacing.hpp"
+#include "store/deposits/deposits.hpp"
+#include "workflows/scan/progress.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Witness final : public ChainWorker<WitnessActor> {
+public:
+  Witness(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "witness") {
+    const Network& network = *this->chain().network;
+    for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
+      states_.push_back({network.family->open_evidence_reader(network, readers_.rpc(provider))});
+    }
+  }
+
+  Behavior make_behavior() {
+    run(work());
+    return {resumption(), [this](const Wake& /*update*/) { woken_.raise(); }};
+  }
+
+private:
+  static constexpr std::size_t batch_size = 500;
+
+  /// One provider, and how it has behaved lately.
+  struct ProviderState {
+    /// Null for a family whose block reads show every transfer.
+    std::unique_ptr<EvidenceReader> evidence;
+    BlockHeight head;
+    std::optional<Instant> quiet_since;
+  };
+
+  using WitnessAnswers = std::map<DepositId, WitnessAnswer>;
+
+  struct CheckedBlock {
+    BlockContents contents;
+    WitnessAnswers answers;
+  };
+
+  /// What a provider has of each block that it can speak to.
+  using CheckedBlocks = std::map<BlockHeight, CheckedBlock>;
+
+  Task<> work() {
+    Backoff backoff(chain().config.poll_every, std::max<Duration>(chain().config.poll_every, 3s));
+    while (true) {
+      const std::vector<Deposit> deposits = co_await load();
+      if (deposits.empty()) {
+        report(ChainError::Part::dispute, "");
+        backoff.reset();
+        unproven_since_.clear();
+        co_await woken_.wait();
+        continue;
+      }
+      if (!co_await check_deposits(deposits)) co_await sleep(backoff.next());
+    }
+  }
+
+  /// Gives true if any was decided.
+  Task<bool> check_deposits(const std::vector<Deposit>& deposits) {
+    std::vector<Task<CheckedBlocks>> asked;
+    asked.reserve(states_.size());
+    for (std::size_t provider = 0; provider < states_.size(); ++provider) {
+      asked.push_back(ask_provider(readers_.at(provider), states_[provider], deposits));
+    }
+    std::vector<CheckedBlocks> readings;
+    readings.reserve(asked.size());
+    for (const Task<CheckedBlocks>& one : asked) {
+      readings.push_back(co_await one);
+    }
+
+    RereadResult reread;
+    std::set<BlockHeight> refuted;
+    std::string dispute;
+    bool is_decided = false;
+    for (const Deposit& deposit : deposits) {
+      const std::vector<WitnessAnswer> answers = answers_on(deposit, readings);
+      const WitnessDecision decision =
+          decide_credit(answers, deposit.witness == WitnessState::disputed);
+      if (decision == WitnessDecision::wait && deposit.witness != WitnessState::disputed) continue;
+      if (decision == WitnessDecision::disputed || decision == WitnessDecision::wait) {
+        dispute = std::format("the providers disagree on {} in block {}, so it is held",
+                              to_string(deposit.id), deposit.transfer.block.height.value);
+      } else {
+        is_decided = true;
+        unproven_since_.erase(deposit.id);
+        report(ChainError::Part::waiver,
+               decision == WitnessDecision::waived
+                   ? "credits go ahead on one provider's word, as no other can check them"
+                   : "");
+      }
+      reread.decisions[deposit.id] = decision;
+      if (decision == WitnessDecision::refuted) refuted.insert(deposit.transfer.block.height);
+    }
+    // The audit may have passed these blocks, so what they do hold is recorded here.
+    for (const BlockHeight height : refuted) {
+      reread.contents.add(readings.front().at(height).contents);
+    }
+    report(ChainError::Part::dispute, dispute);
+    if (!reread.decisions.empty()) {
+      const CommitResult recorded = co_await record(std::move(reread));
+      if (recorded.made_events) tell(chain().supervisor, Wake{});
+    }
+    co_return is_decided;
+  }
+
+  std::vector<WitnessAnswer> answers_on(const Deposit& deposit,
+                                        const std::vector<CheckedBlocks>& readings) {
+    std::vector<WitnessAnswer> answers;
+    for (const auto& [state, reading] : std::views::zip(states_, readings)) {
+      answers.push_back(answer_of(state, reading, deposit));
+    }
+    return answers;
+  }
+
+  WitnessAnswer answer_of(const ProviderState& state, const CheckedBlocks& readings,
+                          const Deposit& deposit) {
+    const auto found = readings.find(deposit.transfer.block.height);
+    if (found == readings.end())
+      return has_waited(state.quiet_since) ? WitnessAnswer::silent : WitnessAnswer::not_yet;
+    const WitnessAnswer given = found->second.answers.at(deposit.id);
+    if (given != WitnessAnswer::cannot_tell) return given;
+    // The provider may have failed for only a moment, so it is asked again for a while.
+    const Instant since = unproven_since_.try_emplace(deposit.id, instant()).first->second;
+    return has_waited(since) ? WitnessAnswer::cannot_tell : WitnessAnswer::not_yet;
+  }
+
+  bool has_waited(std::optional<Instant> since) const {
+    const std::optional<Duration> grace_period = chain().config.witness_wait;
+    return grace_period && since && instant() - *since >= *grace_period;
+  }
+
+  Task<CheckedBlocks> ask_provider(BlockReader& reader, ProviderState& state,
+                                   const std::vector<Deposit>& deposits) {
+    std::map<BlockHeight, std::vector<Deposit>> by_block;
+    for (const Deposit& deposit : deposits) {
+      by_block[deposit.transfer.block.height].push_back(deposit);
+    }
+    CheckedBlocks readings;
+    bool is_alive = false;
+    try {
+      const Header finalized = co_await reader.finalized();
+      for (const auto& [height, in_block] : by_block) {
+        if (height > finalized.id.height) break;
+        CheckedBlock checked = co_await read_block(reader, state.evidence.get(), height, in_block);
+        readings[height] = std::move(checked);
+      }
+      is_alive = readings.size() == by_block.size();
+      if (!is_alive) {
+        const Header head = co_await reader.head();
+        is_alive = head.id.height > state.head;
+        state.head = std::max(state.head, head.id.height);
+      }
+    } catch (const ProviderError&) {
+      // It has said nothing of the remaining blocks. The provider's own actor reports why.
+    }
+    state.quiet_since =
+        is_alive ? std::nullopt : std::optional(state.quiet_since.value_or(instant()));
+    co_return readings;
+  }
+
+  /// Those of a block's transfers that pay an address of these deposits, numbered.
+  static Task<Transfers> to_recipients(BlockReader& reader, Transfers transfers,
+                                       const std::vector<Deposit>& deposits) {
+    std::set<Address> recipients;
+    for (const Deposit& deposit : deposits) {
+      recipients.insert(deposit.transfer.to);
+    }
+    std::erase_if(transfers, [&](const Transfer& one) { return !recipients.contains(one.to); });
+    return finish_matches(reader, std::move(transfers));
+  }
+
+  static Task<CheckedBlock> read_block(BlockReader& reader, EvidenceReader* evidence,
+                                       BlockHeight height, const std::vector<Deposit>& deposits) {
+    const BlockBatch batch = co_await single_block(reader, height);
+    BlockContents contents = co_await reader.read_blocks(batch);
+    CheckedBlock checked;
+    checked.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
+
+    // A provider's receipt may show a transfer that its list of logs lacks.
+    std::set<TxHash> unshown;
+    for (const Deposit& deposit : deposits) {
+      if (evidence != nullptr && !shows(checked.contents.transfers, deposit.transfer))
+        unshown.insert(deposit.transfer.tx_hash);
+    }
+    for (const TxHash& tx_hash : unshown) {
+      try {
+        co_await evidence->correct_by_receipt(batch.first(), tx_hash, contents.transfers);
+      } catch (const ProviderError&) {
+        // Without a receipt its logs stand. If it counted as silent, the credit could be waived.
+      }
+    }
+    if (!unshown.empty())
+      checked.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
+    checked.contents.spends = std::move(contents.spends);
+    checked.contents.untraced = contents.untraced;
+    checked.answers = co_await check_transfers(evidence, batch.first(), checked.contents.transfers,
+                                               /*is_traced=*/contents.untraced.empty(), deposits);
+    co_return checked;
+  }
+
+  static Task<WitnessAnswers> check_transfers(EvidenceReader* evidence, const Header& header,
+                                              const Transfers& visible, bool is_traced,
+                                              const std::vector<Deposit>& deposits) {
+    WitnessAnswers answers;
+    std::vector<const Deposit*> maybe_hidden;
+    std::map<Address, SignedAmount> hidden_sums;
+    for (const Deposit& deposit : deposits) {
+      const Transfer& transfer = deposit.transfer;
+      const bool is_shown = shows(visible, transfer);
+      answers[deposit.id] = is_shown ? WitnessAnswer::confirms : WitnessAnswer::contradicts;
+      const bool needs_trace = transfer.contract.empty() && transfer.block == header.id;
+      if (is_shown || !needs_trace || is_traced) continue;
+      maybe_hidden.push_back(&deposit);
+      hidden_sums[transfer.to] += SignedAmount(transfer.amount);
+    }
+    for (const Deposit* deposit : maybe_hidden) {
+      const Transfer& payment = deposit->transfer;
+      CoinEvidence facts;
+      if (evidence != nullptr) facts = co_await evidence->coin_evidence(header, payment);
+      answers[deposit->id] =
+          answer_without_traces(payment, visible, hidden_sums[payment.to], facts);
+    }
+    co_return answers;
+  }
+
+  Task<std::vector<Deposit>> load() {
+    return transact([network = chain().config.network.key(),
+                     all = states_.size() > 1](store::Transaction& transaction) {
+      return store::load_unwitnessed(transaction, network, all, batch_size);
+    });
+  }
+
+  ProviderReaders<Witness> readers_{*this, chain()};
+  std::vector<ProviderState> states_;
+  /// When a provider could first say nothing of each deposit that still waits.
+  std::map<DepositId, Instant> unproven_since_;
+  Signal woken_;
+};
+
+}  // namespace
+
+WitnessActor spawn_witness(const ChainContext& chain) {
+  return spawn<Witness>(chain.system, chain);
+}
+
+}  // namespace depositd

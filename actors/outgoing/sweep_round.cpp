@@ -1,0 +1,207 @@
+#include "actors/outgoing/sweep_round.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "core/outgoing/sweep_state_machine.hpp"
+
+namespace depositd {
+namespace {
+
+/// A token can return false or nothing, so only its log shows that money has moved.
+Transfers settle_transfer(const Sweep& sweep, const SweepStep& step, ObservedTx& observed) {
+  const BlockId block{observed.tx_outcome.block.value()};
+  if (sweep.contract.empty())
+    return {Transfer{.block = block,
+                     .tx_hash = step.tx_hash,
+                     .from = step.from,
+                     .to = step.to,
+                     .amount = step.amount}};
+
+  Transfers sent;
+  for (Transfer transfer : observed.transfers) {
+    transfer.block = block;
+    transfer.tx_hash = step.tx_hash;
+    if (transfer.from == step.from && transfer.contract == sweep.contract && moves_money(transfer))
+      sent.push_back(transfer);
+  }
+  if (std::ranges::count(sent, step.to, &Transfer::to) == 0) {
+    observed.tx_outcome.state = StepState::failed;
+    observed.tx_outcome.failure = "the token moved nothing to the treasury";
+  }
+  return sent;
+}
+
+}  // namespace
+
+SweepRound::SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>>& each_provider,
+                       const SweepRules& rules, const PendingSweeps& pending_work)
+    : sender_(sender), each_provider_(each_provider), rules_(rules), pending_work_(pending_work) {
+  for (const Sweep& sweep : pending_work.sweeps) {
+    for (const SweepStep* step : awaited_steps(sweep)) {
+      promised_ = promised_ + step->gas_wallet_cost();
+    }
+    for (const SweepStep& step : sweep.steps) {
+      if (step.is_open() && step.parameters.nonce)
+        nonces_.emplace(step.from, *step.parameters.nonce);
+    }
+  }
+}
+
+Task<> SweepRound::begin() {
+  fee_market_ = co_await sender_.fee_market();
+}
+
+Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
+  SweepUpdate update;
+  update.sweep = sweep;
+  if (!is_worth_following(sweep, fee_market_.finalized.id.height)) co_return update;
+
+  for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
+    const SweepStep& step = update.sweep.steps[place];
+    if (!step.is_open()) continue;
+    ObservedTx observed = co_await follow_step(step);
+    if (observed.tx_outcome == step.tx_outcome) continue;
+
+    if (step.kind == StepKind::transfer && observed.tx_outcome.state == StepState::succeeded)
+      update.outflows = settle_transfer(sweep, step, observed);
+    // The gas wallet's balance is read after this, and so shows it.
+    if (step.tx_outcome.state == StepState::pending &&
+        observed.tx_outcome.state != StepState::pending)
+      promised_ = promised_.less(step.gas_wallet_cost());
+    if (!update.sweep.outcome) update.sweep.reason.clear();
+    apply_outcome(update.sweep, place, observed.tx_outcome);
+  }
+  co_return update;
+}
+
+/// A node gives no receipt for a transaction outside its index, so every provider is asked before a
+/// transaction counts as dropped.
+Task<ObservedTx> SweepRound::follow_step(const SweepStep& step) {
+  ObservedTx observed = co_await sender_.follow(fee_market_, step);
+  if (observed.tx_outcome.state != StepState::dropped) co_return observed;
+  for (const std::unique_ptr<Sender>& provider : each_provider_) {
+    try {
+      std::optional<ObservedTx> mined = co_await provider->find_mined(fee_market_, step);
+      if (mined) co_return std::move(*mined);
+    } catch (const ProviderError&) {
+      // A provider that stays down must not hold the sweep for ever, and a wrong drop loses no
+      // money.
+    }
+  }
+  co_return observed;
+}
+
+Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
+  Sweep& sweep = update.sweep;
+  const SweepAction move = next_action(sweep, now, rules_.replace_after);
+  const SweepStep* const replaced = move.kind == SweepAction::Kind::replace ? move.step : nullptr;
+  Quote quote;
+  if (move.kind == SweepAction::Kind::plan) quote = co_await quote_afresh(sweep, now);
+  if (move.kind == SweepAction::Kind::replace)
+    quote = co_await quote_replacement(sweep, *move.step);
+  if (move.kind == SweepAction::Kind::reclaim)
+    quote = co_await sender_.follow_up(fee_market_, sweep, *move.step);
+  if (quote.outcome) conclude(sweep, *quote.outcome, quote.reason);
+  if (quote.steps.empty() ||
+      is_too_expensive(
+          sweep,
+          std::max(quote.steps.front().parameters.price, quote.steps.back().parameters.price), now))
+    co_return Amount();
+
+  Amount need;
+  for (const UnsignedTx& unsigned_tx : quote.steps) {
+    need = need + unsigned_tx.gas_wallet_cost();
+  }
+  if (replaced != nullptr) need = need.less(replaced->gas_wallet_cost());
+  Amount spare;
+  if (!need.is_zero()) spare = (co_await gas_balance()).less(promised_);
+
+  const std::optional<std::string> reason = reason_to_wait(sweep, quote.steps, replaced, rules_);
+  const bool lacks_gas = !reason && need > spare;
+  if (reason || lacks_gas)
+    hold(sweep, reason.value_or("the gas wallet has too little " + rules_.coin), now);
+  if ((reason || lacks_gas) && !sweep.is_dry_run) co_return lacks_gas ? need : Amount();
+
+  UnsignedTx& next = quote.steps.front();
+  if (replaced != nullptr && replaced->kind == next.kind) {
+    next.parameters.nonce = replaced->parameters.nonce;
+  } else if (!sweep.is_dry_run) {
+    next.parameters.nonce =
+        co_await free_nonce(next.is_from_gas_wallet() ? rules_.gas_wallet : sweep.address);
+  }
+  update.rest = std::move(quote.steps);
+  co_return Amount();
+}
+
+void SweepRound::count(const SweepStep& step) {
+  promised_ = promised_ + step.gas_wallet_cost();
+  if (step.parameters.nonce) nonces_.emplace(step.from, *step.parameters.nonce);
+}
+
+Task<Amount> SweepRound::gas_balance() {
+  if (!gas_balance_)
+    gas_balance_ = co_await sender_.balance(fee_market_, Holding{rules_.gas_wallet});
+  co_return *gas_balance_;
+}
+
+Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
+  if (!pending_work_.blocker.empty()) hold(sweep, pending_work_.blocker, now);
+  const bool lags = std::ranges::any_of(sweep.steps, [&](const SweepStep& step) {
+    return step.tx_outcome.block > fee_market_.head.id.height;
+  });
+  if (!pending_work_.blocker.empty() || lags || is_too_expensive(sweep, fee_market_.price, now))
+    co_return Quote();
+
+  // The books say what is final, and the chain what is still there.
+  const Amount there = co_await sender_.balance(fee_market_, sweep);
+  const Amount funds = std::min(sweep.funds, there);
+  if (funds.is_zero() || funds < sweep.min_amount)
+    co_return Quote::refusal(SweepStatus::skipped,
+                             std::format("the address holds only {} {} that is final",
+                                         funds.to_string(sweep.decimals), sweep.asset));
+
+  Quote quote = co_await sender_.quote(fee_market_, sweep, funds);
+  if (quote.steps.empty()) co_return quote;
+  const UnsignedTx& transfer =
+      *std::ranges::find(quote.steps, StepKind::transfer, &UnsignedTx::kind);
+  if (sweep.contract.empty() && transfer.amount <= transfer.parameters.max_fee())
+    co_return Quote::refusal(SweepStatus::skipped, "it would cost more than it moves");
+  sweep.amount = transfer.amount;
+  co_return quote;
+}
+
+/// A nonce above one that nobody holds can never be mined. It came from a provider's wrong count.
+Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SweepStep& stuck) {
+  const std::optional<std::int64_t> free = co_await free_nonce(stuck.from);
+  if (free >= stuck.parameters.nonce)
+    co_return co_await sender_.follow_up(fee_market_, sweep, stuck);
+
+  const TxOutcome stranded{StepState::dropped, {}, {}, "its nonce lay beyond a gap"};
+  for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
+    if (sweep.steps[place].shares_nonce(stuck)) apply_outcome(sweep, place, stranded);
+  }
+  co_return Quote();
+}
+
+Task<std::optional<std::int64_t>> SweepRound::free_nonce(Address account) {
+  std::optional<std::int64_t> nonce = co_await sender_.next_nonce(account);
+  while (nonce && nonces_.contains({account, *nonce})) {
+    ++*nonce;
+  }
+  co_return nonce;
+}
+
+bool SweepRound::is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const {
+  if (price <= rules_.max_price) return false;
+  const auto shown = [&](std::int64_t figure) {
+    return Amount(figure).to_string(rules_.price_decimals);
+  };
+  hold(sweep,
+       std::format("the gas price is {}, and sweep.max_gas_price is {}", shown(price),
+                   shown(rules_.max_price)),
+       now);
+  return true;
+}
+
+}  // namespace depositd

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <format>
+#include <limits>
+#include <set>
+
+#include "actors/chain_worker.hpp"
+#include "actors/scan/provider_readers.hpp"
+#include "actors/scan/rereader.hpp"
+#include "actors/scan/shards.hpp"
+#include "store/scan/gaps.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Passes through the gaps again and again, and asks each provider in turn. A try can cost a reply
+/// of 64 MB, so the passes slow down while they fill nothing.
+class GapFiller final : public ChainWorker<GapFillerActor> {
+public:
+  GapFiller(Self self, ChainContext chain, const store::Cursor& cursor)
+      : ChainWorker(self, std::move(chain), "gap_filler"), finalized_(cursor.position.finalized) {}
+
+  Behavior make_behavior() {
+    run(work());
+    return {resumption(),
+            [this](const Committed& update) {
+              finalized_ = update.position.finalized;
+              if (update.has_new_gap) woken_.raise();
+            },
+            [this](const Wake& /*alarm*/) { woken_.raise(); }};
+  }
+
+private:
+  struct Gaps {
+    /// The lowest of all.
+    std::optional<BlockRange> first;
+    /// The next gap to try, as far as it is final.
+    std::optional<BlockRange> next;
+  };
+
+  static constexpr Duration first_wait = 200ms;
+  static constexpr Duration max_wait = 15min;
+  /// The witness can open a gap and staff can dismiss one, and neither sends word of that.
+  static constexpr Duration look_every = 30s;
+
+  Task<> work() {
+    while (true) {
+      const Gaps gaps = co_await load_gaps();
+      report(ChainError::Part::gap, gaps.first.transform(describe).value_or(""));
+      if (!gaps.first) {
+        wait_ = first_wait;
+        const Task<> alarm = remind(look_every, Wake{});
+        co_await woken_.wait();
+      } else if (instant() < next_try_) {
+        co_await sleep(std::min<Instant::duration>(next_try_ - instant(), look_every));
+      } else if (!gaps.next) {
+        end_pass();
+      } else if (co_await fill_any_part(*gaps.next)) {
+        wait_ = first_wait;
+      } else {
+        from_ = gaps.next->last + 1;
+        next_try_ = instant() + wait_ / 30;
+      }
+    }
+  }
+
+  void end_pass() {
+    next_try_ = instant() + wait_;
+    // A pass that found no final gap has tried nothing, and so is no reason to slow down much.
+    wait_ = std::min(2 * wait_, from_ == BlockHeight() ? look_every : max_wait);
+    from_ = {};
+    ++passes_;
+  }
+
+  static std::string describe(const BlockRange& gap) {
+    return std::format(
+        "coins paid by contracts may be missing from block {} on, since no provider has traced "
+        "every block",
+        gap.first.value);
+  }
+
+  /// Single blocks are tried before more calls are spent. A provider may keep the state of only the
+  /// newest blocks, and any block may be too large, so those are both ends and one that varies.
+  Task<bool> fill_any_part(BlockRange gap) {
+    constexpr std::int64_t large_prime = 1'000'003;
+    const std::set<BlockHeight> probes = {gap.first, gap.first + passes_ * large_prime % gap.size(),
+                                          gap.last};
+    for (const BlockHeight probe : probes) {
+      if (!co_await fill_from_any({probe, probe})) continue;
+      if (probe < gap.last) co_await fill_from_any({probe + 1, gap.last});
+      co_return true;
+    }
+    co_return false;
+  }
+
+  /// Reads the first of the blocks, as many as fit in one read. Gives true if any was filled.
+  Task<bool> fill_from_any(BlockRange blocks) {
+    for (std::size_t tries = 0; tries < readers_.size(); ++tries) {
+      rereader_.choose_provider(instant());
+      try {
+        ReadResult read_result =
+            co_await rereader_.read({.blocks = blocks, .settled = {-1}, .is_last_resort = true});
+        RereadResult reread = reread_result_of(read_result);
+        reread.blocks = read_result.plan.blocks;
+        const CommitResult recorded = co_await record(std::move(reread));
+        if (recorded.made_events || recorded.awaits_witness) tell(chain().supervisor, Wake{});
+        if (recorded.filled > 0) co_return true;
+        throw unavailable("it cannot trace block {}", blocks.first.value);
+      } catch (const ProviderError& error) {
+        rereader_.fail_over(error, instant());
+      }
+    }
+    co_return false;
+  }
+
+  Task<Gaps> load_gaps() {
+    return transact([network = chain().config.network.key(),
+                     due = BlockRange{from_, finalized_}](store::Transaction& transaction) {
+      constexpr BlockRange all{{0}, {std::numeric_limits<std::int64_t>::max()}};
+      return Gaps{store::find_gap(transaction, network, all),
+                  store::find_gap(transaction, network, due)};
+    });
+  }
+
+  ProviderReaders<GapFiller> readers_{*this, chain(), CallPriority::low};
+  Shards<GapFiller> shards_{*this, chain()};
+  Rereader rereader_{readers_, shards_};
+  Signal woken_;
+
+  BlockHeight finalized_;
+  /// The gaps below this block have been tried in this pass.
+  BlockHeight from_;
+  std::int64_t passes_ = 0;
+  Duration wait_ = first_wait;
+  Instant next_try_;
+};
+
+}  // namespace
+
+GapFillerActor spawn_gap_filler(const ChainContext& chain, const store::Cursor& cursor) {
+  return spawn<GapFiller>(chain.system, chain, cursor);
+}
+
+}  // namespace depositd

@@ -1,0 +1,106 @@
+#include "store/outgoing/sweeps.hpp"
+
+#include <format>
+
+#include "api/routes.hpp"
+#include "codec/hash.hpp"
+#include "events/sweep.hpp"
+#include "store/operations/leases.hpp"
+#include "workflows/outgoing/sweeps.hpp"
+
+namespace depositd::api {
+namespace {
+
+/// With no address, an asset needs a minimum, or each speck of dust would cost a fee.
+std::vector<store::SweepRequest> read_orders(const Input& body, const ChainConfig& chain,
+                                             store::SweepRequest order) {
+  const Asset* named = nullptr;
+  if (body["asset"])
+    named =
+        body["asset"].parse([&](std::string_view symbol) { return &chain.asset(trim(symbol)); });
+  if (body["address"])
+    order.address = body["address"].parse(
+        [&](std::string_view text) { return chain.family().parse_address(trim(text)); });
+  if (body["min_amount"] && named == nullptr) body["asset"].fail("is required with min_amount");
+
+  std::vector<store::SweepRequest> orders;
+  for (const Asset& asset : chain.network.assets) {
+    if (named != nullptr && named != &asset) continue;
+    const Amount* const configured = chain.sweep->min_amount(asset.contract);
+    order.asset = &asset;
+    if (body["min_amount"]) {
+      order.min_amount = body["min_amount"].parse(
+          [&](std::string_view text) { return Amount::parse(text, asset.decimals); });
+    } else if (order.address || configured != nullptr) {
+      order.min_amount = order.address ? asset.min_amount : *configured;
+    } else {
+      continue;
+    }
+    orders.push_back(order);
+  }
+  if (orders.empty())
+    throw InputError(
+        "give an asset and its min_amount, or an address, since sweep.min_amount has none for "
+        "this");
+  return orders;
+}
+
+net::Response post_sweeps(Call& call) {
+  const Input body = call.body({"chain", "asset", "address", "min_amount", "dry_run"});
+  const ChainConfig& chain = read_chain(body["chain"], call.config);
+  const std::string network = chain.network.key();
+  if (!chain.sweep)
+    throw Refusal(Refusal::Kind::conflict, "sweep_not_configured",
+                  "the config has no [chains.{}.sweep]", chain.name);
+
+  const BatchId batch(random_bytes(BatchId::capacity));
+  const bool is_dry_run = body["dry_run"] && body["dry_run"].flag();
+  request_sweeps(call.store(), chain,
+                 read_orders(body, chain,
+                             {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
+                 call.now);
+  call.poll_store_after_commit();
+  call.log_detail =
+      std::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);
+
+  JsonObject reply = list_json(store::list_sweeps(call.store(), {.batch = batch}, {}), sweep_json);
+  reply.emplace("batch", to_json(batch));
+  reply.emplace("has_sweeper", store::is_lease_held(call.store(), store::sweeps_lease(network)));
+  return json_reply(reply, 202);
+}
+
+net::Response list_sweeps(Call& call) {
+  const store::SweepFilter filter{
+      .network = call.network_parameter(),
+      .status = call.parameter("status", parse_enum<SweepStatus>),
+      .address = call.address_parameter(),
+      .tx_hash = call.tx_hash_parameter(),
+      .batch = call.parameter("batch", read_id<BatchPrefix>),
+  };
+  return list_reply(store::list_sweeps(call.store(), filter, call.paging()), sweep_json);
+}
+
+net::Response get_sweep(Call& call) {
+  return json_reply(
+      sweep_json(found(store::find_sweep(call.store(), call.id<SweepPrefix>("sweep")), "sweep")));
+}
+
+net::Response post_sweep_cancel(Call& call) {
+  call.body({});
+  return json_reply(
+      sweep_json(cancel_sweep(call.store(), call.id<SweepPrefix>("sweep"), call.now)));
+}
+
+}  // namespace
+
+Routes sweep_routes() {
+  return {
+      {"POST", "/v1/sweeps", post_sweeps},
+      {"GET", "/v1/sweeps", list_sweeps,
+       list_parameters({"chain", "status", "address", "tx_hash", "batch"})},
+      {"GET", "/v1/sweeps/{}", get_sweep},
+      {"POST", "/v1/sweeps/{}/cancel", post_sweep_cancel},
+  };
+}
+
+}  // namespace depositd::api

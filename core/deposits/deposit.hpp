@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/deposits/attribution.hpp"
+#include "core/record.hpp"
+#include "core/transfer.hpp"
+
+namespace depositd {
+
+enum class DepositStatus { detected, confirmed, finalized, reverted };
+
+constexpr auto names_of(DepositStatus /*tag*/) {
+  return names("detected", "confirmed", "finalized", "reverted");
+}
+
+/// What the providers have said of a deposit, once its block was final. One is `doubted` if a
+/// provider that may have been its source has left since.
+enum class WitnessState { unheard, doubted, upheld, disputed };
+
+constexpr auto names_of(WitnessState /*tag*/) {
+  return names("unheard", "doubted", "upheld", "disputed");
+}
+
+/// What has become of a deposit's money. A deposit is settled once, and the store enforces that.
+enum class Settlement { credited, refunded, settled_externally };
+
+constexpr auto names_of(Settlement /*tag*/) {
+  return names("credited", "refunded", "settled_externally");
+}
+
+/// A transfer to one of our addresses.
+struct Deposit {
+  DepositId id;
+  Transfer transfer;
+  std::string asset;
+  int decimals = 0;
+  Attribution attribution;
+  DepositStatus status = DepositStatus::detected;
+
+  /// Rises with each change, so that a receiver can drop stale events.
+  std::int64_t sequence = 0;
+  /// Set while its block is lost to a reorg: how far to look for it on the new branch.
+  std::optional<BlockHeight> orphaned_until;
+  std::optional<Time> credited_at;
+  Time recorded_at;
+  WitnessState witness = WitnessState::unheard;
+  /// What the ledger calls it, if it has told us.
+  std::optional<std::string> ledger_reference;
+  /// When it entered our books.
+  std::optional<Time> finalized_at;
+  /// Set if staff have refunded the deposit or settled it by hand. This takes the place of a credit
+  /// that the ledger has rejected.
+  std::optional<Settlement> staff_settlement;
+  std::optional<Time> settled_at;
+
+  std::optional<Settlement> settlement() const {
+    if (staff_settlement) return staff_settlement;
+    return credited_at ? std::optional(Settlement::credited) : std::nullopt;
+  }
+};
+
+constexpr auto fields_of(std::type_identity<Deposit> /*tag*/) {
+  using enum Exposure;
+  return std::tuple{
+      Field<&Deposit::id>{"id"},
+      Field<&Deposit::status>{"status"},
+      Field<&Deposit::sequence>{"sequence"},
+      Field<&Deposit::asset>{"asset"},
+      Field<&Deposit::decimals>{"decimals"},
+      Field<&Deposit::transfer, &Transfer::contract>{"contract"},
+      Field<&Deposit::transfer, &Transfer::amount>{"amount", hidden},
+      Field<&Deposit::transfer, &Transfer::from>{"from_address"},
+      Field<&Deposit::transfer, &Transfer::to>{"to_address"},
+      Field<&Deposit::transfer, &Transfer::tx_hash>{"tx_hash"},
+      Field<&Deposit::transfer, &Transfer::index>{"transfer_index"},
+      Field<&Deposit::transfer, &Transfer::block, &BlockId::height>{"block_number"},
+      Field<&Deposit::transfer, &Transfer::block, &BlockId::hash>{"block_hash"},
+      Field<&Deposit::transfer, &Transfer::block_time>{"block_time"},
+      Field<&Deposit::transfer, &Transfer::order>{"tx_position", hidden},
+      Field<&Deposit::transfer, &Transfer::maturity>{"maturity", hidden},
+      Field<&Deposit::attribution, &Attribution::user_id>{"user_id"},
+      Field<&Deposit::attribution, &Attribution::ignored>{"ignored"},
+      Field<&Deposit::attribution, &Attribution::purpose>{"purpose", hidden},
+      Field<&Deposit::attribution, &Attribution::problem>{"problem", hidden},
+      Field<&Deposit::attribution, &Attribution::order>{"order_id", hidden},
+      Field<&Deposit::credited_at>{"credited_at"},
+      Field<&Deposit::orphaned_until>{"orphaned_until", hidden},
+      Field<&Deposit::recorded_at>{"recorded_at", insert_only},
+      Field<&Deposit::witness>{"witness", hidden},
+      Field<&Deposit::ledger_reference>{"reference", insert_only},
+      Field<&Deposit::finalized_at>{"finalized_at", hidden},
+      Field<&Deposit::staff_settlement>{"staff_settlement", hidden},
+      Field<&Deposit::settled_at>{"settled_at", hidden},
+  };
+}
+
+/// Whether the deposit's block has been replaced, and the deposit has not been seen again since.
+inline bool has_lost_block(const Deposit& deposit) {
+  return deposit.status == DepositStatus::reverted || deposit.orphaned_until;
+}
+
+/// The identity leaves out the block and the log index, which a reorg changes, and names from the
+/// config, which an operator changes. `network` is such as "evm:137".
+DepositId deposit_id(std::string_view network, const Transfer& transfer);
+
+/// The one id of a deposit's credit event. The store's unique index on it allows no second credit.
+EventId credit_event_id(const DepositId& deposit);
+
+/// The id of the event that reports the deposit's present state.
+EventId event_id(const Deposit& deposit);
+
+/// The blocks from the deposit's to `head`, both included. Zero once its block is lost.
+BlockCount confirmations(const Deposit& deposit, BlockHeight head);
+
+}  // namespace depositd

@@ -1,0 +1,65 @@
+#include "core/exceptions/resolution.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "core/refusal.hpp"
+
+namespace depositd {
+namespace {
+
+[[noreturn]] void refuse_action(std::string_view reason, const char* code = "action_not_possible") {
+  throw Refusal(Refusal::Kind::conflict, code, "{}", reason);
+}
+
+void check_without_deposit(const Exception& exception, const MoneyFacts& money, Action action) {
+  if (action == Action::credit) refuse_action("no deposit is recorded to credit");
+  if (!money.same_money) return;
+  const std::string deposit = to_string(*money.same_money);
+  refuse_action(
+      exception.mismatch
+          ? std::format("{} was found at this address since the balance was checked; wait for the "
+                        "next check",
+                        deposit)
+          : std::format("this transaction is recorded as {}, so its money would be settled twice; "
+                        "look at that deposit, and close this exception with `ignore`",
+                        deposit));
+}
+
+void check_other_endpoints(const std::vector<DeliveryStatus>& deliveries, Action action) {
+  using enum DeliveryStatus;
+  if (std::ranges::contains(deliveries, pending) || std::ranges::contains(deliveries, failed))
+    refuse_action("the credit event is still on its way to an endpoint; wait for that delivery");
+  if (action == Action::refunded && std::ranges::contains(deliveries, succeeded))
+    refuse_action("another endpoint has accepted the credit event", "already_credited");
+}
+
+}  // namespace
+
+void check_resolution(const Exception& exception, const MoneyFacts& money, Action action) {
+  if (!exception.is_open()) refuse_action("the exception is resolved already", "already_resolved");
+  if (action == Action::ignore) {
+    if (exception.kind == ExceptionKind::paid_before_restore)
+      refuse_action("the order waits for `credit`, `refunded` or `settled_externally`");
+    return;
+  }
+  if (action == Action::notify && !exception.rejection)
+    refuse_action("only a rejected event can be sent again");
+  if (money.deposit == nullptr) return check_without_deposit(exception, money, action);
+
+  const Deposit& deposit = *money.deposit;
+  if (deposit.staff_settlement) {
+    refuse_action(std::format("the deposit is {} already; close this exception with `ignore`",
+                              to_string(*deposit.staff_settlement)),
+                  "already_settled");
+  }
+  if (action == Action::notify) return;
+  if (deposit.status != DepositStatus::finalized)
+    refuse_action("the deposit is not final yet", "not_final");
+  if (!deposit.credited_at) return;
+  if (action == Action::credit || !exception.rejection)
+    refuse_action("the deposit is in a credit event already", "already_credited");
+  check_other_endpoints(money.deliveries, action);
+}
+
+}  // namespace depositd

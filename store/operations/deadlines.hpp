@@ -1,0 +1,18 @@
+#pragma once
+
+#include "store/connection.hpp"
+
+namespace depositd::store {
+
+/// The configured lengths of the waits that are stored only by their end.
+struct WaitLengths {
+  Duration order_rest{};
+  Duration old_secret_life{};
+};
+
+/// Brings back the stored deadlines that were set while the clock was ahead; see
+/// core/operations/deadline.hpp. A webhook's retry becomes due at once, and any other wait begins
+/// again at its full length. Gives the number of rows that were changed.
+std::size_t rewind_deadlines(Transaction& transaction, const WaitLengths& lengths, Time now);
+
+}  // namespace depositd::store

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/deposits/asset_history.hpp"
+#include "store/connection.hpp"
+
+namespace depositd::store {
+
+AssetHistory load_asset_history(Transaction& transaction, std::string_view network);
+
+void append_asset_settings(Transaction& transaction, std::string_view network,
+                           const std::vector<AssetSetting>& settings);
+
+/// The assets of a chain's unpaid orders and open deposits, each with its symbol, contract and
+/// decimals. Ignored deposits, and those that came while their asset was unlisted, do not count.
+std::vector<Asset> find_assets_in_use(Transaction& transaction, std::string_view network);
+
+}  // namespace depositd::store

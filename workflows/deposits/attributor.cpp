@@ -1,0 +1,106 @@
+#include "workflows/deposits/attributor.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "store/exceptions/exceptions.hpp"
+#include "store/orders/pending.hpp"
+#include "store/scan/asset_settings.hpp"
+
+namespace depositd {
+namespace {
+
+std::map<TxHash, Time> find_pending_times(store::Transaction& transaction, const ChainConfig& chain,
+                                          const Transfers& transfers) {
+  if (!chain.family().traits().has_mempool || transfers.empty()) return {};
+  return store::find_pending_times(
+      transaction, chain.network.key(),
+      {std::from_range, transfers | std::views::transform(&Transfer::tx_hash)});
+}
+
+const Order* attributed_order(const Attribution& attribution, const Recipient& recipient) {
+  const auto found = std::ranges::find_if(
+      recipient.orders, [&](const Order* order) { return order->id == attribution.order; });
+  return found == recipient.orders.end() ? nullptr : *found;
+}
+
+}  // namespace
+
+Attributor::Attributor(store::Transaction& transaction, const Config& config,
+                       const ChainConfig& chain, const store::ChainRecord& chain_record,
+                       const BlockContents& contents, bool looks_back)
+    : config_(config),
+      chain_(chain),
+      chain_record_(chain_record),
+      transfers_(contents.transfers),
+      looks_back_(looks_back),
+      network_(chain.network.key()),
+      recipients_(transaction, chain, transfers_),
+      origins_(transaction, chain, contents),
+      assets_(transfers_.empty() ? AssetHistory({})
+                                 : store::load_asset_history(transaction, network_)),
+      pending_times_(find_pending_times(transaction, chain, transfers_)),
+      resolved_(store::find_resolved_without_deposit(transaction, network_, transfers_)) {}
+
+std::optional<Attribution> Attributor::attribute(const DepositId& id, const Transfer& transfer,
+                                                 const Deposit* known) const {
+  const Recipient* const recipient = recipients_.find(transfer.to);
+  const bool counts =
+      transfer.block.height >= chain_record_.first_block && recipients_.counts(transfer);
+  if (recipient == nullptr || (known == nullptr && !counts && !looks_back_)) return std::nullopt;
+
+  const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
+  ObservedTransfer observed{network_, id, transfer, asset.decimals};
+  // Money from before the address was ours must not pay an order of today.
+  if (!counts) observed.recorded_at = transfer.block_time;
+  if (known != nullptr) observed.recorded_at = known->recorded_at;
+  if (const auto pending = pending_times_.find(transfer.tx_hash); pending != pending_times_.end())
+    observed.pending_since = pending->second;
+
+  Attribution attribution = match(observed, *recipient, config_.exceptions.review_permanent);
+  const ReviewFacts facts =
+      review_facts(transfer, asset, attributed_order(attribution, *recipient), known);
+  return review(std::move(attribution), facts);
+}
+
+ReviewFacts Attributor::review_facts(const Transfer& transfer, const Asset& asset,
+                                     const Order* order, const Deposit* known) const {
+  const BlockHeight height = transfer.block.height;
+  const Time asked_at =
+      order != nullptr ? std::min(order->created_at(), transfer.block_time) : transfer.block_time;
+  const auto has_settled = [&](const Exception& exception) {
+    return exception.may_have_settled(transfer, asset.symbol);
+  };
+  // A deposit that was recorded while its asset was listed keeps that status when it moves.
+  const bool may_be_unlisted =
+      known == nullptr ? !looks_back_ : known->attribution.problem == ExceptionKind::unlisted_asset;
+  const std::optional<Restore>& restore = chain_record_.restore;
+  return {.origin = origins_.of(transfer),
+          .is_historical = height < chain_.rules.credit_from_block,
+          .is_below_minimum = transfer.amount < assets_.min_amount(asset, height, asked_at),
+          .may_be_settled = std::ranges::any_of(resolved_, has_settled),
+          .is_unlisted = may_be_unlisted && !was_listed(transfer),
+          .was_paid_before_restore = restore && order != nullptr &&
+                                     order->created_at() < restore->at &&
+                                     restore->may_have_been_final(height)};
+}
+
+std::optional<Settlement> Attributor::earlier_settlement(const Transfer& transfer) const {
+  const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
+  const auto is_in_transaction = [&](const Transfer& other) {
+    return other.tx_hash == transfer.tx_hash && recipients_.find(other.to) != nullptr;
+  };
+  for (const Exception& exception : resolved_) {
+    if (!exception.may_have_settled(transfer, asset.symbol)) continue;
+    const bool is_same_money =
+        exception.mismatch
+            ? exception.mismatch->difference == transfer.amount.to_string(asset.decimals) &&
+                  recipients_.counts(transfer)
+            : exception.kind == ExceptionKind::reported &&
+                  std::ranges::count_if(transfers_, is_in_transaction) == 1;
+    if (is_same_money) return exception.settlement();
+  }
+  return std::nullopt;
+}
+
+}  // namespace depositd

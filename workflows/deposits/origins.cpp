@@ -1,0 +1,46 @@
+#include "workflows/deposits/origins.hpp"
+
+#include "store/outgoing/sweeps.hpp"
+#include "workflows/reconciliation/outflows.hpp"
+
+namespace depositd {
+
+Origins::Origins(store::Transaction& transaction, const ChainConfig& chain,
+                 const BlockContents& contents)
+    : rules_(chain.rules) {
+  if (contents.transfers.empty()) return;
+  std::set<Address> senders = addresses_of(contents.transfers, &Transfer::from);
+  senders.merge(addresses_of(contents.spends, &Spend::owner));
+  own_ = find_ours(transaction, chain, senders);
+  own_.insert_range(rules_.own_senders);
+
+  for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
+    spenders_[spent.tx_hash].insert(spent.from);
+  }
+  // An input's owner shows coins from before an import too.
+  for (const Spend& spend : contents.spends) {
+    if (own_.contains(spend.owner)) spenders_[spend.tx_hash].insert(spend.owner);
+  }
+
+  std::vector<TxHash> own_transactions;
+  for (const Transfer& transfer : contents.transfers) {
+    if (is_from_merchant(transfer)) own_transactions.push_back(transfer.tx_hash);
+  }
+  sweeps_.insert_range(store::find_sweep_transactions(transaction, own_transactions));
+}
+
+bool Origins::is_from_merchant(const Transfer& transfer) const {
+  return own_.contains(transfer.from) || spenders_.contains(transfer.tx_hash);
+}
+
+Origin Origins::of(const Transfer& transfer) const {
+  if (transfer.is_own) return Origin::routine;
+  if (!is_from_merchant(transfer)) return Origin::outsider;
+  const auto spent = spenders_.find(transfer.tx_hash);
+  const bool is_change = spent != spenders_.end() && spent->second.contains(transfer.to);
+  return is_change || sweeps_.contains(transfer.tx_hash) || rules_.is_gas_top_up(transfer)
+             ? Origin::routine
+             : Origin::merchant;
+}
+
+}  // namespace depositd

@@ -1,0 +1,104 @@
+#include "workflows/exceptions/exceptions.hpp"
+
+#include "store/scan/chains.hpp"
+#include "store/webhooks/deliveries.hpp"
+
+namespace depositd {
+namespace {
+
+std::optional<DepositId> credited_deposit(const Event& event) {
+  boost::json::error_code missing;
+  const Json body = parse_stored(event.body);
+  const Json* const id = body.find_pointer("/data/credit/deposit_id", missing);
+  return id != nullptr ? parse_id<DepositPrefix>(id->as_string()) : std::nullopt;
+}
+
+}  // namespace
+
+Exception report_transaction(store::Transaction& transaction, const Config& config,
+                             const ChainConfig& chain, const TxHash& tx_hash,
+                             const ExceptionStep& step, Time now) {
+  const std::string network = chain.network.key();
+  // Neither the scan nor another report may open one of these exceptions meanwhile.
+  store::lock_chain(transaction, network);
+  auto records =
+      store::list_deposits(transaction, {.network = network, .tx_hash = tx_hash}, {.limit = 1000})
+          .items;
+  const auto needs_no_help = [](const store::DepositRecord& record) {
+    const Deposit& deposit = record.deposit;
+    return deposit.credited_at || deposit.attribution.is_automatic() ||
+           deposit.status == DepositStatus::reverted;
+  };
+  std::erase_if(records, needs_no_help);
+
+  const Exception bare{.id = ExceptionId(derive_id({"report", network, tx_hash.bytes()})),
+                       .kind = ExceptionKind::reported,
+                       .network = network,
+                       .tx_hash = tx_hash,
+                       .chain = chain.name,
+                       .family = std::string(chain.family().name())};
+  std::vector<ExceptionId> ids;
+  ids.reserve(records.size());
+  for (const store::DepositRecord& record : records) {
+    ids.push_back(exception_id(record.deposit.id));
+  }
+  if (records.empty()) ids.push_back(bare.id);
+
+  UnitOfWork unit_of_work(transaction, config, now);
+  unit_of_work.lock_exceptions(ids);
+  if (records.empty()) unit_of_work.open(bare, step, nullptr);
+  for (const store::DepositRecord& record : records) {
+    const DepositView view = view_of(record, config);
+    unit_of_work.open(
+        exception_about(view, network,
+                        view.deposit.attribution.problem.value_or(ExceptionKind::reported)),
+        step, &view);
+  }
+  unit_of_work.save();
+  return *unit_of_work.find_exception(ids.front());
+}
+
+void apply_ledger_replies(store::Transaction& transaction, const Config& config,
+                          UnitOfWork& unit_of_work, const store::Endpoint& endpoint,
+                          const std::vector<store::WebhookRequest>& results) {
+  std::vector<DepositId> named;
+  std::vector<std::string> references;
+  std::vector<std::pair<const store::WebhookRequest*, DepositId>> verdicts;
+  std::vector<ExceptionId> ids;
+  for (const store::WebhookRequest& webhook : results) {
+    const std::optional<DepositId> deposit =
+        webhook.event.body.empty() ? std::nullopt : credited_deposit(webhook.event);
+    if (!deposit) continue;
+    if (webhook.reference) {
+      named.push_back(*deposit);
+      references.push_back(*webhook.reference);
+    }
+    const bool is_late_success =
+        webhook.state.status == DeliveryStatus::succeeded && webhook.state.attempts > 1;
+    if (webhook.rejection || is_late_success) {
+      verdicts.emplace_back(&webhook, *deposit);
+      ids.emplace_back(derive_id({"rejection", deposit->bytes(), endpoint.id.bytes()}));
+    }
+  }
+  store::set_ledger_references(transaction, named, references);
+
+  unit_of_work.lock_exceptions(ids);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const auto& [webhook, deposit] = verdicts[i];
+    Exception* const earlier = unit_of_work.find_exception(ids[i]);
+    if (!webhook->rejection && (earlier == nullptr || !earlier->is_open())) continue;
+    const store::DepositRecord record = store::find_deposit(transaction, deposit).value();
+    const DepositView view = view_of(record, config);
+    if (webhook->rejection) {
+      Exception exception =
+          exception_about(view, record.network, ExceptionKind::rejected_by_merchant);
+      exception.id = ids[i];
+      exception.rejection = webhook->rejection;
+      unit_of_work.open(std::move(exception), {}, &view);
+    } else {
+      unit_of_work.take_step(*earlier, {Action::accepted}, &view);
+    }
+  }
+}
+
+}  // namespace depositd

@@ -1,0 +1,142 @@
+#include "workflows/exceptions/resolutions.hpp"
+
+#include "core/exceptions/resolution.hpp"
+#include "core/refusal.hpp"
+#include "store/exceptions/exceptions.hpp"
+#include "store/scan/chains.hpp"
+#include "store/webhooks/deliveries.hpp"
+#include "store/webhooks/endpoints.hpp"
+#include "workflows/unit_of_work.hpp"
+#include "workflows/webhooks/endpoints.hpp"
+
+namespace depositd {
+namespace {
+
+/// Finds a recorded deposit that may be the money of an exception that has no deposit.
+std::optional<DepositId> find_same_money(store::Transaction& transaction,
+                                         const Exception& exception) {
+  const std::optional<Mismatch>& mismatch = exception.mismatch;
+  store::DepositFilter filter{.network = exception.network};
+  if (mismatch) {
+    filter.address = mismatch->address;
+    filter.recorded_since = exception.latest()->at;
+  } else if (exception.kind == ExceptionKind::reported) {
+    filter.tx_hash = exception.tx_hash;
+  } else {
+    return std::nullopt;
+  }
+  for (const auto& record : store::list_deposits(transaction, filter, {.limit = 1000}).items) {
+    const Deposit& deposit = record.deposit;
+    if (deposit.status == DepositStatus::reverted) continue;
+    if (!mismatch || mismatch->may_include(deposit.transfer, deposit.asset)) return deposit.id;
+  }
+  return std::nullopt;
+}
+
+MoneyFacts find_money_facts(store::Transaction& transaction, const Exception& exception,
+                            const std::optional<store::DepositRecord>& record) {
+  if (!record) return {.same_money = find_same_money(transaction, exception)};
+  MoneyFacts money{.deposit = &record->deposit};
+  if (exception.rejection)
+    money.deliveries =
+        store::lock_delivery_statuses(transaction, exception.rejection->delivery.event);
+  return money;
+}
+
+/// A transaction that brought money to us cannot be a refund.
+void check_refund_hash(store::Transaction& transaction, const Exception& exception,
+                       const std::string& reference) {
+  const TxHash hash = find_family(exception.family).parse_tx_hash(reference);
+  const auto is_from_outsider = [](const store::DepositRecord& record) {
+    return record.deposit.attribution.ignored != Ignored::internal;
+  };
+  const store::DepositFilter filter{.network = exception.network, .tx_hash = hash};
+  if (hash == exception.tx_hash ||
+      std::ranges::any_of(store::list_deposits(transaction, filter, {}).items, is_from_outsider))
+    throw InputError("tx_hash: this transaction paid you; give the hash of your refund");
+}
+
+/// A payer can be known by the address, by the order, or by whoever resolves the exception.
+void prepare_credit(ExceptionStep& step, const Exception& exception,
+                    const store::DepositRecord& record) {
+  if (record.is_paused)
+    throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held", record.chain);
+  const Attribution& attribution = record.deposit.attribution;
+  if (!step.user_id) step.user_id = attribution.user_id;
+  if (!step.user_id && !exception.order)
+    throw InputError("user_id: is required, since the deposit has no user and no order");
+  if (attribution.purpose == Purpose::order && step.user_id != attribution.user_id)
+    throw InputError("user_id: must be left out, since the deposit pays its order");
+}
+
+/// Gives true if the step must wait for another key.
+bool needs_approval(const Exception& exception, const ExceptionStep& step) {
+  if (step.action != Action::credit && step.action != Action::refunded) return false;
+  if (!repeats_proposal(exception, step)) return true;
+  if (exception.history.back().actor == step.actor) {
+    throw Refusal(Refusal::Kind::conflict, "second_key_required",
+                  "this is proposed already; the same request must now come with another API key");
+  }
+  return false;
+}
+
+void settle(store::Transaction& transaction, store::DepositRecord& record,
+            const ExceptionStep& step, Time now) {
+  Deposit& deposit = record.deposit;
+  ++deposit.sequence;
+  if (step.action == Action::credit) {
+    deposit.attribution.user_id = step.user_id;
+    deposit.credited_at = now;
+  } else {
+    deposit.staff_settlement = settlement_of(step.action);
+    deposit.settled_at = now;
+  }
+  store::save_deposits(transaction, record.network, {deposit});
+}
+
+void notify_again(store::Transaction& transaction, const DeliveryId& delivery, Time now) {
+  const EndpointId endpoint = store::find_delivery(transaction, delivery).value().endpoint;
+  if (!store::lock_endpoint(transaction, endpoint))
+    throw Refusal(Refusal::Kind::conflict, "action_not_possible", "the endpoint was deleted");
+  replay_delivery(transaction, delivery, now);
+}
+
+}  // namespace
+
+Exception resolve_exception(store::Transaction& transaction, const Config& config,
+                            const ExceptionId& id, ExceptionStep step, Time now) {
+  const std::optional<Exception> unlocked = store::find_exception(transaction, id);
+  if (!unlocked) throw not_found("exception");
+  // Neither the scan nor other staff can now find or settle the same money.
+  store::lock_chain(transaction, unlocked->network);
+  std::optional<store::DepositRecord> record;
+  if (unlocked->deposit) record = store::find_deposit(transaction, *unlocked->deposit);
+  const bool holds_order = record && record->deposit.attribution.purpose == Purpose::order &&
+                           !record->deposit.settlement();
+
+  UnitOfWork unit_of_work(transaction, config, now);
+  if (holds_order) unit_of_work.lock_orders({record->deposit.attribution.order.value()});
+  unit_of_work.lock_exceptions({id});
+  Exception& exception = *unit_of_work.find_exception(id);
+  check_resolution(exception, find_money_facts(transaction, exception, record), step.action);
+  if (step.action == Action::refunded && step.reference)
+    check_refund_hash(transaction, exception, *step.reference);
+  if (step.action == Action::credit) prepare_credit(step, exception, *record);
+  step.is_proposal = config.exceptions.second_key && needs_approval(exception, step);
+
+  const bool settles = record && !step.is_proposal && settlement_of(step.action);
+  if (settles) settle(transaction, *record, step, now);
+  if (step.action == Action::notify) notify_again(transaction, exception.rejection->delivery, now);
+  const std::optional<DepositView> view =
+      record ? std::optional(view_of(*record, config)) : std::nullopt;
+  if (settles && holds_order) {
+    unit_of_work.move(
+        unit_of_work.orders().begin()->second,
+        step.action == Action::credit ? OrderStatus::finalized : OrderStatus::canceled, &*view);
+  }
+  unit_of_work.take_step(exception, std::move(step), view ? &*view : nullptr);
+  unit_of_work.save();
+  return exception;
+}
+
+}  // namespace depositd

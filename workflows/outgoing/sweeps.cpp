@@ -1,0 +1,160 @@
+#include "workflows/outgoing/sweeps.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "core/outgoing/sweep_state_machine.hpp"
+#include "core/refusal.hpp"
+#include "events/sweep.hpp"
+#include "store/addresses/addresses.hpp"
+#include "store/operations/leases.hpp"
+#include "store/outgoing/holdings.hpp"
+#include "store/outgoing/sweepers.hpp"
+#include "store/outgoing/sweeps.hpp"
+#include "store/reconciliation/accounts.hpp"
+#include "store/scan/chains.hpp"
+#include "store/webhooks/events.hpp"
+#include "workflows/reconciliation/outflows.hpp"
+
+namespace depositd {
+namespace {
+
+/// Nodes keep only so many pending transactions of one account.
+constexpr std::size_t max_unmined = 32;
+constexpr std::size_t max_started = 2000;
+
+std::string find_blocker(store::Transaction& transaction, const ChainConfig& chain) {
+  const SweepRules& rules = chain.sweep.value();
+  const store::ScanState scan = store::find_scan_state(transaction, chain.network.key());
+  if (scan.known_gas_wallet != rules.gas_wallet)
+    return std::format(
+        "top-ups would be credited as deposits; set sweep.gas_wallet to {} where the chain is "
+        "scanned",
+        chain.family().format_address(rules.gas_wallet));
+  if (!store::find_addresses(transaction, chain.family().name(), {rules.treasury}).empty())
+    return "sweep.to is one of the deposit addresses, so sweeps would be credited as deposits";
+  return scan.is_stopped ? "the chain is paused or halted" : "";
+}
+
+void book_fees(store::Transaction& transaction, const ChainConfig& chain, const Sweep& sweep,
+               Time now) {
+  std::vector<store::Movement> fees;
+  for (const SweepStep& step : sweep.steps) {
+    if (step.is_from_gas_wallet() || !step.tx_outcome.fee || !chain.network.watches_native())
+      continue;
+    fees.push_back({Holding{sweep.address},
+                    store::Bytes{derive_id({"fee", sweep.network, step.tx_hash.bytes()})},
+                    MovementKind::fee, SignedAmount() - SignedAmount(*step.tx_outcome.fee),
+                    step.tx_hash, step.tx_outcome.block.value()});
+  }
+  store::book_movements(transaction, sweep.network, fees, now);
+}
+
+void take_step(const ChainConfig& chain, SweepSigner& signer, Sweep& sweep,
+               const std::vector<UnsignedTx>& rest, Time now) {
+  const SweepRules& rules = chain.sweep.value();
+  const std::optional<std::string> reason = signer.reason_to_wait(chain.network, rules, rest, now);
+  if (sweep.is_dry_run) {
+    for (const UnsignedTx& unsigned_tx : rest) {
+      sweep.steps.push_back(addressed(unsigned_tx, sweep, rules));
+    }
+    return conclude(sweep, SweepStatus::planned,
+                    sweep.reason.empty() ? reason.value_or("") : sweep.reason);
+  }
+  if (reason) return hold(sweep, *reason, now);
+
+  sweep.steps.push_back(signer.sign(chain.network, rules, sweep, rest.front(), now));
+  if (!sweep.outcome) sweep.reason.clear();
+}
+
+void close(store::Transaction& transaction, const Sweep& sweep, Time now) {
+  if (sweep.outcome == SweepStatus::finalized) {
+    store::forget_sweep_failures(transaction, sweep.network, sweep);
+  } else {
+    store::rest_holding(transaction, sweep.network, sweep,
+                        rest_after(store::count_sweep_failure(transaction, sweep.network, sweep)),
+                        now);
+  }
+  if (sweep.outcome == SweepStatus::finalized || sweep.outcome == SweepStatus::failed)
+    store::append_events(transaction, {sweep_event(sweep, now)}, now);
+}
+
+}  // namespace
+
+void queue_automatic_sweeps(store::Transaction& transaction, const ChainConfig& chain, Time now) {
+  for (const auto& [contract, minimum] : chain.sweep.value().min_amounts) {
+    store::queue_sweeps(transaction, chain.network.key(),
+                        {find_asset(chain.network.assets, contract), minimum}, now);
+  }
+}
+
+PendingSweeps load_pending_sweeps(store::Transaction& transaction, const ChainConfig& chain,
+                                  SweepSigner& signer, const std::vector<Address>& held) {
+  const std::string network = chain.network.key();
+  PendingSweeps pending_work;
+  pending_work.blocker = find_blocker(transaction, chain);
+  pending_work.sweeps = store::load_started_sweeps(transaction, network);
+  const auto unmined = static_cast<std::size_t>(std::ranges::count_if(
+      pending_work.sweeps, [](const Sweep& sweep) { return !awaited_steps(sweep).empty(); }));
+  if (unmined < max_unmined && pending_work.sweeps.size() < max_started)
+    pending_work.sweeps.append_range(
+        store::load_queued_sweeps(transaction, network, held, max_unmined - unmined));
+  pending_work.sweeps.append_range(store::load_dry_runs(transaction, network, max_unmined));
+
+  for (Sweep& sweep : pending_work.sweeps) {
+    if (sweep.live(StepKind::transfer) != nullptr) continue;
+    if (find_asset(chain.network.assets, sweep.contract) == nullptr)
+      conclude(sweep, SweepStatus::skipped, "the asset is not configured");
+    if (!sweep.outcome && !signer.holds_key(chain.network, sweep))
+      conclude(sweep, SweepStatus::skipped, "the keystore has no key for the address");
+  }
+  return pending_work;
+}
+
+std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainConfig& chain,
+                                  SweepSigner& signer, SweepUpdate update, Time now) {
+  Sweep& sweep = update.sweep;
+  if (!store::lock_open_sweep(transaction, sweep.id)) return std::nullopt;
+  if (!update.rest.empty()) take_step(chain, signer, sweep, update.rest, now);
+  if (sweep.is_dry_run) conclude(sweep, SweepStatus::planned, sweep.reason);
+  if (sweep.is_dry_run || next_action(sweep, now, Duration::max()).kind == SweepAction::Kind::end)
+    sweep.ended_at = now;
+  store::save_sweep(transaction, sweep, now);
+  if (sweep.is_dry_run || (!sweep.ended_at && sweep.fees().is_zero() && update.outflows.empty()))
+    return sweep;
+
+  // Holdings change only under the chain's lock.
+  store::lock_chain(transaction, sweep.network);
+  book_outflows(transaction, chain, update.outflows, now);
+  book_fees(transaction, chain, sweep, now);
+  if (sweep.ended_at) close(transaction, sweep, now);
+  return sweep;
+}
+
+Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now) {
+  const bool is_open = store::lock_open_sweep(transaction, id);
+  std::optional<Sweep> sweep = store::find_sweep(transaction, id);
+  if (!sweep) throw not_found("sweep");
+  if (sweep->outcome == SweepStatus::canceled) return *sweep;
+  if (!is_open || !sweep->steps.empty())
+    throw Refusal(Refusal::Kind::conflict, "sweep_started",
+                  "it has begun or ended, and cannot be canceled");
+
+  conclude(*sweep, SweepStatus::canceled, "");
+  sweep->ended_at = now;
+  store::save_sweep(transaction, *sweep, now);
+  store::lock_chain(transaction, sweep->network);
+  if (!sweep->is_dry_run)
+    store::rest_holding(transaction, sweep->network, *sweep, rest_after(max_sweep_tries), now);
+  return *sweep;
+}
+
+void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
+                    const std::vector<store::SweepRequest>& orders, Time now) {
+  for (const store::SweepRequest& order : orders) {
+    store::queue_sweeps(transaction, chain.network.key(), order, now);
+  }
+  store::announce(transaction, store::Topic::jobs(chain.network.key()));
+}
+
+}  // namespace depositd

@@ -1,0 +1,106 @@
+#include "workflows/reconciliation/report.hpp"
+
+#include <map>
+
+#include "events/exception.hpp"
+#include "store/exceptions/exceptions.hpp"
+#include "store/outgoing/sweeps.hpp"
+#include "store/reconciliation/accounts.hpp"
+
+namespace depositd {
+namespace {
+
+/// The smallest amount that the ledger can hold.
+Amount ledger_unit(const Asset& asset, const Config& config) {
+  return Amount::parse(
+      "1", std::max(0, asset.decimals - config.ledger_decimals.value_or(asset.decimals)));
+}
+
+/// What was held and is credited within the period moves from the one figure to the other.
+JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& subtotals) {
+  std::map<std::string_view, SignedAmount> totals;
+  for (const store::Subtotal& part : subtotals) {
+    totals["opening"] += part.before;
+    totals["closing"] += part.before + part.booked;
+    totals["credited"] += part.credited - part.rounding;
+    totals["rounding"] += part.rounding;
+    totals["settled"] += part.settled;
+
+    const SignedAmount rest = part.booked - part.credited - part.settled;
+    if (part.kind == "opening") {
+      totals["imported"] += rest;
+    } else if (part.kind == "swept" || part.kind == "fee") {
+      totals[part.kind == "fee" ? "fees" : "swept"] += SignedAmount() - rest;
+    } else {
+      totals[part.kind == "exception" ? "held" : std::string_view(part.kind)] += rest;
+    }
+  }
+  Fields fields(total_names.size() + 1);
+  fields.add("asset", asset.symbol);
+  for (const std::string_view name : total_names) {
+    fields.add(name, totals[name].to_string(asset.decimals));
+  }
+  return fields.take();
+}
+
+JsonObject gas_json(const store::GasTotals& totals, int decimals) {
+  return Fields()
+      .add("sweeps", totals.sweeps)
+      .add("top_ups", totals.top_ups.to_string(decimals))
+      .add("gas_wallet_fees", totals.gas_wallet_fees.to_string(decimals))
+      .add("address_fees", totals.address_fees.to_string(decimals))
+      .take();
+}
+
+JsonArray mismatches_json(store::Transaction& transaction, const ChainConfig& chain) {
+  constexpr std::int64_t max_shown = 1000;
+  const store::ExceptionFilter open{true, ExceptionKind::balance_mismatch, chain.network.key()};
+  JsonArray list;
+  for (const Exception& exception :
+       store::list_exceptions(transaction, open, {.limit = max_shown}).items) {
+    JsonObject shown = mismatch_json(exception.mismatch.value(), chain.family());
+    shown.emplace("exception_id", to_json(exception.id));
+    list.emplace_back(std::move(shown));
+  }
+  return list;
+}
+
+}  // namespace
+
+store::Report summarize(store::Transaction& transaction, const Config& config,
+                        const ChainConfig& chain, const ReportId& id, Time now) {
+  store::Report report = store::find_report(transaction, id).value();
+  JsonArray totals;
+  for (const Asset& asset : chain.network.assets) {
+    totals.emplace_back(
+        totals_json(asset, store::load_subtotals(transaction, report.network, asset.contract,
+                                                 ledger_unit(asset, config), report.period)));
+  }
+  const store::CreditCounts credits =
+      store::count_credits(transaction, report.network, report.period);
+  const JsonArray mismatches = mismatches_json(transaction, chain);
+
+  std::string_view status = report.unchecked > 0 ? "incomplete" : "balanced";
+  const bool is_undelivered = !config.webhooks.is_polled && credits.delivered != credits.events;
+  if (!mismatches.empty() || credits.events != credits.deposits || is_undelivered)
+    status = "differences";
+
+  report.ended_at = now;
+  report.result = boost::json::serialize(
+      Fields()
+          .add("status", status)
+          .put("mismatches", mismatches)
+          .add("estimated_openings", store::count_estimated_openings(transaction, report.network))
+          .put("credits", Fields()
+                              .add("deposits", credits.deposits)
+                              .add("events", credits.events)
+                              .add("delivered", credits.delivered)
+                              .take())
+          .put("totals", std::move(totals))
+          .put("gas", gas_json(store::total_gas(transaction, report.network, report.period),
+                               chain.family().traits().native_decimals))
+          .take());
+  return report;
+}
+
+}  // namespace depositd
