@@ -1,4 +1,4 @@
-// Runs docs/quick-start.md as it is written, but for its ports.
+// Runs docs/getting-started/quick-start.md as it is written, but for its ports.
 import assert from 'node:assert/strict'
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
@@ -16,7 +16,7 @@ async function freePort() {
 }
 
 test('the quick start leads from nothing to a credited deposit on anvil', { timeout: 90_000 }, async (t) => {
-  const page = readFileSync('docs/quick-start.md', 'utf8').split('## On a real node')[1]
+  const page = readFileSync('docs/getting-started/quick-start.md', 'utf8').split('## On a real node')[1]
   let script = [...page.matchAll(/```sh\n([^]*?)```/g)]
     .map((block) => block[1])
     .slice(1)

@@ -10,7 +10,8 @@ namespace {
 Texts blocks_in_docs(const std::string& language) {
   std::vector<os::Path> pages = {os::Path(SOURCE_DIR) / "README.md",
                                  os::Path(SOURCE_DIR) / "README.zh.md"};
-  for (const auto& entry : std::filesystem::directory_iterator(os::Path(SOURCE_DIR) / "docs")) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(os::Path(SOURCE_DIR) / "docs")) {
     if (entry.path().extension() == ".md") pages.push_back(entry);
   }
   Texts blocks;
