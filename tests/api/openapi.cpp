@@ -58,7 +58,8 @@ TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
   for (const auto& webhook : document.at("webhooks").as_object()) {
     documented.emplace_back(webhook.key());
   }
-  CHECK_THAT(documented, Catch::UnorderedEquals(Texts(std::from_range, names_of(EventType{}))));
+  constexpr auto types = names_of(EventType{});
+  CHECK_THAT(documented, Catch::UnorderedEquals(Texts(types.begin(), types.end())));
   check_enum<AlertKind>("AlertKind");
   check_enum<ExceptionKind>("ExceptionKind");
   check_enum<SweepStatus>("SweepStatus");

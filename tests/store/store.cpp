@@ -39,7 +39,7 @@ struct Prepared {
 };
 
 Event sample_event(char id) {
-  return {EventId(std::string(16, id)), "deposit.finalized", {id}};
+  return {EventId(std::string(16, id)), EventType::deposit_finalized, {id}};
 }
 
 }  // namespace
