@@ -8,8 +8,9 @@
 
 namespace depositd {
 
-/// Runs `start(item)` for each item, at most `width` at a time, and gives the results in order.
-/// The first failure cancels the rest. `items` and `start` must outlive the task.
+/// Runs `start(item)` for each item, at most `width` at a time, and returns the results in order.
+/// The first failure cancels the remaining tasks. `items` and `start` must outlive the returned
+/// task.
 template <class Items, class Start,
           class Step = std::invoke_result_t<const Start&, const std::ranges::range_value_t<Items>&>,
           class Result = decltype(std::declval<Step>().get())>

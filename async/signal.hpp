@@ -11,7 +11,8 @@
 
 namespace depositd {
 
-/// Wakes the one task that waits for it. If none is waiting, the next wait returns at once.
+/// Wakes the one task that waits for the signal. If no task is waiting, the next wait returns at
+/// once.
 class Signal {
 public:
   class Awaiter {

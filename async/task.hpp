@@ -27,7 +27,8 @@ struct TaskResult<void> {
 
 /// A coroutine that starts at once and belongs to one actor, so it needs no locks.
 ///
-/// To run several side by side, start them all and then await each. Destroying a task cancels it.
+/// To run several tasks concurrently, start them all and then await each task. Destroying a task
+/// cancels it.
 template <class T = void>
 class [[nodiscard]] Task {
 public:
@@ -58,7 +59,8 @@ public:
 
   bool done() const { return handle_.done(); }
 
-  /// The result of a task that had nothing to wait for, as when its I/O is blocking.
+  /// Returns the result of a task that has already finished, for example because its I/O is
+  /// blocking. Throws std::logic_error if the task is still waiting.
   T get() {
     if (!done()) throw std::logic_error("the task is still waiting");
     return Awaiter{handle_}.await_resume();

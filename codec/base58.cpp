@@ -34,9 +34,10 @@ constexpr Wide power(Wide base, unsigned exponent) {
   return result;
 }
 
-/// Rewrites big-endian digit values in another base, `In` digits and `Out` digits at a time, since
-/// a Solana block has thousands of keys. A `Limb` holds either run, and `Wide` their product. Each
-/// leading zero stays one zero.
+/// Converts big-endian digit values from base `From` to base `To`. For speed, it reads `In` digits
+/// and writes `Out` digits at a time, because a Solana block has thousands of keys. A `Limb` holds
+/// either group of digits, and `Wide` holds the product of two groups. Each leading zero stays one
+/// zero.
 template <unsigned From, unsigned In, unsigned To, unsigned Out, class Limb, class Wide>
 std::string rebase(std::string_view digits) {
   constexpr Wide limb_base = power<Wide>(To, Out);

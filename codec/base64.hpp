@@ -8,7 +8,7 @@ namespace depositd {
 
 std::string to_base64(std::string_view bytes);
 
-/// Takes the standard alphabet, with padding.
+/// Accepts the standard alphabet, with padding.
 std::optional<std::string> from_base64(std::string_view text);
 
 }  // namespace depositd

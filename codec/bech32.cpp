@@ -35,12 +35,12 @@ std::uint32_t remainder_of(std::string_view prefix, std::string_view values) {
   return remainder;
 }
 
-/// Bech32 for version 0, and Bech32m for the later ones.
+/// Version 0 uses the Bech32 checksum, and later versions use Bech32m.
 std::uint32_t remainder_for(int version) {
   return version == 0 ? 1 : 0x2bc830a3;
 }
 
-/// The last group is filled with zeros.
+/// Repacks groups of `from` bits into groups of `to` bits. The last group is padded with zeros.
 std::string regroup(std::string_view values, unsigned from, unsigned to) {
   std::string groups;
   unsigned held = 0;
@@ -87,7 +87,7 @@ std::optional<WitnessProgram> from_bech32(std::string_view prefix, std::string_v
   const std::size_t size = witness.program.size();
   const bool fits = witness.version == 0 ? size == 20 || size == 32
                                          : witness.version <= 16 && size >= 2 && size <= 40;
-  // Writing it again checks the prefix, the digits, the padding and the checksum.
+  // Encoding the result again checks the prefix, the digits, the padding and the checksum.
   if (!fits || to_bech32(prefix, witness) != lower) return std::nullopt;
   return witness;
 }

@@ -6,7 +6,7 @@
 
 namespace depositd {
 
-/// A witness program, as BIP-173 and BIP-350 write it.
+/// The content of a Bitcoin SegWit address, as BIP-173 and BIP-350 define it.
 struct WitnessProgram {
   int version = 0;
   std::string program;
@@ -14,7 +14,8 @@ struct WitnessProgram {
 
 std::string to_bech32(std::string_view prefix, const WitnessProgram& witness);
 
-/// Takes lower or upper case. None unless the prefix, the checksum and the sizes are right.
+/// Accepts lower or upper case. Returns no value unless the prefix, the checksum and the sizes are
+/// correct.
 std::optional<WitnessProgram> from_bech32(std::string_view prefix, std::string_view text);
 
 }  // namespace depositd

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// Bytes are held in std::string and std::string_view. These adapt them to C libraries.
+// Bytes are held in std::string and std::string_view. These functions adapt them to C libraries.
 namespace depositd {
 
 inline const unsigned char* byte_data(std::string_view bytes) {
@@ -15,7 +15,7 @@ inline unsigned char* byte_buffer(std::string& bytes) {
   return reinterpret_cast<unsigned char*>(bytes.data());
 }
 
-/// The lowest `size` bytes of `number`, most significant first.
+/// Returns the lowest `size` bytes of `number`, most significant first.
 inline std::string big_endian(std::uint64_t number, std::size_t size) {
   std::string bytes(size, '\0');
   for (; size > 0; number >>= 8U) {

@@ -27,7 +27,8 @@ EVP_MAC_CTX* new_hmac_context() {
 
 Word sha256_of(std::initializer_list<std::string_view> parts) {
   static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  // A Bitcoin block takes thousands of short hashes, and a new context costs as much as one.
+  // A Bitcoin block needs thousands of short hashes, and a new context costs as much as one hash.
+  // So each thread reuses its context.
   thread_local const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
       EVP_MD_CTX_new(), EVP_MD_CTX_free);
   require_openssl(EVP_DigestInit_ex2(context.get(), algorithm, nullptr));

@@ -5,7 +5,8 @@
 namespace depositd {
 namespace {
 
-/// A digit's value, or 0xff. It has no branches, so that loops over it are vectorized.
+/// Returns a hex digit's value, or 0xff for any other character. The function has no branches, so
+/// loops that call it are vectorized.
 inline std::uint8_t nibble(char character) {
   const auto digit = static_cast<std::uint8_t>(character - '0');
   const auto letter = static_cast<std::uint8_t>((character | 0x20) - 'a');

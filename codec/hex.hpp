@@ -14,13 +14,14 @@ inline std::string_view bytes_of(const Word& word) {
   return {word.data(), word.size()};
 }
 
-/// Lower case, with no prefix.
+/// Returns lower-case hex digits with no prefix.
 std::string to_hex(std::string_view bytes);
 
-/// Takes either case, with no prefix.
+/// Accepts hex digits in either case, with no prefix.
 std::optional<std::string> from_hex(std::string_view digits);
 
-/// Decodes exactly 64 digits. The scan spends much of its time here, so it does not allocate.
+/// Decodes exactly 64 digits. The scan spends much of its time here, so this function does not
+/// allocate.
 [[nodiscard]] bool word_from_hex(std::string_view digits, Word& word);
 
 }  // namespace depositd

@@ -5,7 +5,8 @@
 
 namespace depositd {
 
-/// Something that a user gave us is wrong. The message is written for them, and holds no secret.
+/// The error for wrong input from a user. The message is written for that user, and holds no
+/// secret.
 class InputError : public std::runtime_error {
 public:
   template <class... Args>

@@ -10,7 +10,7 @@
 
 namespace depositd {
 
-/// The number, if `text` is nothing else and it fits.
+/// Returns the number, if `text` holds nothing else and the number fits in `Integer`.
 template <class Integer = std::int64_t>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   Integer number{};
@@ -21,7 +21,7 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   return number;
 }
 
-/// The texts, with `separator` between each two.
+/// Joins the texts, with `separator` between them.
 template <std::ranges::input_range Texts>
 std::string join(const Texts& texts, std::string_view separator) {
   std::string joined;
@@ -44,10 +44,11 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
 
 bool has_control_characters(std::string_view text);
 
-/// True for 1 to 40 ASCII letters, digits, dots, hyphens and underscores.
+/// Returns true for 1 to 40 ASCII letters, digits, dots, hyphens and underscores.
 bool is_plain_name(std::string_view text);
 
-/// Makes foreign text fit for a message or a log line: short, and with its control codes escaped.
+/// Makes untrusted text safe for a message or a log line: shortens the text and escapes its
+/// invisible characters.
 std::string excerpt(std::string_view text, std::size_t max_size = 80);
 
 }  // namespace depositd

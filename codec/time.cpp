@@ -10,8 +10,8 @@
 namespace depositd {
 namespace {
 
-/// In `shape`, 0 is any digit and ? is anything. The library reads on with garbage after a field
-/// that is broken, so it gets only text that has passed this.
+/// In `shape`, 0 matches any digit and ? matches any character. After a broken field, the standard
+/// library's parser continues with garbage values, so it only gets text that has passed this check.
 bool has_shape(std::string_view text, std::string_view shape) {
   return std::ranges::equal(text, shape, [](unsigned char given, char wanted) {
     return wanted == '0' ? std::isdigit(given) != 0
@@ -24,7 +24,8 @@ std::optional<Time> parse_as(const char* format, std::string_view text) {
   std::chrono::sys_time<std::chrono::microseconds> time;
   std::chrono::from_stream(input, format, time);
   if (input.fail() || input.peek() != EOF) return std::nullopt;
-  // An offset can lead out of the years that can be written.
+  // A time zone offset can move the time outside the years 1 to 9999, which `format_time` can
+  // write.
   const std::chrono::year year =
       std::chrono::year_month_day(std::chrono::floor<std::chrono::days>(time)).year();
   if (year < std::chrono::year(1) || year > std::chrono::year(9999)) return std::nullopt;

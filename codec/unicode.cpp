@@ -20,7 +20,7 @@ namespace {
 
 constexpr UChar32 first_non_ascii = 0x80;
 
-/// Removes the first character from the text, which must not be empty, and gives that character.
+/// Removes the first character from the text, which must not be empty, and returns that character.
 UChar32 take_character(std::string_view& text) {
   const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t used = 0;
@@ -30,7 +30,7 @@ UChar32 take_character(std::string_view& text) {
   return character;
 }
 
-/// Removes the last character from the text, which must not be empty, and gives that character.
+/// Removes the last character from the text, which must not be empty, and returns that character.
 UChar32 take_last_character(std::string_view& text) {
   std::size_t start = text.size() - 1;
   while (start > 0 && text.size() - start < U8_MAX_LENGTH && U8_IS_TRAIL(text[start])) {
@@ -51,7 +51,8 @@ bool has_no_shape(UChar32 character) {
          has_property(character, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) || character == blank_braille;
 }
 
-/// True for a joiner or a variation selector after a character that it can change.
+/// Returns true for a joiner or a variation selector that follows a character whose shape it can
+/// change.
 bool shapes_previous(UChar32 character, UChar32 previous) {
   return (has_property(character, UCHAR_JOIN_CONTROL) ||
           has_property(character, UCHAR_VARIATION_SELECTOR)) &&

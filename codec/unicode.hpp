@@ -4,10 +4,11 @@
 #include <string>
 #include <string_view>
 
-// Text in any script. Each function takes UTF-8, and reads a byte that is not UTF-8 as U+FFFD.
+// These functions handle text in any script. Each function takes UTF-8, and reads a byte that is
+// not UTF-8 as U+FFFD.
 //
 // A character is invisible if it is a control code, has no shape, or is a space other than the
-// ordinary one. A joiner that shapes an emoji or a word, as in Persian, is not invisible.
+// ordinary space. A joiner that shapes an emoji or a word, as in Persian, is not invisible.
 namespace depositd {
 
 bool has_invisible_characters(std::string_view text);
@@ -20,13 +21,14 @@ std::string escape_invisible(std::string_view text);
 
 std::string_view first_characters(std::string_view text, std::size_t count);
 
-/// Applies Unicode's NFKC, which makes full-width digits and no-break spaces into ordinary ones.
+/// Applies Unicode's NFKC, which turns full-width digits and no-break spaces into ordinary digits
+/// and spaces.
 std::string with_plain_forms(std::string_view text);
 
 /// Keeps only the letters and digits of the text, in lower case and in their plain forms.
 std::string letters_and_digits(std::string_view text);
 
-/// Gives a host's name as DNS has it (IDNA), or nothing if the name is not valid.
+/// Returns a host name in its ASCII form for DNS (IDNA), or no value if the name is not valid.
 std::optional<std::string> ascii_host_name(std::string_view name);
 
 }  // namespace depositd

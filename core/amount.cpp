@@ -56,7 +56,7 @@ Amount Amount::parse(std::string_view text, int decimals) {
   try {
     Wide units = 0;
     const std::string digits = std::string(whole) + fraction;
-    // Wide sums are slow, so each takes as many digits as a machine word holds.
+    // 256-bit arithmetic is slow, so each step adds as many digits as a machine word holds.
     constexpr std::size_t run = std::numeric_limits<std::uint64_t>::digits10;
     if (digits.size() <= run) return Amount(parse_integer<std::uint64_t>(digits).value());
     for (std::size_t first = 0; first < digits.size(); first += run) {
@@ -77,7 +77,7 @@ Amount Amount::parse(std::string_view text, int decimals) {
 std::string Amount::to_string(int decimals) const {
   const std::string_view bytes = bytes_of(word_);
   const std::size_t low = bytes.size() - sizeof(std::uint64_t);
-  // Most fit a machine word, which is written several times as fast.
+  // Most amounts fit in a machine word, which converts to text several times faster.
   const bool is_small = bytes.find_first_not_of('\0') >= low;
   return with_point(is_small ? std::to_string(boost::endian::load_big_u64(byte_data(bytes) + low))
                              : from_word(word_).str(),

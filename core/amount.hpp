@@ -18,19 +18,21 @@ public:
   explicit Amount(std::uint64_t units);
   explicit Amount(const Word& big_endian) : word_(big_endian) {}
 
-  /// Reads text such as "250.5". Throws InputError unless the asset can express it exactly.
+  /// Parses text such as "250.5". Throws InputError unless an asset with that many decimals can
+  /// express the amount exactly.
   static Amount parse(std::string_view text, int decimals = 0);
 
-  /// Decimal text with no trailing zeros.
+  /// Returns the amount as decimal text with no trailing zeros.
   std::string to_string(int decimals = 0) const;
 
-  /// The count of a unit with `coarser` decimals, rounded down, as text. Here there are `decimals`.
+  /// Converts the amount from an asset with `decimals` decimals to a whole number of units that
+  /// have `coarser` decimals. Rounds down, and returns the number as text.
   std::string in_units_of(int coarser, int decimals) const;
 
   /// Throws InputError if the sum is too large.
   friend Amount operator+(const Amount& left, const Amount& right);
   friend Amount operator*(const Amount& amount, std::int64_t times);
-  /// What is left after taking `part` away, or zero if that is more.
+  /// Returns this amount minus `part`, or zero if `part` is larger.
   Amount less(const Amount& part) const;
 
   const Word& word() const { return word_; }
@@ -45,7 +47,7 @@ private:
   Word word_{};
 };
 
-/// The digits of a count of units, as decimal text with no trailing zeros.
+/// Inserts a decimal point before the last `decimals` digits of `text`, and removes trailing zeros.
 std::string with_point(std::string text, int decimals);
 
 }  // namespace depositd

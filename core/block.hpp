@@ -26,7 +26,7 @@ struct BlockHeight {
   }
 };
 
-/// One particular block: forks have the same height and another hash.
+/// Identifies one block. Blocks on different forks have the same height but different hashes.
 struct BlockId {
   BlockHeight height;
   BlockHash hash;
@@ -34,12 +34,12 @@ struct BlockId {
   friend bool operator==(const BlockId&, const BlockId&) = default;
 };
 
-/// How far a chain and our scan of it have come.
+/// The height of a chain, and how far our scan of that chain has come.
 struct ScanPosition {
   BlockHeight head;
-  /// Every block up to here has been read.
+  /// The scan has read every block up to this height.
   BlockHeight scanned;
-  /// The blocks that we read are proven to be on the final chain up to here. Never above `scanned`.
+  /// The blocks that we have read are proven final up to this height. It is never above `scanned`.
   BlockHeight finalized;
 
   friend bool operator==(const ScanPosition&, const ScanPosition&) = default;

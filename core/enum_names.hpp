@@ -24,7 +24,7 @@ std::string_view to_string(Enum value) {
   return names_of(value).at(std::to_underlying(value));
 }
 
-/// Takes any letter case. Throws InputError for any other name.
+/// Accepts any letter case. Throws InputError for an unknown name.
 template <NamedEnum Enum>
 Enum parse_enum(std::string_view name) {
   constexpr auto all = names_of(Enum{});

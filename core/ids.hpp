@@ -14,7 +14,8 @@
 
 namespace depositd {
 
-/// Up to `Capacity` bytes, held in place. `Tag` keeps the kinds of id apart.
+/// An id of up to `Capacity` bytes, stored without heap allocation. `Tag` makes each kind of id a
+/// separate type.
 template <class Tag, std::size_t Capacity>
 class Id {
 public:
@@ -41,7 +42,8 @@ private:
   std::uint8_t size_ = 0;
 };
 
-/// An account or a contract, in its family's binary form. On Bitcoin that is a script.
+/// An account or a contract, in the binary form of its chain family. On Bitcoin that form is a
+/// script.
 using Address = Id<struct AddressTag, 34>;
 using BlockHash = Id<struct BlockHashTag, 32>;
 using TxHash = Id<struct TxHashTag, 64>;
@@ -132,8 +134,9 @@ std::optional<RecordId<Prefix>> parse_id(std::string_view text) {
   return RecordId<Prefix>(*bytes);
 }
 
-/// The first 16 bytes of SHA-256 over `parts`, each led by its length in one byte.
-/// Merchants' duplicate checks rest on these ids, so this must never change.
+/// Returns the first 16 bytes of the SHA-256 of `parts`, where each part is prefixed with its
+/// length in one byte. Merchants' duplicate checks depend on these ids, so this function must never
+/// change.
 std::string derive_id(std::initializer_list<std::string_view> parts);
 
 }  // namespace depositd

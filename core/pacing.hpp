@@ -8,7 +8,8 @@
 
 namespace depositd {
 
-/// Spaces calls evenly. Idle time earns no burst, because providers count short windows.
+/// Spaces calls evenly. It allows no burst after idle time, because providers count calls in short
+/// windows.
 class Pacer {
 public:
   using Instant = std::chrono::steady_clock::time_point;
@@ -19,7 +20,7 @@ public:
 
   Instant::duration interval() const { return interval_; }
 
-  /// How long the next call must wait.
+  /// Returns how long the next call must wait.
   Instant::duration delay(Instant now) const { return std::max(next_, now) - now; }
 
   void count_call(Instant now) { next_ = now + interval_; }
@@ -29,7 +30,7 @@ private:
   Instant next_;
 };
 
-/// Lets through a rate of requests, of which one second's worth may come at once.
+/// Limits requests to a rate per second, and allows a burst of one second's requests.
 class RateLimit {
 public:
   [[nodiscard]] bool admit(Pacer::Instant now, std::int64_t per_second) {
@@ -44,7 +45,7 @@ private:
   Pacer::Instant paid_until_;
 };
 
-/// Waits that double after each failure, up to a cap.
+/// Produces wait times that double after each failure, up to a cap.
 class Backoff {
 public:
   Backoff(Duration first, Duration cap) : first_(first), cap_(cap), next_(first) {}
@@ -63,7 +64,7 @@ private:
   Duration next_;
 };
 
-/// How much to ask for at once, under a limit that we are not told and that may change.
+/// Chooses how much to ask for in one request, when the provider's limit is unknown and may change.
 class AdaptiveSize {
 public:
   AdaptiveSize(std::int64_t first, std::int64_t max) : max_(max), size_(first) {}
@@ -76,7 +77,8 @@ public:
     successes_ = 0;
   }
 
-  /// Growth is quick until a limit is met, and slow after, so that few calls are wasted on it.
+  /// The size grows quickly until the first failure and slowly after it, so that few calls are
+  /// wasted on the limit.
   void succeeded_at(std::int64_t size) {
     if (size >= size_ && ++successes_ % growth_interval_ == 0) size_ = std::min(max_, 2 * size_);
   }

@@ -18,7 +18,7 @@ enum class Exposure {
   insert_only
 };
 
-/// One field of a record. `Path` is the members that lead to the field.
+/// One field of a record. `Path` lists the member pointers that lead to the field.
 template <auto... Path>
 struct Field {
   std::string_view name;

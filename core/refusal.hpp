@@ -7,10 +7,11 @@
 
 namespace depositd {
 
-/// A request that is well-formed, but cannot be met. The message is written for the user.
+/// The error for a request that is well-formed but cannot be carried out. The message is written
+/// for the user.
 class Refusal : public std::runtime_error {
 public:
-  /// Numbered as in HTTP.
+  /// The values are HTTP status codes.
   enum class Kind {
     unauthorized = 401,
     forbidden = 403,

@@ -11,7 +11,7 @@ class SignedAmount {
 public:
   SignedAmount() = default;
   explicit SignedAmount(const Amount& amount) : digits_(amount.to_string()) {}
-  /// From what `to_string()` gave.
+  /// Takes text that `to_string()` has returned with no decimals.
   static SignedAmount from_digits(std::string_view digits);
 
   std::string to_string(int decimals = 0) const;

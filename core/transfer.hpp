@@ -14,19 +14,20 @@ struct Transfer {
   BlockId block;
   Time block_time;
   TxHash tx_hash;
-  /// Empty for the native coin.
+  /// The contract is empty for the native coin.
   Address contract;
-  /// Either is empty where the chain does not say.
+  /// `from` or `to` is empty if the chain does not show that address.
   Address from;
   Address to;
   Amount amount;
-  /// Where the node placed it in the transaction. Nodes differ, so it only gives the order.
+  /// The position that the node gave the transfer in its transaction. Nodes number transfers
+  /// differently, so the value gives only their order.
   std::uint32_t order = 0;
-  /// Its position among the transaction's transfers of this asset to this recipient.
+  /// The transfer's position among the transaction's transfers of this asset to this recipient.
   std::uint32_t index = 0;
-  /// The confirmations that it needs before it can be spent, as a mining reward does.
+  /// The number of confirmations before the money can be spent. A mining reward has such a wait.
   std::uint16_t maturity = 0;
-  /// The recipient has signed for it, so it is their own money coming back.
+  /// The recipient has signed the transaction, so this is the recipient's own money coming back.
   bool is_own = false;
   /// The token's log does not have the standard shape, so the amount is unknown and left at zero.
   bool is_malformed = false;
@@ -36,20 +37,22 @@ struct Transfer {
 
 using Transfers = std::vector<Transfer>;
 
-/// False for transfers of nothing and transfers to oneself, which anyone can forge.
+/// Returns false for a transfer of zero and for a transfer to the sender itself. Anyone can forge
+/// such transfers.
 inline bool moves_money(const Transfer& transfer) {
   return !transfer.amount.is_zero() && transfer.from != transfer.to;
 }
 
-/// Whether one transaction makes both transfers, of one asset to one recipient.
+/// Returns true if both transfers have the same transaction, asset and recipient.
 inline bool is_same_group(const Transfer& left, const Transfer& right) {
   return left.tx_hash == right.tx_hash && left.contract == right.contract && left.to == right.to;
 }
 
 Transfers concatenate(std::vector<Transfers> parts);
 
-/// Sorts by block and sets each `index`. With any transfer, `transfers` must hold all the others
-/// of its transaction to its recipient. The result does not depend on what else is watched.
+/// Sorts the transfers by block and sets each `index`. If `transfers` holds a transfer, it must
+/// also hold all the other transfers of that transaction to the same recipient. The result does not
+/// depend on which other addresses are watched.
 void number_transfers(Transfers& transfers);
 
 }  // namespace depositd

@@ -7,7 +7,7 @@ namespace depositd {
 
 JsonObject alert_json(const Alert& alert);
 
-/// The event that it is raised, or cleared.
+/// Returns the event which reports that the alert was raised or cleared.
 Event alert_event(const Alert& alert, Time now);
 
 }  // namespace depositd

@@ -34,11 +34,12 @@ std::string signed_text(std::string_view word) {
 // NOLINTBEGIN(misc-no-recursion): bounded by the signature's depth.
 class ArgumentReader {
 public:
-  /// Offsets can lead to the same bytes again and again, so what may be read has a bound.
+  /// Offsets can point to the same bytes again and again, so the total number of bytes read is
+  /// limited.
   ArgumentReader(const Family& family, std::size_t data_size)
       : family_(family), allowance_(4 * data_size + 1024) {}
 
-  /// `frame` starts where offsets count from, and the parameter stands `at` bytes into it.
+  /// Offsets count from the start of `frame`, and the parameter is `at` bytes into the frame.
   Json read(const Parameter& parameter, std::string_view frame, std::size_t at) {
     const std::string_view own = from(frame, parameter.is_dynamic ? size_at(frame, at) : at);
     if (parameter.kind == Kind::tuple) return read_tuple(parameter, own);
@@ -46,7 +47,7 @@ public:
     if (!parameter.is_dynamic) return read_word(parameter, take(own, sizeof(Word)));
 
     const std::string_view bytes = take(from(own, sizeof(Word)), size_at(own, 0));
-    // A contract's string is any bytes at all. What is not UTF-8 becomes U+FFFD.
+    // A contract's string can hold any bytes. Bytes that are not valid UTF-8 become U+FFFD.
     return to_json(parameter.kind == Kind::bytes
                        ? prefixed_hex(bytes)
                        : boost::nowide::utf::convert_string<char>(bytes.begin(), bytes.end()));

@@ -5,8 +5,9 @@
 
 namespace depositd {
 
-/// A log's arguments by name, or by position where they have none. Numbers are decimal text, and an
-/// indexed argument that has no fixed size is its hash. None if the log does not fit the signature.
+/// Returns a log's arguments by name, or by position if an argument has no name. Numbers are
+/// decimal text. An indexed argument with no fixed size is shown as its hash. Returns no value if
+/// the log does not fit the signature.
 std::optional<JsonObject> decode_arguments(const abi::EventSignature& signature,
                                            const ContractLog& log, const Family& family);
 

@@ -6,12 +6,12 @@
 
 namespace depositd {
 
-/// What an occurrence's events say of its log, as JSON.
+/// Returns the JSON that describes a log in a `contract.event` webhook.
 std::string contract_event_details(const WatchId& watch, const abi::EventSignature& signature,
                                    const ContractLog& log, std::string_view chain,
                                    const Family& family);
 
-/// The event for its present state.
+/// Returns the event that reports the contract event's current state.
 Event make_contract_event(const ContractEvent& contract_event, Time now);
 
 }  // namespace depositd

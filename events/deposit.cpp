@@ -19,7 +19,7 @@ EventType event_type(DepositStatus status) {
   std::unreachable();
 }
 
-/// Writes addresses and hashes as their family does.
+/// Writes addresses and hashes in the format of their chain family.
 struct FamilyJson {
   const Family& family;
 

@@ -6,7 +6,7 @@
 
 namespace depositd {
 
-/// What it takes to show a chain's deposits.
+/// The facts about a chain that are needed to show its deposits as JSON.
 struct ChainView {
   std::string_view name;
   const Family& family;
@@ -21,10 +21,11 @@ struct DepositView {
 
 JsonObject deposit_json(const DepositView& view);
 
-/// What every credit event has, so that one handler serves them all.
+/// Returns the `credit` object. Every credit event has this object, so the merchant needs only one
+/// handler for all of them.
 JsonObject credit_json(const DepositView& view);
 
-/// The event for the present state of a deposit that is a user's.
+/// Returns the event that reports the current state of a user's deposit.
 Event deposit_event(const DepositView& view, Time now);
 
 }  // namespace depositd

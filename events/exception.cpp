@@ -74,7 +74,8 @@ Event exception_event(const Exception& exception, const DepositView* deposit, Ti
   JsonObject data = exception_json(exception, deposit);
   EventType type = exception.is_open() ? EventType::exception_opened : EventType::exception_closed;
   EventId id = exception_event_id(exception.id, exception.is_open(), exception.sequence);
-  // The credit of an order's payment is `payment.finalized`.
+  // An order's payment is credited by `payment.finalized`, so it gets no `exception.credited`
+  // event.
   if (deposit != nullptr && exception.latest()->action == Action::credit &&
       deposit->deposit.attribution.purpose != Purpose::order) {
     type = EventType::exception_credited;

@@ -14,7 +14,7 @@
 #include "core/record.hpp"
 #include "core/webhooks/event.hpp"
 
-// Our values as users see them, in the API and in events alike.
+// These functions convert our values to the JSON that users see, both in the API and in events.
 namespace depositd {
 
 using Json = boost::json::value;
@@ -57,7 +57,7 @@ inline Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : to_json(text);
 }
 
-/// Adds fields in turn. Unlike a braced list, it copies none of them.
+/// Builds a JSON object field by field. Unlike a braced list, it does not copy the values.
 class Fields {
 public:
   explicit Fields(std::size_t expected = 8) : object_(expected) {}
@@ -97,7 +97,8 @@ private:
   JsonObject object_;
 };
 
-/// Reads JSON that we wrote, which may wrap a user's at the deepest that we take.
+/// Parses JSON that we wrote. It allows extra depth, because our JSON may wrap a user's JSON that
+/// is already at the depth limit.
 Json parse_stored(std::string_view text);
 
 /// Wraps `data` in the envelope that every event has.

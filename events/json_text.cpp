@@ -14,7 +14,7 @@ constexpr std::string_view number_key = "\xFF";
 constexpr std::string_view wrapper_opening = "{\"\xFF\":\"";
 constexpr std::string_view wrapper_closing = "\"}";
 
-/// The handler of Boost's parser, which calls it for each part of the text.
+/// Builds a JSON value. Boost's parser calls this handler for each part of the text.
 class TreeBuilder {
 public:
   using Error = boost::json::error_code;
@@ -137,7 +137,7 @@ private:
   }
 
   boost::json::value_stack stack_;
-  /// The parts of a key or a number that have come so far.
+  /// The parts of the current key or number that the parser has passed so far.
   std::string token_;
   std::size_t values_left_;
   std::size_t depth_ = 0;

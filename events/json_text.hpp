@@ -7,21 +7,23 @@
 
 #include "events/json.hpp"
 
-// Reading and writing JSON text, so that the numbers in a merchant's `metadata` keep their digits.
+// These functions read and write JSON text so that the numbers in a merchant's `metadata` keep
+// their digits.
 //
-// A `Json` holds any number with a fraction, or with 20 digits, as a double, which loses digits. So
-// `read_json` keeps the text of such a number in a wrapper, and `write_json` takes the wrapper off.
+// A `Json` holds any number with a fraction, or too large for 64 bits, as a double, which loses
+// digits. So `read_json` keeps the text of such a number in a wrapper, and `write_json` removes the
+// wrapper.
 namespace depositd {
 
 struct JsonReading {
   std::size_t max_depth = 32;
-  /// The most values of all kinds. This bounds the memory that reading takes.
+  /// The limit on the number of values of all kinds. It bounds the memory that parsing takes.
   std::size_t max_values = std::numeric_limits<std::size_t>::max();
-  /// The whole text is metadata. Otherwise only the members named `metadata` are.
+  /// If true, the whole text is metadata. Otherwise only the members named `metadata` are metadata.
   bool is_metadata = false;
 };
 
-/// The text has more than `max_values` values.
+/// Thrown if the text has more than `max_values` values.
 class TooManyValues : public std::length_error {
 public:
   TooManyValues() : std::length_error("the JSON has too many values") {}

@@ -22,7 +22,7 @@ std::optional<std::string> scalar_at(const Json& reply, std::string path) {
 
   const std::string_view whole = value->get_string();
   std::size_t size = std::min<std::size_t>(whole.size(), 255);
-  // Never within a character of UTF-8.
+  // Never cut in the middle of a UTF-8 character.
   while (size < whole.size() && (static_cast<unsigned char>(whole[size]) & 0xc0U) == 0x80) {
     --size;
   }

@@ -5,15 +5,16 @@
 
 namespace depositd {
 
-/// Without its timeline and its checkout page.
+/// Returns the order's JSON, without its timeline and its checkout page.
 JsonObject order_json(const Order& order);
 
 JsonArray timeline_json(const Order& order);
 
-/// The event for the order's present state, and the payment that brought it there, if one did.
+/// Returns the event that reports the order's current state. `payment` is the deposit that caused
+/// that state, or null.
 Event order_event(const Order& order, const DepositView* payment, Time now);
 
-/// The body of an event, with no order's metadata in it.
+/// Returns the event's body with the order's metadata set to null.
 std::string without_metadata(std::string body);
 
 }  // namespace depositd

@@ -8,13 +8,13 @@
 
 namespace depositd {
 
-/// "whsec_" and 32 random bytes in base64.
+/// Returns "whsec_" followed by 32 random bytes in base64.
 std::string new_webhook_secret();
 
-/// Signs by the Standard Webhooks specification, and in StableOps' way too.
+/// Signs webhooks in two formats: the Standard Webhooks format and the StableOps format.
 class Signer {
 public:
-  /// During a rotation there are two, and a receiver may check with either.
+  /// During a rotation there are two secrets, and a receiver may verify with either secret.
   explicit Signer(const std::vector<std::string>& secrets);
 
   net::Headers headers(std::string_view event_id, std::string_view delivery_id,

@@ -7,7 +7,7 @@ namespace depositd {
 
 JsonObject sweep_json(const Sweep& sweep);
 
-/// For one that is finalized or has failed.
+/// Returns the event for a sweep that is finalized or has failed.
 Event sweep_event(const Sweep& sweep, Time now);
 
 }  // namespace depositd

@@ -18,12 +18,12 @@ InputError file_error(std::string_view action, const Path& path) {
   return InputError("cannot {} {}: {}", action, path.string(), cause);
 }
 
-/// Writes a draft, and has `place` give it its name.
+/// Writes a temporary file, and then calls `place` to give the file its final name.
 void publish_file(const Path& path, std::string_view content,
                   int (*place)(const char*, const char*)) {
   const Path unsigned_tx = path.string() + ".new";
   const File file(unsigned_tx, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-  // Root must not take the file from the service that reads it.
+  // When root replaces a file, the file keeps its owner, so that the service can still read it.
   struct stat old{};
   const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||
                            fchown(file.descriptor(), old.st_uid, old.st_gid) == 0;

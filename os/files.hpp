@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// All of these throw an InputError that names the path and the cause.
+// On failure, these functions throw an InputError that names the path and the cause.
 namespace depositd::os {
 
 using Path = std::filesystem::path;
@@ -12,7 +12,7 @@ using Path = std::filesystem::path;
 /// An open file or folder, which child processes do not inherit.
 class File {
 public:
-  /// Takes the flags of open(2). What it creates is for its owner alone.
+  /// Takes the flags of open(2). A file that this creates has mode 0600.
   File(const Path& path, int flags);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
@@ -20,9 +20,10 @@ public:
 
   int descriptor() const { return descriptor_; }
 
-  /// Takes a lock that lasts until every holder of this descriptor has closed it or died.
+  /// Takes an exclusive lock, or returns false if the file is already locked. The lock lasts until
+  /// every holder of this descriptor has closed it or died.
   [[nodiscard]] bool try_lock() const;
-  /// Waits for that lock.
+  /// Takes the same lock as `try_lock`, but waits until the lock is free.
   void lock() const;
 
 private:
@@ -31,16 +32,18 @@ private:
 
 std::string read_file(const Path& path, std::size_t max_bytes);
 
-/// Makes a new file of mode 0600. It appears whole or not at all, even after a power cut.
+/// Creates a new file of mode 0600. The file appears complete or not at all, even after a power
+/// cut.
 void create_private_file(const Path& path, std::string_view content);
 
-/// The same, in place of any file that is there or that a link there leads to. The owner stays.
+/// Works like `create_private_file`, but replaces an existing file. If `path` is a symbolic link,
+/// replaces the link's target. The file keeps its owner.
 void replace_private_file(const Path& path, std::string_view content);
 
-/// Makes a folder of mode 0700, unless it is there.
+/// Creates a folder of mode 0700, unless the folder exists.
 void create_private_folder(const Path& path);
 
-/// A fresh folder that is removed with all its content.
+/// A new temporary folder. The destructor removes the folder with all its content.
 class TemporaryFolder {
 public:
   TemporaryFolder();

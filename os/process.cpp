@@ -32,12 +32,13 @@ bool prepare_child(const Command& command, int input, int output, pid_t parent) 
   return dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
          dup2(output, STDERR_FILENO) >= 0 && setsid() >= 0 && chdir("/") == 0 &&
          pthread_sigmask(SIG_SETMASK, &none, nullptr) == 0 &&
-         // Asio's sockets would otherwise be inherited. Older kernels lack the call.
+         // The child would otherwise inherit Asio's sockets. Older kernels lack this call, so a
+         // failure is ignored.
          (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0 || errno != 0) &&
          (command.descriptor < 0 || fcntl(command.descriptor, F_SETFD, 0) == 0) &&
          (!account || (setgroups(0, nullptr) == 0 && setgid(account->group) == 0 &&
                        setuid(account->user) == 0)) &&
-         // A change of user clears this, so it comes last.
+         // A change of user clears this setting, so it comes last.
          prctl(PR_SET_PDEATHSIG, command.stop_signal) == 0 && getppid() == parent;
 }
 

@@ -20,32 +20,34 @@ struct Account {
 struct Command {
   /// The program's absolute path comes first. No shell is involved.
   std::vector<std::string> arguments;
-  /// Standard output and error are added to this file.
+  /// The child's standard output and standard error are appended to this file.
   Path log;
-  /// The whole environment, as NAME=value, so that our secrets are not passed on.
+  /// The child's whole environment, as NAME=value. Nothing is inherited, so our secrets are not
+  /// passed on.
   std::vector<std::string> environment;
-  /// Who runs it, if not we. Only root can ask for that.
+  /// The account that runs the child, if it differs from our own account. Only root can set this
+  /// field.
   std::optional<Account> account;
-  /// A descriptor that it inherits, under the same number.
+  /// A descriptor that the child inherits under the same number.
   int descriptor = -1;
-  /// What it gets if the thread that started it ends, however that happens.
+  /// The signal that the child receives when the thread that started it ends for any reason.
   int stop_signal = SIGTERM;
 };
 
-/// A child process, in a session of its own so that Ctrl-C reaches only us.
+/// A child process. It runs in its own session, so that Ctrl-C reaches only the parent.
 class Process {
 public:
   explicit Process(const Command& command);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
-  /// Sends the stop signal, and kills the process if that does not end it soon.
+  /// Sends the stop signal, and kills the process if it is still running five seconds later.
   ~Process();
 
   pid_t id() const { return id_; }
   void signal(int number) const;
 
-  /// The exit code, or 128 plus the signal that ended it; none if it still runs after
-  /// `grace_period`.
+  /// Returns the exit code, or 128 plus the number of the signal that ended the process. Returns no
+  /// value if the process is still running after `grace_period`.
   std::optional<int> wait(Duration grace_period);
 
 private:

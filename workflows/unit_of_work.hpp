@@ -13,35 +13,39 @@
 
 namespace depositd {
 
-/// A stored deposit, ready to be shown. The record must outlive the view.
+/// Returns a view of a stored deposit, for conversion to JSON. The record must outlive the view.
 DepositView view_of(const store::DepositRecord& record, const Config& config);
 
-/// The changes of one transaction to orders and exceptions. Each change makes its event, and all
-/// are stored together at the end.
+/// Collects one database transaction's changes to orders and exceptions. Each change creates its
+/// event, and `save` stores everything together at the end.
 class UnitOfWork {
 public:
   UnitOfWork(store::Transaction& transaction, const Config& config, Time now)
       : transaction_(transaction), config_(config), now_(now) {}
 
-  /// These load and lock what is to be changed. Call each once, and orders first.
+  /// These two methods load and lock the records to change. Call each method once, and lock the
+  /// orders first.
   void lock_orders(const std::vector<OrderId>& ids);
   void lock_exceptions(const std::vector<ExceptionId>& ids);
 
   std::map<OrderId, Order>& orders() { return orders_; }
   Exception* find_exception(const ExceptionId& id);
 
-  /// Passes on a deposit's new state to whatever it is for.
+  /// Reports a deposit's new state: creates the event for a user's deposit, or updates the
+  /// deposit's order or exception.
   void report(const DepositView& view, const std::string& network);
 
   void move(Order& order, OrderStatus status, const DepositView* payment = nullptr);
 
-  /// Opens an exception, or opens again the locked one with its id, unless that is settled.
+  /// Opens an exception. If a locked exception has the same id, reopens that exception instead,
+  /// unless it is already open or its money is settled.
   Exception& open(Exception exception, ExceptionStep step, const DepositView* deposit);
   void take_step(Exception& exception, ExceptionStep step, const DepositView* deposit);
 
   void add(Event event) { events_.push_back(std::move(event)); }
 
-  /// Must be the transaction's last write that can wait for a lock. Gives the number of events.
+  /// This must be the transaction's last write that can wait for a lock. Returns the number of
+  /// events.
   std::size_t save();
 
 private:
@@ -58,7 +62,7 @@ private:
   std::map<std::string, std::optional<Restore>> restores_;
 };
 
-/// An exception about a deposit, with no history yet.
+/// Returns a new exception about a deposit, with no history yet.
 Exception exception_about(const DepositView& view, std::string network, ExceptionKind kind);
 
 }  // namespace depositd

@@ -15,16 +15,16 @@ constexpr auto names_of(ContractEventStatus /*tag*/) {
   return names("detected", "finalized", "reverted");
 }
 
-/// A log that a contract watch has matched.
-///
-/// It is `finalized` as a deposit is, and never changes after that. If its block is lost it is
-/// `reverted` at once, and `detected` again under the same id if the new branch has it too.
+/// A log that a contract watch has matched. A contract event becomes `finalized` when its block is
+/// final, and never changes after that. If a reorg removes its block, the event becomes `reverted`
+/// at once. If the new branch has the same log, the event becomes `detected` again under the same
+/// id.
 struct ContractEvent {
   ContractEventId id;
   ContractEventStatus status = ContractEventStatus::detected;
   std::int64_t sequence = 0;
   BlockHeight block;
-  /// JSON: all that its events say, other than the fields above.
+  /// JSON with the rest of the webhook's data, apart from the fields above.
   std::string details;
 };
 
@@ -39,13 +39,14 @@ constexpr auto fields_of(std::type_identity<ContractEvent> /*tag*/) {
   };
 }
 
-/// Like a deposit's, it leaves out the block and the log index.
+/// Like a deposit's id, this id leaves out the block and the log index, because a reorg changes
+/// them.
 inline ContractEventId contract_event_id(const WatchId& watch, const ContractLog& log) {
   return ContractEventId(
       derive_id({"occurrence", watch.bytes(), log.tx_hash.bytes(), big_endian(log.index, 4)}));
 }
 
-/// The final event has one id, whatever came before it.
+/// The `finalized` event always has the same id, however many reorgs came before it.
 inline EventId event_id(const ContractEvent& contract_event) {
   const bool is_final = contract_event.status == ContractEventStatus::finalized;
   return EventId(derive_id({to_string(contract_event.status), contract_event.id.bytes(),

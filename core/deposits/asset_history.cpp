@@ -25,7 +25,7 @@ Amount AssetHistory::min_amount(const Asset& asset, BlockHeight height, Time ask
     if (setting.contract != asset.contract || setting.first_block > height) continue;
     if (!setting.min_amount) continue;
     lowest = std::min(lowest.value_or(*setting.min_amount), *setting.min_amount);
-    // Blocks are timed in whole seconds.
+    // Block times are in whole seconds.
     if (std::chrono::floor<std::chrono::seconds>(setting.changed_at) <= asked_at) break;
   }
   return lowest.value_or(asset.min_amount);
@@ -50,8 +50,8 @@ AssetChanges AssetHistory::changes_to(const std::vector<Asset>& assets,
       changes.settings.push_back({contract, BlockHeight(), now, min_amount});
       continue;
     }
-    // No later reading looks for a removed asset, so its absence starts at the first unfinished
-    // block.
+    // No later read looks for a removed asset. So the asset counts as unlisted from the first block
+    // that is not fully read.
     const BlockHeight first = (min_amount ? extent->scanned.last : extent->fully_read) + 1;
     if (latest == nullptr && min_amount)
       changes.settings.push_back({contract, BlockHeight(), now, std::nullopt});

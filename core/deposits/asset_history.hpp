@@ -14,7 +14,7 @@ struct AssetSetting {
   Address contract;
   BlockHeight first_block;
   Time changed_at;
-  /// None while the config does not list the asset.
+  /// The value is empty while the config does not list the asset.
   std::optional<Amount> min_amount;
 };
 
@@ -29,11 +29,11 @@ struct ScanExtent {
 
 struct AssetChanges {
   std::vector<AssetSetting> settings;
-  /// The blocks that the scan has passed without an asset that is listed now.
+  /// The blocks that the scan has passed without looking for an asset that the config lists now.
   std::optional<BlockRange> unread;
 };
 
-/// Which assets and minimums applied to which blocks of one chain.
+/// Records which assets and minimum amounts applied to which blocks of one chain.
 class AssetHistory {
 public:
   /// Takes the settings in the order in which they were made.
@@ -41,17 +41,17 @@ public:
 
   bool was_listed(const Address& contract, BlockHeight height) const;
 
-  /// Gives the minimum for the block, or any lower minimum that applied between `asked_at` and that
-  /// block. So a payer who was told the old minimum loses nothing when the operator raises it.
+  /// Returns the minimum for the block, or any lower minimum that applied between `asked_at` and
+  /// that block. So a payer who was told the old minimum loses nothing when the operator raises it.
   Amount min_amount(const Asset& asset, BlockHeight height, Time asked_at) const;
 
-  /// Gives what must be added for the history to end with `assets`. `extent` is none before the
-  /// scan's first block.
+  /// Returns the settings to add so that the history ends with `assets`. `extent` is empty before
+  /// the scan has read its first block.
   AssetChanges changes_to(const std::vector<Asset>& assets, const std::optional<ScanExtent>& extent,
                           Time now) const;
 
 private:
-  /// Gives null if the asset had no setting at that height.
+  /// Returns null if the asset had no setting at that height.
   const AssetSetting* find(const Address& contract, BlockHeight height) const;
 
   std::vector<AssetSetting> settings_;

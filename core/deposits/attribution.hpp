@@ -33,24 +33,26 @@ constexpr auto names_of(ExceptionKind /*tag*/) {
                "internal_transfer", "unlisted_asset", "paid_before_restore");
 }
 
-/// Each deposit ends in exactly one of these.
+/// What a deposit is for. Each deposit has exactly one purpose.
 enum class Purpose { user, order, exception, ignored };
 
 constexpr auto names_of(Purpose /*tag*/) {
   return names("user", "order", "exception", "ignored");
 }
 
-/// Whose a deposit is.
+/// Says who a deposit belongs to: a user, an order, an exception, or nobody.
 struct Attribution {
   Purpose purpose = Purpose::user;
   std::optional<std::string> user_id;
-  /// The order that it pays, or for an exception the one that it was probably meant for.
+  /// The order that the deposit pays. For an exception, this is the order that the payer probably
+  /// meant to pay.
   std::optional<OrderId> order;
-  /// Set if the deposit waits for staff. An order's payment can wait too, and still pays the order.
+  /// Set if the deposit waits for staff. An order's payment can also wait for staff, and it still
+  /// belongs to that order.
   std::optional<ExceptionKind> problem;
   std::optional<Ignored> ignored;
 
-  /// True if finality alone credits it.
+  /// Returns true if the deposit is credited as soon as it is final, with no action by staff.
   bool is_automatic() const {
     return (purpose == Purpose::user || purpose == Purpose::order) && !problem;
   }

@@ -18,14 +18,14 @@ struct Tier {
 
 struct Asset {
   std::string symbol;
-  /// What identifies the asset. Empty for the native coin.
+  /// The token's contract address, which identifies the asset. It is empty for the native coin.
   Address contract;
   int decimals = 0;
-  /// Less than this is dust.
+  /// A deposit below this amount is dust.
   Amount min_amount;
   std::vector<Tier> tiers;
-  /// The config no longer lists the asset. It is read only until its orders and deposits have
-  /// ended.
+  /// The config no longer lists the asset. The scan looks for the asset only so that its open
+  /// orders and deposits can end.
   bool is_removed = false;
 
   bool is_native() const { return contract.empty(); }
@@ -40,17 +40,19 @@ constexpr auto names_of(Ignored /*tag*/) {
   return names("dust", "internal", "historical");
 }
 
-/// What an operator has decided about money on one chain.
+/// The operator's settings for crediting deposits on one chain.
 struct CreditRules {
   std::vector<Asset> assets;
   BlockCount confirmations = 1;
   /// The merchant's own wallets.
   std::vector<Address> own_senders;
-  /// The merchant's own payments of the native coin below this amount are gas top-ups.
+  /// A payment of the native coin from the merchant's own wallet is a gas top-up if it is below
+  /// this amount.
   Amount top_up_below;
-  /// Earlier blocks were credited by the system that we replace.
+  /// The merchant's previous system has credited the deposits in earlier blocks.
   BlockHeight credit_from_block;
-  /// These two come from the store. The first is set while there are two providers or more.
+  /// The next two fields come from the store. `needs_witness` is true while the chain has two or
+  /// more providers.
   bool needs_witness = false;
   std::int64_t sequence_floor = 0;
 
@@ -58,7 +60,7 @@ struct CreditRules {
     return transfer.contract.empty() && transfer.amount < top_up_below;
   }
 
-  /// Tiers can add depth, and never take any away.
+  /// A tier can raise the number of confirmations, but never lowers it.
   BlockCount confirmations_needed(const Transfer& transfer) const;
 };
 

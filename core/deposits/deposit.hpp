@@ -17,15 +17,16 @@ constexpr auto names_of(DepositStatus /*tag*/) {
   return names("detected", "confirmed", "finalized", "reverted");
 }
 
-/// What the providers have said of a deposit, once its block was final. One is `doubted` if a
-/// provider that may have been its source has left since.
+/// What the providers have said about a deposit after its block became final. A deposit is
+/// `doubted` if a provider that may have reported it has since been removed.
 enum class WitnessState { unheard, doubted, upheld, disputed };
 
 constexpr auto names_of(WitnessState /*tag*/) {
   return names("unheard", "doubted", "upheld", "disputed");
 }
 
-/// What has become of a deposit's money. A deposit is settled once, and the store enforces that.
+/// What has happened to a deposit's money. A deposit is settled only once, and the store enforces
+/// that rule.
 enum class Settlement { credited, refunded, settled_externally };
 
 constexpr auto names_of(Settlement /*tag*/) {
@@ -41,19 +42,20 @@ struct Deposit {
   Attribution attribution;
   DepositStatus status = DepositStatus::detected;
 
-  /// Rises with each change, so that a receiver can drop stale events.
+  /// The sequence rises with each change, so that a receiver can drop stale events.
   std::int64_t sequence = 0;
-  /// Set while its block is lost to a reorg: how far to look for it on the new branch.
+  /// Set after a reorg has removed the deposit's block. The scan looks for the transfer on the new
+  /// branch up to this height.
   std::optional<BlockHeight> orphaned_until;
   std::optional<Time> credited_at;
   Time recorded_at;
   WitnessState witness = WitnessState::unheard;
-  /// What the ledger calls it, if it has told us.
+  /// The ledger's own id for the credit, if the ledger has sent one.
   std::optional<std::string> ledger_reference;
-  /// When it entered our books.
+  /// The time at which the deposit entered our books.
   std::optional<Time> finalized_at;
-  /// Set if staff have refunded the deposit or settled it by hand. This takes the place of a credit
-  /// that the ledger has rejected.
+  /// Set if staff have refunded the deposit or settled it by hand. This settlement replaces a
+  /// credit that the ledger has rejected.
   std::optional<Settlement> staff_settlement;
   std::optional<Time> settled_at;
 
@@ -98,22 +100,26 @@ constexpr auto fields_of(std::type_identity<Deposit> /*tag*/) {
   };
 }
 
-/// Whether the deposit's block has been replaced, and the deposit has not been seen again since.
+/// Returns true if a reorg has replaced the deposit's block, and the deposit has not been seen
+/// again since.
 inline bool has_lost_block(const Deposit& deposit) {
   return deposit.status == DepositStatus::reverted || deposit.orphaned_until;
 }
 
-/// The identity leaves out the block and the log index, which a reorg changes, and names from the
-/// config, which an operator changes. `network` is such as "evm:137".
+/// The id leaves out the block and the log index, because a reorg changes them. It also leaves out
+/// names from the config, because an operator can change them. `network` is a key such as
+/// "evm:137".
 DepositId deposit_id(std::string_view network, const Transfer& transfer);
 
-/// The one id of a deposit's credit event. The store's unique index on it allows no second credit.
+/// Returns the id of a deposit's credit event. The id never changes, so the store's unique index on
+/// event ids prevents a second credit.
 EventId credit_event_id(const DepositId& deposit);
 
-/// The id of the event that reports the deposit's present state.
+/// Returns the id of the event that reports the deposit's current state.
 EventId event_id(const Deposit& deposit);
 
-/// The blocks from the deposit's to `head`, both included. Zero once its block is lost.
+/// Counts the blocks from the deposit's block to `head`, including both. Returns zero if a reorg
+/// has removed the deposit's block.
 BlockCount confirmations(const Deposit& deposit, BlockHeight head);
 
 }  // namespace depositd

@@ -7,46 +7,53 @@
 
 namespace depositd {
 
-/// The deposit state machine, at one position of a chain.
+/// The deposit state machine, at one scan position of a chain.
 ///
 ///     detected ──► confirmed ──► finalized
 ///       ▲  │           │
 ///       │  ▼           │
 ///     reverted ◄───────┘
 ///
-/// 1. No state is skipped, so that a receiver sees the same events however late we were.
-/// 2. `confirmed` needs the configured depth; `finalized` also needs a block that is proven final.
-/// 3. Nothing leaves `finalized`: a ledger has acted on it.
-/// 4. A deposit whose block is lost stands still while the new branch is read. If the transfer is
-///    there it just moves, and if not it is reverted. It can return later, under the same id.
-/// 5. A transaction that is mined again may do something else, so each sighting is judged afresh.
-///    If it is now another's, it is reverted for the old claim and detected for the new.
-/// 6. Every deposit goes through these states, but finality credits only a user's or an order's.
-/// 7. With two providers, `finalized` also needs the witness. A doubt or a dispute does even with
-/// one.
+/// 1. A deposit never skips a state, so a receiver sees the same events however late the scan was.
+/// 2. `confirmed` needs the configured number of confirmations. `finalized` also needs a block that
+///    is proven final.
+/// 3. A deposit never leaves `finalized`, because a ledger has acted on it.
+/// 4. If a reorg removes a deposit's block, the deposit keeps its state while the scan reads the
+///    new branch. If the new branch has the transfer, the deposit moves to the new block. Otherwise
+///    the deposit is reverted, and it can return later under the same id.
+/// 5. A transaction that is mined again may do something else, so the deposit is attributed again
+///    each time. If the attribution has changed, the deposit is reverted under the old attribution
+///    and detected under the new attribution.
+/// 6. Every deposit goes through these states, but only a user's deposit or an order's payment is
+///    credited when it becomes final.
+/// 7. With two or more providers, `finalized` also needs the witness check. A `doubted` or
+///    `disputed` deposit needs that check even with one provider.
 class DepositLifecycle {
 public:
-  /// Told of each state that a deposit enters.
+  /// The lifecycle calls this function each time a deposit enters a state.
   using Report = std::function<void(const Deposit&)>;
 
   DepositLifecycle(const CreditRules& rules, ScanPosition position, Time now, Report report);
 
-  /// The first sighting of a transfer. Staff may have settled the transfer before it was found.
+  /// Creates the deposit for a transfer that is seen for the first time. Staff may have settled the
+  /// transfer before the scan found it.
   Deposit detect(DepositId id, const Transfer& transfer, Attribution attribution,
                  std::optional<Settlement> staff_settlement = {}) const;
 
-  /// A later sighting, in the same block or another.
+  /// Updates a deposit whose transfer is seen again, in the same block or in another block.
   void see_again(Deposit& deposit, const Transfer& transfer, Attribution attribution) const;
 
-  /// Gives a deposit that is not final to the corrected user of its address.
+  /// Moves a deposit that is not final to another user, after staff have corrected the user of its
+  /// address.
   void change_user(Deposit& deposit, const std::string& user_id) const;
 
   void apply_decision(Deposit& deposit, WitnessDecision decision) const;
 
-  /// True if the witness is all that it lacks.
+  /// Returns true if the deposit is confirmed in a final block, and waits only for the witness
+  /// check.
   bool awaits_witness(const Deposit& deposit) const;
 
-  /// Takes every step that the chain's position allows.
+  /// Moves the deposit through every state that the scan position allows.
   void advance(Deposit& deposit) const;
 
 private:

@@ -6,27 +6,29 @@
 
 namespace depositd {
 
-/// A transaction's transfers of one asset to one address, on which two readings disagree.
+/// Two reads disagree about a group of transfers: one transaction's transfers of one asset to one
+/// address.
 ///
-/// A deposit's id counts the transfers before it in this group. So if either reading has lost a
-/// transfer, the same money has another id in each, and recording both would credit it twice.
+/// A deposit's id includes the position of its transfer in this group. If either read has missed a
+/// transfer, the same money has a different id in each read, and recording both would credit it
+/// twice.
 struct ReadConflict {
-  /// The recorded deposit that the new reading shows with another amount.
+  /// The recorded deposit for which the new read shows a different amount.
   Deposit deposit;
-  /// The whole group, as the new reading has it.
+  /// All the transfers of the group, as the new read shows them.
   Transfers transfers;
 
-  /// A final deposit cannot be taken back, so a person must decide, and the new reading of the
-  /// group is not recorded. Otherwise the whole group waits for the witness.
+  /// A final deposit cannot be reverted, so staff must decide, and the new read of the group is not
+  /// recorded. If the deposit is not final, the whole group waits for the witness check.
   bool is_final() const { return deposit.status == DepositStatus::finalized; }
   bool covers(const Transfer& transfer) const;
 };
 
-/// Whether a reading's transfer, which has the deposit's id, contradicts the deposit. A deposit
-/// that a reorg has moved may change its amount, and is not contradicted by that.
+/// Returns true if a newly read transfer, which has the deposit's id, contradicts the deposit. A
+/// deposit that a reorg has moved may change its amount, and that is not a contradiction.
 bool contradicts(const Transfer& transfer, const Deposit& deposit);
 
-/// `transfers` is the whole reading.
+/// `transfers` holds all the transfers of the new read.
 ReadConflict conflict_over(const Deposit& deposit, const Transfers& transfers);
 
 }  // namespace depositd

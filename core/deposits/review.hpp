@@ -4,16 +4,18 @@
 
 namespace depositd {
 
-/// Whose money a transfer moves.
+/// Says whose money a transfer moves.
 enum class Origin {
   outsider,
-  /// One of the merchant's wallets or deposit addresses. This may be a customer's withdrawal.
+  /// The sender is one of the merchant's wallets or deposit addresses. The transfer may be a
+  /// customer's withdrawal.
   merchant,
-  /// One of our own sweeps, a gas top-up, or change that returns to the address that spent it.
+  /// The transfer is one of our own sweeps, a gas top-up, or change that returns to the address
+  /// that spent it.
   routine
 };
 
-/// The facts about a transfer that can overrule its match.
+/// The facts about a transfer that can override the result of `match`.
 struct ReviewFacts {
   Origin origin = Origin::outsider;
   /// The block is below `credit_from_block`.

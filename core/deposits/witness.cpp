@@ -21,7 +21,7 @@ WitnessAnswer answer_without_traces(const Transfer& payment, const Transfers& vi
   if (!evidence.has_succeeded) return WitnessAnswer::contradicts;
   SignedAmount claimed = unseen;
   for (const Transfer& plain : visible) {
-    // The transaction calls the recipient itself, so it has no other contract to pay through.
+    // The transaction calls the recipient directly, so it cannot also pay through another contract.
     if (is_same_group(plain, payment)) return WitnessAnswer::contradicts;
     if (plain.to == payment.to && plain.contract.empty()) claimed += SignedAmount(plain.amount);
   }
@@ -33,7 +33,7 @@ WitnessAnswer answer_without_traces(const Transfer& payment, const Transfers& vi
 
 bool shows(const Transfers& transfers, const Transfer& transfer) {
   return std::ranges::any_of(transfers, [&](Transfer other) {
-    // Neither is stored as the node gave it.
+    // The store does not keep these two fields as the node gave them, so they are not compared.
     other.order = transfer.order;
     other.is_own = transfer.is_own;
     return other == transfer;

@@ -8,53 +8,56 @@
 
 namespace depositd {
 
-/// What one provider says of a deposit in a block that we hold to be final.
+/// What one provider says about a deposit in a block that we consider final.
 enum class WitnessAnswer {
   confirms,
   contradicts,
-  /// It is advancing and has not got there yet, or has only just gone quiet.
+  /// The provider is advancing but has not reached the block yet, or it stopped answering only
+  /// recently.
   not_yet,
-  /// It has been unreachable or stalled for `witness_wait`.
+  /// The provider has been unreachable or stalled for `witness_wait`.
   silent,
-  /// For `witness_wait` it has called the same block final, but neither its traces nor its balances
-  /// could show or rule out this payment by a contract.
+  /// The provider has called the same block final for `witness_wait`. But a contract made this
+  /// payment, and neither the provider's traces nor its balances can prove or disprove it.
   cannot_tell,
 };
 
 enum class WitnessDecision {
   wait,
-  /// Two providers show it, or the only one does.
+  /// Two providers show the deposit, or the chain's only provider shows it.
   upheld,
-  /// No second provider can speak to it. A dead spare must not stop the business.
+  /// No second provider can check the deposit, so the check is skipped. A dead backup provider must
+  /// not stop the business.
   waived,
-  /// The providers disagree. It is held, and they are asked again.
+  /// The providers disagree. The deposit is held, and the providers are asked again.
   disputed,
-  /// No provider shows it any more.
+  /// No provider shows the deposit any more.
   refuted,
 };
 
-/// `answers` has one for each provider, the deposit's source included: after a failover nobody
-/// knows which that was, and it must not be its own witness.
-///
-/// A dispute is never waived, or a liar could win it by outlasting the others.
+/// `answers` has one answer for each provider, including the provider that first reported the
+/// deposit. After a failover nobody knows which provider that was, and a provider must not be its
+/// own witness. A dispute is never waived, because a lying provider could then win by staying
+/// online longer than the others.
 WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, bool was_disputed);
 
 /// What a provider that cannot trace a block still knows about a payment of the native coin.
 struct CoinEvidence {
   /// False if the block lacks the transaction, or if the transaction has failed.
   bool has_succeeded = true;
-  /// Bounds on all the coins that the recipient has received in the block, from its balances.
+  /// The lower and upper bounds on all the coins that the recipient has received in the block. They
+  /// are calculated from the recipient's balances.
   Amount at_least;
   std::optional<Amount> at_most;
 };
 
-/// The testimony of such a provider about a payment that its reading does not show. `visible` is
-/// that reading, which has every plain payment. `unseen` is all that the deposits of this block
-/// claim for the recipient beyond the reading, with this payment included.
+/// Returns the answer of a provider without traces about a payment that its own read does not show.
+/// `visible` is that read, which has every direct payment. `unseen` is the total of the recipient's
+/// deposits in this block that the read does not show, including this payment.
 WitnessAnswer answer_without_traces(const Transfer& payment, const Transfers& visible,
                                     const SignedAmount& unseen, const CoinEvidence& evidence);
 
-/// Whether a provider's reading of a block holds the deposit's very transfer.
+/// Returns true if a provider's read of a block holds exactly this transfer.
 bool shows(const Transfers& transfers, const Transfer& transfer);
 
 }  // namespace depositd

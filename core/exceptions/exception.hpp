@@ -10,7 +10,8 @@
 
 namespace depositd {
 
-/// The first four are ours, and the rest are a person's.
+/// A step in an exception's history. depositd takes the first four actions, and staff take the
+/// rest.
 enum class Action {
   opened,
   reverted,
@@ -28,21 +29,21 @@ constexpr auto names_of(Action /*tag*/) {
                "settled_externally", "ignore");
 }
 
-/// Gives none for an action that leaves the money where it is.
+/// Returns no value for an action that does not settle the money.
 std::optional<Settlement> settlement_of(Action action);
 
 struct ExceptionStep {
   Action action = Action::opened;
   Time at;
-  /// The name of an API key; none for depositd itself.
+  /// The name of the API key that took the step. It is empty if depositd itself took the step.
   std::optional<std::string> actor;
   std::optional<std::string> note;
   std::optional<std::string> user_id;
-  /// A refund's transaction hash, or the merchant's own record.
+  /// A refund's transaction hash, or the merchant's own reference.
   std::optional<std::string> reference;
-  /// It waits for a second key, and has changed nothing.
+  /// The step waits for approval by a second API key, and has changed nothing yet.
   bool is_proposal = false;
-  /// Of a refund: whether a provider has shown its transaction in a block.
+  /// For a refund, says whether a provider has shown the refund's transaction in a block.
   std::optional<bool> is_verified;
 };
 
@@ -57,53 +58,57 @@ struct Rejection {
 struct Mismatch {
   Address address;
   std::string asset;
-  /// The chain's less the books', as decimal text.
+  /// The balance on the chain minus the balance in the books, as decimal text.
   std::string difference;
   BlockHeight block;
 
-  /// Whether a transfer of that asset may be part of this surplus.
+  /// Returns true if the mismatch is a surplus, and the transfer may be part of that surplus.
   bool may_include(const Transfer& transfer, std::string_view symbol) const {
     return address == transfer.to && asset == symbol && !difference.starts_with('-') &&
            transfer.block.height <= block;
   }
 };
 
-/// Money that fits no rule. It stays open until a person resolves it, or its deposit is reverted.
+/// A case for staff: money that depositd cannot handle by its rules. An exception stays open until
+/// staff resolve it or its cause goes away, as when its deposit is reverted.
 struct Exception {
   ExceptionId id;
   ExceptionKind kind = ExceptionKind::unmatched;
   std::string network;
-  /// Empty for a mismatch.
+  /// The hash is empty for a balance mismatch.
   TxHash tx_hash;
   std::optional<DepositId> deposit;
   std::optional<OrderId> order;
   std::optional<Rejection> rejection;
   std::optional<Mismatch> mismatch;
   std::int64_t sequence = 0;
-  /// A restore has lost what was done about it, if anything was.
+  /// The exception is about money from before a restore. If staff had already dealt with the money,
+  /// the restore has lost that record.
   bool predates_restore = false;
-  /// Only ever added to.
+  /// Steps are only appended, and are never removed.
   std::vector<ExceptionStep> history;
 
-  /// The network's, for showing it.
+  /// The network's chain name and family, which are used for display.
   std::string chain;
   std::string family;
 
-  /// The latest step that took effect; null before the first.
+  /// Returns the latest step that is not a proposal, or null if there is none.
   const ExceptionStep* latest() const;
   bool is_open() const { return latest() != nullptr && latest()->action == Action::opened; }
 
-  /// Set once the money has been dealt with. The exception is then never opened again.
+  /// Returns a value once the money is settled. The exception is never opened again after that.
   std::optional<Settlement> settlement() const;
 
-  /// Whether staff may have dealt with this transfer's money here, before it was a deposit.
+  /// Returns true if staff may have settled this transfer's money through this exception, before
+  /// the transfer was recorded as a deposit.
   bool may_have_settled(const Transfer& transfer, std::string_view asset) const;
 };
 
-/// A deposit has at most one exception about whose it is.
+/// A deposit has at most one exception about its attribution, so the id derives from the deposit's
+/// id.
 ExceptionId exception_id(const DepositId& deposit);
 
-/// Whether `step` repeats the proposal that is waiting, whoever made each.
+/// Returns true if `step` repeats the waiting proposal. It does not compare who made the two steps.
 bool repeats_proposal(const Exception& exception, const ExceptionStep& step);
 
 }  // namespace depositd

@@ -9,21 +9,22 @@ namespace depositd {
 
 /// What the store knows about the money of an exception.
 struct MoneyFacts {
-  /// Null for an exception that has no deposit.
+  /// The pointer is null for an exception that has no deposit.
   const Deposit* deposit = nullptr;
-  /// For an exception that has no deposit: a recorded deposit that may be the same money.
+  /// If the exception has no deposit, this is a recorded deposit that may be the same money.
   std::optional<DepositId> same_money;
-  /// For a rejected credit: the status of the credit event's delivery to each endpoint.
+  /// For a rejected credit, this holds the status of the credit event's delivery to each endpoint.
   std::vector<DeliveryStatus> deliveries;
 };
 
 /// Throws Refusal unless staff may resolve the exception with that action.
 ///
-/// 1. Only a final deposit can be settled, because a reorg could otherwise leave us the loss.
-/// 2. A deposit is settled once. The one exception is a credit that the ledger has rejected: staff
-///    can send it again, or refund or settle the deposit in its place.
-/// 3. A rejected credit is not replaced while it is still on its way to another endpoint. It is not
-///    refunded if another endpoint has accepted it.
+/// 1. Only a final deposit can be settled, because a reorg could otherwise leave the merchant with
+///    a loss.
+/// 2. A deposit is settled only once, unless the ledger has rejected its credit. Staff can then
+///    send the credit again, or refund or settle the deposit instead.
+/// 3. A rejected credit is not replaced while it is still being delivered to another endpoint. The
+///    deposit is not refunded if another endpoint has accepted the credit.
 /// 4. An exception with no deposit is not settled if a recorded deposit may be the same money.
 /// 5. A payment that is held after a restore cannot be ignored, because its order would never end.
 void check_resolution(const Exception& exception, const MoneyFacts& money, Action action);

@@ -46,21 +46,22 @@ constexpr auto names_of(AlertKind /*tag*/) {
                "sweeps_stalled");
 }
 
-/// A chain's sweeper may be in another process than its scan, so each keeps to its own alerts.
+/// A chain's sweeper and its scan may run in different processes, so each raises and clears only
+/// its own alerts.
 enum class AlertSource { scan, sweeper };
 
 constexpr AlertSource source_of(AlertKind kind) {
   return kind >= AlertKind::gas_low ? AlertSource::sweeper : AlertSource::scan;
 }
 
-/// Something that a person should look at. There is one open alert at most for a kind and subject.
+/// A problem that the operator should look at. A kind and subject have at most one open alert.
 struct Alert {
   AlertKind kind = AlertKind::no_progress;
-  /// A provider's or a chain's name, or an endpoint's id; or empty.
+  /// A provider's name, a chain's name or an endpoint's id. The subject may be empty.
   std::string subject;
   std::string message;
 
-  /// Set when it is raised.
+  /// The fields below are set when the alert is raised.
   AlertId id;
   std::optional<std::string> chain;
   Time raised_at;
@@ -82,13 +83,14 @@ constexpr auto fields_of(std::type_identity<Alert> /*tag*/) {
   };
 }
 
-/// How often a chain's latest deposits have come.
+/// Describes how often a chain's recent deposits have arrived.
 struct DepositFrequency {
   std::int64_t count = 0;
   Time latest;
   Duration longest_gap{};
 
-  /// The longest gap takes nights and weekends into account, wherever the payers live.
+  /// Returns true if no deposit has arrived for unusually long. The limit is based on the longest
+  /// earlier gap, so it allows for nights and weekends wherever the payers live.
   bool is_broken(Time now) const {
     return count >= 50 && now - latest > std::max<Duration>(std::chrono::hours(1), 3 * longest_gap);
   }

@@ -18,7 +18,8 @@ bool could_be_for(const Order& order, const ObservedTransfer& observed) {
          });
 }
 
-/// How the transfer misses the order; none if it pays it.
+/// Returns the reason why the transfer does not pay the order, or no value if it does pay the
+/// order.
 std::optional<ExceptionKind> miss(const Order& order, const ObservedTransfer& observed) {
   using enum ExceptionKind;
   const Transfer& transfer = observed.transfer;

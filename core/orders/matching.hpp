@@ -9,7 +9,8 @@
 
 namespace depositd {
 
-/// `permanent` is one user's. `single` serves one order at a time, and `shared` many.
+/// A `permanent` address belongs to one user. A `single` address serves one order at a time, and a
+/// `shared` address serves many orders at once.
 enum class AddressMode { permanent, single, shared };
 
 constexpr auto names_of(AddressMode /*tag*/) {
@@ -21,32 +22,37 @@ struct Recipient {
   AddressMode mode = AddressMode::permanent;
   std::optional<std::string> user_id;
   bool is_retired = false;
-  /// False if it was imported for other networks only. It may be a contract that this one lacks.
+  /// False if the address was imported only for other networks. The address may be a contract that
+  /// does not exist on this network.
   bool is_on_network = true;
-  /// Recent orders with an instruction at it, on any network.
+  /// The recent orders that have a payment instruction at this address, on any network.
   std::vector<const Order*> orders;
 };
 
-/// A transfer, as it is matched.
+/// A transfer, together with the other facts that `match` needs.
 struct ObservedTransfer {
   std::string_view network;
   DepositId id;
   const Transfer& transfer;
   int decimals = 0;
-  /// When it was first recorded, if this is not the first time.
+  /// The time at which the deposit was first recorded, if the transfer has been seen before.
   std::optional<Time> recorded_at;
-  /// When its transaction was first in the mempool, if we saw it there.
+  /// The time at which we first saw the transaction in the mempool, if we saw it there.
   std::optional<Time> pending_since;
 };
 
-/// 1. A transfer pays an order on network, asset, address and exact amount, if it was in a block or
-/// the
-///    mempool by the expiry. The sender never counts, as it is often an exchange.
+/// Decides whether a transfer pays an order, belongs to a user, or is an exception.
+///
+/// 1. A transfer pays an order if the network, asset, address and exact amount match, and the
+///    transfer was in a block or the mempool by the order's expiry. The sender is never compared,
+///    because the sender is often an exchange.
 /// 2. The first exact payment wins, and only that same transfer can revive a reverted order.
-/// 3. A deposit that was recorded before an order never pays it.
-/// 4. Otherwise money to an active permanent address is its user's, unless `reviews_permanent`.
-/// 5. Anything else is an exception, named by how it misses the order that it was meant for: the
-///    one that held the address then, or at a shared address the one with that amount.
+/// 3. A deposit never pays an order that was created after the deposit was recorded.
+/// 4. Any other transfer to an active permanent address belongs to the address's user, unless
+///    `reviews_permanent` is set.
+/// 5. Anything else is an exception, whose kind says how the transfer differs from the intended
+///    order. At a `single` address, the intended order is the order that held the address at that
+///    time. At any other address, it is the order with the same amount.
 Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
                   bool reviews_permanent);
 

@@ -17,22 +17,24 @@ constexpr auto names_of(OrderStatus /*tag*/) {
   return names("created", "detected", "confirmed", "finalized", "reverted", "expired", "canceled");
 }
 
-/// One way to pay an order.
+/// One way to pay an order: which asset to send, on which network, and to which address.
 struct Instruction {
   std::string network;
   std::string asset;
   Address contract;
   Address address;
-  /// In the asset's own units.
+  /// The amount is in the asset's smallest unit.
   Amount amount;
-  /// None for an address that was never given out before, which no earlier payment can have meant.
+  /// A transfer in a block with an earlier time does not pay the order. A new address has no such
+  /// limit, because no earlier payment can have been meant for it.
   std::optional<Time> not_before;
-  /// In place of that, where block times are too loose: the head when the order was made.
+  /// Replaces `not_before` on chains whose block times are imprecise. It is the chain's head at the
+  /// time when the order was created.
   std::optional<BlockHeight> after_block;
-  /// A transaction in the mempool that would pay it.
+  /// A transaction in the mempool that would pay this instruction.
   std::optional<TxHash> pending_tx;
 
-  /// The network's, for showing it.
+  /// The network's chain name and family, which are used for display.
   std::string chain;
   std::string family;
 };
@@ -57,43 +59,46 @@ struct CheckoutText {
 struct Order {
   OrderId id;
   std::string merchant_order_id;
-  /// Decimal text with no trailing zeros, which each instruction has in its own units.
+  /// The amount as decimal text with no trailing zeros. Each instruction has the same amount in its
+  /// asset's smallest unit.
   std::string amount;
   std::string requested_amount;
   std::optional<std::string> user_id;
-  /// JSON, which we never look into.
+  /// The merchant's own JSON, which depositd never interprets.
   std::optional<std::string> metadata;
   Time expires_at;
   std::vector<Instruction> instructions;
   std::string checkout_secret;
   CheckoutText checkout;
 
-  /// Never empty.
+  /// The timeline is never empty.
   std::vector<OrderStep> timeline;
   std::int64_t sequence = 0;
-  /// The first exact payment. No other can ever take its place.
+  /// The first exact payment. No other deposit can ever replace it.
   std::optional<DepositId> deposit;
 
   OrderStatus status() const { return timeline.back().status; }
   Time created_at() const { return timeline.front().at; }
 
-  /// No payment is on its way, so it can expire or be canceled.
+  /// Returns true if no payment is in progress, so the order can expire or be canceled.
   bool is_unpaid() const {
     return status() == OrderStatus::created || status() == OrderStatus::reverted;
   }
 
   bool has_ended() const;
-  /// The instruction that a transaction in the mempool follows, while the order is unpaid; or null.
+  /// Returns the instruction that a transaction in the mempool would pay. Returns null if there is
+  /// no such instruction, or if `is_unpaid()` is false.
   const Instruction* pending() const;
 
-  /// Throws std::logic_error for a step that the diagram lacks.
+  /// Throws std::logic_error for a transition that the order's state machine does not allow.
   void enter(OrderStatus next, Time now);
 };
 
-/// Why an order enters that state.
+/// Returns the reason code for an order that enters that state.
 std::string_view reason_for(OrderStatus status);
 
-/// `amount`, with `steps` units of its `decimals`-th decimal place added.
+/// Returns `amount` plus a tail of `steps` units in decimal place number `decimals`. For example,
+/// "10" with 7 steps and 3 decimals becomes "10.007".
 std::string with_tail(std::string_view amount, int steps, int decimals);
 
 }  // namespace depositd

@@ -24,12 +24,13 @@ public:
 
   bool contains(const Address& address, std::string_view amount) const;
 
-  /// Whether a reserved amount differs from `amount` by a usual fee. One customer's short payment
-  /// would then pay the other customer's order.
+  /// Returns true if a reserved amount differs from `amount` by a usual fee. One customer's short
+  /// payment would then pay the other customer's order.
   bool has_fee_apart(const Address& address, std::string_view amount) const;
 
 private:
-  /// Holds the whole tenths of each amount, by the address and the digits after the tenths.
+  /// The key is the address and the amount's digits after the tenths. The value holds each such
+  /// amount as a whole number of tenths.
   std::map<std::pair<Address, std::string>, std::set<Amount>> tenths_;
 };
 

@@ -19,7 +19,7 @@ std::optional<std::string> DailyGasSpend::admit(const UnsignedTx& unsigned_tx,
     return std::format("its {} could cost {}, and sweep.max_fee is {}", to_string(unsigned_tx.kind),
                        rules.in_coin(cost), rules.in_coin(rules.max_fee));
 
-  // A clock that is set back starts no new day.
+  // A clock that is set back does not start a new day.
   DailyGasSpend next = day_of(now) > day ? DailyGasSpend{day_of(now)} : *this;
   next.paid_out = next.paid_out + unsigned_tx.gas_wallet_cost();
   next.burnt = next.burnt + parameters.max_fee();

@@ -7,16 +7,17 @@
 
 namespace depositd {
 
-/// The most that one day's signed transactions can cost. It takes no provider's word for what they
-/// did cost, so no lie can stretch the cap.
+/// Tracks the most that one day's signed transactions can cost. It does not use the actual costs
+/// that providers report, so a lying provider cannot raise the cap.
 struct DailyGasSpend {
   Day day;
-  /// What leaves the gas wallet, and all fees. A top-up is in the first, and later as a fee in the
-  /// second.
+  /// `paid_out` is what leaves the gas wallet, and `burnt` is the total of all fees. A top-up
+  /// counts in `paid_out` first, and in `burnt` later, when the address spends it as a fee.
   Amount paid_out;
   Amount burnt;
 
-  /// Counts the draft. Gives the reason instead if it is beyond one of the caps.
+  /// Adds the transaction's cost to the day's totals. If the transaction would exceed a cap, counts
+  /// nothing and returns the reason.
   [[nodiscard]] std::optional<std::string> admit(const UnsignedTx& unsigned_tx,
                                                  const SweepRules& rules, Time now);
 };

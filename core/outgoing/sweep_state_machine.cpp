@@ -20,7 +20,7 @@ bool is_lost(const SweepStep& step) {
   return step.tx_outcome.state != StepState::succeeded && !step.tx_outcome.failure.empty();
 }
 
-/// For each nonce, the one transaction that is mined, or else the latest.
+/// Returns one transaction for each nonce: the mined transaction, or the latest if none is mined.
 std::vector<const SweepStep*> counted_steps(const Sweep& sweep) {
   std::vector<const SweepStep*> counted;
   for (const SweepStep& step : sweep.steps) {
@@ -36,7 +36,7 @@ std::vector<const SweepStep*> counted_steps(const Sweep& sweep) {
   return counted;
 }
 
-/// A transfer may be waiting for its top-up, so that comes first.
+/// A transfer may be waiting for its top-up, so the gas wallet's transaction is handled first.
 SweepAction move_for_pending(const Sweep& sweep, const std::vector<const SweepStep*>& pending,
                              Time now, Duration replace_after) {
   const auto gas = std::ranges::find_if(pending, &SweepStep::is_from_gas_wallet);
@@ -100,7 +100,8 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
   const auto is_mined_rival = [&](const SweepStep& other) {
     return &other != &step && other.shares_nonce(step) && is_on_chain(other);
   };
-  // Its nonce is used by its own rival, whose finality will drop it.
+  // Another of our transactions has used this nonce. This step is dropped when that transaction
+  // becomes final.
   if (tx_outcome.state == StepState::dropped && std::ranges::any_of(sweep.steps, is_mined_rival))
     return;
   step.tx_outcome = std::move(tx_outcome);
@@ -111,7 +112,8 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
       other.tx_outcome = {StepState::dropped};
   }
   if (step.kind == StepKind::transfer && step.tx_outcome.state == StepState::succeeded) {
-    // The money has moved, whatever was decided while it was under way.
+    // The money has moved, so the sweep has succeeded, whatever outcome was set while the transfer
+    // was pending.
     sweep.outcome = SweepStatus::finalized;
     sweep.amount = step.amount;
     sweep.reason.clear();
@@ -128,7 +130,7 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
 
 void conclude(Sweep& sweep, SweepStatus outcome, std::string reason) {
   if (sweep.outcome) return;
-  // Gas has been spent on it, so someone should hear.
+  // A skipped sweep that has already spent gas counts as failed, so that an event reports it.
   sweep.outcome =
       outcome == SweepStatus::skipped && !sweep.steps.empty() ? SweepStatus::failed : outcome;
   sweep.reason = std::move(reason);

@@ -12,11 +12,11 @@ namespace depositd {
 /// One asset at one address.
 struct Holding {
   Address address;
-  /// Empty for the native coin.
+  /// The contract is empty for the native coin.
   Address contract;
 };
 
-/// What a provider said that a holding had, after some block from `low` to `high`.
+/// A holding's balance as a provider reported it, after some block between `low` and `high`.
 struct Balance {
   Amount amount;
   BlockHeight low;
@@ -26,41 +26,44 @@ struct Balance {
 std::vector<Balance> balances_of(const std::vector<Amount>& amounts, BlockHeight low,
                                  BlockHeight high);
 
-/// A change of a holding that is no deposit.
+/// The kinds of change to a holding, other than a deposit.
 enum class MovementKind { opening, swept, fee };
 constexpr auto names_of(MovementKind /*tag*/) {
   return names("opening", "swept", "fee");
 }
 
-/// What reconciliation knows of a holding.
+/// The reconciliation state of one holding.
 struct Account : Holding {
-  /// What it had before we watched it. None while that is unknown.
+  /// The holding's balance before we began to watch it. The value is empty while that balance is
+  /// unknown.
   std::optional<SignedAmount> opening;
   bool is_opening_estimated = false;
-  /// By how much the chain exceeded the books at the last check.
+  /// The balance on the chain minus the balance in the books, at the last check.
   SignedAmount difference;
   BlockHeight checked_block;
-  /// The latest `balance_mismatch`, and the difference that there was before it.
+  /// The latest `balance_mismatch` exception, and the difference from before that exception opened.
   std::optional<ExceptionId> exception;
   SignedAmount accepted;
 
-  /// The check that is under way.
+  /// The fields below describe the check that is in progress.
   bool is_due = false;
   std::optional<Balance> balance;
   std::optional<SignedAmount> suspect;
   int readings = 0;
 };
 
-/// What is recorded of a holding, at the blocks of its balance.
+/// What our records say about a holding, at the blocks at which its balance was read.
 struct Books {
-  /// Deposits less outflows, since we began to watch it, and from before then.
+  /// Deposits minus outflows. `flows` covers the time since we began to watch the holding, and
+  /// `earlier_flows` covers the time before.
   SignedAmount flows;
   SignedAmount earlier_flows;
   SignedAmount booked_opening;
-  /// Something moved between the balance's two blocks, or a sweep is not yet booked, so it proves
-  /// nothing.
+  /// The balance proves nothing, because money moved between its `low` and `high` blocks, or
+  /// because a sweep is not booked yet.
   bool is_unsteady = false;
-  /// Another tool has sent something from it since the last check, which costs the native coin.
+  /// Another tool has sent a transaction from the address since the last check, and has paid a fee
+  /// in the native coin.
   bool has_sent = false;
 };
 
@@ -68,16 +71,17 @@ enum class Check { agrees, again, differs, impossible };
 
 struct Checked {
   Check check = Check::agrees;
-  /// A shortfall that has an innocent cause, and is to be booked.
+  /// A shortfall that has a harmless cause. The caller must book it.
   std::optional<std::pair<MovementKind, SignedAmount>> movement;
 };
 
-/// Compares an account's balance with its books, and updates it.
+/// Compares an account's balance with its books, and updates the account.
 ///
-/// 1. A difference counts only once two readings agree on it, since a node may lag or be on a fork.
-/// 2. An opening balance that no provider could give is whatever the first check cannot explain.
-/// 3. A shortfall of the native coin at an address that has sent something is its fees.
-/// 4. Where outflows are not seen, any shortfall is taken for a sweep.
+/// 1. A difference counts only after two reads agree on it, because a node may lag or be on a fork.
+/// 2. If no provider could give the opening balance, it is estimated as the surplus that the first
+///    check cannot explain.
+/// 3. If an address has sent a transaction, a shortfall of its native coin counts as fees.
+/// 4. If we cannot see the holding's outflows, any shortfall counts as a sweep.
 /// 5. Any other change of the difference is a mismatch.
 Checked check_account(Account& account, const Books& books, bool sees_outflows);
 

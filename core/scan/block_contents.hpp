@@ -8,18 +8,19 @@
 
 namespace depositd {
 
-/// A transaction's use of an earlier one's output, on a chain that has those.
+/// An input of a transaction, which spends an output of an earlier transaction. Only UTXO chains
+/// such as Bitcoin have spends.
 struct Spend {
   BlockHeight block;
   TxHash tx_hash;
   TxHash source;
   /// The `order` of the transfer that made the output.
   std::uint32_t output = 0;
-  /// Whose it was, if the input shows that.
+  /// The address that owned the output, if the input shows it.
   Address owner;
 };
 
-/// A log that a contract watch may want.
+/// A log that may match a contract watch.
 struct ContractLog {
   BlockId block;
   Time block_time;
@@ -27,19 +28,21 @@ struct ContractLog {
   Address contract;
   std::vector<Word> topics;
   std::string data;
-  /// As in a transfer. `index` counts the transaction's logs of this contract and first topic.
+  /// These two fields work as they do in `Transfer`. `index` is the log's position among the
+  /// transaction's logs that have the same contract and first topic.
   std::uint32_t order = 0;
   std::uint32_t index = 0;
 
   friend bool operator==(const ContractLog&, const ContractLog&) = default;
 };
 
-/// What some blocks hold that concerns us.
+/// The transfers, spends and logs that concern us in some blocks.
 struct BlockContents {
   Transfers transfers;
   std::vector<Spend> spends;
   std::vector<ContractLog> logs;
-  /// The blocks that could not be traced, so that coins paid by contracts may be missing.
+  /// The blocks that could not be traced. Native coins that contracts paid in these blocks may be
+  /// missing.
   std::vector<BlockHeight> untraced;
 
   bool empty() const { return transfers.empty() && spends.empty() && logs.empty(); }
@@ -48,7 +51,7 @@ struct BlockContents {
 
 BlockContents concatenate(std::vector<BlockContents> parts);
 
-/// Sorts them, drops those that are listed twice, and sets each `index`.
+/// Sorts the logs, removes duplicates, and sets the `index` of each log.
 void number_logs(std::vector<ContractLog>& logs);
 
 /// Calls `visit` with each transfer and each log.

@@ -17,10 +17,10 @@ struct BlockRange {
   friend bool operator==(const BlockRange&, const BlockRange&) = default;
 };
 
-/// The fewest ranges that hold exactly these blocks, lowest first.
+/// Returns the fewest ranges that hold exactly these blocks, lowest first.
 std::vector<BlockRange> ranges_of(std::vector<BlockHeight> heights);
 
-/// The parts of `range` that hold none of these blocks, lowest first.
+/// Returns the parts of `range` that hold none of these blocks, lowest first.
 std::vector<BlockRange> ranges_without(BlockRange range, std::vector<BlockHeight> heights);
 
 }  // namespace depositd

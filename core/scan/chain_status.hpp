@@ -16,7 +16,7 @@ constexpr auto names_of(ChainState /*tag*/) {
 
 struct ProviderStatus {
   std::string name;
-  /// Empty if its latest call went well.
+  /// The text is empty if the provider's latest call succeeded.
   std::string error_text;
 
   friend bool operator==(const ProviderStatus&, const ProviderStatus&) = default;
@@ -26,10 +26,10 @@ struct ChainStatus {
   std::string chain;
   ChainState state = ChainState::syncing;
   std::string reason;
-  /// The head is the providers', and the rest is what has been committed.
+  /// The head comes from the providers. The other heights are the committed heights.
   ScanPosition position;
   std::vector<ProviderStatus> providers;
-  /// How far the scan means to stay behind the head.
+  /// The number of blocks by which the scan deliberately stays behind the head.
   BlockCount scan_gap = 0;
 };
 

@@ -8,10 +8,11 @@
 
 namespace depositd {
 
-/// A provider's calls in one day of UTC, and what its daily limit still allows.
+/// Counts a provider's calls in one UTC day, and says what its daily limit still allows.
 ///
-/// New blocks may use all of it. Spare work, such as the audit, goes on only while the day's use is
-/// below an even pace, so it cannot take what the evening's blocks will need.
+/// The scan of new blocks may use the whole quota. Background work, such as the audit, continues
+/// only while the day's use is below an even pace. So background work cannot use up the calls that
+/// the evening's blocks will need.
 class DailyQuota {
 public:
   DailyQuota(std::optional<std::int64_t> limit, Day day, std::int64_t used)

@@ -16,7 +16,8 @@ FinalityTracker::FinalityTracker(HeaderChain header_chain, const ScanPosition& p
 ScanPosition FinalityTracker::position() const {
   const BlockHeight scanned = header_chain_.tip().height;
   const BlockHeight head = std::clamp(head_, scanned, scanned + safe_gap_);
-  // Above a final tip, blocks that are final too count as confirmations before they are read.
+  // If the tip is final, the final blocks above it count as confirmations even before the scan
+  // reads them.
   return {finalized_ == scanned ? std::max(head, settled_) : head, scanned, finalized_};
 }
 
@@ -58,7 +59,7 @@ void FinalityTracker::suspect_fork(BlockHeight height) {
 
 std::optional<BlockHeight> FinalityTracker::take_suspected_fork() {
   const std::optional<BlockHeight> height = std::exchange(suspected_fork_, std::nullopt);
-  // The trail may have moved since.
+  // The header chain may have moved since the fork was suspected.
   if (height < header_chain_.base().height || height > header_chain_.tip().height)
     return std::nullopt;
   return height;

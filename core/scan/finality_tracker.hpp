@@ -7,11 +7,12 @@
 
 namespace depositd {
 
-/// Where a scan stands: which blocks it has read, and which of them are proven final.
+/// Tracks which blocks a scan has read, and which of those blocks are proven final.
 ///
-/// 1. Finality is proven by hash, never by height alone, and it never moves back.
-/// 2. Depth is counted along our own branch, so a head on another fork confirms nothing.
-/// 3. A header that contradicts the trail is only a doubt, which the scan must look into.
+/// 1. Finality is proven by hash, never by height alone, and the final height never moves back.
+/// 2. Confirmations are counted along our own branch, so a head on another fork confirms nothing.
+/// 3. A header that contradicts the header chain is only a suspected fork, which the scan must
+///    check.
 class FinalityTracker {
 public:
   FinalityTracker(HeaderChain header_chain, const ScanPosition& position, BlockCount safe_gap);
@@ -22,25 +23,29 @@ public:
   void see_head(const BlockId& head);
   void see_final(const BlockId& block);
 
-  /// Adds a block that has been read, if it is a child of the tip.
+  /// Adds a block that the scan has read. Returns false, and adds nothing, if the block is not a
+  /// child of the tip.
   [[nodiscard]] bool follow(const BlockId& block, const BlockHash& parent);
 
-  /// Passes over final blocks that have been read, to `last`.
+  /// Moves the tip to `last`, after the scan has read a range of final blocks that ends there.
   void skip_to(const BlockId& last);
 
-  /// The trail's block at that height, or its tip if that is lower, is known to be final.
+  /// Marks the header chain's block at that height as final, or its tip if the tip is lower.
   void prove(BlockHeight height);
 
   void suspect_fork(BlockHeight height);
   bool has_suspected_fork() const { return suspected_fork_.has_value(); }
 
-  /// The lowest height at which the chain has contradicted the trail since the last call.
+  /// Returns the lowest height at which a provider has contradicted the header chain since the last
+  /// call.
   std::optional<BlockHeight> take_suspected_fork();
 
-  /// False only just after a first start, when the trail begins above the final blocks.
+  /// Returns false only just after the first start, when the header chain begins above the final
+  /// blocks.
   bool is_anchored() const { return header_chain_.base().height <= finalized_; }
 
-  /// Goes back to a block that both branches share. If the trail lacks it, it starts afresh there.
+  /// Goes back to a block that both branches share. If the header chain does not hold that block,
+  /// the header chain starts again from there.
   Reorg rewind(const BlockId& ancestor);
 
 private:
@@ -51,10 +56,10 @@ private:
   BlockCount safe_gap_;
   BlockHeight head_;
   BlockHeight finalized_;
-  /// The highest that was proven, perhaps above the tip.
+  /// The highest height that is proven final. It may be above the tip.
   BlockHeight settled_;
-  /// Final blocks that the trail has yet to reach. The older is kept, since a scan that trails a
-  /// fast chain may never reach the newest.
+  /// Final blocks that the header chain has not reached yet. The older block is kept because a scan
+  /// that lags behind a fast chain may never reach the newest block.
   std::optional<BlockId> older_final_;
   std::optional<BlockId> newest_final_;
   std::optional<BlockHeight> suspected_fork_;

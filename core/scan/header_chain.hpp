@@ -9,8 +9,9 @@ namespace depositd {
 
 /// The branch that we follow: consecutive blocks, each the parent of the next. It is never empty.
 ///
-/// A block on the trail that the chain calls final proves all those beneath it. A block that
-/// contradicts the trail shows a fork. A lower head alone shows neither, since nodes lag.
+/// If a provider calls one of these blocks final, all the blocks below it are final too. A
+/// different block at one of these heights shows a fork. A lower head alone shows no fork, because
+/// nodes lag.
 class HeaderChain {
 public:
   explicit HeaderChain(const std::vector<BlockId>& blocks);
@@ -20,10 +21,10 @@ public:
 
   bool holds(const BlockId& block) const;
 
-  /// True if the trail has another block at that height.
+  /// Returns true if the header chain has a different block at that height.
   bool contradicts(const BlockId& block) const;
 
-  /// Adds a block if it is a child of the tip.
+  /// Adds the block and returns true if the block is a child of the tip.
   [[nodiscard]] bool extend(const BlockId& block, const BlockHash& parent);
 
   void drop_above(BlockHeight height);

@@ -6,14 +6,16 @@
 
 namespace depositd {
 
-/// What a provider says of one transaction.
+/// What a provider says about one transaction.
 struct Inspection {
-  /// None if it is in no block.
+  /// The value is empty if the transaction is not in a block.
   std::optional<BlockHeight> block;
   bool has_failed = false;
-  /// Of the configured assets, and on chains that show them, of any other token.
+  /// The transfers of the configured assets. On chains that show them, transfers of other tokens
+  /// are included too.
   Transfers transfers;
-  /// Its block could not be traced, so coins that it paid through a contract may be missing.
+  /// The transaction's block could not be traced, so native coins paid through a contract may be
+  /// missing.
   bool is_untraced = false;
 };
 

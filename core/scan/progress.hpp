@@ -14,35 +14,39 @@ struct Reorg {
   BlockHeight ancestor;
   /// The last of the replaced blocks that we had read.
   BlockHeight old_tip;
-  /// A transfer that is not on the new branch by this height is gone.
+  /// If a transfer is not on the new branch by this height, its deposit is reverted.
   BlockHeight new_tip;
 };
 
-/// How the scan has read the blocks from `first` on. The audit reads those blocks in another way.
+/// Records how the scan has read the blocks from `first` on, so that the audit can read them
+/// differently.
 struct ReadSource {
   BlockHeight first;
   ProviderId provider;
   bool is_range_read = false;
 };
 
-/// One step of a chain's scan, which is committed whole or not at all.
+/// One step of a chain's scan. The step is committed completely or not at all.
 struct ScanProgress {
-  /// Comes before everything else here.
+  /// The reorg is applied before everything else in this step.
   std::optional<Reorg> reorg;
-  /// What was added to the trail.
+  /// The blocks that were added to the header chain.
   std::vector<BlockId> blocks;
-  /// Numbered: transfers that may be to a watched address, the spends of their transactions, and
-  /// logs.
+  /// The transfers that may go to a watched address, the spends of their transactions, and the
+  /// logs. Each transfer and log has its `index` set.
   BlockContents contents;
   /// Holds an entry only where the source has changed.
   std::vector<ReadSource> sources;
   ScanPosition position;
-  /// Every transfer in a block timed before this is final, and is in this step or an earlier one.
+  /// Every transfer whose block time is before this time is final, and is in this step or an
+  /// earlier step.
   std::optional<Time> final_time;
-  /// No later block is final on the chain. In a catch-up, this block is far ahead of `position`.
+  /// No later block is final on the chain. While the scan catches up, this block is far ahead of
+  /// `position`.
   BlockHeight chain_finalized;
 
-  /// Joins the next step to this one, unless a reorg lies between them.
+  /// Merges the next step into this step. Returns false, and merges nothing, if the next step has a
+  /// reorg.
   [[nodiscard]] bool absorb(const ScanProgress& next) {
     if (next.reorg) return false;
     blocks.append_range(next.blocks);

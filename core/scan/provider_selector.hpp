@@ -5,8 +5,9 @@
 
 namespace depositd {
 
-/// Chooses among a chain's providers by their numbers: the preferred provider, after a failure the
-/// next provider, and a minute after the latest failure the preferred provider again.
+/// Chooses one of a chain's providers by index. It starts with the preferred provider and moves to
+/// the next provider after a failure. A minute after the latest failure, it returns to the
+/// preferred provider.
 class ProviderSelector {
 public:
   using Instant = std::chrono::steady_clock::time_point;

@@ -49,7 +49,7 @@ void ReadPlanner::succeeded(const ReadPlan& plan, std::int64_t matches) {
 }
 
 void ReadPlanner::shrink(const ReadPlan& plan) {
-  // A reader splits a leap into requests of its own, and sizes those itself.
+  // A reader splits a range read into its own requests, and chooses their sizes itself.
   if (!plan.is_range_read) run_.failed_at(plan.blocks.size());
 }
 

@@ -19,9 +19,9 @@ struct ReadPlan {
   std::size_t provider = 0;
   BlockRange blocks;
   ScanBy scan_by = ScanBy::blocks;
-  /// A leap reads the headers of only the first block and the last.
+  /// A range read fetches the headers of only the first block and the last block.
   bool is_range_read = false;
-  /// The reader answers any error by trying another method, and may leave a gap.
+  /// After any error, the reader tries another method, and it may leave a gap.
   bool is_last_resort = false;
 };
 
@@ -29,49 +29,54 @@ struct ReadPlan {
 struct ReadRequest {
   BlockRange blocks;
   ScanBy scan_by = ScanBy::blocks;
-  /// Only the blocks up to here may be covered by a leap.
+  /// A range read may cover only the blocks up to this height.
   BlockHeight range_until{-1};
-  /// The most blocks in a leap.
+  /// The most blocks in a range read.
   BlockCount max_range_size = 1;
-  /// The most blocks in a read that has every header.
+  /// The most blocks in a read that fetches every header.
   BlockCount max_run = 8;
-  /// A round asks about every address however few its blocks are, so it is always a leap.
+  /// A round of polling asks about every address, however few blocks it covers. So a round is
+  /// always a range read.
   bool is_round = false;
 };
 
 enum class ReadFailure {
-  /// The same request may succeed later. Every error in unknown words counts as this.
+  /// The same request may succeed later. Every error whose text we do not recognize counts as
+  /// transient.
   transient,
   /// The provider has said that it cannot serve this request.
   lasting,
 };
 
 /// Decides what to read next, from which provider, and what to do after a failure. The scan, the
-/// audit, rescans and the filling of gaps each have a planner. It does no I/O and has no clock.
+/// audit, rescans and the filling of gaps each have a planner. A planner does no I/O and has no
+/// clock.
 ///
-/// Every failure leads down the same ladder, whatever the provider's words:
+/// Every failure leads through the same steps, whatever the provider's error says:
 ///
 /// 1. The next read is half as large, because a provider may fail on size and not say so. Within a
-///    leap, the reader halves its own requests.
+///    range read, the reader halves its own requests.
 /// 2. The next read goes to the next provider.
-/// 3. When every provider has failed `max_tries` times, reads become the last resort. A lasting
-///    failure counts as all of a provider's tries, so known wordings only shorten the way.
-/// 4. After a minute of the last resort, each provider gets one more try at a whole read.
+/// 3. When every provider has failed `max_tries` times, plans have `is_last_resort` set. A lasting
+///    failure uses up all of a provider's tries, so a recognized error only reaches this step
+///    sooner.
+/// 4. After a minute of last-resort reads, each provider gets one more try at a normal read.
 class ReadPlanner {
 public:
   using Instant = ProviderSelector::Instant;
 
   static constexpr int max_tries = 3;
   static constexpr Duration grace_period = std::chrono::minutes(1);
-  /// A read takes memory for each deposit and its events, so leaps shrink to hold about this many.
+  /// A read takes memory for each deposit and its events, so range reads shrink to hold about this
+  /// many matches.
   static constexpr BlockCount matches_per_range = 600;
 
-  /// `first_run` is the most blocks that the first read with every header may have.
+  /// `first_run` limits the number of blocks in the first read that fetches every header.
   ReadPlanner(std::size_t providers, std::size_t preferred, BlockCount first_run)
       : records_(providers), selector_(providers, preferred), run_(first_run, max_run) {}
 
-  /// Chooses the provider of the reads that follow. The audit passes the provider of the first
-  /// reading as `avoided`, and gets that provider only if every other has failed for
+  /// Chooses the provider for the next reads. The audit passes the provider that the scan used as
+  /// `avoided`, and gets that provider only if every other provider has been failing for
   /// `grace_period`.
   std::size_t choose_provider(Instant now, std::optional<std::size_t> avoided = std::nullopt);
 

@@ -16,18 +16,17 @@ inline Fingerprint fingerprint(const Address& address) {
   return std::hash<Address>{}(address);
 }
 
-/// Shards are not stored, so their number can change between runs.
+/// Shards are not stored, so the number of shards can change between runs.
 inline std::size_t shard_of(Fingerprint print, std::size_t shards) {
   return ((print >> 32U) * shards) >> 32U;
 }
 
-/// The addresses of one shard.
-///
-/// It holds fingerprints, which take 10 to 20 bytes an address. A chance match is harmless, since
-/// the store is asked who owns the address before anything is recorded.
+/// The watched addresses of one shard. The list holds fingerprints, which take 10 to 20 bytes per
+/// address. A false match is harmless, because the store is asked who owns the address before
+/// anything is recorded.
 class WatchList {
 public:
-  /// The addresses themselves are kept while there are at most `max_listed`.
+  /// The list also keeps the full addresses, as long as there are at most `max_listed` of them.
   explicit WatchList(std::size_t max_listed) : max_listed_(max_listed) {}
 
   void add(const Address& address) {

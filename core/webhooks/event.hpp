@@ -43,11 +43,12 @@ constexpr auto names_of(EventType /*tag*/) {
                "alert.raised", "alert.cleared");
 }
 
-/// A deposit is in one event of these types at most.
+/// The event types that credit a deposit. A deposit has at most one such event.
 constexpr std::array credit_event_types = {
     EventType::deposit_finalized, EventType::payment_finalized, EventType::exception_credited};
 
-/// The report of a change. Its body is written once, so every attempt sends the same bytes.
+/// An event reports a change. Its body is written once, so every delivery attempt sends the same
+/// bytes.
 struct Event {
   EventId id;
   EventType type = EventType::deposit_detected;
@@ -55,8 +56,8 @@ struct Event {
   std::optional<OrderId> order;
 };
 
-/// Gives the types that an endpoint's `enabled_events` stand for. Throws InputError for an unknown
-/// name.
+/// Returns the types that an endpoint's `enabled_events` stand for. Throws InputError for an
+/// unknown name.
 std::vector<EventType> expand_event_filter(const std::vector<std::string>& enabled_events);
 
 }  // namespace depositd

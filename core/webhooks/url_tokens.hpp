@@ -6,11 +6,12 @@
 
 namespace depositd {
 
-/// The parts of a URL's path and query that are long enough to be a token, the longest first.
+/// Returns the parts of a URL's path and query that are long enough to be a secret token, longest
+/// first.
 std::vector<std::string> find_url_tokens(std::string_view url);
 
-/// A receiver's error page often quotes the URL that was asked for, so its text is stored like
-/// this.
+/// Replaces each token in the text with "***". A receiver's error page often quotes the requested
+/// URL, so the page's text is masked before it is stored.
 std::string hide_tokens(std::string text, const std::vector<std::string>& tokens);
 
 }  // namespace depositd

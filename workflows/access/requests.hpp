@@ -8,7 +8,7 @@
 
 namespace depositd {
 
-// What the store keeps about API requests themselves.
+// These functions store the audit log and the idempotency keys of API requests.
 
 /// Adds an entry to the audit log.
 void log_request(store::Transaction& transaction, std::string actor, std::string request,
@@ -19,8 +19,8 @@ struct StoredReply {
   std::string body;
 };
 
-/// Claims an Idempotency-Key, or gives the reply to the key's first use. Throws Refusal if that
-/// first use was for another request.
+/// Claims a new Idempotency-Key. If the key was used before, returns the stored reply instead.
+/// Throws Refusal if the key was used for a different request.
 std::optional<StoredReply> begin_idempotent(store::Transaction& transaction,
                                             const SecretBox& secrets, const store::Bytes& key,
                                             const store::Bytes& request_hash, Time now);

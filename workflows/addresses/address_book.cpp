@@ -80,7 +80,8 @@ store::AddressRecord& AddressBook::derive(const WalletConfig& wallet) {
   return record;
 }
 
-/// An address of the wallet may have been imported, or be the treasury.
+/// Derives the wallet's next addresses. Leaves out any address that is already stored, for example
+/// by an import, or that is a treasury.
 void AddressBook::look_ahead(const WalletConfig& wallet, Derivation& derivation) {
   const std::string family(wallet.family->name());
   const std::uint32_t start = derivation.first + derivation.looked_at;
@@ -109,7 +110,8 @@ std::optional<store::AddressRecord> AddressBook::take_pooled(const ChainConfig& 
   };
   if (pool) std::erase_if(*pool, is_taken);
   if (pool && pool->empty()) {
-    // Those that are taken here are still free in the store.
+    // The addresses that this transaction has taken are still free in the store, so the limit
+    // includes them.
     const auto limit = static_cast<std::int64_t>(expected_ + taken_.size());
     std::ranges::remove_copy_if(
         store::find_free(transaction_, chain.network.key(), AddressMode::single, now_, limit),

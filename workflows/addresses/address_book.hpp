@@ -10,39 +10,40 @@
 
 namespace depositd {
 
-/// Gives out addresses within one transaction, to any number of requests with a few statements in
-/// all.
+/// Assigns addresses within one database transaction. It serves any number of requests with only a
+/// few SQL statements in total.
 class AddressBook {
 public:
-  /// `expected` is about how many requests there are.
+  /// `expected` is the approximate number of requests.
   AddressBook(store::Transaction& transaction, const Config& config, Time now, std::size_t expected)
       : transaction_(transaction), config_(config), now_(now), expected_(expected) {}
 
   using User = std::pair<const ChainConfig*, std::string>;
 
-  /// Reads these users' addresses. Gives true if each has one.
+  /// Loads these users' permanent addresses. Returns true if every user has an address.
   bool look_up(const std::vector<User>& users);
 
-  // What follows needs the lock on addresses, from before the last `look_up`, unless that gave
-  // true.
+  // The methods below need the lock on addresses, which the caller must take before the last
+  // `look_up`. `for_user` needs no lock if `look_up` returned true.
 
-  /// The user's permanent address, or else the wallet's next, which becomes theirs. None if there
-  /// is no wallet.
+  /// Returns the user's permanent address. A user who has none is assigned the wallet's next
+  /// address. Returns no value if that is needed and there is no wallet.
   std::optional<store::AddressRecord> for_user(const User& user);
 
-  /// For one order: from the `single` pool, or else fresh from the wallet. None if there is
-  /// neither.
+  /// Returns an address for one order: from the `single` pool, or else a new address from the
+  /// wallet. Returns no value if the pool is empty and there is no wallet.
   std::optional<store::AddressRecord> take_single(const ChainConfig& chain);
 
-  /// Passes over the wallet's next `count` addresses, and watches them, so that money to one opens
-  /// an exception.
+  /// Skips the wallet's next `count` addresses. They are still watched, so a payment to a skipped
+  /// address opens an exception.
   void skip(const WalletConfig& wallet, std::size_t count);
 
-  /// Stores the addresses that are new.
+  /// Stores the new addresses.
   void save();
 
 private:
-  /// Indexes are taken only as they are used, since a gap would hide later addresses from a wallet.
+  /// The progress of deriving addresses from one wallet. An index is reserved only when it is used,
+  /// because a gap in the indexes would hide later addresses from wallet software.
   struct Derivation {
     std::uint32_t first = 0;
     std::uint32_t used = 0;
@@ -60,12 +61,13 @@ private:
   Time now_;
   std::size_t expected_;
 
-  /// By user, oldest first.
+  /// The permanent addresses by user id, oldest first.
   std::multimap<std::string, store::AddressRecord> permanent_;
   std::map<const WalletConfig*, Derivation> derivations_;
   std::vector<store::AddressRecord> made_;
 
-  /// By chain, the free ones that were read last; none if that was all of them and they are taken.
+  /// The free pool addresses that were last loaded, by chain. The value is empty once a chain's
+  /// pool has run out.
   std::map<const ChainConfig*, std::optional<std::deque<store::AddressRecord>>> pools_;
   std::set<std::pair<std::string, Address>> taken_;
 };

@@ -14,7 +14,8 @@
 namespace depositd {
 namespace {
 
-/// The records of a list's addresses, stored or about to be.
+/// The records of the addresses in an import. Each record is stored already or is about to be
+/// stored.
 using Holders = std::unordered_multimap<Address, store::AddressRecord>;
 
 Holders find_holders(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
@@ -31,7 +32,7 @@ Holders find_holders(store::Transaction& transaction, const std::vector<ImportRo
   return holders;
 }
 
-/// The record to add, if the address is new to the row's network.
+/// Returns the record to add, or no value if the address is already known on the row's network.
 std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holders& holders,
                                                Time now) {
   const Family& family = row.chain->family();
@@ -56,7 +57,7 @@ std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holde
                                  : std::format("the {} pool", to_string(held.mode)));
     }
     is_served = is_served || held.serves(network);
-    // It is one address on all of its networks: in use, resting or retired on all of them at once.
+    // An address has the same state on all its networks: in use, resting or retired.
     record.retired_at = held.retired_at;
     record.allocated_at = held.allocated_at;
     record.free_at = held.free_at;

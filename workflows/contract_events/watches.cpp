@@ -23,7 +23,7 @@ Word filter_topic(const abi::Parameter& parameter, const Json& value, const Fami
       value.is_string() ? std::string(value.get_string()) : boost::json::serialize(value), family);
 }
 
-/// Applies the changes of occurrences, each with its event.
+/// Applies status changes to contract events, and creates an event that reports each change.
 class ContractEventChanges {
 public:
   ContractEventChanges(std::vector<ContractEvent> stored, std::int64_t floor, Time now)
@@ -40,7 +40,8 @@ public:
     }
   }
 
-  /// Null if it is known already.
+  /// Returns the contract event if it is new or reverted. Returns null if it is already detected or
+  /// finalized.
   ContractEvent* find_unseen(const ContractEventId& id) {
     const auto [place, is_new] = places_.emplace(id, all_.size());
     if (is_new) all_.push_back({id, ContractEventStatus::reverted, floor_});

@@ -10,7 +10,7 @@
 
 namespace depositd {
 
-/// A contract watch, ready to match logs.
+/// A stored contract watch, with its signature and filters parsed so that it can match logs.
 class ContractWatch {
 public:
   /// Throws InputError for a signature or a filter that is not valid.
@@ -25,30 +25,32 @@ public:
 private:
   store::WatchRecord record_;
   abi::EventSignature signature_;
-  /// By the place of a topic, the values that it may have.
+  /// The allowed values of each filtered topic, by the topic's position.
   std::map<std::size_t, std::vector<Word>> allowed_;
 };
 
-/// Stores it, to count from the block after `head`, or gives the one that is just like it. Throws
-/// InputError, and Refusal if the chain cannot have another.
+/// Stores the watch, which matches logs from the block after `head`. If an identical watch exists,
+/// returns that watch instead. Throws InputError for an invalid watch, and Refusal if the chain
+/// cannot have another watch.
 store::WatchRecord add_watch(store::Transaction& transaction, const ChainConfig& chain,
                              store::WatchRecord watch, BlockHeight head);
 
-/// What one step of a chain means for its watches.
+/// The input that one scan step gives to the chain's contract watches.
 struct LogStep {
   const std::vector<ContractLog>& logs;
-  /// Set if the blocks above it are lost.
+  /// Set if a reorg has replaced the blocks above this height.
   std::optional<BlockHeight> ancestor;
-  /// Logs count even from before their watch.
+  /// If true, a log matches even if its block is from before the watch began.
   bool looks_back = false;
 };
 
-/// Stores the occurrences that change, and gives their events.
+/// Stores the contract events that the step creates or changes, and returns the events that report
+/// them.
 std::vector<Event> record_logs(store::Transaction& transaction, const ChainConfig& chain,
                                const store::ChainRecord& chain_record, const LogStep& step,
                                Time now);
 
-/// Stops the watch, and has its chain's actors start again without it.
+/// Deletes the watch, and restarts the chain's actors without it.
 void remove_watch(store::Transaction& transaction, const store::WatchRecord& watch, Time now);
 
 }  // namespace depositd

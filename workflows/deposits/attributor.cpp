@@ -51,7 +51,7 @@ std::optional<Attribution> Attributor::attribute(const DepositId& id, const Tran
 
   const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
   ObservedTransfer observed{network_, id, transfer, asset.decimals};
-  // Money from before the address was ours must not pay an order of today.
+  // A transfer from before we watched the address must not pay a current order.
   if (!counts) observed.recorded_at = transfer.block_time;
   if (known != nullptr) observed.recorded_at = known->recorded_at;
   if (const auto pending = pending_times_.find(transfer.tx_hash); pending != pending_times_.end())
@@ -71,7 +71,8 @@ ReviewFacts Attributor::review_facts(const Transfer& transfer, const Asset& asse
   const auto has_settled = [&](const Exception& exception) {
     return exception.may_have_settled(transfer, asset.symbol);
   };
-  // A deposit that was recorded while its asset was listed keeps that status when it moves.
+  // A deposit that was recorded while its asset was listed still counts as listed after a reorg
+  // moves it.
   const bool may_be_unlisted =
       known == nullptr ? !looks_back_ : known->attribution.problem == ExceptionKind::unlisted_asset;
   const std::optional<Restore>& restore = chain_record_.restore;

@@ -11,7 +11,8 @@
 
 namespace depositd {
 
-/// Decides whose each transfer of one reading is. It loads the facts, and `core/` has the rules.
+/// Decides who each transfer of one read belongs to. This class loads the facts, and `core/` has
+/// the rules.
 class Attributor {
 public:
   /// With `looks_back`, a transfer counts even from before the scan's start, its address's import
@@ -20,15 +21,18 @@ public:
              const store::ChainRecord& chain_record, const BlockContents& contents,
              bool looks_back);
 
-  /// The caller locks the recent orders, and adds them before it asks for a claim.
+  /// The caller must lock the recent orders and add them to the recipients before it calls
+  /// `attribute`.
   Recipients& recipients() { return recipients_; }
 
-  /// Gives none if the transfer is not to be recorded. `known` is its deposit, or null.
+  /// Returns no value if the transfer must not be recorded. `known` is the transfer's stored
+  /// deposit, or null.
   std::optional<Attribution> attribute(const DepositId& id, const Transfer& transfer,
                                        const Deposit* known) const;
 
-  /// Gives how staff have settled an exception that can only have meant this transfer: a complaint
-  /// about a transaction that pays us nothing else, or a surplus of exactly this amount.
+  /// Returns how staff have settled an earlier exception that can only be about this transfer. Such
+  /// an exception is a complaint about a transaction that pays us nothing else, or a surplus of
+  /// exactly this amount.
   std::optional<Settlement> earlier_settlement(const Transfer& transfer) const;
 
   bool was_listed(const Transfer& transfer) const {

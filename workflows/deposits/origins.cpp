@@ -17,7 +17,8 @@ Origins::Origins(store::Transaction& transaction, const ChainConfig& chain,
   for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
     spenders_[spent.tx_hash].insert(spent.from);
   }
-  // An input's owner shows coins from before an import too.
+  // An input's owner also reveals spent coins that arrived before the address was imported, and so
+  // have no deposit.
   for (const Spend& spend : contents.spends) {
     if (own_.contains(spend.owner)) spenders_[spend.tx_hash].insert(spend.owner);
   }

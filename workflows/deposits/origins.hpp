@@ -10,12 +10,12 @@
 
 namespace depositd {
 
-/// Finds out which of some transfers move the merchant's own money.
+/// Finds out which transfers move the merchant's own money.
 class Origins {
 public:
   Origins(store::Transaction& transaction, const ChainConfig& chain, const BlockContents& contents);
 
-  /// `transfer` must be one of the contents.
+  /// `transfer` must be in the `contents` that the constructor received.
   Origin of(const Transfer& transfer) const;
 
 private:
@@ -24,7 +24,7 @@ private:
   const CreditRules& rules_;
   /// The senders that are `own_senders` or watched addresses.
   std::set<Address> own_;
-  /// Where coins are outputs: the merchant's addresses that each transaction spends from.
+  /// On UTXO chains, this holds the merchant's addresses that each transaction spends from.
   std::map<TxHash, std::set<Address>> spenders_;
   std::set<TxHash> sweeps_;
 };

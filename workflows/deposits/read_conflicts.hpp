@@ -5,11 +5,11 @@
 
 namespace depositd {
 
-/// A group of transfers has at most one exception about its readings.
+/// A group of transfers has at most one exception about conflicting reads.
 ExceptionId conflict_exception_id(const ReadConflict& conflict);
 
-/// Opens the exception about a conflict with a final deposit, unless staff have seen it before.
-/// The journal must have locked that exception.
+/// Opens the exception for a conflict with a final deposit, unless that exception already exists.
+/// The unit of work must have locked the exception's id.
 void report_conflict(UnitOfWork& unit_of_work, const ChainConfig& chain,
                      const ReadConflict& conflict);
 

@@ -16,7 +16,8 @@ Recipients::Recipients(store::Transaction& transaction, const ChainConfig& chain
   }
   const std::string network = chain.network.key();
   for (const auto& record : store::find_addresses(transaction, family_, addresses)) {
-    // An address has a record for each network that it was imported for. This one's comes first.
+    // An address has a record for each network that it was imported for. The record for this
+    // network takes priority.
     const bool is_here = record.serves(network);
     if (!is_here && entries_.contains(record.address)) continue;
     entries_[record.address] = {

@@ -9,21 +9,21 @@
 
 namespace depositd {
 
-/// What the store knows of the addresses that some transfers went to.
+/// Loads what the store knows about the addresses that some transfers went to.
 class Recipients {
 public:
   Recipients(store::Transaction& transaction, const ChainConfig& chain, const Transfers& transfers);
 
-  /// The orders that the transfers could be for.
+  /// Returns the orders that the transfers could pay.
   const std::vector<OrderId>& recent_orders() const { return recent_orders_; }
 
-  /// Lists the order at each of its addresses. It must outlive this.
+  /// Adds the order to the recipient at each of its addresses. The order must outlive this object.
   void add(const Order& order);
 
-  /// Null if the address is not ours.
+  /// Returns null if the address is not ours.
   const Recipient* find(const Address& address) const;
 
-  /// False for a block from before the address's import.
+  /// Returns false if the transfer's block is from before the address was imported.
   bool counts(const Transfer& transfer) const;
 
 private:

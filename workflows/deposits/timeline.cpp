@@ -10,7 +10,8 @@
 namespace depositd {
 namespace {
 
-/// A restore makes a sequence leap, so both its ends are taken.
+/// Returns the first and the last few sequence numbers up to `last`. Both ends are needed, because
+/// a restore makes a sequence jump.
 std::set<std::int64_t> sequences_to(std::int64_t last) {
   constexpr std::int64_t range = 24;
   std::set<std::int64_t> sequences;

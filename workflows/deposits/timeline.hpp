@@ -4,11 +4,9 @@
 
 namespace depositd {
 
-/// The ids that the events about a deposit, its order and its exception have, among some that no
-/// event has.
-///
-/// Event ids are derived, so they need no index by deposit, which every event would have to pay
-/// for.
+/// Returns the possible ids of the events about a deposit, its order and its exceptions. Some of
+/// these ids belong to no event. Event ids can be derived, so the store needs no index by deposit,
+/// which would add a cost to every event.
 std::vector<EventId> timeline_event_ids(store::Transaction& transaction, const DepositId& id);
 
 }  // namespace depositd

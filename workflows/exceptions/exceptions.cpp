@@ -19,7 +19,7 @@ Exception report_transaction(store::Transaction& transaction, const Config& conf
                              const ChainConfig& chain, const TxHash& tx_hash,
                              const ExceptionStep& step, Time now) {
   const std::string network = chain.network.key();
-  // Neither the scan nor another report may open one of these exceptions meanwhile.
+  // The lock stops the scan and other complaints from opening these exceptions at the same time.
   store::lock_chain(transaction, network);
   auto records =
       store::list_deposits(transaction, {.network = network, .tx_hash = tx_hash}, {.limit = 1000})

@@ -9,14 +9,15 @@
 
 namespace depositd {
 
-/// Opens an exception from a complaint: one for each uncredited deposit in the transaction, or else
-/// one for the transaction itself. Gives the first. Safe to repeat.
+/// Opens exceptions for a complaint about a transaction. Each deposit in the transaction that is
+/// not credited automatically gets an exception. If there is no such deposit, the transaction
+/// itself gets an exception. Returns the first exception. Repeating the call is safe.
 Exception report_transaction(store::Transaction& transaction, const Config& config,
                              const ChainConfig& chain, const TxHash& tx_hash,
                              const ExceptionStep& step, Time now);
 
-/// Acts on what a ledger has answered to credit events: stores its references, opens an exception
-/// for each rejection, and closes that if it accepts the event after all.
+/// Applies a ledger's replies to credit events. Stores the ledger's references, and opens an
+/// exception for each rejection. Closes that exception if the ledger accepts the event later.
 void apply_ledger_replies(store::Transaction& transaction, const Config& config,
                           UnitOfWork& unit_of_work, const store::Endpoint& endpoint,
                           const std::vector<store::WebhookRequest>& results);

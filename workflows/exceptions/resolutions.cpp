@@ -56,7 +56,8 @@ void check_refund_hash(store::Transaction& transaction, const Exception& excepti
     throw InputError("tx_hash: this transaction paid you; give the hash of your refund");
 }
 
-/// A payer can be known by the address, by the order, or by whoever resolves the exception.
+/// Checks a credit and fills in its user. The payer is identified by the address, by the order, or
+/// by the staff member who resolves the exception.
 void prepare_credit(ExceptionStep& step, const Exception& exception,
                     const store::DepositRecord& record) {
   if (record.is_paused)
@@ -69,7 +70,7 @@ void prepare_credit(ExceptionStep& step, const Exception& exception,
     throw InputError("user_id: must be left out, since the deposit pays its order");
 }
 
-/// Gives true if the step must wait for another key.
+/// Returns true if the step must wait for a second API key.
 bool needs_approval(const Exception& exception, const ExceptionStep& step) {
   if (step.action != Action::credit && step.action != Action::refunded) return false;
   if (!repeats_proposal(exception, step)) return true;
@@ -107,7 +108,8 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
                             const ExceptionId& id, ExceptionStep step, Time now) {
   const std::optional<Exception> unlocked = store::find_exception(transaction, id);
   if (!unlocked) throw not_found("exception");
-  // Neither the scan nor other staff can now find or settle the same money.
+  // The lock stops the scan and other staff from finding or settling the same money at the same
+  // time.
   store::lock_chain(transaction, unlocked->network);
   std::optional<store::DepositRecord> record;
   if (unlocked->deposit) record = store::find_deposit(transaction, *unlocked->deposit);

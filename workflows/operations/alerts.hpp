@@ -10,16 +10,18 @@
 
 namespace depositd {
 
-/// Makes the open alerts of a chain, or those of no chain, the `wanted` ones. Gives those that it
-/// has raised or cleared. Without `may_clear` it only raises.
+/// Raises and clears alerts so that the chain's open alerts from `source` are exactly `wanted`.
+/// Without a chain, it works on the alerts that belong to no chain. If `may_clear` is false, it
+/// clears nothing. Returns the alerts that it has raised or cleared.
 std::vector<Alert> sync_alerts(store::Transaction& transaction,
                                const std::optional<std::string>& chain, std::vector<Alert> wanted,
                                bool may_clear, Time now, AlertSource source = AlertSource::scan);
 
-/// The chains that no process follows or sweeps, or that have left the config too early.
+/// Returns an alert for each chain that no process follows or sweeps, and for each chain that has
+/// left the config with unpaid orders or open deposits.
 std::vector<Alert> lease_alerts(store::Transaction& transaction, const Config& config);
 
-/// What is wrong with the webhooks.
+/// Returns the alerts about dead letters, and about credits that no endpoint has received.
 std::vector<Alert> webhook_alerts(store::Transaction& transaction, const WebhookConfig& config);
 
 void log_alerts(const std::vector<Alert>& changed);

@@ -6,8 +6,8 @@
 
 namespace depositd {
 
-/// Makes the store ready for this config. Throws InputError if the master keys are not those that
-/// its secrets are under.
+/// Migrates the store and registers the config's chains. Throws InputError if the master keys
+/// cannot open the store's secrets.
 void prepare_store(store::Transaction& transaction, const Config& config, const SecretBox& secrets,
                    Time now);
 

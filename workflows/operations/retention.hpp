@@ -7,7 +7,7 @@
 
 namespace depositd {
 
-/// How far a pass over the events has come, for each thing that it prunes.
+/// The position of a pruning pass, for events and for delivery attempts.
 struct Pruning {
   std::int64_t events = 0;
   std::int64_t attempts = 0;
@@ -15,7 +15,8 @@ struct Pruning {
   friend bool operator==(const Pruning&, const Pruning&) = default;
 };
 
-/// Takes one short step, and gives where the next begins. The pass is over when that is the same.
+/// Prunes one small batch, and returns where the next batch begins. The pass is over when the
+/// result equals `from`.
 Pruning prune_some(store::Transaction& transaction, const RetentionConfig& config, Pruning from,
                    Time now);
 

@@ -21,7 +21,8 @@ using Choices = std::map<const ChainConfig*, std::vector<AddressRecord>>;
 constexpr int finest_tail_decimals = 3;
 constexpr std::int64_t max_shared_choices = 100;
 
-/// A single address that the order has already, if that is ours on this chain too.
+/// Returns a `single` address that the order already has on another chain, if that address is ours
+/// on this chain too.
 std::optional<AddressRecord> reuse(store::Transaction& transaction, const ChainConfig& chain,
                                    const Choices& chosen) {
   for (const auto& [other, records] : chosen) {
@@ -47,7 +48,8 @@ std::vector<AddressRecord> choices_on(store::Transaction& transaction, AddressBo
                           max_shared_choices);
 }
 
-/// The requested amount, and then with each tail that stays below one whole unit.
+/// The tails that may be added to the requested amount: `count` tails, starting at zero, in steps
+/// of the last of `decimals` decimal places. Every tail is below one whole unit.
 struct Tails {
   Tails(const OrderRequest& request, const Config& config)
       : decimals(
@@ -64,7 +66,8 @@ struct Tails {
   int count = 1;
 };
 
-/// Finds an amount, and an address on each chain, that no other order's payment can be taken for.
+/// Finds an amount, and an address on each chain, such that no payment for another order can be
+/// mistaken for this order's payment.
 class AmountChooser {
 public:
   AmountChooser(store::Transaction& transaction, const Choices& choices,
@@ -109,7 +112,8 @@ public:
   }
 
 private:
-  /// All orders at a permanent address are one user's, so only a shared address mixes customers.
+  /// All orders at a permanent address belong to one user, so only a shared address mixes
+  /// customers.
   bool avoids_fees(const AddressRecord& record) const {
     return takes_token_ && record.mode == AddressMode::shared;
   }

@@ -12,21 +12,24 @@
 
 namespace depositd {
 
-/// Where an order is to be paid, and how much.
+/// The addresses at which an order is to be paid, and the amount to pay.
 struct Placement {
   std::map<const ChainConfig*, store::AddressRecord> addresses;
   std::string amount;
 };
 
-/// With a user, each chain's address is their permanent one. Otherwise it comes from the `single`
-/// pool, else fresh from the wallet, else from the `shared` pool; and one serves every chain that
-/// it can. `unsaved` has the amounts of the orders that are placed and not yet stored. Needs the
-/// lock on addresses. Throws Refusal.
+/// Chooses an order's addresses and amount. If the order has a user, it gets the user's permanent
+/// address on each chain. Otherwise the address comes from the `single` pool, or else from the
+/// wallet, or else from the `shared` pool. One `single` address serves every chain that it can.
+///
+/// `unsaved` holds the amounts of the orders that are placed but not yet stored. The caller must
+/// hold the lock on addresses. Throws Refusal if no address or amount is free.
 Placement place_order(store::Transaction& transaction, const Config& config,
                       const OrderRequest& request, AddressBook& book, ReservedAmounts& unsaved,
                       Time now);
 
-/// The event that a chain's `single` pool is low, or empty: each at most once an hour.
+/// Returns an event if the chain's `single` pool is low or empty. Each of these two warnings comes
+/// at most once an hour.
 std::optional<Event> pool_warning(store::Transaction& transaction, const Config& config,
                                   const ChainConfig& chain, Time now);
 

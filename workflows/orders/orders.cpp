@@ -20,7 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration max_order_lifetime = 30 * 24h;
-/// Block clocks run behind ours.
+/// Block times can be behind our clock.
 constexpr Duration clock_allowance = 60s;
 
 store::Bytes request_hash(const OrderRequest& request) {
@@ -184,7 +184,7 @@ std::size_t expire_orders(store::Transaction& transaction, const Config& config,
   UnitOfWork unit_of_work(transaction, config, now);
   unit_of_work.lock_orders(store::find_overdue(transaction, batch_size));
   for (auto& [id, order] : unit_of_work.orders()) {
-    // It may have changed before we had the lock.
+    // The order may have changed before we took the lock.
     if (order.is_unpaid()) unit_of_work.move(order, OrderStatus::expired);
   }
   return unit_of_work.save();

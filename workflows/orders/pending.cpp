@@ -19,7 +19,7 @@ void record_pending(store::Transaction& transaction, const ChainConfig& chain,
   for (Transfer transfer : transfers) {
     const Recipient* const recipient = recipients.find(transfer.to);
     if (recipient == nullptr) continue;
-    // Its block is still to come.
+    // The transfer has no block yet, so it counts as later than every block.
     transfer.block.height = {std::numeric_limits<std::int64_t>::max()};
     transfer.block_time = since;
     const ObservedTransfer observed{network, deposit_id(network, transfer), transfer,

@@ -5,8 +5,8 @@
 
 namespace depositd {
 
-/// Records the transfers of a transaction in the mempool that would pay an order. It is no deposit,
-/// and makes no event.
+/// Records each transfer in the mempool that would pay an order. Such a transfer is not a deposit
+/// yet, and causes no event.
 void record_pending(store::Transaction& transaction, const ChainConfig& chain,
                     const Transfers& transfers, Time since);
 

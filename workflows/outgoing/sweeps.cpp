@@ -19,7 +19,7 @@
 namespace depositd {
 namespace {
 
-/// Nodes keep only so many pending transactions of one account.
+/// Nodes keep only a limited number of pending transactions for one account.
 constexpr std::size_t max_unmined = 32;
 constexpr std::size_t max_started = 2000;
 

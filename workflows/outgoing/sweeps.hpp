@@ -7,37 +7,38 @@
 
 namespace depositd {
 
-// Each of these is for a chain that has sweep rules.
+// The functions that take a chain require that the chain has sweep rules.
 
 struct PendingSweeps {
-  /// Why nothing new may be signed; usually nothing.
+  /// The reason why no new transaction may be signed. It is usually empty.
   std::string blocker;
-  /// The started ones first, and then the next to begin.
+  /// The sweeps that have started come first, followed by the next sweeps to start.
   std::vector<Sweep> sweeps;
 };
 
 /// Queues a sweep of each holding that has reached its minimum.
 void queue_automatic_sweeps(store::Transaction& transaction, const ChainConfig& chain, Time now);
 
-/// Leaves out the queued sweeps of the `held` assets. Those that have no key are already concluded.
+/// Loads the sweeps to work on, except the queued sweeps of the `held` assets. A sweep that has no
+/// key or no configured asset is returned with the outcome `skipped`.
 PendingSweeps load_pending_sweeps(store::Transaction& transaction, const ChainConfig& chain,
                                   SweepSigner& signer, const std::vector<Address>& held);
 
-/// What a round has found out about a sweep.
+/// What one round of the sweeper has found out about a sweep.
 struct SweepUpdate {
   Sweep sweep;
-  /// What its final transfer has moved.
+  /// The money that the sweep's finalized transfer has moved.
   Transfers outflows;
-  /// The rest of its steps, if the first is due.
+  /// The sweep's remaining transactions. The list is empty unless the first of them is due now.
   std::vector<UnsignedTx> rest;
 };
 
-/// Stores the news, with the next step signed if the caps allow the rest. Gives the sweep as it is
-/// then; none if it was canceled.
+/// Stores the update, and signs the next transaction if the caps allow all the remaining
+/// transactions. Returns the updated sweep, or no value if the sweep was canceled.
 std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainConfig& chain,
                                   SweepSigner& signer, SweepUpdate update, Time now);
 
-/// Throws Refusal for one that has a transaction.
+/// Throws Refusal if the sweep already has a transaction or has ended in another way.
 Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now);
 
 /// Queues the sweeps that an operator has asked for, and tells the sweeper.

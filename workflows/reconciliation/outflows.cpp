@@ -26,7 +26,7 @@ void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
   const std::set<Address> ours =
       find_ours(transaction, chain, addresses_of(transfers, &Transfer::from));
 
-  // One movement for all that a transaction takes from a holding.
+  // Everything that one transaction takes from one holding is booked as a single movement.
   const std::string network = chain.network.key();
   std::map<std::string, std::size_t> places;
   std::vector<store::Movement> movements;

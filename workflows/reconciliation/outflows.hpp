@@ -14,16 +14,17 @@ std::set<Address> addresses_of(const std::vector<Item>& items, Address Item::* f
   return {std::from_range, items | std::views::transform(field)};
 }
 
-/// Those of the addresses that we watch.
+/// Returns the given addresses that we watch.
 std::set<Address> find_ours(store::Transaction& transaction, const ChainConfig& chain,
                             const std::set<Address>& addresses);
 
-/// Books those of the final transfers that are from one of our addresses. Safe to repeat.
+/// Books each of these final transfers that comes from one of our addresses. Repeating the call is
+/// safe.
 void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
                    const Transfers& transfers, Time now);
 
-/// What the spends take from our deposits, stored or among `contents`, as transfers from our
-/// addresses.
+/// Finds the deposits that the spends use up, in the store or in `contents`. Returns each as a
+/// transfer from our address.
 Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
                          const BlockContents& contents);
 

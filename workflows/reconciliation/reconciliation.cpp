@@ -9,7 +9,8 @@
 namespace depositd {
 namespace {
 
-/// By then, every transaction that is dated within a period has been committed.
+/// This long after a period ends, every database transaction dated within the period has been
+/// committed.
 constexpr Duration period_settles_after = std::chrono::minutes(1);
 
 std::optional<store::Period> due_period(const ReconciliationConfig& settings, Time covered_to,
@@ -21,7 +22,7 @@ std::optional<store::Period> due_period(const ReconciliationConfig& settings, Ti
   return store::Period{covered_to, to};
 }
 
-/// Where coins are outputs, we know only of those that were our deposits being spent.
+/// On UTXO chains, we see an outflow only if it spends one of our recorded deposits.
 bool sees_outflows(const ChainConfig& chain, const Account& account) {
   const bool has_older_outputs =
       chain.family().traits().has_outputs && !account.opening.value_or(SignedAmount()).is_zero();
@@ -131,7 +132,7 @@ std::size_t check_balances(store::Transaction& transaction, const Config& config
     if (check == Check::impossible) ++report.unchecked;
     if (check == Check::agrees || check == Check::differs) {
       ++report.checked;
-      // A rescan may have booked deposits that the opening balance holds too.
+      // A rescan may have booked deposits that are also part of the opening balance.
       const SignedAmount unbooked =
           account.opening.value() - books.earlier_flows - books.booked_opening;
       if (!unbooked.is_zero())

@@ -10,13 +10,13 @@
 namespace depositd {
 namespace {
 
-/// The smallest amount that the ledger can hold.
+/// Returns the smallest amount that the ledger can hold.
 Amount ledger_unit(const Asset& asset, const Config& config) {
   return Amount::parse(
       "1", std::max(0, asset.decimals - config.ledger_decimals.value_or(asset.decimals)));
 }
 
-/// What was held and is credited within the period moves from the one figure to the other.
+/// If a held deposit is credited within the period, its amount moves from `held` to `credited`.
 JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& subtotals) {
   std::map<std::string_view, SignedAmount> totals;
   for (const store::Subtotal& part : subtotals) {

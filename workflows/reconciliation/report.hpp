@@ -5,12 +5,12 @@
 
 namespace depositd {
 
-/// The figures of each asset, in the order that leads from `opening` to `closing`.
+/// The names of each asset's totals, in the order that leads from `opening` to `closing`.
 constexpr auto total_names = names("opening", "imported", "credited", "rounding", "held", "settled",
                                    "dust", "internal", "historical", "swept", "fees", "closing");
 
-/// The report with its end and its result, once no account is due. It only reads, and takes no
-/// lock.
+/// Returns the report with its end time and its result. Call this when no account is due any more.
+/// It only reads, and takes no lock.
 store::Report summarize(store::Transaction& transaction, const Config& config,
                         const ChainConfig& chain, const ReportId& id, Time now);
 

@@ -6,8 +6,8 @@
 namespace depositd {
 
 /// Adds to each chain the assets that its config no longer lists, but that unpaid orders or open
-/// deposits still use. They are marked `is_removed`, and are read until the next start. Throws
-/// InputError if the chain's way of scanning cannot read such an asset.
+/// deposits still use. These assets are marked `is_removed`, and are scanned until the next start.
+/// Throws InputError if the chain is scanned by addresses and such a scan cannot see the asset.
 void keep_assets_in_use(store::Transaction& transaction, Config& config);
 
 /// Stores each change of the chain's assets and minimums. If the config has gained an asset, it

@@ -6,34 +6,36 @@
 
 namespace depositd {
 
-// Between a chain's supervisor and the store.
+// These functions connect a chain's supervisor with the store.
 
-/// What a chain's actors start from.
+/// The state that a chain's actors start from.
 struct ChainStartState {
-  /// Those that are enabled; at least one.
+  /// The enabled providers. There is always at least one.
   std::vector<ProviderEntry> providers;
-  /// Set for the process that follows the chain.
+  /// The cursor is set only in the process that follows the chain.
   std::optional<store::Cursor> cursor;
-  /// With what its contract watches want.
+  /// The chain's network, including the log sources of its contract watches.
   Network network;
 };
 
-/// With `leads`, it starts a new epoch.
+/// Loads the start state. If `leads` is true, this process follows the chain, and a new epoch
+/// starts.
 ChainStartState start_chain(store::Transaction& transaction, const Config& config,
                             const ChainConfig& chain, const SecretBox& secrets, bool leads,
                             Time now);
 
-/// How a chain is doing, by the process that follows it.
+/// A chain's status and alerts, as reported by the process that follows the chain.
 struct ChainStatusReport {
   ChainStatus status;
   std::vector<Alert> alerts;
   bool may_clear = false;
 
-  /// While it is live, the cursor shows the head.
+  /// Ignores a change of the head while the chain is live, because the stored cursor shows the head
+  /// then.
   bool is_same(const ChainStatusReport& other) const;
 };
 
-/// Gives the alerts that it has raised or cleared.
+/// Stores the status report, and returns the alerts that were raised or cleared.
 std::vector<Alert> publish_status(store::Transaction& transaction, const ChainConfig& chain,
                                   const ChainStatusReport& status_report, Time now);
 

@@ -6,21 +6,22 @@
 
 namespace depositd {
 
-// An operator's controls for an incident. A pause and a move make the chain's actors start again.
+// An operator's controls for an incident. `set_paused` and `move_scan` restart the chain's actors.
 
-/// While a chain is paused it is scanned, and nothing on it is finalized or credited.
+/// A paused chain is still scanned, but none of its deposits is finalized or credited.
 void set_paused(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
                 bool is_paused, Time now);
 
-/// Drops the trail, and goes on from `first`: later, past blocks that no provider has, or earlier,
-/// onto a chain that has replaced final blocks.
+/// Drops the header chain and continues the scan from `first`. A later block skips blocks that no
+/// provider has. An earlier block follows a chain that has replaced final blocks.
 ///
-/// Finalized deposits stay. An open one whose block is no longer proven is reverted unless it is
-/// seen again. Throws Refusal if the scan has not begun.
+/// Finalized deposits stay. An open deposit whose block is no longer proven is reverted, unless the
+/// scan sees it again. Throws Refusal if the scan has not begun.
 void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first,
                Time now);
 
-/// Forgets the gaps in these blocks without filling them, and gives how many blocks that was.
+/// Removes the gaps in these blocks without filling them. Returns the number of blocks that those
+/// gaps covered.
 BlockCount dismiss_gaps(store::Transaction& transaction, const ChainConfig& chain,
                         BlockRange blocks);
 

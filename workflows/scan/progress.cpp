@@ -63,7 +63,7 @@ private:
   std::unordered_map<DepositId, std::size_t> places_;
 };
 
-/// Locks all that the stored deposits and the new transfers could change.
+/// Locks every order and exception that the stored deposits and the new transfers could change.
 void lock_concerned(UnitOfWork& unit_of_work, Recipients& recipients,
                     const std::vector<Deposit>& stored,
                     const std::vector<ReadConflict>& conflicts) {
@@ -72,7 +72,7 @@ void lock_concerned(UnitOfWork& unit_of_work, Recipients& recipients,
   std::ranges::transform(conflicts, exceptions.begin(), conflict_exception_id);
   for (const Deposit& deposit : stored) {
     if (deposit.attribution.order) orders.push_back(*deposit.attribution.order);
-    // A user's or an order's deposit can have had an exception only before a reorg.
+    // A deposit that is credited automatically can have an exception only from before a reorg.
     const bool has_moved = deposit.sequence > 2;
     if (has_moved || !deposit.attribution.is_automatic())
       exceptions.push_back(exception_id(deposit.id));
@@ -84,7 +84,7 @@ void lock_concerned(UnitOfWork& unit_of_work, Recipients& recipients,
   }
 }
 
-/// To the deposits of a paused chain, no block is final.
+/// While a chain is paused, its deposits are processed as if no block were final.
 store::ChainRecord with_credits_held(store::ChainRecord chain_record) {
   if (chain_record.is_paused) chain_record.position.finalized = {-1};
   return chain_record;
@@ -96,7 +96,8 @@ CreditRules rules_at(CreditRules rules, const store::ChainRecord& chain_record) 
   return rules;
 }
 
-/// One transaction's work on a chain whose cursor it holds.
+/// Applies one scan step or reread to a chain's deposits, in a transaction that has locked the
+/// chain's cursor.
 class ScanStep {
 public:
   ScanStep(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
@@ -110,9 +111,10 @@ public:
     lock_concerned(unit_of_work_, attributor_.recipients(), deposits_.all(), find_conflicts());
   }
 
-  /// `ancestor` is set if the blocks above it are lost.
+  /// `ancestor` is set if a reorg has replaced the blocks above it.
   CommitResult take(std::optional<BlockHeight> ancestor = {}) {
-    // Rulings come first, since a refuted deposit may be seen again as it really is.
+    // The witness decisions come first, because a refuted deposit may be seen again with its true
+    // details.
     for (const auto& [id, decision] : reread_.decisions) {
       if (Deposit* const deposit = deposits_.find(id))
         lifecycle_.apply_decision(*deposit, decision);
@@ -142,7 +144,8 @@ public:
     for (const Deposit& deposit : deposits_.added()) {
       if (!attributor_.was_listed(deposit.transfer)) recorded.unlisted.push_back(deposit.id);
     }
-    // With two providers, those that wait for the witness have not been loaded.
+    // With two or more providers, the deposits that wait for the witness have not been loaded, so
+    // the store is asked.
     recorded.awaits_witness =
         rules_.needs_witness ? !store::load_unwitnessed(transaction_, network_, true, 1).empty()
                              : std::ranges::any_of(deposits_.all(), [&](const Deposit& one) {
@@ -167,7 +170,8 @@ private:
     return ids;
   }
 
-  /// After a pause, or when finality has stalled, any number may be due at once.
+  /// After a pause or a stall of finality, any number of deposits may be due at once, so each
+  /// transaction takes a limited batch.
   store::Due find_due() const {
     constexpr std::size_t usual_count = 500;
     store::Due due{rules_, chain_record_.position, reread_.due_after};
@@ -175,7 +179,7 @@ private:
     return due;
   }
 
-  /// One for each group of transfers.
+  /// Returns at most one conflict for each group of transfers.
   std::vector<ReadConflict> find_conflicts() {
     const Transfers& transfers = reread_.contents.transfers;
     std::vector<ReadConflict> conflicts;
@@ -237,7 +241,7 @@ void open_gaps(store::Transaction& transaction, const std::string& network,
   }
 }
 
-/// Closes the gaps in the blocks that a whole reading has traced.
+/// Closes the gaps in the blocks that a complete read has traced.
 void fill_gaps(store::Transaction& transaction, const std::string& network, BlockRange blocks,
                const std::vector<BlockHeight>& untraced, CommitResult& recorded) {
   while (const std::optional<BlockRange> gap = store::find_gap(transaction, network, blocks)) {
@@ -290,7 +294,7 @@ CommitResult record_reread(store::Transaction& transaction, const Config& config
   recorded.new_deposits = step.added();
   if (!recorded.new_deposits.empty())
     store::recheck_accounts(transaction, chain.network.key(), recorded.new_deposits);
-  // A reading without traces can refute deposits, but cannot show what the block really holds.
+  // A read without traces can refute deposits, but cannot show what the block really holds.
   if (!reread.decisions.empty()) open_gaps(transaction, chain.network.key(), reread.contents, now);
   if (reread.blocks)
     fill_gaps(transaction, chain.network.key(), *reread.blocks, reread.contents.untraced, recorded);

@@ -13,44 +13,47 @@ namespace depositd {
 
 struct CommitResult {
   bool made_events = false;
-  /// Orders may be due to expire, once this is committed.
+  /// Orders may be due to expire after this step is committed.
   bool may_have_overdue = false;
   bool awaits_witness = false;
   bool has_new_gap = false;
-  /// Set if the open deposits above this block are left for another transaction.
+  /// Set if too many deposits were due at once. The open deposits above this block are left for
+  /// another transaction.
   std::optional<BlockHeight> due_after;
-  /// Only of findings.
+  /// Only `record_reread` sets this field.
   std::vector<Deposit> new_deposits;
   /// The new deposits in assets that the scan did not look for.
   std::vector<DepositId> unlisted;
-  /// The gaps that there were in the findings' blocks, and how many of their blocks are now filled.
+  /// The gaps that the reread blocks had, and the number of gap blocks that are now filled.
   std::vector<BlockRange> gaps;
   BlockCount filled = 0;
 };
 
-/// Stores one step of a scan: the cursor, the new state of each deposit and of what it is for, and
-/// the events that report them.
+/// Stores one step of a scan: the cursor, the new state of each deposit and of its order or
+/// exception, and the events that report these changes.
 CommitResult record_progress(store::Transaction& transaction, const Config& config,
                              const ChainConfig& chain, std::int64_t epoch,
                              const ScanProgress& progress, Time now);
 
-/// What others than the scan have learnt of final blocks.
+/// What the audit, a rescan, the witness or the filling of a gap has found out about final blocks.
 struct RereadResult {
-  /// As in a step of the scan, but a second reading has all the spends.
+  /// The same contents as in a scan step, except that a reread has all the spends.
   BlockContents contents;
-  /// They count even from before the scan's start or their address's import.
+  /// If true, transfers count even from before the scan's start or their address's import.
   bool looks_back = false;
   std::map<DepositId, WitnessDecision> decisions;
   std::optional<store::Audit> audited;
-  /// Set if `contents` is a whole reading of these blocks, which closes their gaps.
+  /// Set if `contents` is a complete read of these blocks. Such a read closes the gaps in the
+  /// blocks.
   std::optional<BlockRange> blocks;
-  /// Numbered transfers that may be from a watched address.
+  /// The transfers that may come from a watched address, each with its `index` set.
   Transfers outflows;
-  /// The open deposits up to this block have just been seen to.
+  /// The previous transaction has already advanced the open deposits up to this block.
   BlockHeight due_after{-1};
 };
 
-/// Takes them through the same steps as the scan's own.
+/// Stores the result of a reread. Its transfers go through the same steps as the transfers of the
+/// scan.
 CommitResult record_reread(store::Transaction& transaction, const Config& config,
                            const ChainConfig& chain, const RereadResult& reread, Time now);
 

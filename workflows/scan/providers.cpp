@@ -9,7 +9,7 @@
 namespace depositd {
 namespace {
 
-/// A link is replaced whole, so that no stored key can be sent to a new host.
+/// A link is always replaced as a whole, so that a stored API key cannot be sent to a new host.
 ProviderLink link_from(const JsonObject& settings, const Config& config) {
   ProviderLink link;
   link.guard = config.provider_guard;
@@ -76,7 +76,8 @@ std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const
     entries.push_back({provider, store::ProviderRecord{provider.id, network}});
   }
   for (store::ProviderRecord& record : store::load_providers(transaction, network)) {
-    // The API has no say in where a sweeper of its own turns to.
+    // A separate sweeper process ignores the API's settings, so the API cannot choose that
+    // sweeper's providers.
     if (!config.serves)
       record = {.id = record.id,
                 .network = network,
@@ -84,7 +85,7 @@ std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const
                 .calls = record.calls};
     if (record.is_added)
       entries.emplace_back().config = {.id = record.id, .qps = chain.default_qps};
-    // The record of a provider that has left the config is of no one.
+    // If a provider has left the config, its record matches no entry and is ignored.
     for (ProviderEntry& entry : entries) {
       if (entry.config.id != record.id) continue;
       entry.record = record;
@@ -100,7 +101,7 @@ void change_provider(store::Transaction& transaction, const Config& config,
                      const ChainConfig& chain, const SecretBox& secrets, ProviderEntry entry,
                      bool is_deleted) {
   store::ProviderRecord& record = entry.record;
-  // Concurrent changes take turns.
+  // The lock makes concurrent changes run one after another.
   store::lock_chain(transaction, record.network);
   store::announce(transaction, store::Topic::chain(record.network));
   record.settings =

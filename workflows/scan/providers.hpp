@@ -7,20 +7,21 @@
 
 namespace depositd {
 
-/// A provider as it is in use: the config's settings, if it has any, under those from the API.
+/// A provider's effective settings. Settings from the API override any settings from the config.
 struct ProviderEntry {
   ProviderConfig config;
   store::ProviderRecord record;
-  /// What the API has set, with the config's keys.
+  /// The settings that the API has set, under the same keys as in the config.
   JsonObject settings;
 };
 
-/// The preferred one first.
+/// Returns the chain's providers, with the preferred provider first.
 std::vector<ProviderEntry> load_providers(store::Transaction& transaction, const Config& config,
                                           const ChainConfig& chain, const SecretBox& secrets);
 
-/// Stores the record and the settings, or with `is_deleted` drops them, and has the chain start
-/// again. Throws Refusal if that leaves the chain with no provider, or two that are alike.
+/// Stores the provider's record and settings, or deletes them if `is_deleted` is true. Then the
+/// chain's actors restart. Throws Refusal if the chain would have no enabled provider, or two
+/// providers with the same name or URL.
 void change_provider(store::Transaction& transaction, const Config& config,
                      const ChainConfig& chain, const SecretBox& secrets, ProviderEntry entry,
                      bool is_deleted = false);

@@ -6,13 +6,14 @@
 
 namespace depositd {
 
-/// Stores what a rescan has found up to `last`, and its progress. A dry run takes every step, and
-/// then undoes them. Does nothing if the rescan has ended meanwhile.
+/// Stores what a rescan has found up to `last`, and the rescan's progress. A dry run makes the same
+/// changes and then undoes them. Does nothing if the rescan has already ended.
 CommitResult record_rescan(store::Transaction& transaction, const Config& config,
                            const ChainConfig& chain, const RescanId& id, RereadResult reread,
                            BlockHeight last, Time now);
 
-/// Sets the block of a rescan's transaction, or ends it if there is none.
+/// For a rescan of one transaction, sets the block that holds the transaction. Ends the rescan with
+/// an error if `height` is empty.
 void place_rescan(store::Transaction& transaction, const RescanId& id,
                   std::optional<BlockHeight> height, Time now);
 

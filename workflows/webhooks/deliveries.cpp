@@ -10,8 +10,9 @@
 namespace depositd {
 namespace {
 
-/// A report that is itself a dead letter is not reported, or there would be no end to them. Nor is
-/// a rejection, which the receiver knows of.
+/// Creates a `webhook.delivery.failed` event for each new dead letter, with two exceptions. A dead
+/// letter of that same event type is not reported, because the reports would never end. A rejection
+/// is not reported, because the receiver already knows about it.
 void report_dead_letters(UnitOfWork& unit_of_work, const store::Endpoint& endpoint,
                          const std::vector<store::WebhookRequest>& results, Time now) {
   constexpr EventType type = EventType::webhook_delivery_failed;

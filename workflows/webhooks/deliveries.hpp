@@ -9,7 +9,7 @@
 
 namespace depositd {
 
-/// What a notifier has done, and how much more it can take.
+/// A notifier's report: the attempts that it has made, and how much more work it can take.
 struct NotifierReport {
   EndpointId endpoint;
   std::int64_t epoch = 0;
@@ -28,11 +28,13 @@ struct NotifierWork {
   store::NewWebhooks fresh;
   std::vector<store::WebhookRequest> due;
   std::optional<Time> next_due;
-  /// Dead letters or rejections were reported, which other endpoints may want to hear of.
+  /// True if events were created about dead letters or rejections. Other endpoints may subscribe to
+  /// these events.
   bool made_events = false;
 };
 
-/// Stores a notifier's results and gives it more work. None if its endpoint is deleted.
+/// Stores a notifier's results and returns its next work. Returns no value if the notifier's
+/// endpoint was deleted.
 std::optional<NotifierWork> sync_deliveries(store::Transaction& transaction, const Config& config,
                                             const NotifierReport& report, Time now);
 

@@ -8,16 +8,16 @@
 
 namespace depositd {
 
-/// How long an endpoint's secret goes on signing after it has been replaced.
+/// How long an endpoint's old secret still signs webhooks after it has been replaced.
 constexpr Duration old_secret_life = std::chrono::hours(24);
 
 store::Bytes seal_url(const EndpointId& endpoint, std::string_view url, const SecretBox& secrets);
 std::string open_url(const store::Endpoint& endpoint, const SecretBox& secrets);
 
-/// Gives the endpoint a new secret, and returns it.
+/// Assigns a new secret to the endpoint, and returns the secret.
 std::string renew_secret(store::Endpoint& endpoint, const SecretBox& secrets, Time now);
 
-/// The secrets that sign now, the newest first.
+/// Returns the secrets that currently sign the endpoint's webhooks, newest first.
 std::vector<std::string> signing_secrets(const store::Endpoint& endpoint, const SecretBox& secrets,
                                          Time now);
 
