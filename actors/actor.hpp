@@ -20,8 +20,9 @@ struct ActorStopped : std::runtime_error {
   ActorStopped() : std::runtime_error("an actor has stopped") {}
 };
 
-/// The base of our actors. It lets them await timers, other actors, HTTP and the store as tasks,
-/// which always go on within the actor, so no scheduler thread waits and no state is shared.
+/// The base class of depositd's actors. It lets an actor await timers, other actors, HTTP calls and
+/// the store as tasks. A task always resumes inside its own actor, so no scheduler thread waits and
+/// no state is shared.
 template <class Interface>
 class Actor {
 public:
@@ -30,20 +31,21 @@ public:
   using Behavior = Handle::behavior_type;
   using Instant = std::chrono::steady_clock::time_point;
 
-  /// Its metrics go by its role and chain.
+  /// `role` and `chain` are the labels of the actor's metrics.
   Actor(Self self, Services& services, const std::string& role, const std::string& chain = "")
       : self_(self), services_(services), counts_(services.metrics->of_actor(role, chain)) {
     self_->set_down_handler([this](caf::down_msg& update) { on_down(update); });
     self_->set_exception_handler([this](std::exception_ptr& error) { return fail(error); });
   }
 
-  /// Called before the derived class is destroyed, since its tasks refer to it.
+  /// Must be called before the derived class is destroyed, because the tasks refer to that object.
   void shut_down() {
     tasks_.clear();
     stop_children();
   }
 
-  /// Throws what the other actor threw, or if it is gone.
+  /// Sends a request to another actor and awaits the answer. Throws the exception that the other
+  /// actor threw, or ActorStopped if the other actor has ended.
   template <class Other, class Request, class Result = Request::Result>
   Task<Result> ask(const Other& other, Request request) {
     const Promise<Result> promise;
@@ -64,7 +66,7 @@ protected:
   Handle handle() const { return Handle(self_); }
   Services& services() const { return services_; }
 
-  /// Every behaviour starts with this handler.
+  /// Returns the handler that resumes waiting tasks. Every behaviour starts with this handler.
   static auto resumption() {
     return [](const Resume& resume) { resume.step(); };
   }
@@ -74,7 +76,8 @@ protected:
     caf::anon_send(other, std::move(message));
   }
 
-  /// Keeps a task going. If it throws, the actor ends and its supervisor hears why.
+  /// Keeps a task running in the background. If the task throws, the actor ends and its supervisor
+  /// receives the reason.
   void run(Task<> task) {
     tasks_.remove_if([](const Task<>& one) { return one.done(); });
     tasks_.push_back(guard(std::move(task)));
@@ -82,7 +85,8 @@ protected:
 
   void quit() { self_->quit(); }
 
-  /// For a handler to return: answers the current request with the task's result.
+  /// Answers the current request with the task's result. A handler must return this method's
+  /// result.
   template <class Result>
   auto answer(Task<Result> task) {
     auto promise = self_->template make_response_promise<Answer<Result>>();
@@ -101,14 +105,14 @@ protected:
     return promise.task();
   }
 
-  /// Sends this actor the message after that time, unless the task is destroyed first.
+  /// Sends `message` to this actor after `time`, unless the returned task is destroyed first.
   template <class Message>
   Task<> remind(Duration time, Message message) {
     co_await sleep(time);
     tell(handle(), message);
   }
 
-  /// Calls `done` within this actor.
+  /// Makes an HTTP call, and then calls `done` with the outcome inside this actor.
   void fetch(net::Call&& call, std::function<void(net::Outcome)> done) {
     services_.transport.send(
         std::move(call), [owner = handle(), done = std::move(done)](net::Outcome outcome) mutable {
@@ -125,7 +129,8 @@ protected:
     return outcome.task();
   }
 
-  /// Runs `work` as one transaction on another thread, so it must not refer to the actor.
+  /// Runs `work` as one database transaction. `work` runs on another thread, so it must not refer
+  /// to the actor.
   template <class Work>
   auto transact(Work work) {
     return transact_on(services_.database, std::move(work));
@@ -153,8 +158,8 @@ protected:
 
   caf::actor_system& system() const { return self_->system(); }
 
-  /// Makes `child` end with this actor. If it ends first, `ended` gets the reason, which is empty
-  /// for an end without failure.
+  /// Makes `child` end when this actor ends. If the child ends first, `ended` receives the reason.
+  /// The reason is empty if the child ended without a failure.
   template <class Child>
   Child adopt(Child child, Promise<std::string> ended) {
     self_->monitor(child);
@@ -196,7 +201,8 @@ private:
     }
   }
 
-  /// CAF says nothing to the sender of a request that is dropped, so this does when its task ends.
+  /// Makes sure that a request is always answered. CAF does not tell the sender when a request is
+  /// dropped, so the destructor answers with ActorStopped if the task ends without a result.
   template <class Result>
   struct OwedAnswer {
     ~OwedAnswer() {
@@ -238,7 +244,8 @@ private:
   std::map<caf::actor_addr, Adopted> children_;
 };
 
-/// The CAF actor that holds a `Logic`. It lets go of it on exit, which frees the handles in it.
+/// The CAF actor that holds a `Logic` object. The host destroys the object on exit, which releases
+/// the actor handles that the object holds.
 template <class Logic>
 class ActorHost final : public Logic::Handle::base {
 public:
@@ -247,7 +254,7 @@ public:
   ActorHost(caf::actor_config& config, Make make)
       : Logic::Handle::base(config), make_(std::move(make)) {}
 
-  /// A mailbox can be measured only from within its actor.
+  /// Records the size of the mailbox here, because only the actor itself can measure its mailbox.
   caf::resumable::resume_result resume(caf::execution_unit* unit,
                                        std::size_t max_messages) override {
     if (logic_ && !this->mailbox().closed() && !this->mailbox().blocked())
@@ -271,7 +278,8 @@ private:
   std::unique_ptr<Logic> logic_;
 };
 
-/// Starts an actor as `Logic(self, arguments...)`. Use std::ref for what it is to refer to.
+/// Starts an actor as `Logic(self, arguments...)`. The arguments are copied, so use std::ref for
+/// any argument that the actor must hold by reference.
 template <class Logic, class... Arguments>
 Logic::Handle spawn(caf::actor_system& system, const Arguments&... arguments) {
   return system.spawn<ActorHost<Logic>>(typename ActorHost<Logic>::Make(

@@ -95,7 +95,8 @@ private:
       health_->forget_errors();
       if (failure.empty()) continue;
       health_->see(ChainError{ChainError::Part::pipeline, "the scan stopped: " + failure});
-      // The change that an operator has made may be the cause, or the cure.
+      // A new lease ends the wait early. An operator's change may have caused the failure, or may
+      // fix the failure.
       const Instant until = instant() + restarts.wait_after(instant() - start);
       while (!has_new_lease_ && instant() < until) {
         co_await sleep(50ms);
@@ -103,8 +104,8 @@ private:
     }
   }
 
-  /// A team that fails again and again must not seem well between its failures, or no alert would
-  /// come.
+  /// Clears the pipeline's error once the workers have run for `time`. Workers that fail again and
+  /// again must not look healthy between their failures, or no alert would be raised.
   Task<> recover_after(Duration time) {
     co_await sleep(time);
     recover();
@@ -119,7 +120,8 @@ private:
     });
   }
 
-  /// A process that does not follow the chain still asks its providers for the head, for the API.
+  /// Starts the chain's workers. A process that does not follow the chain still starts the
+  /// providers and the height actor, because the API needs to ask for the head.
   void start_workers(const ChainStartState& start_state, const Promise<std::string>& ended) {
     ChainContext chain{system(), services(), config_, handle(),
                        std::make_shared<Network>(start_state.network)};
@@ -129,7 +131,7 @@ private:
       chain.providers.push_back({std::make_shared<ProviderConfig>(entry.config), actor});
       names.push_back(entry.config.name);
     }
-    // Again, for what the last team said as it ended.
+    // Forget the errors again, because the previous workers may have reported more as they ended.
     health_->forget_errors();
     health_->see_providers(std::move(names));
 
@@ -153,14 +155,15 @@ private:
     if (config_.watches_mempool) adopt(spawn_mempool_watcher(chain), ended);
   }
 
-  /// The team is away for a moment at the start, and after each change.
+  /// Asks the height actor, and retries for up to 2 s. The workers are missing for a moment at the
+  /// start, and after each change of the lease.
   template <class Request>
   Task<typename Request::Result> ask_height(Request request) {
     for (const Instant start = instant(); instant() - start < 2s;) {
       try {
         if (workers_.height) co_return co_await ask(workers_.height, request);
       } catch (const ActorStopped&) {
-        // Its successor is asked.
+        // The height actor has stopped. The next turn of the loop asks its replacement.
       }
       co_await sleep(20ms);
     }
@@ -198,7 +201,7 @@ private:
 
   void forget_health() {
     health_.emplace(config_, [this] { return instant(); });
-    // An earlier alert is cleared only once its cause has had time to show again.
+    // An earlier alert is cleared only after its cause has had time to appear again.
     clearing_from_ = instant() + ChainHealth::grace_period + 5s;
     published_.reset();
   }
@@ -217,7 +220,7 @@ private:
         tell(parent_, Wake{});
         published_ = status_report;
       } catch (const store::StoreError&) {
-        // The trouble itself is in the log. Its alert follows when the store is back.
+        // The chain's error is already in the log. Its alert is raised when the store works again.
       }
     }
   }
@@ -231,15 +234,16 @@ private:
 
   const ChainConfig& config_;
   SupervisorActor parent_;
-  /// None until the store has answered.
+  /// Has no value until the store has answered.
   std::optional<ChainLease> lease_;
   std::optional<ChainHealth> health_;
   Instant clearing_from_;
   std::optional<ChainStatusReport> published_;
   ChainWorkers workers_;
-  /// Ends the present team, with the failure if there is one.
+  /// Delivering this promise stops the current workers. The value is the failure, or is empty if
+  /// nothing failed.
   Promise<std::string> ended_;
-  /// The duty has changed since the present team began.
+  /// True if the lease has changed since the current workers started.
   bool has_new_lease_ = false;
 };
 

@@ -7,7 +7,7 @@
 
 namespace depositd {
 
-/// The base of the actors that work on one chain.
+/// The base class of the actors that work on one chain.
 template <class Interface>
 class ChainWorker : public Actor<Interface> {
 protected:
@@ -16,13 +16,13 @@ protected:
 
   const ChainContext& chain() const { return chain_; }
 
-  /// No text means that the trouble is over.
+  /// Reports an error to the chain's supervisor. An empty `text` means that the error is over.
   void report(ChainError::Part part, std::string text) {
     this->tell(chain_.supervisor, ChainError{part, std::move(text)});
   }
 
-  /// Runs `work(transaction, config, chain, now)` under the chain's lock, unless the chain has been
-  /// claimed again since this actor began. So a former owner can commit nothing.
+  /// Runs `work(transaction, config, chain, now)` under the chain's lock. Throws instead if the
+  /// chain was claimed again after this actor started, so a former owner can commit nothing.
   template <class Work>
   auto commit(Work work) {
     return this->transact([&config = this->services().config, &chain = chain_.config,

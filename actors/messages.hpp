@@ -17,22 +17,23 @@
 #include "core/scan/progress.hpp"
 #include "core/scan/watch_list.hpp"
 
-// Every message, and every actor's interface.
+// This file declares every message, and the interface of every actor.
 //
 //     supervisor ─┬─ chain supervisor ─┬─ provider × n
 //                 │                    ├─ height ──► feed ◄──► poller × shards
 //                 │                    ├─ confirmer ◄──┘      ▲
 //                 │                    ├─ auditor ────────────┤
-//                 │                    ├─ registrar ──────────┘
-//                 │                    └─ witness, gap filler, reconciler, lookout, sweeper
+//                 │                    ├─ address loader ─────┘
+//                 │                    ├─ witness, gap filler, reconciler
+//                 │                    └─ mempool watcher, sweeper
 //                 └─ notifier × endpoints
 //
-// Mailboxes have no bound of their own. So work travels as requests, and each sender keeps a
-// bounded number unanswered: the answer is the credit to send another.
+// CAF does not limit the size of a mailbox. So work is sent as requests, and each sender limits the
+// number of its unanswered requests. Each answer allows the sender to send one more request.
 namespace depositd {
 
-/// The result of a request. CAF passes messages as constants, and the pointer lets the asker move
-/// a large result out.
+/// The result of a request. CAF passes messages as constants, so the result is behind a pointer,
+/// which lets the requester move a large result out.
 template <class T>
 struct Answer {
   std::shared_ptr<Settled<T>> result;
@@ -40,12 +41,13 @@ struct Answer {
 
 struct Done {};
 
-/// Carries the end of a timer or of I/O back to the actor that waits for it.
+/// Tells a waiting actor that its timer or its I/O has finished. The actor then runs `step`.
 struct Resume {
   std::function<void()> step;
 };
 
-/// Head polls go first, and second readings take what is left.
+/// The order in which a provider serves calls. Polls of the head go first. Rereads, such as the
+/// audit's, get the capacity that is left.
 enum class CallPriority { high, normal, low };
 
 /// Call the provider when its rate limit allows.
@@ -55,7 +57,7 @@ struct CallProvider {
   CallPriority priority = CallPriority::normal;
 };
 
-/// The latest news of the chain.
+/// The chain's latest head, and its latest final block.
 struct Heights {
   Header head;
   std::optional<Header> finalized;
@@ -80,12 +82,12 @@ struct Watch {
   std::vector<Address> addresses;
 };
 
-/// Give the pollers every address that is stored by now.
+/// Give the pollers every address that has been stored so far.
 struct Refresh {
   using Result = Done;
 };
 
-/// Which of these transfers may concern the shard's addresses?
+/// Return the transfers whose candidate party may be one of the shard's addresses.
 struct Match {
   using Result = Transfers;
   struct Candidate {
@@ -107,15 +109,16 @@ struct CountAddresses {
   using Result = std::size_t;
 };
 
-/// Store this step of the scan. Answered when it is durable.
+/// Store this step of the scan. The confirmer answers when the step is durable.
 struct Commit {
-  /// So many may be uncommitted. When the store is slow, the scan waits.
+  /// The maximum number of uncommitted steps. When the store is slow, the scan waits.
   static constexpr std::size_t window = 12;
 
   using Result = Done;
   std::shared_ptr<const ScanProgress> progress;
 };
 
+/// The confirmer has stored a step of the scan. The flags tell which actors may have new work.
 struct Committed {
   ScanPosition position;
   bool made_events = false;
@@ -124,14 +127,14 @@ struct Committed {
   bool has_new_gap = false;
 };
 
-/// The scan goes in rounds, and so is up to this far behind the head when all is well.
+/// The scan reads in rounds, so even a healthy scan is up to this many blocks behind the head.
 struct PlannedLag {
   BlockCount blocks = 0;
 };
 
-/// What is wrong with one part of a chain; no text if nothing is any more.
+/// Reports what is wrong with one part of a chain. An empty `text` means that the error is over.
 struct ChainError {
-  /// Those up to `dispute` keep deposits from being seen or credited.
+  /// An error in any part from `pipeline` to `dispute` keeps deposits from being seen or credited.
   enum class Part {
     pipeline,
     head,
@@ -155,7 +158,7 @@ struct ChainError {
   Part part = Part::pipeline;
   std::string text;
   bool halts = false;
-  /// A provider's name, if it is about one.
+  /// The provider's name, if the error is about one provider.
   std::string subject;
 };
 
@@ -167,17 +170,19 @@ struct AskChainStatus {
 /// There may be new work in the store.
 struct Wake {};
 
-/// The store's word on one chain. It comes again and again, mostly unchanged.
+/// What the store says about this process's role for one chain. The supervisor sends this message
+/// after every heartbeat, usually with no change.
 struct ChainLease {
-  /// This process is the one that follows it.
+  /// True if this process is the one that follows the chain.
   bool leads = false;
   bool sweeps = false;
-  /// These rise when an operator changes it, and when one asks for a rescan, a report or a sweep.
+  /// `revision` rises when an operator changes the chain. `jobs` rises when an operator asks for a
+  /// rescan, a report or a sweep.
   std::int64_t revision = 0;
   std::int64_t jobs = 0;
 };
 
-/// Report to the store now: something has been announced there.
+/// Send the heartbeat to the store now, because a change has been announced there.
 struct PollStore {};
 
 template <class Request>

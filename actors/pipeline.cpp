@@ -13,7 +13,8 @@
 namespace depositd {
 namespace {
 
-/// Work sharing, since work stealing spins while idle.
+/// The scheduler uses work sharing, because work stealing keeps the CPU busy while there is no
+/// work.
 struct SchedulerSettings : caf::actor_system_config {
   SchedulerSettings() {
     set("scheduler.policy", caf::atom("sharing"));

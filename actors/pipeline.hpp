@@ -8,18 +8,19 @@
 
 namespace depositd {
 
-/// The running actors, for threads outside them. Methods that give something wait for the actors,
-/// and throw Refusal if they cannot answer.
+/// The interface to the running actors, for threads outside the actor system. A method that returns
+/// an answer from the actors waits for that answer, and throws Refusal if the actors cannot answer.
 class Pipeline {
 public:
   explicit Pipeline(Services& services);
-  /// Comes after `stop`, and after the transport and the database have dropped their callbacks.
+  /// Destroy the pipeline only after `stop`, and after the transport and the database have dropped
+  /// their callbacks.
   ~Pipeline();
 
   /// Ends every actor.
   void stop();
 
-  /// These two ask a provider.
+  /// `fresh_head` and `inspect` each call a provider.
   BlockHeight fresh_head(const ChainConfig& chain);
   Inspection inspect(const ChainConfig& chain, const TxHash& tx_hash);
 
@@ -27,7 +28,8 @@ public:
 
   ChainStatus status(const ChainConfig& chain);
 
-  /// Call these after the commit: of something announced, and of events.
+  /// Call `poll_store` after committing an announced change. Call `wake_notifiers` after committing
+  /// new events.
   void poll_store();
   void wake_notifiers();
 

@@ -4,7 +4,8 @@
 
 namespace depositd {
 
-/// The waits before a failed actor starts again. They grow, unless it had run well for a while.
+/// Chooses how long to wait before a failed actor starts again. The wait grows with each failure,
+/// and is reset if the actor had run for more than 30 s.
 class RestartBackoff {
 public:
   Duration wait_after(std::chrono::steady_clock::duration lifetime) {

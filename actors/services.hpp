@@ -14,18 +14,19 @@ namespace depositd {
 
 class SweepSigner;
 
-/// The world outside the actors. Tests replace its parts.
+/// Everything outside the actors that the actors use. Tests replace parts of it.
 struct Services {
   const Config& config;
   const SecretBox& secrets;
   net::Transport& transport;
   store::Database& database;
-  /// One connection, whose locks are this process's duties. No other work may hold it up.
+  /// A single connection, whose advisory locks are this process's leases. No other work may delay
+  /// this connection.
   store::Database& lease_connection;
-  /// Gets all the API keys, at the start and after each change.
+  /// Called with all the API keys, at the start and after each change to the keys.
   std::function<void(const std::vector<store::ApiKey>&)> on_keys;
   std::function<Time()> now = wall_clock;
-  /// For jitter.
+  /// Seeds the random jitter of webhook retries.
   unsigned seed = std::random_device{}();
   /// Null unless this process has the keystore.
   SweepSigner* signer = nullptr;

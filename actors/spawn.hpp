@@ -8,7 +8,7 @@
 #include "store/scan/chains.hpp"
 #include "workflows/scan/providers.hpp"
 
-// How each actor is started. Each is defined in the file of its name.
+// These functions start the actors. Each function is defined in the file named after its actor.
 namespace depositd {
 
 struct ProviderHandle {
@@ -16,74 +16,83 @@ struct ProviderHandle {
   ProviderActor actor;
 };
 
-/// What the actors of one chain have in common.
+/// The state that all actors of one chain share.
 struct ChainContext {
   caf::actor_system& system;
   Services& services;
   const ChainConfig& config;
   ChainActor supervisor;
-  /// The config's, with what the contract watches want.
+  /// The network from the config, extended with the logs that the contract watches need.
   std::shared_ptr<const Network> network;
-  /// Those that are enabled, the preferred one first.
+  /// The enabled providers. The preferred provider is first.
   std::vector<ProviderHandle> providers;
-  /// The rest is set only in the process that follows the chain.
+  /// The remaining fields are set only in the process that follows the chain.
   std::int64_t epoch = 0;
   std::vector<PollerActor> pollers;
   AddressLoaderActor address_loader;
 
-  /// None for `auto`. Logs show only when whole blocks are read.
+  /// Returns how to scan, or nothing for `auto`. A chain with contract watches is always scanned by
+  /// blocks, because only a read of whole blocks shows logs.
   std::optional<ScanBy> scan() const {
     return network->log_sources.empty() ? config.scan : ScanBy::blocks;
   }
 };
 
-/// Takes the duties that no other process has. Starts every chain, and with that duty a notifier
-/// for every endpoint, and starts them again when they fail.
+/// The supervisor takes the leases that no other process holds, and starts every chain. If it holds
+/// the webhooks lease, it also starts a notifier for every endpoint. It restarts any of these
+/// actors that fails.
 SupervisorActor spawn_supervisor(caf::actor_system& system, Services& services);
 
-/// Starts one chain's actors. If one fails it starts them all again, from what the store holds.
+/// The chain supervisor starts one chain's workers. If any worker fails, it restarts all the
+/// workers from the state in the store.
 ChainActor spawn_chain_supervisor(caf::actor_system& system, Services& services,
                                   const ChainConfig& config, const SupervisorActor& supervisor);
 
-/// Owns one provider's rate limit, and lets no call through until it has verified the network.
+/// The provider actor enforces one provider's rate limit. It lets no call through until it has
+/// verified that the provider serves the right network.
 ProviderActor spawn_provider(const ChainContext& chain, const ProviderEntry& entry);
 
-/// Asks for the head on request. With `follows`, it polls that and the newest final block.
+/// The height actor reads the chain's head on request. If `follows` is true, it also polls the head
+/// and the newest final block.
 HeightActor spawn_height(const ChainContext& chain, bool follows);
 
-/// Brings the store's addresses to the pollers, whichever process has made them.
+/// The address loader gives the pollers the addresses in the store, whichever process created them.
 AddressLoaderActor spawn_address_loader(const ChainContext& chain);
 
-/// Owns one shard of the addresses.
+/// A poller holds one shard of the watched addresses.
 PollerActor spawn_poller(const ChainContext& chain);
 
-/// Commits the scan's steps in order, several at a time when it is behind.
+/// The confirmer commits the scan's steps in order. When it is behind, it joins several steps into
+/// one commit.
 ConfirmerActor spawn_confirmer(const ChainContext& chain);
 
-/// Follows the chain, reads each block once, and finds forks.
+/// The feed follows the chain, reads each block once, and detects forks.
 FeedActor spawn_feed(const ChainContext& chain, const store::Cursor& cursor,
                      const ConfirmerActor& confirmer);
 
-/// Has every provider testify to each deposit in a final block, before it is credited.
+/// The witness asks every provider to confirm each deposit in a final block, before the deposit is
+/// credited.
 WitnessActor spawn_witness(const ChainContext& chain);
 
-/// Reads every final block a second time, expires the orders that this shows unpaid, and runs
-/// rescans.
+/// The auditor reads every final block a second time, and expires the orders that the audit shows
+/// to be unpaid. It also runs rescans.
 AuditorActor spawn_auditor(const ChainContext& chain, const store::Cursor& cursor);
 
-/// Reads the blocks of each stored gap again, until a provider can trace them.
+/// The gap filler reads the blocks of each stored gap again, until a provider can trace them.
 GapFillerActor spawn_gap_filler(const ChainContext& chain, const store::Cursor& cursor);
 
-/// Checks balances against the books, writes the reports, and notices unusual silence.
+/// The reconciler checks balances against the books and writes the reports. It also notices when no
+/// deposit has come for an unusually long time.
 ReconcilerActor spawn_reconciler(const ChainContext& chain, const AuditorActor& auditor);
 
-/// While orders are unpaid, looks for their payments in the mempool.
+/// While any order is unpaid, the mempool watcher looks for payments in the mempool.
 MempoolWatcherActor spawn_mempool_watcher(const ChainContext& chain);
 
-/// Moves final funds to the treasury. It owns the nonces of the gas wallet and of every address.
+/// The sweeper moves final funds to the treasury. It owns the nonces of the gas wallet and of every
+/// deposit address.
 SweeperActor spawn_sweeper(const ChainContext& chain);
 
-/// Owns one endpoint's queue. It ends when the endpoint is deleted.
+/// A notifier sends the webhooks of one endpoint. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
                              const SupervisorActor& supervisor);
 

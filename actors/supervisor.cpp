@@ -41,7 +41,8 @@ public:
   }
 
 private:
-  /// Keeps an actor in `slot` until one ends without a failure, or `start` gives none.
+  /// Keeps an actor running in `slot`, and restarts the actor after each failure. Returns when the
+  /// actor ends without a failure, or when `start` returns no actor.
   template <class Child>
   Task<> keep_alive(std::string name, Child& slot, std::function<Child()> start) {
     RestartBackoff restarts;
@@ -63,13 +64,15 @@ private:
     return ask(chains_.at(request.chain), request);
   }
 
-  /// Processes hear of each other's work only here, so with a peer it comes more often.
+  /// Processes learn about each other's work only through the heartbeat, so the heartbeat is more
+  /// frequent while another process is running.
   Task<> send_heartbeat() {
     while (true) {
       try {
         co_await poll_store();
       } catch (const store::StoreError&) {
-        // The chains report that. Duties are kept meanwhile, as each write checks its own.
+        // The chains report the store's error. The process keeps its roles meanwhile, which is safe
+        // because each write checks its own lease or epoch.
       }
       const Task<> alarm = remind(heartbeat_ && heartbeat_->has_peers ? 200ms : 1s, PollStore{});
       co_await poll_due_.wait();
@@ -145,7 +148,8 @@ private:
     notifiers_.erase(id);
   }
 
-  /// The alerts that are of no one chain are the business of the process that sends the webhooks.
+  /// Updates the alerts that belong to no single chain. Only the process that sends the webhooks
+  /// does this work.
   Task<> watch_gateway() {
     while (true) {
       co_await sleep(10s);
@@ -155,7 +159,7 @@ private:
         log_alerts(changed);
         if (!changed.empty()) wake_notifiers();
       } catch (const store::StoreError&) {
-        // The chains report that.
+        // The chains report the store's error.
       }
     }
   }
@@ -170,8 +174,9 @@ private:
         });
   }
 
-  /// A step back of our own clock is met at once. Another process's clock may have been wrong too,
-  /// so the process that sends the webhooks also looks at regular times.
+  /// Corrects the deadlines that were stored while a clock was ahead. If our own clock steps back,
+  /// the check runs at once. Another process's clock may have been wrong too, so the process that
+  /// sends the webhooks also checks at regular intervals.
   Task<> watch_clock() {
     for (Time checked_at;;) {
       co_await sleep(1s);
@@ -185,12 +190,13 @@ private:
         wake_notifiers();
         checked_at = {};
       } catch (const store::StoreError&) {
-        // The chains report that.
+        // The chains report the store's error.
       }
     }
   }
 
-  /// The clock is read within the transaction, which may have waited long for the store.
+  /// The clock is read inside the transaction, because the transaction may have waited a long time
+  /// for the store.
   Task<std::size_t> rewind_deadlines() {
     return transact([rest = services().config.orders.rest,
                      clock = services().now](store::Transaction& transaction) {
@@ -198,7 +204,7 @@ private:
     });
   }
 
-  /// This too is the business of the process that sends the webhooks.
+  /// Deletes old data once a day. Only the process that sends the webhooks does this work.
   Task<> prune_daily() {
     for (Duration wait = 1min;; wait = notifies_ ? Duration(24h) : Duration(1h)) {
       co_await sleep(wait);

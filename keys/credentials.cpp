@@ -32,7 +32,7 @@ FoundKey find_key(const std::string& variable, const os::Path& file, std::string
   return {Secret::read(os::File(file, O_RDONLY).descriptor(), 65536), file};
 }
 
-/// A line for the file.
+/// Returns a new random key, as a line for the master key file.
 Secret fresh_master_key() {
   const Secret bytes(random_bytes(SecretBox::key_size));
   Secret line(to_base64(bytes.view()));

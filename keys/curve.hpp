@@ -8,7 +8,8 @@
 
 namespace depositd {
 
-/// `form` is one of libsecp256k1's flags. Only `keys/` includes this.
+/// Serializes a public key. `form` is libsecp256k1's flag for the compressed or the uncompressed
+/// form. Only files in `keys/` include this header.
 inline std::string write_point(const secp256k1_pubkey& point, unsigned form) {
   std::string key(65, '\0');
   std::size_t size = key.size();

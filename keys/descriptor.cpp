@@ -25,7 +25,7 @@ constexpr auto script_forms = std::to_array<ScriptForm>({
     {"tr(", ")", "p2tr"},
 });
 
-/// The algorithm is that of BIP-380.
+/// BIP-380 defines this algorithm.
 std::string descriptor_checksum(std::string_view text) {
   constexpr std::string_view alphabet =
       "0123456789()[],'/*abcdefgh@:$%{}IJKLMNOPQRSTUVWXYZ&+-.;<=>?!^_|~"
@@ -72,7 +72,8 @@ std::string_view without_checksum(std::string_view text) {
   return body;
 }
 
-/// Of a step with several branches, such as `<0;1>`, the first branch receives (BIP-389).
+/// If a step has several branches, such as `<0;1>`, the first branch holds the receiving addresses
+/// (BIP-389).
 std::uint32_t read_path_step(std::string_view step) {
   if (step.find_first_of("hH'") != std::string_view::npos)
     throw InputError(

@@ -6,17 +6,17 @@
 
 namespace depositd {
 
-/// A Bitcoin output descriptor (BIP-380) of a wallet that has one key.
+/// A Bitcoin output descriptor (BIP-380) of a single-key wallet.
 struct Descriptor {
-  /// The key as the descriptor gives it.
+  /// The key as it is written in the descriptor.
   Xpub key;
   /// The key whose children are the wallet's receiving addresses.
   Xpub receiving;
   /// The kind of address, named as in the config's `script`.
   std::string_view script;
 
-  /// Checks the checksum if there is one. Throws InputError, which never quotes the text: it may
-  /// hold a private key.
+  /// Verifies the checksum if the text has one. Throws InputError. The error never quotes the text,
+  /// because the text may hold a private key.
   static Descriptor parse(std::string_view text);
 };
 

@@ -10,7 +10,8 @@
 namespace depositd {
 namespace {
 
-/// No heading is this long, and no address is shorter, even with a few characters lost.
+/// A column heading is always shorter than this size. An address is never shorter, even if it has
+/// lost a few characters.
 constexpr std::size_t min_value_size = 26;
 constexpr std::size_t key_digits = 64;
 
@@ -34,7 +35,8 @@ std::optional<PrivateKey> as_key(std::string_view value) {
   return PrivateKey::from_bytes(Secret(from_hex(value).value_or("")));
 }
 
-/// The key proves the address, so any of its spellings will do, in any letter case.
+/// The private key proves which address is meant, so any format of the address is accepted, in any
+/// letter case.
 bool is_spelling_of(std::string_view value, const Address& address) {
   const std::string hex = to_hex(address.bytes());
   if (value.size() >= hex.size() && value.size() <= hex.size() + 2)

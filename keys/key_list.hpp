@@ -7,11 +7,12 @@
 
 namespace depositd {
 
-/// Reads lines that each hold an EVM or TRON address and its private key in hex, in any order and
-/// with any separator and further columns. Gives each verified pair to `take`.
+/// Reads lines that each hold an EVM or TRON address and its private key in hex. The two values may
+/// be in either order, with any separator, and the line may have more columns. Calls `take` with
+/// each verified pair.
 ///
-/// A line that could hold either is never passed over. Throws an InputError that names the line,
-/// and quotes nothing.
+/// A line that could hold an address or a key is never skipped. If such a line has no valid pair,
+/// throws an InputError that names the line's number and quotes none of its text.
 void read_key_list(std::string_view text,
                    const std::function<void(const Address&, const PrivateKey&)>& take);
 

@@ -14,10 +14,10 @@ namespace depositd {
 namespace {
 
 constexpr int keystore_format = 1;
-/// Room for five million keys.
+/// This size is enough for five million keys.
 constexpr std::size_t max_keystore_bytes = std::size_t{700} << 20U;
 
-/// A damaged one is empty, and so does not open.
+/// Decodes a sealed secret from JSON. A damaged value becomes an empty text, which fails to open.
 std::string sealed_in(const boost::json::value* value) {
   return value != nullptr && value->is_string() ? from_base64(value->get_string()).value_or("")
                                                 : "";

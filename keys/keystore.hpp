@@ -12,32 +12,33 @@
 
 namespace depositd {
 
-/// One BIP-39 phrase and any imported keys. Each stays sealed, in memory too, except while it is
-/// used.
+/// Holds one BIP-39 phrase and any imported private keys. Each secret stays sealed (encrypted),
+/// even in memory, except while it is used.
 ///
-/// The file is JSON: `format` (1), `phrase`, and `keys` by the hex of their address's 20 bytes.
-/// Each secret is SecretBox's output in base64, sealed for "phrase" or for that hex. All of this
-/// throws InputError.
+/// The file is JSON with the fields `format` (1), `phrase` and `keys`. In `keys`, each name is the
+/// hex of an address's 20 bytes. Each secret is SecretBox's output in base64, sealed with the
+/// context "phrase" or with the address's hex. All the methods throw InputError.
 class Keystore {
 public:
-  /// The master keys must outlive it.
+  /// `secrets` must outlive the keystore.
   Keystore(const Secret& phrase, const SecretBox& secrets);
   static Keystore load(const os::Path& file, const SecretBox& secrets);
 
-  /// The file's text.
+  /// Returns the text of the keystore file.
   std::string serialize() const;
 
-  /// Of the account whose addresses are given out.
+  /// Returns the xpub of account 0, from which deposit addresses are derived.
   std::string xpub(const Family& family) const;
-  /// The first key of the next account, and its address.
+  /// The gas wallet uses the first key of account 1.
   PrivateKey gas_key(const Family& family) const;
   Address gas_wallet(const Family& family) const { return address_of(gas_key(family)); }
 
-  /// The key of exactly this address, whatever `index` claims; or none.
+  /// Returns the private key of `address`, or nothing. `index` is only a hint: a wrong index never
+  /// returns the key of another address.
   std::optional<PrivateKey> key_of(const Family& family, const Address& address,
                                    std::optional<std::uint32_t> index) const;
 
-  /// Gives false if it has that key already.
+  /// Returns false if the keystore already had a key for the address.
   bool add(const Address& address, const PrivateKey& key);
   std::size_t imported_count() const { return keys_.size(); }
 
@@ -45,7 +46,8 @@ public:
   /// Seals everything under the newest master key.
   void reseal();
 
-  /// On the chains that we sweep, which all make it alike.
+  /// Returns the key's address. All the chains that depositd sweeps derive an address in the same
+  /// way.
   static Address address_of(const PrivateKey& key);
 
 private:
@@ -53,10 +55,11 @@ private:
   Xprv account(const Family& family, std::uint32_t number) const;
 
   const SecretBox* secrets_;
-  /// For messages.
+  /// The keystore's name in error messages.
   std::string name_;
   std::string phrase_;
-  /// Making it from the phrase takes a thousand times as long as opening it.
+  /// The sealed seed. It is kept because deriving the seed from the phrase takes a thousand times
+  /// as long as opening the sealed seed.
   std::string seed_;
   std::map<Address, std::string> keys_;
 };

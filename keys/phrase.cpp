@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t bits_per_word = 11;
 
-/// In alphabetical order.
+/// Returns BIP-39's English words, in alphabetical order.
 const std::vector<std::string_view>& word_list() {
   static const std::vector<std::string_view> words = [] {
     static constexpr std::array files = {
@@ -73,7 +73,7 @@ Secret read_phrase(std::string_view text) {
         "a phrase has 12, 15, 18, 21 or 24 English words and nothing else, and this has {}",
         words.size());
 
-  // One character for each bit.
+  // `bits` holds one character, '0' or '1', for each bit.
   Secret bits;
   for (std::size_t place = 0; place < words.size(); ++place) {
     const auto found = std::ranges::lower_bound(word_list(), words[place]);

@@ -10,7 +10,7 @@
 namespace depositd {
 namespace {
 
-/// Randomized, which blinds the arithmetic on keys against side channels.
+/// The context is randomized, which protects the arithmetic on keys against side-channel attacks.
 const secp256k1_context* signing_context() {
   static const secp256k1_context* const context = [] {
     secp256k1_context* const made = secp256k1_context_create(SECP256K1_CONTEXT_NONE);

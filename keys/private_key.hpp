@@ -8,22 +8,22 @@
 
 namespace depositd {
 
-/// A key on secp256k1.
+/// A private key on the curve secp256k1.
 class PrivateKey {
 public:
-  /// None unless they are 32 bytes that make a key.
+  /// Returns nothing unless `bytes` has 32 bytes and is a valid key.
   static std::optional<PrivateKey> from_bytes(Secret bytes);
 
   std::string_view bytes() const { return bytes_.view(); }
-  /// 65 bytes, and 33.
+  /// `public_key` returns 65 bytes, and `compressed_key` returns 33 bytes.
   std::string public_key() const;
   std::string compressed_key() const;
 
-  /// r, a low s and the recovery id (0 or 1), for a hash of 32 bytes. The same hash always gives
-  /// the same (RFC 6979).
+  /// Signs a hash of 32 bytes. The signature is r, a low s and the recovery id (0 or 1). The same
+  /// key and hash always produce the same signature (RFC 6979).
   std::string sign(std::string_view digest) const;
 
-  /// This key plus 32 bytes, as BIP-32 makes a child.
+  /// Adds the 32 bytes of `tweak` to this key, which is how BIP-32 derives a child key.
   PrivateKey plus(std::string_view tweak) const;
 
 private:
@@ -32,7 +32,7 @@ private:
   Secret bytes_;
 };
 
-/// The public key, of 65 bytes, that has made a signature; none if it is no signature.
+/// Returns the 65-byte public key that made the signature, or nothing if the signature is invalid.
 std::optional<std::string> recover_signer(std::string_view digest, std::string_view signature);
 
 /// A BIP-32 extended private key.
@@ -44,7 +44,7 @@ public:
 
   Xprv child(std::uint32_t index) const;
   const PrivateKey& key() const { return key_; }
-  /// As wallets show it.
+  /// Returns the extended public key, in the text form that wallets show.
   std::string xpub() const;
 
 private:
@@ -54,7 +54,7 @@ private:
 
   PrivateKey key_;
   Secret chain_code_;
-  /// Its depth, its parent's fingerprint and its index, as they are serialized.
+  /// The key's depth, its parent's fingerprint and its index, in their serialized form.
   std::string origin_;
 };
 

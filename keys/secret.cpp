@@ -46,7 +46,8 @@ Secret Secret::read(int descriptor, std::size_t max_bytes, bool one_line) {
 }
 
 void Secret::append(std::string_view more) {
-  // A string that grows by itself frees its old bytes as they are.
+  // A std::string that grows frees its old buffer without wiping it. So the text is moved to a
+  // larger buffer here, and the old buffer is wiped.
   if (const std::size_t size = text_.size() + more.size(); size > text_.capacity()) {
     Secret larger;
     larger.text_.reserve(2 * size);

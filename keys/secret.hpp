@@ -9,7 +9,7 @@ namespace depositd {
 class Secret {
 public:
   Secret() = default;
-  /// Takes the text over, and leaves no copy of it behind.
+  /// Takes over the text, and leaves no copy in `text`.
   explicit Secret(std::string&& text);
   explicit Secret(std::string_view text) : text_(text) {}
   Secret(const Secret& other) = default;
@@ -17,8 +17,8 @@ public:
   Secret& operator=(Secret other) noexcept;
   ~Secret();
 
-  /// Reads a descriptor to its end, or with `one_line` to the end of a line. Throws InputError if
-  /// there is more than `max_bytes`.
+  /// Reads a file descriptor to its end, or to the end of a line if `one_line` is true. Throws
+  /// InputError if the input is larger than `max_bytes`.
   static Secret read(int descriptor, std::size_t max_bytes, bool one_line = false);
 
   std::string_view view() const { return text_; }
@@ -28,7 +28,8 @@ private:
   std::string text_;
 };
 
-/// Keeps this process's memory out of core dumps, and away from debuggers that are not root's.
+/// Keeps this process's memory out of core dumps. Only a debugger that runs as root can then read
+/// it.
 void hide_memory();
 
 }  // namespace depositd

@@ -20,7 +20,8 @@ constexpr std::size_t tag_size = 16;
 
 enum class Direction { open, seal };
 
-/// Sealing fills `tag`, and opening checks it. Gives false if that fails.
+/// Sealing fills `tag`, and opening checks `tag`. Returns false if the operation or the check
+/// fails.
 bool run_gcm(Direction direction, const Secret& key, std::string_view nonce,
              std::string_view context, std::string_view input, std::string& output,
              std::string& tag) {

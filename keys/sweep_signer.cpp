@@ -14,7 +14,8 @@ std::filesystem::file_time_type time_of_change(const os::Path& file) {
   return std::filesystem::last_write_time(file, reported_by_the_load);
 }
 
-/// The file holds the day's number from 1970, and the two amounts.
+/// The file holds three numbers: the day (counted from 1970), the amount paid out and the amount
+/// burnt.
 DailyGasSpend read_tally(const os::Path& file) {
   if (!exists(file)) return {};
   std::istringstream fields(os::read_file(file, 4096));
@@ -31,8 +32,8 @@ void write_tally(const os::Path& file, const DailyGasSpend& tally) {
                                              tally.paid_out.to_string(), tally.burnt.to_string()));
 }
 
-/// What was counted while the clock was ahead counts for today. It would otherwise use up the cap
-/// of every day until that date.
+/// Gas that was counted while the clock was ahead is moved to today. Otherwise that gas would use
+/// up the cap of every day until its future date.
 DailyGasSpend current_tally(const os::Path& file, Time now) {
   DailyGasSpend tally = read_tally(file);
   if (tally.day > day_of(now + max_clock_skew)) {

@@ -10,31 +10,33 @@
 
 namespace depositd {
 
-/// The only code that signs. It takes recipients and caps from the config, and trusts nothing else
-/// that it is given, since the store and the providers may be in other hands.
+/// The only code that signs transactions. The signer takes recipients and caps from the config. It
+/// trusts no other input, because someone else may control the store or the providers.
 ///
-/// - A transfer goes to the treasury, and is of a configured asset.
-/// - All else goes to an address whose key it has just opened.
-/// - The day's gas is counted in a file of its own, before each signature.
+/// - A transfer goes to the treasury, and moves a configured asset.
+/// - Every other transaction goes to an address whose key the signer has just opened.
+/// - The day's gas is counted in a separate file, before each signature.
 ///
-/// Any thread may use it.
+/// Any thread may use this class.
 class SweepSigner {
 public:
-  /// The master keys must outlive it. Throws InputError.
+  /// `secrets` must outlive the signer. Throws InputError.
   SweepSigner(os::Path keystore_file, const SecretBox& secrets, os::Path data_dir);
 
-  /// It reads the file again if that has changed, so imported keys need no restart.
+  /// If the key is missing and the keystore file has changed, reads the file again. So importing
+  /// keys needs no restart.
   bool holds_key(const Network& network, const Sweep& sweep);
 
-  /// Why the caps do not allow all of these now, if they do not.
+  /// Returns the reason why the caps do not allow all these transactions now, or nothing if the
+  /// caps allow them.
   std::optional<std::string> reason_to_wait(const Network& network, const SweepRules& rules,
                                             const std::vector<UnsignedTx>& unsigned_txs, Time now);
 
-  /// Throws for a draft that it may not sign.
+  /// Throws if the signer is not allowed to sign the transaction.
   SweepStep sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
                  const UnsignedTx& unsigned_tx, Time now);
 
-  /// For the start, before any other thread has the signer.
+  /// Use this method only at the start, before any other thread has the signer.
   const Keystore& keystore() const { return keystore_; }
 
 private:
@@ -48,7 +50,7 @@ private:
   Keystore keystore_;
 };
 
-/// The draft with its parties, not yet signed.
+/// Returns a step that has the transaction's sender and recipient, and is not signed yet.
 SweepStep addressed(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
 
 }  // namespace depositd

@@ -9,24 +9,24 @@ namespace depositd {
 /// A BIP-32 extended public key.
 class Xpub {
 public:
-  /// Children from here on are hardened, and need the private key.
+  /// A child with this index or a higher index is hardened, and deriving it needs the private key.
   static constexpr std::uint32_t index_limit = 1U << 31U;
 
-  /// Throws InputError, which never quotes the text: it may be a private key.
+  /// Throws InputError. The error never quotes the text, because the text may be a private key.
   static Xpub parse(std::string_view text);
 
   /// The number of steps from the master key.
   int depth() const { return depth_; }
 
-  /// Four bytes, which may say what network and script it is for.
+  /// The four version bytes, which may tell the key's network and script type.
   const std::string& version() const { return version_; }
 
   Xpub child(std::uint32_t index) const;
 
-  /// 65 bytes.
+  /// Returns the public key in its 65-byte form.
   const std::string& uncompressed_key() const { return full_key_; }
 
-  /// Names the key without revealing it.
+  /// Returns a hash that identifies the key without revealing the key.
   std::string fingerprint() const;
 
 private:
@@ -35,7 +35,8 @@ private:
   int depth_;
   std::string version_;
   std::string chain_code_;
-  /// Compressed, and also whole, which spares a square root at each use.
+  /// The key is kept both compressed and uncompressed, which saves computing a square root at each
+  /// use.
   std::string key_;
   std::string full_key_;
 };

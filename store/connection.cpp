@@ -5,7 +5,7 @@
 
 #include <libpq-fe.h>
 
-// libpqxx 6 includes <ciso646>, which C++20 has removed and which warns of that.
+// libpqxx 6 includes <ciso646>. C++20 has removed that header, so including it causes a warning.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wcpp"
 #include <pqxx/pqxx>
@@ -15,18 +15,20 @@
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
-// libpqxx 6 has no other way to mix text and binary parameters, or to forbid a silent reconnect.
+// libpqxx 6 has only deprecated functions to mix text and binary parameters, and to forbid a silent
+// reconnect.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 namespace depositd::store {
 namespace {
 
-/// Keeps our advisory locks apart from those of other programs: "depo".
+/// Keeps our advisory locks apart from the locks of other programs. The number is "depo" in ASCII.
 constexpr int lock_space = 0x6465706f;
 constexpr int max_transaction_tries = 4;
 
-/// What our queries and our promises rest on, whatever the server's own defaults are. A plan that
-/// reads a whole table would stay in use however fast that grows.
+/// The settings that our queries and guarantees depend on, whatever the server's defaults are.
+/// Sequential scans are off, because a prepared plan that reads a whole table would stay in use
+/// however fast the table grows.
 constexpr const char* session_setup = R"(
   SET client_encoding = 'UTF8'; SET TimeZone = 'UTC'; SET DateStyle = 'ISO';
   SET bytea_output = 'hex'; SET client_min_messages = 'error'; SET jit = off;
@@ -41,7 +43,7 @@ constexpr const char* young_tables = R"(
     AND reltuples < 100000 AND pg_stat_get_live_tuples(oid) > 4 * reltuples + 1000
     AND pg_has_role(relowner, 'USAGE'))";
 
-/// Later lines may quote a row.
+/// Keeps only the first line of an error message, because later lines may quote the data of a row.
 std::string first_line(std::string_view message) {
   return "PostgreSQL: " + excerpt(message.substr(0, message.find('\n')), 300);
 }
@@ -81,7 +83,7 @@ std::map<std::string, std::string> connection_settings(const std::string& url) {
   for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
     if (option->val != nullptr) settings[option->keyword] = option->val;
   }
-  // The server knows a process's connections by this.
+  // The server identifies all the connections of one process by this name.
   static const std::string own_name = "depositd " + to_hex(random_bytes(8));
   settings["application_name"] = own_name;
   return settings;
@@ -100,8 +102,9 @@ std::string connection_string(const std::map<std::string, std::string>& settings
   return text;
 }
 
-/// A pooler gives each transaction any idle session. So two clients that take turns meet the same
-/// server process, or one client meets two. A direct connection can do neither.
+/// A pooler gives each transaction any idle session. So either two clients that take turns get the
+/// same server process, or one client gets two server processes. Neither can happen with direct
+/// connections.
 void require_own_sessions(const std::string& url) {
   const std::string settings = connection_string(connection_settings(url));
   const auto process_of = [](pqxx::connection& link) {
@@ -113,7 +116,8 @@ void require_own_sessions(const std::string& url) {
     const int first_process = process_of(first);
     const int second_process = process_of(second);
     bool is_direct = first_process != second_process;
-    // Other clients of a busy pooler can hide the sharing once.
+    // Check several times, because other clients of a busy pooler can hide the sharing in one
+    // check.
     for (int turn = 0; is_direct && turn < 4; ++turn) {
       is_direct = process_of(second) == second_process && process_of(first) == first_process;
     }
@@ -170,8 +174,8 @@ struct Connection::Session {
     pqxx::nontransaction(link).exec(session_setup);
   }
 
-  /// A table that fills quickly has no statistics until autovacuum comes by, and meanwhile one
-  /// index looks as good as another to the planner.
+  /// A table that fills quickly has no statistics until autovacuum runs. Without statistics, the
+  /// planner cannot tell which index is best.
   void analyze_young_tables() {
     const auto now = std::chrono::steady_clock::now();
     if (now - analyzed_at < std::chrono::seconds(2)) return;
@@ -198,7 +202,8 @@ Connection::~Connection() = default;
 
 void Connection::run(const std::function<void(Transaction&)>& work) {
   for (int tries = 1;; ++tries) {
-    // A connection that died while idle shows it at BEGIN, when nothing has been done yet.
+    // A connection that died while idle fails at BEGIN. Nothing has been done by then, so the
+    // transaction can be retried.
     bool may_be_stale = session_ != nullptr;
     try {
       if (!session_) session_ = std::make_unique<Session>(settings_);

@@ -24,10 +24,10 @@ public:
   StoreError(const std::string& message, std::string state)
       : std::runtime_error(message), state_(std::move(state)) {}
 
-  /// The SQLSTATE; empty if the server was not reached.
+  /// Returns the SQLSTATE code, which is empty if the server was not reached.
   const std::string& state() const { return state_; }
 
-  /// The server is down, starting, stopping, read-only or out of room.
+  /// Returns true if the server is down, starting, stopping, read-only or out of resources.
   bool is_outage() const {
     return state_.empty() || state_.starts_with("08") || state_.starts_with("53") ||
            state_.starts_with("57") || state_.starts_with("58") || state_ == "25006";
@@ -37,7 +37,7 @@ private:
   std::string state_;
 };
 
-/// A row's fields, which are taken in order.
+/// One row of a query's result. The caller takes the fields in order.
 class Row {
 public:
   Row(std::shared_ptr<const pqxx::result> result, std::size_t number)
@@ -93,21 +93,23 @@ auto read_first(Rows rows, Read read) {
   return rows.empty() ? std::nullopt : std::optional(read(rows.front()));
 }
 
-/// What the advisory locks stand for.
+/// The kinds of PostgreSQL advisory lock that depositd takes.
 enum class Lock { schema = 1, serving, lease, imports, addresses, events, master_key };
 
-/// A lock's two arguments in SQL, for the text that the SQL in `name` gives.
+/// Returns the SQL for the two arguments of an advisory lock function. `name` is an SQL expression
+/// whose value is the lock's name.
 std::string lock_key(Lock lock, std::string_view name = "''");
 
 class Transaction {
 public:
-  /// The names of a connection's prepared statements, by their text.
+  /// Maps the text of each prepared statement of a connection to the statement's name.
   using Prepared = std::unordered_map<std::string, std::string>;
 
   Transaction(pqxx::transaction_base& work, Prepared& prepared)
       : work_(work), prepared_(prepared) {}
 
-  /// The statement stays prepared, so its text must be one of a fixed few.
+  /// The statement stays prepared on the connection, so `sql` must be one of a small, fixed set of
+  /// texts.
   template <class... Values>
   Rows query(const std::string& sql, Values&&... values) {
     std::vector<Parameter> parameters;
@@ -115,22 +117,23 @@ public:
     return run_prepared(sql, parameters);
   }
 
-  /// The same, for parameters that are converted already.
+  /// Works like `query`, for parameters that are already converted.
   Rows run_prepared(const std::string& sql, const std::vector<Parameter>& parameters);
 
-  /// For a statement that is put together for the occasion.
+  /// Runs a statement without keeping it prepared. Use this method for SQL that is built at run
+  /// time.
   Rows run(const std::string& sql, const std::vector<Parameter>& parameters);
 
-  /// Several statements, with no parameters.
+  /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
 
-  /// What is written between these two is undone.
+  /// `undo_trial` undoes everything that was written since `begin_trial`.
   void begin_trial() { query("SAVEPOINT trial"); }
   void undo_trial() { query("ROLLBACK TO trial"); }
 
   /// Waits for the lock, and holds it until the transaction ends.
   void lock(Lock lock, std::string_view name = "");
-  /// Others may hold it in the same way.
+  /// Works like `lock`, but other transactions may hold the lock in shared mode at the same time.
   void lock_shared(Lock lock, std::string_view name);
 
 private:
@@ -138,7 +141,7 @@ private:
   Prepared& prepared_;
 };
 
-/// libpq's keywords for a URL, with our defaults. Throws InputError.
+/// Returns libpq's keywords and values for a URL, with our defaults added. Throws InputError.
 std::map<std::string, std::string> connection_settings(const std::string& url);
 std::string connection_string(const std::map<std::string, std::string>& settings);
 
@@ -146,16 +149,18 @@ std::string connection_string(const std::map<std::string, std::string>& settings
 /// sessions between its clients. Throws StoreError if the server is not reached.
 void require_own_sessions(const std::string& url);
 
-/// A connection for one thread. It opens on first use, and again after it is lost.
+/// A connection for one thread. The connection opens on first use, and opens again after it is
+/// lost.
 class Connection {
 public:
-  /// Takes a URL or libpq's keywords. Throws InputError if it is neither.
+  /// `url` is a URL or a string of libpq's keywords. Throws InputError if it is neither.
   explicit Connection(const std::string& url);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  /// Runs `work` and commits durably, or rolls back and throws. After a deadlock it runs again.
+  /// Runs `work` and commits durably, or rolls back and throws. After a deadlock, `work` runs
+  /// again.
   template <class Work>
   auto transact(Work work) {
     using Result = std::invoke_result_t<Work, Transaction&>;

@@ -5,7 +5,7 @@
 namespace depositd::store {
 
 Pool::Pool(const std::string& url, std::size_t size) {
-  // A bad URL is reported here, and not on a thread.
+  // Check the URL here, so that a bad URL throws to the caller and not on a worker thread.
   const Connection probe(url);
   while (threads_.size() < size) {
     threads_.emplace_back([this, url] { work(url); });

@@ -12,19 +12,19 @@
 
 namespace depositd::store {
 
-/// Runs jobs that wait for PostgreSQL, so that their senders need not.
+/// Runs jobs that wait for PostgreSQL, so that the senders of the jobs do not have to wait.
 class Database {
 public:
-  /// Must not throw.
+  /// A job must not throw.
   using Job = std::function<void(Connection&)>;
 
   virtual ~Database() = default;
 
-  /// Never blocks. Senders bound the number of jobs that they have under way.
+  /// Never blocks. Each sender must limit the number of its own unfinished jobs.
   virtual void post(Job job) = 0;
 };
 
-/// Threads with a connection each.
+/// Runs the jobs on a fixed number of threads. Each thread has its own connection.
 class Pool final : public Database {
 public:
   Pool(const std::string& url, std::size_t size);
@@ -32,7 +32,7 @@ public:
 
   void post(Job job) override;
 
-  /// Waits for the running jobs, and drops all others from now on.
+  /// Waits for the running jobs. Queued jobs, and jobs that are posted later, are dropped.
   void stop();
 
 private:

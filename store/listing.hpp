@@ -15,7 +15,7 @@ namespace depositd::store {
 struct Paging {
   std::int64_t limit = 50;
   std::int64_t offset = 0;
-  /// The id of the last item that the reader has, as users see it.
+  /// The id of the last item that the client already has, in the form that the API shows.
   std::optional<std::string> after;
 };
 
@@ -23,7 +23,7 @@ template <class Item>
 struct Page {
   std::vector<Item> items;
   bool has_more = false;
-  /// Of all pages. Counting stops at 100,000.
+  /// The number of items on all pages. Counting stops at 100,000.
   std::int64_t total = 0;
 };
 
@@ -32,11 +32,11 @@ class Listing {
 public:
   enum class Order { newest_first, oldest_first };
 
-  /// `from` is a table, with any joins. `key` is the columns that order it.
+  /// `from` is a table, with any joins. `key` names the columns that order the list.
   Listing(std::string from, std::vector<std::string> key, Order order = Order::newest_first)
       : from_(std::move(from)), key_(std::move(key)), order_(order) {}
 
-  /// Adds a condition, in which `?` stands for the value, unless there is no value.
+  /// Adds a condition, in which `?` stands for the value. Adds nothing if `value` is empty.
   template <class T>
   void where(std::string_view condition, const std::optional<T>& value) {
     if (value) add(condition, to_sql(*value));
@@ -44,16 +44,18 @@ public:
 
   void where(std::string_view condition) { conditions_ += std::format(" AND ({})", condition); }
 
-  /// For a table whose key ends in `seq`: starts after the row that `paging.after` names, if any.
+  /// Starts the page after the row that `paging.after` names, if `paging.after` is set. The last
+  /// column of the key must be `seq`.
   template <class Prefix>
   void seek(Transaction& transaction, std::string_view table, const Paging& paging) {
     if (paging.after) seek_id(transaction, table, to_sql(parse_id<Prefix>(*paging.after)));
   }
 
-  /// Starts after the row with this key.
+  /// Starts the page after the row with this key.
   void seek_key(const std::vector<std::int64_t>& key) { start_ = std::format("{:n}", key); }
 
-  /// For any other key: starts after the row whose `seq` this is.
+  /// Starts the page after the row with this `seq`. Use this method when the values of the row's
+  /// key are not known.
   void seek_row(std::string_view table, std::int64_t seq) {
     start_ = std::format("SELECT {} FROM {} WHERE seq = {}", join(key_, ", "), table, seq);
   }
@@ -65,7 +67,7 @@ public:
                                                   rows.has_more, rows.total};
   }
 
-  /// For an `after` that names no row.
+  /// Throws the Refusal for an `after` that names no row.
   [[noreturn]] static void refuse_cursor();
 
 private:
@@ -78,7 +80,7 @@ private:
   Order order_;
   std::string conditions_ = "true";
   std::vector<Parameter> parameters_;
-  /// SQL, or empty.
+  /// The SQL for the key after which the page starts. Empty for the first page.
   std::string start_;
 };
 

@@ -39,7 +39,8 @@ std::optional<os::Account> server_account() {
   return os::Account{entry.pw_uid, entry.pw_gid};
 }
 
-/// The version that made the cluster, or for a new one the newest.
+/// Finds the program in the PostgreSQL version that created the cluster. A new cluster uses the
+/// newest installed version.
 os::Path program_for(const os::Path& cluster, std::string_view name) {
   if (!exists(cluster)) return find_program(name);
   return find_program(name, parse_integer(trim(os::read_file(cluster / "PG_VERSION", 64))));
@@ -78,8 +79,9 @@ std::string PrivateServer::url_of(const os::File& folder) {
                      folder.descriptor());
 }
 
-/// Every process of an earlier server shares that server's lock on the folder. Once we have it they
-/// are all gone, and their pid files, which may now name strangers, can go too.
+/// All the processes of an earlier server share that server's lock on the folder. Once we hold the
+/// lock, those processes have all ended. Their pid files may now name unrelated processes, so the
+/// files are removed.
 void PrivateServer::claim_folder() {
   for (auto waited = 0ms; !folder_.try_lock(); waited += 20ms) {
     if (waited > 30s) throw InputError("{}", failure("is still in use by an earlier server"));
@@ -92,7 +94,7 @@ void PrivateServer::claim_folder() {
   }
 }
 
-/// Under another name at first, so that a crash cannot leave half a cluster.
+/// The cluster is created under a temporary name, so that a crash cannot leave half a cluster.
 void PrivateServer::create_cluster() const {
   const os::Path unsigned_tx = home_ / "cluster.new";
   remove_all(unsigned_tx);
@@ -129,7 +131,8 @@ void PrivateServer::keep_running(const std::future<void>& stopping,
                    "--log_checkpoints=off", "--log_error_verbosity=terse"}));
       while (!server.wait(0ms)) {
         if (!is_stopping(200ms)) continue;
-        // A last checkpoint can take long. Without one, the next start replays the log.
+        // The final checkpoint can take a long time, so the wait is limited. Without the
+        // checkpoint, the next start replays the write-ahead log.
         server.signal(SIGINT);
         if (!server.wait(2500ms)) server.signal(SIGQUIT);
         return;
@@ -142,7 +145,7 @@ void PrivateServer::keep_running(const std::future<void>& stopping,
   } while (!is_stopping(1s));
 }
 
-/// There is no time limit, since recovery after a crash takes as long as it takes.
+/// There is no time limit, because recovery after a crash can take any length of time.
 void PrivateServer::wait_until_ready(const std::future<void>& exited) const {
   Connection connection(url());
   while (exited.wait_for(5ms) != std::future_status::ready) {

@@ -9,23 +9,24 @@
 
 namespace depositd::store {
 
-/// A PostgreSQL of our own in `data_dir/postgres`, on a Unix socket there. It is started again if
-/// it dies, and it stops when we do, even after `kill -9`.
+/// Runs depositd's own PostgreSQL server in `data_dir/postgres`, on a Unix socket in that folder.
+/// The server is restarted if it dies. It stops when depositd stops, even after `kill -9`.
 ///
-/// The server reaches its folder through an inherited descriptor. So it needs no access to the
-/// folders above, which matters when root hands it to another user, and the socket's path is short.
+/// The server reaches its folder through an inherited descriptor. So the server needs no access to
+/// the parent folders, which matters when root runs the server as another user. The descriptor also
+/// keeps the socket's path short.
 class PrivateServer {
 public:
-  /// Returns once the server takes connections. Throws InputError.
+  /// Returns once the server accepts connections. Throws InputError.
   explicit PrivateServer(const os::Path& data_dir);
   PrivateServer(const PrivateServer&) = delete;
   PrivateServer& operator=(const PrivateServer&) = delete;
   ~PrivateServer();
 
-  /// Good while this exists.
+  /// The URL is valid while this object exists.
   std::string url() const;
-  /// For the server that some process runs in `data_dir`. Good while `folder` is open, which must
-  /// be `data_dir/postgres`.
+  /// Returns the URL of the server that any process runs in `data_dir`. `folder` must be
+  /// `data_dir/postgres`, and the URL is valid while `folder` is open.
   static std::string url_of(const os::File& folder);
 
 private:
@@ -39,7 +40,7 @@ private:
 
   os::Path log_;
   os::File folder_;
-  /// The folder, by way of its descriptor.
+  /// The path that reaches the folder through its descriptor.
   os::Path home_;
   std::optional<os::Account> account_;
   std::promise<void> stop_;

@@ -8,16 +8,16 @@
 
 namespace depositd::store {
 
-/// Debian installs each major version in a folder of its number here.
+/// Debian installs each major version here, in a folder named after the version's number.
 constexpr std::string_view system_installations = "/usr/lib/postgresql";
 
-/// One of PostgreSQL's programs: of that major version, or with none, of the newest that is
-/// installed. Throws InputError.
+/// Returns the path of a PostgreSQL program of this major version. Without a `version`, uses the
+/// newest installed version. Throws InputError.
 os::Path find_program(std::string_view name, std::optional<std::int64_t> version = {});
 
-/// The installed versions of a client program that can work with a server of that major version,
-/// the closest first. A client refuses a newer server, and may send an older one what it does not
-/// know. Throws InputError if there is none.
+/// Returns the installed versions of a client program that can work with a server of this major
+/// version, the closest version first. A client refuses a newer server, and may send commands that
+/// an older server does not know. Throws InputError if no such client is installed.
 std::vector<os::Path> find_clients(std::string_view name, std::int64_t server_version,
                                    const os::Path& installations);
 

@@ -9,10 +9,10 @@
 #include "core/record.hpp"
 #include "store/connection.hpp"
 
-// The SQL that is derived from a record's `fields_of`.
+// These templates build SQL from a record's `fields_of`.
 namespace depositd::store {
 
-/// Gives the cast that turns an element of `column`'s array into a value for a column of type T.
+/// Returns the cast that turns an element of `column`'s array into a value for a column of type T.
 template <class T>
 constexpr std::string_view element_cast() {
   if constexpr (requires(T value) { value.has_value(); }) {
@@ -28,7 +28,7 @@ constexpr std::string_view element_cast() {
   }
 }
 
-/// Gives the record's columns, separated by commas.
+/// Returns the names of the record's columns, separated by commas.
 template <class Record>
 std::string columns_of() {
   std::vector<std::string_view> columns;
@@ -36,7 +36,7 @@ std::string columns_of() {
   return join(columns, ", ");
 }
 
-/// Takes the columns that `columns_of` lists from the row.
+/// Reads a record from the row. The row's next fields must be the columns that `columns_of` lists.
 template <class Record>
 Record read_record(Row& row) {
   Record record;
@@ -44,7 +44,8 @@ Record read_record(Row& row) {
   return record;
 }
 
-/// Inserts any number of records with one statement, and updates those whose key is there already.
+/// Inserts any number of records with one statement. A record whose key is already stored is
+/// updated instead.
 template <class Record>
 class Upsert {
 public:

@@ -7,9 +7,9 @@
 
 namespace depositd::store {
 
-/// Applies the files of `migrations/` that are new, in order, and gives how many. Throws InputError
-/// for a store that a later release has written or that is half restored, and if there are any to
-/// apply while another process is serving.
+/// Applies the new files of `migrations/` in order, and returns their number. Throws InputError if
+/// a later release has written the store, if the store is half restored, or if a migration is
+/// needed while another process is serving.
 int migrate(Transaction& transaction);
 
 bool has_table(Transaction& transaction, std::string_view name);

@@ -8,7 +8,8 @@ namespace depositd::store {
 ArrayWriter::ArrayWriter(std::size_t size, bool of_bytes) {
   constexpr std::size_t bytea_type = 17;
   constexpr std::size_t text_type = 25;
-  // Dimensions, whether nulls may occur, the elements' type, the length and the lower bound.
+  // The array's header holds the number of dimensions, whether nulls may occur, the elements' type,
+  // the length and the lower bound.
   for (const std::size_t field : {1UL, 1UL, of_bytes ? bytea_type : text_type, size, 1UL}) {
     wire_ += big_endian(field, 4);
   }

@@ -15,13 +15,14 @@
 #include "core/enum_names.hpp"
 #include "core/signed_amount.hpp"
 
-// Our types as SQL parameters and fields. Values never become part of a statement's text.
+// These functions convert our types to SQL parameters and from result fields. A value never becomes
+// part of a statement's text.
 namespace depositd::store {
 
 struct Parameter {
-  /// None for NULL.
+  /// Has no value for NULL.
   std::optional<std::string> value;
-  /// Bytes and arrays travel in PostgreSQL's binary form, and all else as text.
+  /// Bytes and arrays are sent in PostgreSQL's binary form. All other values are sent as text.
   bool is_binary = false;
 };
 
@@ -83,7 +84,8 @@ private:
   std::string wire_;
 };
 
-/// One field of each item, as an array. SQL takes it as bytea[] or text[], and casts on from there.
+/// Returns an array with one field of each item. The SQL must take the array as bytea[] or text[],
+/// and can then cast it to another type.
 template <class Items, class Field = std::identity>
 Parameter column(const Items& items, Field field = {}) {
   using Value = std::remove_cvref_t<std::invoke_result_t<Field, decltype(*std::begin(items))>>;
@@ -94,8 +96,9 @@ Parameter column(const Items& items, Field field = {}) {
   return array.finish();
 }
 
-/// Calls `store` with a span of at most `size` items at a time. A statement is copied several times
-/// on its way, and a connection keeps a buffer as large as its largest.
+/// Calls `store` with a span of at most `size` items at a time. Batches limit memory use: a
+/// statement is copied several times on its way to the server, and a connection keeps a buffer as
+/// large as its largest statement.
 template <class Item, class Store>
 void in_batches(const std::vector<Item>& items, std::size_t size, Store store) {
   for (std::size_t first = 0; first < items.size(); first += size) {
@@ -114,7 +117,7 @@ void from_sql(std::string_view text, Amount& value);
 void from_sql(std::string_view text, SignedAmount& value);
 void from_sql(std::string_view text, BlockHeight& value);
 void from_sql(std::string_view text, Time& value);
-/// An array of plain names or numbers.
+/// Parses an array of plain names or numbers. Quoted elements are not supported.
 void from_sql(std::string_view text, std::vector<std::string>& value);
 
 template <class Tag, std::size_t Capacity>

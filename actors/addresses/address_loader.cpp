@@ -4,8 +4,11 @@
 namespace depositd {
 namespace {
 
-/// A block is matched only after a refresh that began once the block had been fetched. An address
-/// is committed before anyone can pay it, so none is ever missing then.
+/// Loads the watched addresses from the store into the pollers.
+///
+/// A block is matched only after a refresh that began after the block was fetched. An address is
+/// committed to the store before anyone can pay it, so the pollers then know every address that the
+/// block can pay.
 class AddressLoader final : public ChainWorker<AddressLoaderActor> {
 public:
   AddressLoader(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "registrar") {}

@@ -15,6 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Asks every provider about each deposit in a final block, and records the decision on the
+/// deposit.
 class Witness final : public ChainWorker<WitnessActor> {
 public:
   Witness(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "witness") {
@@ -32,9 +34,9 @@ public:
 private:
   static constexpr std::size_t batch_size = 500;
 
-  /// One provider, and how it has behaved lately.
+  /// The state of one provider, including how the provider has behaved recently.
   struct ProviderState {
-    /// Null for a family whose block reads show every transfer.
+    /// Null for a chain family whose block reads show every transfer.
     std::unique_ptr<EvidenceReader> evidence;
     BlockHeight head;
     std::optional<Instant> quiet_since;
@@ -47,7 +49,7 @@ private:
     WitnessAnswers answers;
   };
 
-  /// What a provider has of each block that it can speak to.
+  /// One provider's results, for each block that the provider was able to check.
   using CheckedBlocks = std::map<BlockHeight, CheckedBlock>;
 
   Task<> work() {
@@ -65,7 +67,7 @@ private:
     }
   }
 
-  /// Gives true if any was decided.
+  /// Returns true if any of the deposits was decided.
   Task<bool> check_deposits(const std::vector<Deposit>& deposits) {
     std::vector<Task<CheckedBlocks>> asked;
     asked.reserve(states_.size());
@@ -101,7 +103,7 @@ private:
       reread.decisions[deposit.id] = decision;
       if (decision == WitnessDecision::refuted) refuted.insert(deposit.transfer.block.height);
     }
-    // The audit may have passed these blocks, so what they do hold is recorded here.
+    // The audit may already have passed these blocks, so their real contents are recorded here.
     for (const BlockHeight height : refuted) {
       reread.contents.add(readings.front().at(height).contents);
     }
@@ -161,14 +163,15 @@ private:
         state.head = std::max(state.head, head.id.height);
       }
     } catch (const ProviderError&) {
-      // It has said nothing of the remaining blocks. The provider's own actor reports why.
+      // The provider has not answered for the remaining blocks. Its own actor reports the error.
     }
     state.quiet_since =
         is_alive ? std::nullopt : std::optional(state.quiet_since.value_or(instant()));
     co_return readings;
   }
 
-  /// Those of a block's transfers that pay an address of these deposits, numbered.
+  /// Returns the transfers that pay the address of any of these deposits. The returned transfers
+  /// are numbered.
   static Task<Transfers> to_recipients(BlockReader& reader, Transfers transfers,
                                        const std::vector<Deposit>& deposits) {
     std::set<Address> recipients;
@@ -186,7 +189,7 @@ private:
     CheckedBlock checked;
     checked.contents.transfers = co_await to_recipients(reader, contents.transfers, deposits);
 
-    // A provider's receipt may show a transfer that its list of logs lacks.
+    // A provider's receipt may show a transfer that is missing from the provider's list of logs.
     std::set<TxHash> unshown;
     for (const Deposit& deposit : deposits) {
       if (evidence != nullptr && !shows(checked.contents.transfers, deposit.transfer))
@@ -196,7 +199,8 @@ private:
       try {
         co_await evidence->correct_by_receipt(batch.first(), tx_hash, contents.transfers);
       } catch (const ProviderError&) {
-        // Without a receipt its logs stand. If it counted as silent, the credit could be waived.
+        // Without a receipt, the provider's logs count as its answer. If the provider counted as
+        // silent instead, the check could be waived and the deposit credited.
       }
     }
     if (!unshown.empty())
@@ -242,7 +246,7 @@ private:
 
   ProviderReaders<Witness> readers_{*this, chain()};
   std::vector<ProviderState> states_;
-  /// When a provider could first say nothing of each deposit that still waits.
+  /// For each deposit that still waits, the time when a provider first answered `cannot_tell`.
   std::map<DepositId, Instant> unproven_since_;
   Signal woken_;
 };

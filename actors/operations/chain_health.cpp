@@ -11,11 +11,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Ethereum's finality moves every 6.4 minutes, and so does that of its rollups.
+/// Ethereum's final block advances only every 6.4 minutes. The same is true of its rollups.
 constexpr Duration finality_timeout = 30min;
 constexpr Duration max_lag = 5min;
-/// A deposit that the audit has found is a single event, and so is a malformed transfer. The alert
-/// of such an event stays open for this long.
+/// Two errors are single events with no end: the audit finds a deposit, or a transfer is malformed.
+/// The alert of such an event stays open for this long.
 constexpr Duration event_lifetime = 1h;
 
 AlertKind alert_kind(const ChainError& chain_error) {
@@ -130,7 +130,7 @@ ChainStatus ChainHealth::status() const {
   ChainStatus status{.chain = config_.name,
                      .position = committed_.value_or(ScanPosition{}),
                      .scan_gap = scan_gap()};
-  // Until the providers answer, the stored head could pass for being up to date.
+  // Do not use the stored head. Until the providers answer, it could make the scan look up to date.
   status.position.head = head_.value_or(BlockHeight());
   const BlockCount slack = std::max<BlockCount>(
       2, (std::chrono::seconds(10) + config_.poll_every) / config_.network.block_time);

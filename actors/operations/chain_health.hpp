@@ -7,12 +7,13 @@
 
 namespace depositd {
 
-/// Sums up what a chain's actors report, and logs when a trouble begins and ends.
+/// Combines the reports of a chain's actors into a status and alerts. Logs when an error begins and
+/// when it ends.
 class ChainHealth {
 public:
   using Instant = std::chrono::steady_clock::time_point;
 
-  /// Most troubles pass by themselves, and raise an alert only if they last this long.
+  /// Most errors end by themselves, so they raise an alert only if they last this long.
   static constexpr Duration grace_period = std::chrono::seconds(30);
 
   ChainHealth(const ChainConfig& config, std::function<Instant()> clock)
@@ -20,13 +21,13 @@ public:
 
   void see_providers(std::vector<std::string> names) { providers_ = std::move(names); }
   void see_head(BlockHeight head) { head_ = head; }
-  /// Gives true if the scan has moved on.
+  /// Returns true if the scan has advanced.
   bool see_position(const ScanPosition& position);
   void see(const ChainError& chain_error);
   void see_planned_lag(BlockCount blocks) { planned_lag_ = blocks; }
   void see_pause(bool is_paused) { is_paused_ = is_paused; }
 
-  /// The actors that reported them are gone.
+  /// Forgets the errors of workers that have stopped. The pipeline's own error is kept.
   void forget_errors();
 
   ChainStatus status() const;

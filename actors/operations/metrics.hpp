@@ -10,27 +10,27 @@
 
 namespace depositd {
 
-/// What this process has counted since its start. Any thread may use it.
+/// The counts that this process has collected since it started. Any thread may use this class.
 class Metrics {
 public:
   Metrics();
   ~Metrics();
 
-  /// For all the actors of one kind on one chain, or on none.
+  /// The counts shared by all actors that have the same role and the same chain, or no chain.
   struct ActorCounts {
-    /// The most messages that one of them had waiting, since the metrics were last read.
+    /// The most messages that waited for any of these actors since the metrics were last read.
     std::atomic<std::size_t> mailbox_peak = 0;
     std::atomic<std::int64_t> failures = 0;
   };
 
-  /// It lasts as long as the metrics.
+  /// The returned reference is valid as long as this Metrics object exists.
   ActorCounts& of_actor(const std::string& actor, const std::string& chain);
 
   void count_call(const std::string& chain, const std::string& provider, bool has_failed);
-  /// A webhook's attempt has a latency if it has succeeded.
+  /// Counts an attempt to deliver a webhook. `latency` has a value only if the attempt succeeded.
   void count_attempt(std::optional<Duration> latency);
 
-  /// In Prometheus's text format.
+  /// Returns all metrics in Prometheus's text format.
   std::string read();
 
 private:

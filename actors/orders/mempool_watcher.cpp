@@ -14,8 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Each transaction in the mempool costs a call, once. What has just come is read before the
-/// backlog.
+/// Looks in the mempool for payments of unpaid orders. Each transaction in the mempool is read
+/// once, which costs one call. The newest transactions are read before the backlog.
 class MempoolWatcher final : public ChainWorker<MempoolWatcherActor> {
 public:
   MempoolWatcher(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "lookout") {}
@@ -31,7 +31,7 @@ private:
   static constexpr std::size_t batch_size = 50;
 
   Task<> work() {
-    // The list is megabytes long.
+    // Poll less often than for blocks, because the mempool's list is megabytes long.
     const Duration interval = 3 * chain().config.poll_every;
     while (true) {
       const Instant next = instant() + interval;
@@ -68,7 +68,8 @@ private:
     if (unread_.empty()) co_await mark_read(listed_at);
   }
 
-  /// One that has left was mined, replaced or dropped. The blocks up to the head will tell which.
+  /// Notes which recorded payments are still in the mempool. A payment that has left was mined,
+  /// replaced or dropped. The blocks up to the current head will show which of these happened.
   Task<> follow_recorded() {
     std::vector<TxHash> there = co_await load_recorded();
     std::vector<TxHash> gone;
@@ -94,8 +95,8 @@ private:
       by_transaction[transfer.tx_hash].push_back(transfer);
     }
     for (auto& [hash, transfers] : by_transaction) {
-      // The node's own time counts, so that neither a backlog nor our downtime makes a payment
-      // late.
+      // Use the time when the node first saw the transaction, so that neither our backlog nor our
+      // downtime makes a payment late.
       const std::optional<Time> since = co_await mempool_->pending_since(hash);
       co_await store_pending(std::move(transfers), since.value_or(Time::max()));
     }
@@ -141,7 +142,7 @@ private:
       chain().config.family().open_mempool_reader(providers_.rpc());
   Shards<MempoolWatcher> shards_{*this, chain()};
   Hashes known_;
-  /// The newest last.
+  /// The transactions that have not been read yet. The newest is last.
   std::vector<TxHash> unread_;
 };
 

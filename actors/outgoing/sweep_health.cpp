@@ -35,7 +35,7 @@ std::vector<Address> SweepHealth::resting_assets(Time now) const {
 }
 
 void SweepHealth::see_round(const std::vector<Sweep>& sweeps, Time began_at) {
-  // What was due and has not been held again is over.
+  // A wait is over if its sweep was due for planning in this round and was not held again.
   std::erase_if(waits_, [&](const auto& entry) {
     return has_passed(entry.second.planned_at, pause_, began_at);
   });

@@ -9,22 +9,23 @@
 
 namespace depositd {
 
-/// Which sweeps wait and why, and the alerts that follow from that.
+/// Tracks which sweeps wait and why, and derives the sweeper's alerts from those waits.
 class SweepHealth {
 public:
-  /// A sweep that waits is looked at again after `pause`. The first two must outlive it.
+  /// A waiting sweep is planned again after `pause`. `rules` and `family` must outlive this object.
   SweepHealth(const SweepRules& rules, const Family& family, Duration pause)
       : rules_(rules), family_(family), pause_(pause) {}
 
-  /// Takes a sweep that has just been planned. One that has not begun stands for all the queued
-  /// ones of its asset.
+  /// Records a sweep that has just been planned. A sweep that has not started represents all the
+  /// queued sweeps of its asset.
   void see(const Sweep& sweep, const Amount& lacking_gas, Time now);
 
   bool is_resting(const Sweep& sweep, Time now) const;
-  /// Those whose queued sweeps rest.
+  /// Returns the assets whose queued sweeps are resting.
   std::vector<Address> resting_assets(Time now) const;
 
-  /// After each round, with the sweeps that it took up; or with what kept it from ending.
+  /// After each round, call `see_round` with the sweeps of that round. Call `see_error` with the
+  /// error that stopped the round, or with an empty text if there was no error.
   void see_round(const std::vector<Sweep>& sweeps, Time began_at);
   void see_error(std::string error_text, Time now);
   void see_gas(const Amount& balance, const Amount& promised, Time now);
@@ -35,7 +36,7 @@ public:
 
 private:
   struct Wait {
-    /// Set for the queued sweeps of an asset.
+    /// Has a value if this wait represents all the queued sweeps of an asset.
     std::optional<Address> asset;
     std::string reason;
     Amount lacking_gas;

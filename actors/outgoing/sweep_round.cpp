@@ -8,7 +8,8 @@
 namespace depositd {
 namespace {
 
-/// A token can return false or nothing, so only its log shows that money has moved.
+/// Returns the transfers that a successful step made. A token contract can return false or nothing,
+/// so only its log shows that money has moved. Without that log, the step is marked as failed.
 Transfers settle_transfer(const Sweep& sweep, const SweepStep& step, ObservedTx& observed) {
   const BlockId block{observed.tx_outcome.block.value()};
   if (sweep.contract.empty())
@@ -65,7 +66,7 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
 
     if (step.kind == StepKind::transfer && observed.tx_outcome.state == StepState::succeeded)
       update.outflows = settle_transfer(sweep, step, observed);
-    // The gas wallet's balance is read after this, and so shows it.
+    // The gas wallet's balance is read later, so that balance already includes this step's cost.
     if (step.tx_outcome.state == StepState::pending &&
         observed.tx_outcome.state != StepState::pending)
       promised_ = promised_.less(step.gas_wallet_cost());
@@ -75,8 +76,8 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
   co_return update;
 }
 
-/// A node gives no receipt for a transaction outside its index, so every provider is asked before a
-/// transaction counts as dropped.
+/// A node returns no receipt for a transaction outside its index, so every provider is asked before
+/// a transaction counts as dropped.
 Task<ObservedTx> SweepRound::follow_step(const SweepStep& step) {
   ObservedTx observed = co_await sender_.follow(fee_market_, step);
   if (observed.tx_outcome.state != StepState::dropped) co_return observed;
@@ -85,8 +86,8 @@ Task<ObservedTx> SweepRound::follow_step(const SweepStep& step) {
       std::optional<ObservedTx> mined = co_await provider->find_mined(fee_market_, step);
       if (mined) co_return std::move(*mined);
     } catch (const ProviderError&) {
-      // A provider that stays down must not hold the sweep for ever, and a wrong drop loses no
-      // money.
+      // A provider that stays down must not hold the sweep for ever. No money is lost if a
+      // transaction wrongly counts as dropped.
     }
   }
   co_return observed;
@@ -153,7 +154,7 @@ Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
   if (!pending_work_.blocker.empty() || lags || is_too_expensive(sweep, fee_market_.price, now))
     co_return Quote();
 
-  // The books say what is final, and the chain what is still there.
+  // The books say how much is final, and the chain says how much is still at the address.
   const Amount there = co_await sender_.balance(fee_market_, sweep);
   const Amount funds = std::min(sweep.funds, there);
   if (funds.is_zero() || funds < sweep.min_amount)
@@ -171,7 +172,8 @@ Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
   co_return quote;
 }
 
-/// A nonce above one that nobody holds can never be mined. It came from a provider's wrong count.
+/// A transaction can never be mined while a lower nonce is unused. Such a gap comes from a provider
+/// that reported a wrong transaction count, so the step is dropped instead of replaced.
 Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SweepStep& stuck) {
   const std::optional<std::int64_t> free = co_await free_nonce(stuck.from);
   if (free >= stuck.parameters.nonce)

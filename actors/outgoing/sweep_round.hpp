@@ -8,29 +8,30 @@
 
 namespace depositd {
 
-/// One look at a chain, and what it means for each open sweep. It stores and signs nothing.
-/// Its methods throw ProviderError.
+/// Reads the state of a chain once, and works out what each open sweep should do next. This class
+/// stores nothing and signs nothing. Its methods throw ProviderError.
 class SweepRound {
 public:
-  /// `each_provider` has a sender for each of the chain's providers. All four must outlive it.
+  /// `each_provider` has a sender for each of the chain's providers. All four arguments must
+  /// outlive this object.
   SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>>& each_provider,
              const SweepRules& rules, const PendingSweeps& pending_work);
 
   Task<> begin();
   const FeeMarket& fee_market() const { return fee_market_; }
 
-  /// Asks what has become of its open transactions.
+  /// Asks for the outcome of each open transaction of the sweep.
   Task<SweepUpdate> follow(const Sweep& sweep);
 
-  /// Adds the steps that are due, or the reason why there are none. Gives what it needs from the
-  /// gas wallet, if that is the reason.
+  /// Adds the steps that are due to `update`, or the reason why the sweep must wait. If the sweep
+  /// waits for gas, returns the amount that it needs from the gas wallet. Otherwise returns zero.
   Task<Amount> plan(SweepUpdate& update, Time now);
 
-  /// Takes note of a transaction that has just been signed.
+  /// Counts the gas cost and the nonce of a transaction that has just been signed.
   void count(const SweepStep& step);
 
   Task<Amount> gas_balance();
-  /// What pending transactions may yet take from that.
+  /// The amount that pending transactions may still take from the gas wallet.
   const Amount& promised_gas() const { return promised_; }
 
 private:
@@ -47,7 +48,7 @@ private:
   FeeMarket fee_market_;
   std::optional<Amount> gas_balance_;
   Amount promised_;
-  /// Of the transactions that are not final.
+  /// The sender and nonce of each transaction that is not final.
   std::set<std::pair<Address, std::int64_t>> nonces_;
 };
 

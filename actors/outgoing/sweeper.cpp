@@ -28,7 +28,8 @@ bool has_changed(const Sweep& before, const Sweep& after) {
                              &SweepStep::tx_outcome);
 }
 
-/// No failure here ends the actor, since that would restart the chain's scan.
+/// Runs a chain's sweeps in rounds. No failure ends this actor, because the end of this actor would
+/// restart the chain's scan.
 class Sweeper final : public ChainWorker<SweeperActor> {
 public:
   Sweeper(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "sweeper") {
@@ -47,7 +48,7 @@ public:
 private:
   static constexpr Duration resend_after = 15s;
 
-  /// Runs `work(transaction, chain, signer, now)`, unless a later sweeper has begun.
+  /// Runs `work(transaction, chain, signer, now)`. Throws instead if a later sweeper has started.
   template <class Work>
   auto commit_own(Work work) {
     return transact([&chain = chain().config, &signer = *services().signer, epoch = epoch_.value(),
@@ -81,7 +82,7 @@ private:
     }
   }
 
-  /// Gives the wait before the next.
+  /// Returns the time to wait before the next round.
   Task<Duration> take_round() {
     const Time began_at = now();
     const PendingSweeps pending_work = co_await load_pending_work();
@@ -105,9 +106,9 @@ private:
     co_return pending_work.sweeps.empty() ? pause_ / 2 : chain().config.poll_every;
   }
 
-  /// Gives true if a sweep has ended.
+  /// Returns true if any sweep has ended.
   Task<bool> advance_all(SweepRound& round, const PendingSweeps& pending_work) {
-    // A transaction's fate changes only with a new block.
+    // A transaction's outcome changes only with a new block.
     const bool is_fresh =
         round.fee_market().head.id != head_ ||
         has_passed(followed_at_, std::min(resend_after, rules_.replace_after), now());
@@ -152,7 +153,8 @@ private:
     co_return sweep;
   }
 
-  /// One address's odd answer must not hold up the others.
+  /// A provider's error holds only this sweep. A bad answer about one address must not delay the
+  /// sweeps of other addresses.
   Task<Amount> plan(SweepRound& round, SweepUpdate& update) {
     try {
       co_return co_await round.plan(update, now());
@@ -162,7 +164,8 @@ private:
     co_return Amount();
   }
 
-  /// What keeps one sweep from beginning is most likely true of all the queued ones of its asset.
+  /// Records why a sweep waits. The reason that keeps one sweep from starting most likely applies
+  /// to all the queued sweeps of the same asset.
   Task<> note_wait(SweepRound& round, const Sweep& before, const Sweep& sweep, Amount lacking_gas) {
     const bool is_held = sweep.steps.empty() && !sweep.outcome && !sweep.reason.empty();
     const bool is_released = before.steps.empty() && !before.reason.empty() && !sweep.steps.empty();
@@ -207,7 +210,7 @@ private:
       published_ = level;
       alerts_ = alerts;
     } catch (const std::exception&) {
-      // The next round meets the same trouble, and logs it.
+      // The next round meets the same error, and logs it.
     }
   }
 

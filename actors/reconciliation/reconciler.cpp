@@ -12,6 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Compares the balances on the chain with the books, and writes the chain's reports.
 class Reconciler final : public ChainWorker<ReconcilerActor> {
 public:
   Reconciler(Self self, ChainContext chain, AuditorActor auditor)
@@ -39,7 +40,8 @@ private:
     }
   }
 
-  /// Checks every due account. With no report, those are due for an order or a late deposit.
+  /// Checks every account that is due. Without a report `id`, the accounts are due because of an
+  /// order or a deposit that was found late.
   Task<> reconcile(std::optional<ReportId> id) {
     Backoff backoff(50ms, 10s);
     for (bool is_done = false; !is_done;) {
@@ -58,7 +60,7 @@ private:
     }
   }
 
-  /// Gives false if the provider has failed.
+  /// Returns false if the provider has failed.
   Task<bool> read(std::optional<ReportId> id, Accounts accounts) {
     bool is_offered = true;
     try {
@@ -79,7 +81,8 @@ private:
 
   Task<> read_balances(Accounts& accounts) {
     providers_.renew();
-    // An opening balance is worth a call only where zero has failed to explain the balance.
+    // Reading an opening balance costs a call. So it is read only for an account whose balance does
+    // not agree with an opening balance of zero.
     for (store::AccountRecord& account : accounts) {
       if (account.opening || !account.suspect || !account.counts_from) continue;
       const std::optional<Amount> opening =
@@ -177,13 +180,13 @@ private:
   }
 
   AuditorActor auditor_;
-  /// It prefers the second provider, where there is one.
+  /// The reconciler prefers the second provider, if the chain has more than one.
   ProviderFailover<Reconciler> providers_{*this, chain(), CallPriority::low,
                                           1 % chain().providers.size()};
   std::unique_ptr<BalanceReader> balance_reader_ =
       chain().config.family().open_balance_reader(*chain().network, providers_.rpc());
   Signal woken_;
-  /// How many providers in a row have said that they offer no balances.
+  /// The number of providers in a row that have said that they do not support reading balances.
   std::size_t refusals_ = 0;
 };
 

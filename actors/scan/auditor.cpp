@@ -18,6 +18,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Reads final blocks a second time to find missed deposits, expires orders, and runs rescans.
 class Auditor final : public ChainWorker<AuditorActor> {
 public:
   Auditor(Self self, ChainContext chain, const store::Cursor& cursor)
@@ -39,9 +40,10 @@ public:
 private:
   struct PendingWork {
     BlockHeight audited;
-    /// Of the first block that is not audited.
+    /// How the scan read the first block that is not audited yet.
     store::FirstReading first_reading;
-    /// These wait for the audit, which is brought forward for them.
+    /// Overdue orders and balances that were read both wait for the audit, so either of them makes
+    /// the audit run early.
     bool has_overdue = false;
     bool has_balances = false;
     std::optional<store::Rescan> rescan;
@@ -56,7 +58,8 @@ private:
     has_started_ = true;
   }
 
-  /// Blocks gather between rounds, so that one question covers many.
+  /// Wakes the auditor at intervals. Blocks accumulate between rounds, so that one call covers many
+  /// blocks.
   Task<> tick() {
     while (true) {
       co_await sleep(std::clamp<Duration>(chain().config.audit_after / 2, 100ms, 1min));
@@ -81,8 +84,8 @@ private:
     }
   }
 
-  /// The audit and a rescan take turns, so that a range which no provider has holds up no audit.
-  /// Gives true if any work was done.
+  /// The audit and a rescan take turns, so a rescan of blocks that no provider has does not delay
+  /// the audit. Returns true if any work was done.
   Task<bool> take_step() {
     const PendingWork pending_work = co_await load_pending_work();
     for (; !marks_.empty() && instant() - marks_.front().first >= chain().config.audit_after;
@@ -105,7 +108,7 @@ private:
     co_return has_worked;
   }
 
-  /// Gives false if the work has failed.
+  /// Returns the result of `work`, or false if the provider has failed.
   Task<bool> attempt(Rereader& rereader, Task<bool> work) {
     try {
       co_return co_await work;
@@ -115,7 +118,7 @@ private:
     co_return false;
   }
 
-  /// Gives false if it is too soon for another round.
+  /// Returns false if it is too soon for another round.
   Task<bool> audit(BlockRange blocks, store::FirstReading first) {
     const std::optional<std::size_t> source = provider_of(first);
     BlockReader& reader = audit_reader_.choose_provider(instant(), source);
@@ -125,12 +128,13 @@ private:
       round = round_time(reader, chain().config.network, chain().scan(), addresses);
     }
     if (round && instant() < next_round_) co_return false;
-    // A second reading takes up to twice the calls.
+    // An audit read takes up to twice as many calls as the scan's read.
     if (round) next_round_ = instant() + 2 * *round;
 
     if (first.next) blocks.last = std::min(blocks.last, *first.next - 1);
-    // A provider that has left logs out of a leap would do so again, so its second reading has
-    // every header, and is checked against each bloom.
+    // A provider that left logs out of a range read would leave them out again. So when the same
+    // provider does the audit read, every header is fetched and the logs are checked against each
+    // block's bloom filter.
     const bool checks_blooms = audit_reader_.provider() == source && reader.limits().has_blooms &&
                                first.source && first.source->is_range_read;
     ReadResult read_result;
@@ -144,7 +148,8 @@ private:
       if (round) lacks_index_ = !chain().scan() && error.kind() == ProviderError::Kind::unsupported;
       throw;
     }
-    // A round ends early where the source has changed, and the rest must not wait for another.
+    // A round ends early at a block where the scan's source changed. The remaining blocks must not
+    // wait for the next round.
     if (first.next == read_result.plan.blocks.last + 1) next_round_ = instant();
 
     RereadResult reread = reread_result_of(read_result);
@@ -157,8 +162,9 @@ private:
     co_return true;
   }
 
-  /// The number of the first reading's provider; none if that provider is no longer in use. Blocks
-  /// that were scanned before sources were stored count as the preferred provider's.
+  /// Returns the number of the provider that the scan read from, or nothing if that provider is no
+  /// longer in use. Blocks that were scanned before sources were stored count as read from the
+  /// preferred provider.
   std::optional<std::size_t> provider_of(const store::FirstReading& first) const {
     if (!first.source) return 0;
     for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
@@ -169,7 +175,8 @@ private:
 
   BlockHeight settled() const { return position_.head - max_node_lag(chain().config.network); }
 
-  /// Coins in a gap, and assets that were unlisted, are no sign of a faulty provider.
+  /// Reports a deposit that the scan missed. Native coins in a gap, and assets that were unlisted,
+  /// are not reported, because they are no sign of a faulty provider.
   void report_misses(const CommitResult& recorded) {
     for (const Deposit& deposit : recorded.new_deposits) {
       if (std::ranges::contains(recorded.unlisted, deposit.id)) continue;
@@ -243,7 +250,8 @@ private:
     });
   }
 
-  /// After the audit's commit, so that of two chains which pass an expiry together, one sees both.
+  /// Expires overdue orders. This runs after the audit's commit. So if two chains pass an order's
+  /// expiry at the same time, at least one of their auditors sees that both chains have passed it.
   Task<std::size_t> expire() {
     return commit([](auto& transaction, auto& config, auto& /*chain*/, Time now) {
       return expire_orders(transaction, config, now);
@@ -253,21 +261,21 @@ private:
   ProviderReaders<Auditor> readers_{*this, chain(), CallPriority::low};
   Shards<Auditor> shards_{*this, chain()};
   Rereader audit_reader_{readers_, shards_};
-  /// A rescan is for money that the scan has missed, so it prefers the second provider.
+  /// A rescan looks for money that the scan has missed, so the rescan prefers the second provider.
   Rereader rescan_reader_{readers_, shards_, /*preferred=*/1 % readers_.size()};
-  /// What went wrong in the latest step, if anything did.
+  /// The error of the latest step. Empty if the step succeeded.
   std::string failure_;
   Signal woken_;
 
   bool has_started_ = false;
 
   ScanPosition position_;
-  /// When the scan had come how far.
+  /// Each entry holds a time, and the height that the scan had reached at that time.
   std::deque<std::pair<Instant, BlockHeight>> marks_;
   BlockHeight due_;
   Instant next_round_;
   bool lacks_index_ = false;
-  /// The latest rescan may be waiting for its next blocks to become final.
+  /// True if the latest rescan has blocks left. It may be waiting for them to become final.
   bool is_rescan_unfinished_ = false;
 };
 

@@ -7,6 +7,7 @@
 namespace depositd {
 namespace {
 
+/// Commits the scan's steps to the store, in order.
 class Confirmer final : public ChainWorker<ConfirmerActor> {
 public:
   Confirmer(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "confirmer") {}
@@ -17,7 +18,8 @@ public:
   }
 
 private:
-  /// Steps are joined up to this size, which keeps each transaction short.
+  /// Steps are joined into one commit up to this many transfers and logs. The limit keeps each
+  /// database transaction short.
   static constexpr std::size_t max_joined_transfers = 500;
   static constexpr Duration linger{25};
   static constexpr int max_lingering = 10;
@@ -64,7 +66,8 @@ private:
     }
   }
 
-  /// Old blocks with few deposits can wait for more of their kind, to share a commit.
+  /// Returns true if the queued steps hold only old blocks with few deposits. Such steps can wait
+  /// for more steps, so that they all share one commit.
   bool may_linger() const {
     const auto is_small_and_old = [](const Queued& one) {
       const ScanPosition& position = one.progress->position;

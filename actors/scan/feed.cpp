@@ -12,6 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Runs the chain's `Scan`, and sends each of its steps to the confirmer.
 class Feed final : public ChainWorker<FeedActor>, private Scan::Sink {
 public:
   Feed(Self self, ChainContext chain, const store::Cursor& cursor, ConfirmerActor confirmer)
@@ -29,7 +30,8 @@ public:
   }
 
 private:
-  /// One node behind a load balancer is often a block late, which is not worth a report.
+  /// This many failures in a row are not reported. One node behind a load balancer is often a block
+  /// late, which is not worth a report.
   static constexpr int quiet_failures = 2;
 
   Task<> keep_up() {

@@ -14,8 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Passes through the gaps again and again, and asks each provider in turn. A try can cost a reply
-/// of 64 MB, so the passes slow down while they fill nothing.
+/// Passes through the gaps again and again, and asks each provider in turn to trace their blocks.
+/// One attempt can cost a reply of 64 MB, so the passes slow down while they fill no gap.
 class GapFiller final : public ChainWorker<GapFillerActor> {
 public:
   GapFiller(Self self, ChainContext chain, const store::Cursor& cursor)
@@ -33,15 +33,16 @@ public:
 
 private:
   struct Gaps {
-    /// The lowest of all.
+    /// The chain's lowest gap.
     std::optional<BlockRange> first;
-    /// The next gap to try, as far as it is final.
+    /// The final blocks of the next gap to try.
     std::optional<BlockRange> next;
   };
 
   static constexpr Duration first_wait = 200ms;
   static constexpr Duration max_wait = 15min;
-  /// The witness can open a gap and staff can dismiss one, and neither sends word of that.
+  /// The witness can open a gap and staff can dismiss a gap. Neither tells this actor, so the actor
+  /// checks the store at this interval.
   static constexpr Duration look_every = 30s;
 
   Task<> work() {
@@ -67,7 +68,7 @@ private:
 
   void end_pass() {
     next_try_ = instant() + wait_;
-    // A pass that found no final gap has tried nothing, and so is no reason to slow down much.
+    // A pass that found no final gap has made no calls, so the wait grows only to `look_every`.
     wait_ = std::min(2 * wait_, from_ == BlockHeight() ? look_every : max_wait);
     from_ = {};
     ++passes_;
@@ -80,8 +81,9 @@ private:
         gap.first.value);
   }
 
-  /// Single blocks are tried before more calls are spent. A provider may keep the state of only the
-  /// newest blocks, and any block may be too large, so those are both ends and one that varies.
+  /// Tries single blocks before spending more calls on the gap. A provider may keep the state of
+  /// only the newest blocks, and any block may be too large to trace. So the blocks to try are the
+  /// first block, the last block, and one block that changes with each pass.
   Task<bool> fill_any_part(BlockRange gap) {
     constexpr std::int64_t large_prime = 1'000'003;
     const std::set<BlockHeight> probes = {gap.first, gap.first + passes_ * large_prime % gap.size(),
@@ -94,7 +96,8 @@ private:
     co_return false;
   }
 
-  /// Reads the first of the blocks, as many as fit in one read. Gives true if any was filled.
+  /// Reads from the start of `blocks`, as many blocks as fit in one read. Returns true if any block
+  /// was filled.
   Task<bool> fill_from_any(BlockRange blocks) {
     for (std::size_t tries = 0; tries < readers_.size(); ++tries) {
       rereader_.choose_provider(instant());

@@ -16,6 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Polls the providers for the chain's head and for its newest final block.
 class Height final : public ChainWorker<HeightActor> {
 public:
   Height(Self self, ChainContext chain, bool follows)
@@ -55,7 +56,8 @@ private:
     }
   }
 
-  /// A message only wakes the poll, so one that is lost, late or false does no harm.
+  /// Subscribes to new heads. A WebSocket message only wakes the poll, so a lost, late or false
+  /// message does no harm.
   Task<> subscribe(const ProviderConfig& provider) {
     RestartBackoff restarts;
     for (bool is_first = true;; is_first = false) {
@@ -76,12 +78,12 @@ private:
   }
 
   Task<bool> poll_once(bool with_finality) {
-    // In this order, the final block is never above the head.
+    // The final block is read before the head, so that the final block is never above the head.
     if (with_finality) co_await read_finality();
     try {
       Header head = co_await providers_.reader().newest(chain().config.head_scan_by());
-      // After an outage, old news of finality would have the scan go through the gap block by
-      // block.
+      // After an outage, read the final block again. With an outdated final block, the scan would
+      // read the missed blocks one by one.
       if (highest_.value >= 0 && head.id.height > highest_ + max_node_lag(chain().config.network)) {
         co_await read_finality();
         head = co_await providers_.reader().newest(chain().config.head_scan_by());
@@ -105,7 +107,8 @@ private:
     }
   }
 
-  /// A node that has stopped following the chain still answers, so health is judged by progress.
+  /// Returns an error text if the head has stalled, or else an empty text. A node that has stopped
+  /// following the chain still answers, so a provider is healthy only if its head advances.
   std::string stall(const Header& head) {
     const std::string& name = providers_.provider().name;
     BlockHeight& own_highest = highest_of_[name];
@@ -132,7 +135,7 @@ private:
     return is_stalled ? std::format("no provider has shown a block after {}", highest_.value) : "";
   }
 
-  /// Tries each provider once.
+  /// Tries each provider at most once, and returns the first answer.
   template <class Ask,
             class Result = decltype(std::declval<std::invoke_result_t<Ask, BlockReader&>>().get())>
   Task<Result> from_any(ProviderFailover<Height>& failover, Ask ask_one) {
@@ -160,7 +163,8 @@ private:
 
   bool follows_;
   Signal due_;
-  /// A flood of messages puts one in the mailbox.
+  /// True while a Wake is pending, so that a flood of WebSocket messages adds only one to the
+  /// mailbox.
   std::shared_ptr<std::atomic<bool>> is_woken_ = std::make_shared<std::atomic<bool>>(false);
   ProviderFailover<Height> providers_{*this, chain(), CallPriority::high};
   ProviderFailover<Height> inspection_providers_{*this, chain()};
@@ -168,7 +172,7 @@ private:
       chain().config.family().open_inspector(*chain().network, inspection_providers_.rpc());
   std::optional<Header> finalized_;
   BlockHeight highest_{-1};
-  /// By provider.
+  /// Both maps are keyed by the provider's name.
   std::map<std::string, BlockHeight> highest_of_;
   std::map<std::string, std::string> lags_;
   Instant advanced_at_;

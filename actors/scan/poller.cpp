@@ -6,12 +6,14 @@
 namespace depositd {
 namespace {
 
-/// With more addresses than this, `auto` never finds it cheaper to ask about each.
+/// Returns how many addresses a poller keeps in a list for reads by address. With more addresses,
+/// `auto` never finds it cheaper to ask about each address.
 std::size_t max_listed(const ChainConfig& config) {
   if (!config.scan) return 30'000;
   return config.scan == ScanBy::addresses ? std::numeric_limits<std::size_t>::max() : 0;
 }
 
+/// Holds one shard of the watched addresses, and finds the transfers that involve those addresses.
 class Poller final : public ChainWorker<PollerActor> {
 public:
   Poller(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "poller") {}

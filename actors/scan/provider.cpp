@@ -17,6 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Sends all calls to one provider, within the provider's rate limit and daily quota.
 class Provider final : public ChainWorker<ProviderActor>, private Rpc {
 public:
   Provider(Self self, ChainContext chain, const ProviderEntry& entry)
@@ -46,7 +47,7 @@ private:
     co_return co_await send(std::move(request.query), request.priority);
   }
 
-  /// The way for the verification's own calls.
+  /// `verify` makes its own calls through this method, which does not wait for the verification.
   Task<Reply> call(Query query) override { return send(std::move(query), CallPriority::high); }
 
   Task<> verify() {
@@ -90,7 +91,8 @@ private:
     co_return evaluate_attempt(std::move(outcome));
   }
 
-  /// The store holds the day's count across restarts, and for other processes to show.
+  /// Saves the day's count of calls in the store, so that the count survives a restart and other
+  /// processes can show it.
   Task<> keep_count() {
     while (true) {
       const Time now = services().now();
@@ -117,7 +119,8 @@ private:
     });
   }
 
-  /// Gives out turns, evenly spaced. While the provider wants a pause, callers are sent elsewhere.
+  /// Gives queued calls their turns, evenly spaced in time. While the provider has asked for a
+  /// pause, queued calls fail at once, so that their callers try another provider.
   Task<> dispatch() {
     while (true) {
       auto& queue =
@@ -191,7 +194,7 @@ private:
   std::vector<Promise<Done>> awaiting_verdict_;
 
   Pacer pacer_{config_.qps};
-  /// By urgency.
+  /// One queue for each CallPriority. The highest priority is first.
   std::array<std::deque<Promise<Done>>, 3> queues_;
   std::size_t under_way_ = 0;
   Signal changed_;

@@ -7,8 +7,8 @@
 
 namespace depositd {
 
-/// An actor's way to ask its chain a question that any provider may answer. Reads of blocks choose
-/// their provider through a `ReadPlanner` instead.
+/// Lets an actor make calls that any of its chain's providers may answer, and moves to the next
+/// provider after a failure. Reads of blocks choose their provider through a `ReadPlanner` instead.
 template <class Owner>
 class ProviderFailover final : private Rpc {
 public:
@@ -18,7 +18,7 @@ public:
 
   void renew() { selector_.renew(owner_.instant()); }
 
-  /// For a new piece of work.
+  /// Chooses the provider for a new piece of work, and returns that provider's reader.
   BlockReader& reader() {
     renew();
     return readers_.at(selector_.current());
@@ -28,7 +28,7 @@ public:
 
   const ProviderConfig& provider() const { return readers_.config(selector_.current()); }
 
-  /// Moves on to the next provider, and says which one had what trouble.
+  /// Moves to the next provider. Returns the error text with the name of the provider that failed.
   std::string fail_over(std::string_view error_text) {
     std::string text = readers_.describe_error(selector_.current(), error_text);
     selector_.fail_over(owner_.instant());

@@ -11,7 +11,7 @@ namespace depositd {
 namespace {
 
 constexpr std::size_t max_error_bytes = 4096;
-/// Shorter parts of a URL are words such as "v2", and no keys.
+/// A shorter part of a URL is a word such as "v2", and is not a key.
 constexpr std::size_t min_key_size = 8;
 
 std::string read_cookie(const os::Path& file) {

@@ -8,8 +8,9 @@
 
 namespace depositd {
 
-/// An actor's readers, one for each of its chain's providers. A reader never changes its provider,
-/// so all parts of a read come from one node, and what a reader learns is about that node.
+/// An actor's block readers, one for each of its chain's providers. A reader never changes its
+/// provider. So all parts of a read come from one node, and whatever a reader learns applies to
+/// that node.
 template <class Owner>
 class ProviderReaders final : public BlockReaders {
 public:
@@ -50,7 +51,7 @@ private:
     std::unique_ptr<BlockReader> reader_;
   };
 
-  /// A deque never moves its elements, to which the readers refer.
+  /// The readers refer to these links, so the container is a deque, which never moves its elements.
   std::deque<Link> links_;
 };
 

@@ -122,7 +122,8 @@ Task<Inspection> read_transaction(TransactionInspector& inspector, BlockReader& 
 }
 
 Task<Transfers> finish_matches(BlockReader& reader, Transfers matches) {
-  // Forged transfers are dropped before they cost a call, and again if a receipt brought them back.
+  // Forged transfers are dropped before they cost a call. They are dropped again afterwards,
+  // because a receipt can bring them back.
   std::erase_if(matches, std::not_fn(moves_money));
   matches = co_await reader.complete(std::move(matches));
   std::erase_if(matches, std::not_fn(moves_money));

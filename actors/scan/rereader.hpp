@@ -8,17 +8,17 @@
 
 namespace depositd {
 
-/// Reads final blocks again, for the audit, for a rescan or for a gap. Each of those has a rereader
-/// of its own, so that blocks which no provider can serve for one of them hold up no other.
+/// Reads final blocks again, for the audit, for a rescan or for a gap. Each of these three jobs has
+/// its own rereader. So if no provider can serve the blocks of one job, the other jobs still go on.
 class Rereader {
 public:
   struct Request {
     BlockRange blocks;
     ScanBy scan_by = ScanBy::blocks;
-    /// No later block is covered by a leap. A round ignores this.
+    /// A range read covers no block above this height. A round ignores this limit.
     BlockHeight settled;
     bool is_round = false;
-    /// The blocks have been down the whole ladder before, so the read starts at its last step.
+    /// Every fallback has already failed for these blocks, so the read starts as a last resort.
     bool is_last_resort = false;
   };
 
@@ -31,11 +31,11 @@ public:
   BlockReader& choose_provider(ReadPlanner::Instant now, std::optional<std::size_t> avoided = {});
   std::size_t provider() const { return provider_; }
 
-  /// Reads the first part of the blocks, as far as the provider itself calls them final. After
-  /// ProviderError, call `fail_over`.
+  /// Reads the first part of the requested blocks, but only blocks that the provider itself calls
+  /// final. If this method throws ProviderError, call `fail_over`.
   Task<ReadResult> read(Request request);
 
-  /// Says which provider had what trouble.
+  /// Tells the planner about the failure. Returns the error text with the provider's name.
   std::string fail_over(const ProviderError& error, ReadPlanner::Instant now);
 
 private:
@@ -45,7 +45,7 @@ private:
   std::size_t provider_ = 0;
 };
 
-/// Takes the transfers and logs out of the reading.
+/// Moves the matches and the outflows out of `read_result`.
 RereadResult reread_result_of(ReadResult& read_result);
 
 }  // namespace depositd

@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t max_reads_ahead = 4;
 
-/// An index may answer from another fork than the headers did.
+/// An address index may answer from a different fork than the one that the headers came from.
 bool is_on_branch(const Transfer& transfer, const HeaderChain& header_chain,
                   const BlockBatch& batch) {
   const auto differs = [&](const Header& header) {
@@ -123,8 +123,9 @@ Plan Scan::plan_from(BlockHeight first) const {
   return {plan, request.is_round ? plan.blocks.last : request.range_until};
 }
 
-/// Addresses are given out from the moment that the chain is configured. So if its providers were
-/// out of reach at first, the scan starts that much earlier.
+/// Chooses the first block to scan. Addresses are given out from the moment that the chain is
+/// configured. So if the providers were unreachable at first, the scan starts at a block from that
+/// earlier time.
 Task<> Scan::start() {
   const std::optional<Header> finalized = finalized_;
   BlockHeight first = start_block_.value_or(head_->id.height);
@@ -143,7 +144,8 @@ Task<> Scan::start() {
   co_await emit(std::move(progress));
 }
 
-/// Gives false if asking again would not help: the provider lags, or it reads in rounds.
+/// Asks the current provider for its own final block. Returns false if asking again would not help,
+/// because the provider lags or the scan reads in rounds.
 Task<bool> Scan::check_provider_finality(BlockHeight next) {
   provider_finalized_ = {-1};
   if (round_time_ || next > settled()) co_return !round_time_;
@@ -153,8 +155,9 @@ Task<bool> Scan::check_provider_finality(BlockHeight next) {
   co_return provider_finalized_ >= next;
 }
 
-/// Saves asking for the head again. After a failure it may be stale, or of another provider's fork;
-/// and as it was asked for early, it cannot prove a settled block.
+/// Puts the known head into the plan, which saves a call. The head is not used after a failure,
+/// because it may be stale or from another provider's fork. The head is not used for a settled
+/// block either, because a header that was requested early cannot prove that block.
 Plan Scan::with_head(Plan plan) const {
   const bool is_fresh =
       !has_just_failed_ && plan.blocks.last == head_->id.height && plan.blocks.last > plan.settled;
@@ -162,7 +165,8 @@ Plan Scan::with_head(Plan plan) const {
   return plan;
 }
 
-/// Keeps several readings under way, and accepts them in order until one does not fit.
+/// Keeps several reads running, and accepts their results in order. Stops at the first result that
+/// does not link to the header chain.
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->header_chain().tip().height + 1;
   const bool may_check_again = co_await check_provider_finality(next);
@@ -170,10 +174,11 @@ Task<> Scan::read_ahead() {
   std::deque<Task<ReadResult>> reads;
   while (true) {
     while (next <= target() && reads.size() < (has_just_failed_ ? 1 : max_reads_ahead)) {
-      // A long catch-up outruns what was vouched for, and then asks again.
+      // A long catch-up passes the last block that the provider has called final. The loop then
+      // stops, so that the provider is asked for its final block again.
       if (may_check_again && next > provider_finalized_ && next <= settled()) break;
       const Plan plan = with_head(plan_from(next));
-      // Each reading by address costs calls for every address, however few its blocks.
+      // Each read by address costs calls for every address, even if it covers few blocks.
       if (plan.scan_by == ScanBy::addresses && !reads.empty()) break;
       reads.push_back(read(plan));
       if (round_time_) round_began_ = now_;
@@ -200,7 +205,8 @@ Task<ReadResult> Scan::read(Plan plan) {
     co_return co_await read_plan(readers_, watched_, plan);
   } catch (const ProviderError& error) {
     planner_.shrink(plan);
-    // Where blocks cost far more, only a provider that has no index is a reason to read them.
+    // In `auto`, a failed read by address makes the scan read blocks instead. In rounds, blocks
+    // cost far more calls, so the scan changes only if the provider has no address index.
     const bool is_lasting = error.kind() == ProviderError::Kind::unsupported;
     if (plan.scan_by == ScanBy::addresses && !scan_by_ && (!round_time_ || is_lasting))
       address_count_.reset();
@@ -238,13 +244,13 @@ Task<> Scan::accept(ReadResult read_result) {
       progress.blocks.push_back(header.id);
     }
   }
-  // Only headers that were asked for when already settled prove anything.
+  // A header proves a block only if the block was already settled when the header was requested.
   if (plan.settled >= plan.blocks.first) tracker_->prove(plan.settled);
   co_await emit(std::move(progress));
 }
 
 Task<> Scan::resolve_fork(BlockHeight suspected) {
-  // A copy, since news of finality may shorten the trail during the search.
+  // Take a copy, because a new final block may shorten the header chain during the search.
   const HeaderChain header_chain = tracker_->header_chain();
   std::optional<BlockId> ancestor = co_await find_ancestor(reader(), header_chain, suspected);
   if (ancestor && ancestor->height == suspected) {

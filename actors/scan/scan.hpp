@@ -10,44 +10,48 @@
 
 namespace depositd {
 
-/// The chain has replaced a block that it called final. Only a person can say what is true now.
+/// Thrown when the chain has replaced a block that it called final. Only the operator can decide
+/// which blocks are valid now.
 class Halt : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
 };
 
-/// The feed's logic, with no actors in it: which blocks are left to read, and what to do at a fork.
+/// The feed's logic, without any actors. It decides which blocks are left to read, and what to do
+/// at a fork.
 ///
-/// Near the head it follows block by block. Blocks that have long been final are settled: every
-/// node has them, so it may leap over many with one question.
+/// Near the head, the scan follows the chain block by block. A block that has been final for a long
+/// time is called settled. Every node has the settled blocks, so the scan may cover many of them
+/// with one range read.
 class Scan {
 public:
-  /// The rest of the pipeline.
+  /// Receives the scan's steps, and passes them to the rest of the pipeline.
   class Sink {
   public:
     virtual ~Sink() = default;
 
-    /// Ends when there is room for another step.
+    /// The returned task finishes when there is room for another step.
     virtual Task<> emit(ScanProgress progress) = 0;
   };
 
-  /// `scan_by` is none for `auto`.
+  /// `scan_by` has no value for the setting `auto`.
   Scan(const ChainConfig& config, std::optional<ScanBy> scan_by, const store::Cursor& cursor,
        BlockReaders& readers, WatchedAddresses& watched, Sink& sink);
 
   void see(const Header& head, const std::optional<Header>& finalized, Time now);
 
-  /// Reads up to the latest head, from one provider. After ProviderError or Halt nothing is lost:
-  /// call `fail_over`, and then call this again.
+  /// Reads up to the latest head, from one provider. Nothing is lost if this method throws
+  /// ProviderError or Halt: call `fail_over`, and then call this method again.
   Task<> catch_up(ReadPlanner::Instant now);
 
-  /// Gives the provider that has failed.
+  /// Returns the number of the provider that has failed.
   std::size_t fail_over(ReadFailure failure, ReadPlanner::Instant now);
 
-  /// What the latest read could not see; usually nothing.
+  /// Describes what the latest read could not see. The text is usually empty.
   std::string blind_spot() const { return reader().blind_spot(); }
 
-  /// While it reads in rounds: how far behind the head one may end. Otherwise zero.
+  /// Returns how many blocks behind the head the scan may be while it reads in rounds. Returns zero
+  /// if the scan does not read in rounds.
   BlockCount planned_lag() const;
 
 private:
@@ -77,28 +81,29 @@ private:
 
   Time created_at_;
   std::optional<BlockHeight> start_block_;
-  /// When the head was seen.
+  /// The time when the head was last seen.
   Time now_;
   std::optional<Header> head_;
   std::optional<Header> finalized_;
   std::optional<FinalityTracker> tracker_;
   ScanPosition emitted_;
-  /// The store must learn at once which blocks were final at its restore.
+  /// After a restore, the scan emits a step at once, so that the store learns which blocks were
+  /// final at the restore.
   bool is_just_restored_;
-  /// What the provider that we read from has itself called final. The heights may be another's, and
-  /// this one may be stuck on a lost fork.
+  /// The highest block that the current provider itself has called final. `head_` and `finalized_`
+  /// may come from another provider, and the current provider may be stuck on an abandoned fork.
   BlockHeight provider_finalized_;
   /// The times of blocks that were read and are not yet final.
   std::map<BlockHeight, Time> times_;
 
   ReadPlanner planner_{readers_.size(), /*preferred=*/0, /*first_run=*/1};
   std::size_t provider_ = 0;
-  /// How the latest block of the trail was read.
+  /// How the latest block of the header chain was read.
   std::optional<ReadSource> source_;
   bool has_just_failed_ = false;
-  /// None once `auto` has found that asking by address fails.
+  /// Has no value once `auto` has found that reads by address fail.
   std::optional<std::size_t> address_count_ = 0;
-  /// Set while it reads by address in rounds.
+  /// Has a value while the scan reads by address in rounds.
   std::optional<Duration> round_time_;
   Time round_began_;
 };

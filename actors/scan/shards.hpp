@@ -8,7 +8,7 @@
 
 namespace depositd {
 
-/// An actor's way to ask all of a chain's pollers.
+/// Lets an actor ask all of a chain's pollers, and combines their answers.
 template <class Owner>
 class Shards final : public WatchedAddresses {
 public:
@@ -53,7 +53,8 @@ public:
 private:
   Task<Done> refresh() { return owner_.ask(address_loader_, Refresh{}); }
 
-  /// Waits for all even if one fails, so that a retry does not pile onto polls that still run.
+  /// Waits for every answer even if one poller fails, so that a retry does not add load while
+  /// earlier polls still run.
   template <class Result>
   static Task<Result> collect(std::vector<Task<Result>> answers) {
     Result all;

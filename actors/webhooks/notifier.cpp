@@ -15,9 +15,9 @@ namespace {
 using namespace std::chrono_literals;
 using store::WebhookRequest;
 
-/// Sends many deliveries at once, so that a slow one holds up no other. Retries have slots of their
-/// own, so that old failures and new events cannot crowd each other out. Whatever does not fit in
-/// its window waits in the store.
+/// Sends one endpoint's webhooks, many at a time, so that a slow delivery does not delay the
+/// others. Retries have their own slots, so that old failures and new events cannot block each
+/// other. Deliveries that do not fit in the notifier's queue wait in the store.
 class Notifier final : public Actor<NotifierActor> {
 public:
   Notifier(Self self, Services& services, const EndpointId& id, SupervisorActor supervisor)
@@ -32,9 +32,9 @@ private:
   static constexpr std::size_t max_first_attempts = 128;
   static constexpr std::size_t max_retries = 64;
   static constexpr std::size_t max_queued = 1024;
-  /// While busy, results gather for this long, to share a commit.
+  /// While the notifier is busy, it collects results for this long, so that they share one commit.
   static constexpr Duration linger = 10ms;
-  /// A look at the store even if nobody has said that there is work.
+  /// The notifier checks the store after this time, even if nobody has said that there is work.
   static constexpr Duration max_idle = 5s;
 
   Task<> work() {
@@ -89,7 +89,7 @@ private:
 
     sender_ = std::make_shared<WebhookSender>(endpoint, services());
     for (WebhookRequest& webhook : next.due) {
-      // A replay of an event that is about to be sent anyway.
+      // Skip the replay of an event that is about to be sent anyway.
       if (untried_.contains(webhook.number)) continue;
       retrying_.insert(webhook.number);
       send(std::move(webhook));
@@ -137,7 +137,7 @@ private:
     woken_.raise();
   }
 
-  /// Once for each spell of failures, and not for each event.
+  /// Logs a failure at most once a minute, and not for each event.
   void log(const WebhookRequest& webhook, const AttemptResult& result) {
     if (!webhook.state.error || instant() < quiet_until_) return;
     quiet_until_ = instant() + 1min;
@@ -150,14 +150,16 @@ private:
   SupervisorActor supervisor_;
 
   std::int64_t epoch_ = 0;
-  /// Null while the endpoint is disabled. An attempt ends under the settings that it began with.
+  /// Null while the endpoint is disabled. Each attempt keeps its own pointer, so the attempt ends
+  /// with the settings that it began with.
   std::shared_ptr<WebhookSender> sender_;
   Signal woken_;
 
   std::int64_t read_up_to_ = 0;
   std::deque<WebhookRequest> queued_;
   std::size_t first_attempts_ = 0;
-  /// Events that are queued, under way or in `results_`: for their first attempt, and for a retry.
+  /// The numbers of the events that are queued, being sent or in `results_`. `untried_` holds first
+  /// attempts, and `retrying_` holds retries.
   std::set<std::int64_t> untried_;
   std::set<std::int64_t> retrying_;
   std::vector<WebhookRequest> results_;

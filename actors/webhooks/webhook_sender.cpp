@@ -49,8 +49,8 @@ net::Call WebhookSender::call_for(store::WebhookRequest& webhook, Time now) {
 
 AttemptResult WebhookSender::conclude(store::WebhookRequest& webhook, const net::Outcome& outcome,
                                       Time now, double chance) const {
-  // The clock may have jumped during the attempt. The retry is timed by the clock that dated the
-  // attempt, so that the store can tell whether that clock was ahead.
+  // The clock may have jumped during the attempt. The retry is scheduled from the time when the
+  // attempt began, so that the store can tell whether the clock was ahead at that time.
   const Time began_at = webhook.state.last_attempt_at.value_or(now);
   const Time ended_at = std::clamp(now, began_at, began_at + timeout_);
 

@@ -10,15 +10,17 @@
 
 namespace depositd {
 
-/// Makes one endpoint's attempts into HTTP calls, and their outcomes into results.
+/// Builds the HTTP call for each delivery attempt to one endpoint, and evaluates the call's
+/// outcome.
 class WebhookSender {
 public:
   WebhookSender(const store::Endpoint& endpoint, const Services& services);
 
-  /// Takes the parcel's body, unless the result will need it.
+  /// Moves the body out of `webhook`, unless the endpoint has `reads_reply`. Then the body is
+  /// needed again for the result.
   net::Call call_for(store::WebhookRequest& webhook, Time now);
 
-  /// Sets the parcel's new state. `chance` is from 0 to 1.
+  /// Sets the webhook's new state from `outcome`. `chance` is a random number from 0 to 1.
   AttemptResult conclude(store::WebhookRequest& webhook, const net::Outcome& outcome, Time now,
                          double chance) const;
 

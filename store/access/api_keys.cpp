@@ -46,7 +46,7 @@ std::vector<ApiKey> load_api_keys(Transaction& transaction) {
 }
 
 bool use_signature(Transaction& transaction, const Bytes& signature, Time expires_at, Time now) {
-  // The hour allows for processes whose clocks differ.
+  // Expired signatures are kept for one more hour, because the clocks of processes may differ.
   transaction.query(R"(
     DELETE FROM used_signatures WHERE ctid = ANY (ARRAY(
       SELECT ctid FROM used_signatures WHERE expires_at < $1 LIMIT 8 FOR UPDATE SKIP LOCKED)))",

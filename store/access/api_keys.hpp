@@ -8,7 +8,8 @@
 
 namespace depositd::store {
 
-/// Each may do all that those before it may. `owner` is the key from the environment or `data_dir`.
+/// Each scope may do everything that the scopes before it may do. `owner` is the scope of the admin
+/// key from the environment or from `data_dir`.
 enum class Scope { read_only, merchant, admin, owner };
 constexpr auto names_of(Scope /*tag*/) {
   return names("read_only", "merchant", "admin", "owner");
@@ -18,18 +19,18 @@ struct ApiKey {
   KeyId id;
   std::string name;
   Scope scope = Scope::merchant;
-  /// It signs requests, and is never sent.
+  /// True if the client signs requests with the key, and never sends the key itself.
   bool is_signing = false;
-  /// A bearer key's SHA-256; or a signing key, sealed.
+  /// For a bearer key, the key's SHA-256. For a signing key, the sealed key.
   Bytes secret;
-  /// Where it may be used from. Empty means anywhere.
+  /// The IP networks from which the key may be used. An empty list allows every IP address.
   std::vector<std::string> networks;
   std::optional<std::int64_t> rate_limit;
   Time created_at;
   std::optional<Time> revoked_at;
 };
 
-/// False if the name is taken.
+/// Returns false if another key has the same name.
 [[nodiscard]] bool insert_api_key(Transaction& transaction, const ApiKey& key);
 
 std::optional<ApiKey> mark_key_revoked(Transaction& transaction, const KeyId& id, Time now);
@@ -38,11 +39,12 @@ Page<ApiKey> list_api_keys(Transaction& transaction, const Paging& paging);
 
 std::vector<ApiKey> load_api_keys(Transaction& transaction);
 
-/// False if the signature was used before.
+/// Records the signature as used. Returns false if the signature was used before.
 [[nodiscard]] bool use_signature(Transaction& transaction, const Bytes& signature, Time expires_at,
                                  Time now);
 
-/// A session that signs out is used up in the same way.
+/// Returns true if the signature is recorded as used. A session that signs out is recorded in the
+/// same way.
 bool is_used(Transaction& transaction, const Bytes& signature, Time expires_at);
 
 }  // namespace depositd::store

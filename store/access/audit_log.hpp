@@ -7,12 +7,12 @@
 
 namespace depositd::store {
 
-/// Something that an operator has done through the API.
+/// One action that an operator has taken through the API.
 struct LogEntry {
   LogId id;
   Time at;
   std::string actor;
-  /// The method and the path.
+  /// The request's HTTP method and path.
   std::string request;
   std::optional<std::string> detail;
 };

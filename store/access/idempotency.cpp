@@ -5,7 +5,7 @@ namespace depositd::store {
 std::optional<EarlierReply> claim_idempotency_key(Transaction& transaction, const Bytes& key,
                                                   const Bytes& request, Time now) {
   const Time oldest = now - std::chrono::hours(24);
-  // A conflict locks the row, whether or not it is then replaced.
+  // A conflict locks the existing row, even if the row is not replaced.
   const Rows claimed = transaction.query(R"(
     INSERT INTO idempotency_keys (key, request, created_at) VALUES ($1, $2, $3)
     ON CONFLICT (key) DO UPDATE SET request = $2, created_at = $3
@@ -18,7 +18,7 @@ std::optional<EarlierReply> claim_idempotency_key(Transaction& transaction, cons
         .take_into(earlier.request, earlier.status, earlier.body);
     return earlier;
   }
-  // Each new key clears away a few old ones.
+  // Each new key deletes a few expired keys.
   transaction.query(R"(
     DELETE FROM idempotency_keys WHERE key = ANY (ARRAY(
       SELECT key FROM idempotency_keys WHERE created_at < $1

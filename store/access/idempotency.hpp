@@ -7,17 +7,17 @@
 
 namespace depositd::store {
 
-/// The first use of an Idempotency-Key.
+/// The stored reply to the first request that used an Idempotency-Key.
 struct EarlierReply {
   /// A hash of the request.
   Bytes request;
   int status = 0;
-  /// Sealed.
+  /// The reply's body, sealed under the master key.
   Bytes body;
 };
 
-/// Claims the key, or gives the reply to its first use, waiting for that if it is under way.
-/// Keys are forgotten after 24 hours.
+/// Claims the key, or returns the reply to the first request that used the key. If that request is
+/// still running, waits for it to finish. Keys are forgotten after 24 hours.
 std::optional<EarlierReply> claim_idempotency_key(Transaction& transaction, const Bytes& key,
                                                   const Bytes& request, Time now);
 

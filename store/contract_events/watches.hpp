@@ -6,34 +6,36 @@
 
 namespace depositd::store {
 
-/// A request for a contract's events.
+/// A contract watch: a request to report the events of one contract.
 struct WatchRecord {
   WatchId id;
   std::string network;
   Address contract;
   std::string signature;
-  /// JSON.
+  /// The filters, as JSON text.
   std::string filters;
   BlockHeight from_block;
   Time created_at;
-  /// Set when read: its network's.
+  /// The name and family of the network's chain. Both are set when the record is read.
   std::string chain;
   std::string family;
 };
 
-/// Inserts it, also in place of one that was deleted.
+/// Inserts the watch. If a deleted watch has the same id, that watch becomes active again.
 void insert_watch(Transaction& transaction, const WatchRecord& watch);
 void delete_watch(Transaction& transaction, const WatchId& id, Time now);
-/// A watch that was made at a block that is now lost counts from the fork.
+/// If a reorg has removed the block at which a watch was made, the watch counts from the first
+/// block after the fork.
 void rewind_watches(Transaction& transaction, std::string_view network, const Reorg& reorg);
 
-/// Deleted ones are not found.
+/// These three functions do not return deleted watches.
 std::optional<WatchRecord> find_watch(Transaction& transaction, const WatchId& id);
 std::vector<WatchRecord> load_watches(Transaction& transaction, std::string_view network);
 Page<WatchRecord> list_watches(Transaction& transaction, const std::optional<std::string>& network,
                                const Paging& paging);
 
-/// Those with these ids, and the detected ones up to `finalized` or above `ancestor`. Oldest first.
+/// Returns the contract events with these ids, and also the `detected` events in blocks up to
+/// `finalized` or above `ancestor`. The oldest event is first.
 std::vector<ContractEvent> load_contract_events(Transaction& transaction, std::string_view network,
                                                 const std::vector<ContractEventId>& ids,
                                                 BlockHeight finalized,

@@ -16,7 +16,7 @@ constexpr std::string_view is_due = R"(
   AND ((status = 'detected' AND block_number <= $3)
        OR (block_number <= $4 AND (NOT $5 OR witness = 'upheld' OR purpose = 'ignored'))))";
 
-/// `sql` takes `is_due`'s parameters, and then `more`.
+/// `sql` takes the five parameters of `is_due` first, and then the parameters in `more`.
 template <class... Values>
 Rows query_due(Transaction& transaction, const std::string& sql, std::string_view network,
                const Due& due, Values&&... more) {
@@ -139,7 +139,8 @@ void set_ledger_references(Transaction& transaction, const std::vector<DepositId
 
 Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter& filter,
                                   const Paging& paging) {
-  // In the order of its own index, a range long ago is as near as the latest.
+  // A time range is listed in the order of that time's index, so an old range is as fast to list as
+  // a recent range.
   std::vector<std::string> key = {"seq"};
   if (filter.block_time_from || filter.block_time_to) key = {"block_time", "seq"};
   if (filter.credited_at_from || filter.credited_at_to) key = {"credited_at", "seq"};

@@ -11,7 +11,8 @@
 
 namespace depositd::store {
 
-/// A deposit, with what it takes to show it. Its chain may no longer be configured.
+/// A deposit, with the details of its chain that are needed to show the deposit. The chain may no
+/// longer be configured.
 struct DepositRecord {
   Deposit deposit;
   std::string network;
@@ -29,50 +30,54 @@ struct DepositFilter {
   std::optional<TxHash> tx_hash;
   std::optional<OrderId> order;
   std::optional<std::string> ledger_reference;
-  /// A range includes its start, and not its end.
+  /// Each range includes its `from` time and excludes its `to` time.
   std::optional<Time> block_time_from, block_time_to, credited_at_from, credited_at_to;
   std::optional<Time> recorded_since;
 };
 
-/// Inserts the deposits, or updates those that are there. If staff have settled a deposit whose
+/// Inserts new deposits, and updates existing deposits. If staff have settled a deposit whose
 /// credit was rejected, the database withdraws that credit event.
 void save_deposits(Transaction& transaction, std::string_view network,
                    const std::vector<Deposit>& deposits);
 
-/// The deposits to that address which are neither final nor reverted.
+/// Returns the deposits to `address` that are neither final nor reverted.
 std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_view network,
                                         const Address& address);
 
-/// The open deposits that could take a step at this position, in some of the blocks.
+/// Selects the open deposits whose status could advance at `position`, in the blocks above `after`
+/// and up to `up_to`.
 struct Due {
   const CreditRules& rules;
   ScanPosition position;
   BlockHeight after{-1};
-  /// None for all the rest.
+  /// Without a value, all the blocks above `after` are selected.
   std::optional<BlockHeight> up_to;
 };
 
-/// The block of the first that is past `count`, if there are more.
+/// Skips the first `count` due deposits in block order, and returns the block of the next one.
+/// Returns nothing if no more than `count` deposits are due.
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
                                           const Due& due, std::size_t count);
 
-/// Those with these ids, those that are due, and those whose lost block is not worth waiting for.
+/// Returns the deposits with these ids and the deposits that are due. Also returns each deposit
+/// that lost its block in a reorg, once the scan has reached the deposit's `orphaned_until`.
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
                                    const std::vector<DepositId>& ids, const Due& due);
 
-/// Those in final blocks that are doubted or disputed, and with `all` also those not yet heard. The
-/// disputed come last.
+/// Returns the deposits in final blocks whose witness state is `doubted` or `disputed`. If `all` is
+/// true, also returns the `unheard` deposits that are not ignored. Disputed deposits are last.
 std::vector<Deposit> load_unwitnessed(Transaction& transaction, std::string_view network, bool all,
                                       std::size_t limit);
 
-/// The transfers of the deposits that these transactions made, other than reverted ones.
+/// Returns the transfers of the deposits that these transactions made. Reverted deposits are left
+/// out.
 Transfers find_outputs(Transaction& transaction, std::string_view network,
                        const std::vector<TxHash>& hashes);
 
-/// Of the latest deposits that are not ignored.
+/// Measures how often deposits arrive, from the latest deposits that are not ignored.
 DepositFrequency find_deposit_frequency(Transaction& transaction, std::string_view network);
 
-/// Marks the open deposits whose blocks were lost.
+/// Marks the open deposits whose blocks the reorg has removed.
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);
 
 std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id);

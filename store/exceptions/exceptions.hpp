@@ -17,17 +17,18 @@ struct ExceptionFilter {
   std::optional<DepositId> deposit;
 };
 
-/// Inserts or updates them, and adds the new steps of their histories.
+/// Inserts or updates the exceptions, and adds the new steps of their histories.
 void save_exceptions(Transaction& transaction, const std::vector<Exception>& exceptions);
 
-/// Those that exist, locked until the transaction ends.
+/// Returns the exceptions that have these ids, and locks them until the transaction ends. Unknown
+/// ids are skipped.
 std::vector<Exception> lock_exceptions(Transaction& transaction,
                                        const std::vector<ExceptionId>& ids);
 
 std::optional<Exception> find_exception(Transaction& transaction, const ExceptionId& id);
 
-/// The resolved exceptions that have no deposit, and are about the transaction or the recipient of
-/// any of these transfers.
+/// Returns the resolved exceptions that have no deposit, and that are about the transaction or the
+/// recipient of any of these transfers.
 std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,
                                                      std::string_view network,
                                                      const Transfers& transfers);

@@ -5,21 +5,22 @@ CREATE TABLE gaps (
   first_block bigint,
   last_block  bigint NOT NULL CHECK (last_block >= first_block),
   opened_at   timestamptz NOT NULL,
-  -- When the scan last added a block. The gap cannot hide the payment of a later order.
+  -- When the scan last added a block to the gap. The gap cannot hide the payment of an order that
+  -- was created after this time.
   extended_at timestamptz NOT NULL,
   PRIMARY KEY (network, first_block)
 );
 CREATE INDEX gaps_by_end ON gaps (network, last_block);
 
--- A gap may hide a payment of this instruction, so its order expires only after a check of the
--- address's balance at this block or a later one.
+-- Set when a gap may hide a payment of this instruction. The order then expires only after the
+-- address's balance has been checked at this block or at a later block.
 ALTER TABLE instructions ADD COLUMN check_from bigint;
 
--- How many of its blocks had no call traces.
+-- The number of the rescan's blocks that had no call traces.
 ALTER TABLE rescans ADD COLUMN untraced_count bigint NOT NULL DEFAULT 0;
 
--- How the scan has read the blocks from `first_block` up to the next row's. A row is deleted when
--- the audit has passed all its blocks.
+-- Each row says how the scan read the blocks from `first_block` up to the next row's `first_block`.
+-- A row is deleted when the audit has passed all its blocks.
 CREATE TABLE read_sources (
   network       text,
   first_block   bigint,

@@ -1,5 +1,5 @@
--- A webhook URL can hold a token, so it is sealed under the master key. A migration has no key, so
--- the URLs of earlier releases wait here until a process that has the key seals them.
+-- A webhook URL can hold a token, so the URL is sealed under the master key. A migration has no
+-- master key, so the URLs of earlier releases wait here until a process with the key seals them.
 CREATE TABLE plain_urls (
   endpoint bytea PRIMARY KEY,
   url      text NOT NULL
@@ -10,8 +10,8 @@ INSERT INTO plain_urls SELECT id, url FROM endpoints;
 ALTER TABLE endpoints ALTER COLUMN url TYPE bytea USING ''::bytea;
 ALTER TABLE endpoints RENAME COLUMN url TO sealed_url;
 
--- The credit events that no endpoint has accepted yet. An event is `is_unreceived` from the time
--- that it has nowhere to go, until an endpoint accepts it.
+-- The credit events that no endpoint has accepted yet. `is_unreceived` becomes true when no enabled
+-- endpoint is going to get the event, and stays true until an endpoint accepts the event.
 CREATE TABLE undelivered_credits (
   event         bigint PRIMARY KEY,
   is_unreceived boolean NOT NULL DEFAULT false
@@ -23,8 +23,8 @@ CREATE TABLE credit_cursor (
 );
 INSERT INTO credit_cursor VALUES (0);
 
--- The credit events that a ledger has rejected, and that staff have not sent again. Their
--- exceptions decide what happens to the money.
+-- The credit events that a ledger has rejected, and that staff have not sent again. The exception
+-- of each event decides what happens to the money.
 CREATE VIEW rejected_credits AS
   SELECT event FROM exceptions
   WHERE event IS NOT NULL AND 'notify' <> (
@@ -32,14 +32,14 @@ CREATE VIEW rejected_credits AS
     ORDER BY position DESC LIMIT 1);
 CREATE INDEX exceptions_by_event ON exceptions (event) WHERE event IS NOT NULL;
 
--- When the rest that ends at `retry_at` began. No rest is longer than a day.
+-- The time when the holding began to rest. The rest ends at `retry_at`, and lasts a day at most.
 ALTER TABLE holdings ADD COLUMN rested_at timestamptz;
 UPDATE holdings SET rested_at = retry_at - interval '24 h' WHERE retry_at > 'epoch';
 
--- The report was made while the clock was ahead, so the schedule does not count it.
+-- True if the report was made while the clock was ahead. The schedule ignores such a report.
 ALTER TABLE reports ADD COLUMN is_misdated boolean NOT NULL DEFAULT false;
 
--- These indexes find the times that a clock wrote while it was ahead.
+-- These indexes find the times that were stored while a clock was ahead.
 CREATE INDEX deliveries_by_attempt ON deliveries (last_attempt_at) WHERE status = 'failed';
 CREATE INDEX addresses_by_rest ON addresses (free_at) WHERE free_at > 'epoch';
 CREATE INDEX allocations_by_rest ON allocations (free_at) WHERE free_at IS NOT NULL;

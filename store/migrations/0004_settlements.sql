@@ -26,7 +26,8 @@ CREATE TRIGGER deposits_stay_settled BEFORE UPDATE ON deposits FOR EACH ROW
       IS DISTINCT FROM (NEW.staff_settlement, NEW.settled_at, NEW.credited_at))
   EXECUTE FUNCTION refuse_change();
 
--- Staff can replace a credit only after a ledger has rejected it. The credit event is then withdrawn.
+-- Staff can settle a credited deposit only after a ledger has rejected the credit. The credit event
+-- is then withdrawn.
 CREATE FUNCTION withdraw_credit() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   UPDATE events SET is_withdrawn = true
@@ -42,7 +43,7 @@ CREATE TRIGGER credits_withdrawn BEFORE UPDATE ON deposits FOR EACH ROW
     AND NEW.credited_at IS NOT NULL)
   EXECUTE FUNCTION withdraw_credit();
 
--- Of a refund: whether a provider has shown its transaction in a block.
+-- For a refund, this column says whether a provider has shown the refund's transaction in a block.
 ALTER TABLE exception_steps ADD COLUMN is_verified boolean;
 
 -- The chain's newest final block when a provider first answered after `restored_at`.
@@ -60,5 +61,5 @@ CREATE TABLE asset_settings (
   min_amount  numeric(78)
 );
 
--- An automatic rescan searches for an asset that the config has gained.
+-- An automatic rescan searches for an asset that was added to the config.
 ALTER TABLE rescans ADD COLUMN is_automatic boolean NOT NULL DEFAULT false;

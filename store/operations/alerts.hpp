@@ -9,17 +9,19 @@
 
 namespace depositd::store {
 
-/// Those of one chain, or with none, those of no chain.
+/// Returns the open alerts of `chain`. Without a `chain`, returns the open alerts that belong to no
+/// chain.
 std::vector<Alert> find_open_alerts(Transaction& transaction,
                                     const std::optional<std::string>& chain);
 
-/// Inserts it, or stores its message and whether it is cleared.
+/// Inserts the alert, or updates its message and whether it is cleared.
 void save_alert(Transaction& transaction, const Alert& alert);
 
 Page<Alert> list_alerts(Transaction& transaction, std::optional<bool> is_open,
                         const Paging& paging);
 
-/// The endpoints that have dead letters, other than rejections, which have exceptions.
+/// Returns the endpoints that have dead letters. Deliveries that a ledger has rejected do not
+/// count, because each of them has an exception.
 std::vector<EndpointId> find_endpoints_with_dead_letters(Transaction& transaction);
 
 }  // namespace depositd::store

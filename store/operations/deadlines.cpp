@@ -8,8 +8,9 @@
 namespace depositd::store {
 namespace {
 
-/// In both parts, `$1` is the present, and `$2` is the latest time that is not ahead of it. Where a
-/// wait has a length, that length is added to both.
+/// One rule for correcting deadlines. In `condition` and `change`, `$1` is the current time, and
+/// `$2` is `$1` plus the allowed clock skew. If `length` is set, that length is added to both
+/// times.
 struct Rewind {
   std::string_view table;
   std::string_view condition;
@@ -17,7 +18,7 @@ struct Rewind {
   Duration WaitLengths::* length = nullptr;
 };
 
-/// No harm comes if these waits end early, so they follow our own clock.
+/// These waits can end early without harm, so they are compared with our own clock alone.
 constexpr auto plain_rewinds = std::to_array<Rewind>({
     {"deliveries", R"(status = 'failed' AND last_attempt_at > $1 AND next_attempt_at > $1
                       AND last_attempt_at > least($2, $1 + (next_attempt_at - last_attempt_at)))",
@@ -29,7 +30,8 @@ constexpr auto plain_rewinds = std::to_array<Rewind>({
      "free_at = $1, allocated_at = $1"},
 });
 
-/// A clock that is wrongly behind must not cut these short, so the chains' clocks count too.
+/// A clock that is wrongly behind must not shorten these waits. So they are compared with our own
+/// clock or with the chains' final block times, whichever is later.
 constexpr auto guarded_rewinds = std::to_array<Rewind>({
     {"addresses", "free_at > 'epoch' AND free_at > $2", "free_at = $1", &WaitLengths::order_rest},
     {"allocations", "free_at > $2", "free_at = $1", &WaitLengths::order_rest},
@@ -46,7 +48,8 @@ constexpr auto guarded_rewinds = std::to_array<Rewind>({
     {"chains", "mempool_time > $2", "mempool_time = $1"},
 });
 
-/// A locked row is left for the next call, so this waits for no one and can join no deadlock.
+/// A locked row is left for the next call, so the update never waits and cannot be part of a
+/// deadlock.
 std::size_t run_rewind(Transaction& transaction, const Rewind& rewind, const WaitLengths& lengths,
                        Time now) {
   const std::string sql = std::format(R"(

@@ -4,15 +4,15 @@
 
 namespace depositd::store {
 
-/// The configured lengths of the waits that are stored only by their end.
+/// The configured lengths of the waits for which the store holds only the end time.
 struct WaitLengths {
   Duration order_rest{};
   Duration old_secret_life{};
 };
 
-/// Brings back the stored deadlines that were set while the clock was ahead; see
+/// Corrects the stored deadlines that were set while the clock was ahead; see
 /// core/operations/deadline.hpp. A webhook's retry becomes due at once, and any other wait begins
-/// again at its full length. Gives the number of rows that were changed.
+/// again at its full length. Returns the number of rows that were changed.
 std::size_t rewind_deadlines(Transaction& transaction, const WaitLengths& lengths, Time now);
 
 }  // namespace depositd::store

@@ -15,7 +15,7 @@
 namespace depositd::store {
 namespace {
 
-/// Gives what the program printed, if it failed.
+/// Runs a PostgreSQL client program. If the program fails, the error is the program's output.
 std::expected<void, std::string> run_client(const os::Path& program, const std::string& url,
                                             std::vector<std::string> arguments) {
   const os::TemporaryFolder folder;
@@ -25,11 +25,12 @@ std::expected<void, std::string> run_client(const os::Path& program, const std::
     if (entry.starts_with("PG") || entry.starts_with("HOME="))
       command.environment.emplace_back(entry);
   }
-  // Anyone on the machine can read a command line.
+  // The password goes in the environment, because anyone on the machine can read a command line.
   auto settings = connection_settings(url);
   if (const auto password = settings.extract("password"))
     command.environment.insert(command.environment.begin(), "PGPASSWORD=" + password.mapped());
-  // Other processes may not look into ours, so the private server's folder is handed down.
+  // Other processes may not read our folder in /proc, so the program inherits a descriptor of the
+  // private server's folder.
   std::optional<os::File> socket_folder;
   if (const auto host = settings.find("host");
       host != settings.end() && host->second.starts_with("/proc/")) {

@@ -5,7 +5,7 @@
 namespace depositd::store {
 namespace {
 
-/// The end of a query for the sessions that hold a lock.
+/// Returns the FROM and WHERE clauses of a query for the sessions that hold a lock.
 std::string holders_of(Lock lock, std::string_view name = "''") {
   return std::format(R"(
     FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -14,7 +14,8 @@ std::string holders_of(Lock lock, std::string_view name = "''") {
                      lock_key(lock, name));
 }
 
-/// Gives true if any other process is left.
+/// Closes the connections of each other process that has sent no heartbeat for 6 s. Returns true if
+/// any other process was found, including a process that was just evicted.
 bool evict_silent(Transaction& transaction) {
   static const std::string sql = std::format(R"(
     SELECT application_name, coalesce(state_change < now() - interval '6 s', false) {}

@@ -8,24 +8,26 @@
 
 namespace depositd::store {
 
-// How processes share one store. A duty is a chain, named by its network, its sweeps, or the
-// webhooks. Each is an advisory lock on the connection that a process keeps reporting on.
+// Leases let several processes share one store. Each chain has a lease for its scan, named by its
+// network, and a lease for its sweeps. One more lease is for the webhooks. A lease is an advisory
+// lock on the connection that the process uses for its heartbeat.
 
 constexpr std::string_view webhooks_lease = "webhooks";
 inline std::string sweeps_lease(const std::string& network) {
   return "sweeps " + network;
 }
 
-/// What an operator can change.
+/// The topics under which a change is announced to all processes. Each topic has a revision number.
 struct Topic {
   static constexpr std::string_view keys = "keys";
   static constexpr std::string_view endpoints = "endpoints";
-  /// Its actors must start again.
+  /// The chain has changed, so its actors must restart.
   static std::string chain(const std::string& network) { return "chain " + network; }
-  /// There is a rescan, a report or a sweep to make.
+  /// The chain has a new rescan, report or sweep to run.
   static std::string jobs(const std::string& network) { return "jobs " + network; }
 };
 
+/// What a process learns from the store each time that it renews its leases.
 struct Heartbeat {
   std::set<std::string, std::less<>> leases;
   bool has_peers = false;
@@ -38,20 +40,21 @@ struct Heartbeat {
   }
 };
 
-/// Shows that this process is alive, and takes those of the duties that are free. A process that
-/// has not done this for 6 s loses all its connections, and with them its duties and row locks.
-/// `key_version` is that of the master key that it seals with.
+/// Shows that this process is alive, and takes each lease in `wanted` that is free. A process that
+/// has not called this function for 6 s loses all its connections, and so loses its leases and row
+/// locks. `key_version` is the version of the master key that this process seals with.
 Heartbeat renew_leases(Transaction& transaction, const std::vector<std::string>& wanted,
                        int key_version);
 
-/// True if a running process seals with that version.
+/// Returns true if a running process seals with this version of the master key.
 bool is_key_in_use(Transaction& transaction, int key_version);
 
-/// Throws StoreError unless one of this process's connections has the duty.
+/// Throws StoreError unless one of this process's connections holds the lease.
 void require_lease(Transaction& transaction, std::string_view lease);
 bool is_lease_held(Transaction& transaction, std::string_view lease);
 
-/// True if no process is serving. None can begin until the transaction ends.
+/// Returns true if no process is serving. Then no process can start serving until the transaction
+/// ends.
 bool exclude_servers(Transaction& transaction);
 
 void announce(Transaction& transaction, std::string_view topic);

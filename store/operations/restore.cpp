@@ -34,7 +34,8 @@ std::int64_t end_restore(Transaction& transaction, Time now, Time free_at) {
       floor);
   transaction.query(
       "UPDATE exceptions SET sequence = greatest(sequence, $1), predates_restore = true", floor);
-  // A delivery's id holds its event's number, and no million events are made in a second.
+  // A delivery's id holds its event's number, so no number may be used twice. The factor is safe,
+  // because depositd never makes a million events in a second.
   transaction.query(R"(
     SELECT setval(pg_get_serial_sequence('events', 'seq'), greatest(max(seq), $1)) FROM events)",
                     floor * 1'000'000);

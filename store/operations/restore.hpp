@@ -6,13 +6,15 @@
 
 namespace depositd::store {
 
-// The steps of a restore around loading the dump. Between them nothing can serve from the store.
+// A restore calls `begin_restore`, loads the dump, and calls `end_restore`. Between the two calls,
+// no process can serve from the store.
 
-/// Throws InputError unless the store is empty, or holds only a restore that was cut short.
+/// Throws InputError unless the store is empty, or holds only an interrupted restore.
 void begin_restore(Transaction& transaction);
 
-/// Makes safe what may have happened since the backup: pool addresses rest until `free_at`, numbers
-/// that receivers have seen move forward, and open exceptions are flagged. Gives their count.
+/// Guards against whatever may have happened since the backup. Pool addresses rest until `free_at`.
+/// Sequence numbers and event numbers jump past any that receivers may have seen. Every exception
+/// is marked with `predates_restore`. Returns the number of open exceptions.
 std::int64_t end_restore(Transaction& transaction, Time now, Time free_at);
 
 }  // namespace depositd::store

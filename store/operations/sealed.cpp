@@ -12,7 +12,8 @@ struct SealedColumn {
   std::string_view table;
   std::string_view name;
   std::string_view key;
-  /// The context is this prefix and the key in hex, or with no prefix the key's bytes.
+  /// The value is sealed with a context: this prefix, and then the row's key in hex. If the prefix
+  /// is empty, the context is the bytes of the row's key.
   std::string_view prefix;
   std::string_view condition = "true";
 };

@@ -11,7 +11,8 @@ namespace depositd::store {
 void count_latencies(Transaction& transaction, std::int64_t endpoint,
                      const std::vector<WebhookRequest>& results, Time now);
 
-/// What fell in one of the spans of `step` that follow `from`.
+/// The count of one kind of item in one time span. The spans start at `from`, each lasts `step`,
+/// and they are numbered from zero.
 template <class Kind>
 struct Count {
   std::int64_t span = 0;
@@ -19,10 +20,11 @@ struct Count {
   std::int64_t count = 0;
 };
 
-/// By network and block time, other than ignored ones.
+/// Counts deposits by network and by block time. Ignored deposits are not counted.
 std::vector<Count<std::string>> load_deposit_counts(Transaction& transaction, Time from,
                                                     Duration step);
-/// By the bound in milliseconds that they met, the lowest first.
+/// Counts successful deliveries by the upper bound of their latency, in milliseconds. Within each
+/// span, the lowest bound is first.
 std::vector<Count<std::int64_t>> load_latency_counts(Transaction& transaction, Time from,
                                                      Duration step);
 

@@ -15,35 +15,39 @@ struct Allocation {
   OrderId order;
   std::string amount;
   Time started_at;
-  /// None while the order is open. The address, or the amount at it, rests between these.
+  /// Both times are unset while the order is open. Between the two times the address rests, or for
+  /// a shared address the order's amount rests.
   std::optional<Time> ended_at;
   std::optional<Time> free_at;
 };
 
-/// Gives each order the addresses of its instructions, on every network of their families.
-/// `reused` has those that are not derived just for an order, as such a one is stored as allocated.
+/// Gives each order the addresses of its instructions, on every network of their families. `reused`
+/// lists the addresses that were not derived just for one order. An address that was derived for
+/// one order is already stored as allocated.
 void allocate(Transaction& transaction, const std::vector<Order>& orders,
               const std::vector<Address>& reused, Time now);
 
-/// Ends the orders' holds. What they held is free again after `rest`.
+/// Ends the orders' holds. The addresses and amounts that the orders held are free again after
+/// `rest`.
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now, Duration rest);
 
-/// Whether any order at the address is open or resting.
+/// Returns true if any order at the address is open or resting.
 bool is_held(Transaction& transaction, std::string_view family, const Address& address, Time now);
 bool has_open_order(Transaction& transaction, std::string_view family, const Address& address);
 
-/// The amounts that are held or resting at the addresses, from `low` to `high` and for `margin`
-/// tenths on each side.
+/// Returns the amounts that are held or resting at the addresses. The search covers `low` to
+/// `high`, widened by `margin` tenths on each side.
 ReservedAmounts find_reserved_amounts(Transaction& transaction,
                                       const std::vector<Address>& addresses, std::string_view low,
                                       std::string_view high, int margin, Time now);
 
-/// For each address, its latest few orders, and the latest few for the amount beside it.
+/// For each address, returns its latest few orders, and also its latest few orders for the amount
+/// at the same position in `amounts`.
 std::vector<OrderId> find_recent_orders(Transaction& transaction, std::string_view family,
                                         const std::vector<Address>& addresses,
                                         const std::vector<std::string>& amounts);
 
-/// The latest 20 that began by `until`, newest first.
+/// Returns the address's latest 20 allocations that began at or before `until`, newest first.
 std::vector<Allocation> find_allocations(Transaction& transaction, std::string_view family,
                                          const Address& address, Time until);
 

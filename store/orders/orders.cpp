@@ -28,7 +28,7 @@ Order read_order(Row& row) {
   return order;
 }
 
-/// These give array literals.
+/// This function and `timeline_times` return PostgreSQL array literals.
 std::string timeline_statuses(const Order& order) {
   std::string list;
   for (const OrderStep& step : order.timeline) {
@@ -181,8 +181,8 @@ bool may_have_overdue(Transaction& transaction, std::string_view network) {
 
 namespace {
 
-/// A FROM list and the start of its WHERE clause, for a subquery within a query of `orders`. It
-/// gives the instructions of that order whose payment may be in a gap, with their accounts.
+/// A FROM list and the start of its WHERE clause, for a subquery within a query of `orders`. The
+/// subquery selects the order's instructions whose payment may be in a gap, with their accounts.
 constexpr std::string_view instructions_in_gaps = R"(
   instructions JOIN chains USING (network) LEFT JOIN accounts USING (network, address, contract)
   WHERE order_id = orders.id AND contract = '' AND final_time < expires_at + interval '24 h'

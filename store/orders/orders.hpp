@@ -20,34 +20,39 @@ struct EarlierOrder {
   Bytes request;
 };
 
-/// Each has a hash of what was asked for.
+/// For each order, `requests` holds a hash of the request that created the order.
 void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
                    const std::vector<Bytes>& requests);
 
-/// Stores their states.
+/// Stores each order's status, sequence number, deposit and timeline.
 void update_orders(Transaction& transaction, const std::vector<Order>& orders);
 
-/// An order spans chains, so whatever may change one locks it first.
+/// An order can be paid on several chains, so any code that may change an order must lock the order
+/// first.
 std::vector<Order> lock_orders(Transaction& transaction, const std::vector<OrderId>& ids);
 
 std::optional<Order> find_order(Transaction& transaction, const OrderId& id);
 
-/// By their `merchant_order_id`.
+/// Returns the orders whose `merchant_order_id` is in `names`, keyed by that id.
 std::map<std::string, EarlierOrder> find_merchant_orders(Transaction& transaction,
                                                          const std::vector<std::string>& names);
 
 Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, const Paging& paging);
 
-/// Whether the network's clock has passed the expiry of an unpaid order on it.
+/// Returns true if the time of the network's final block is past the expiry of an unpaid order on
+/// that network.
 bool may_have_overdue(Transaction& transaction, std::string_view network);
 
-/// Finds the orders that wait for a check of a balance before they expire, because of a gap, and
-/// notes from which block a check counts. Gives their addresses.
+/// Finds the orders that, because of a gap, cannot expire until a balance is checked. Records the
+/// first block at which such a check counts. Returns the addresses to check.
 std::vector<Address> mark_orders_in_gaps(Transaction& transaction, std::string_view network);
 
-/// Unpaid orders whose expiry the clock and the audit of each of their networks have passed. For up
-/// to 24 hours, a mempool holds that off until it has been read, and any payment in it is gone. So
-/// does a gap that may hide the order's payment, until the address's balance agrees with the books.
+/// Returns the unpaid orders that can expire. On each network of the order, both the final block's
+/// time and the audit must have passed the expiry. Two things delay the expiry, for up to 24 hours:
+///
+/// - A watched mempool, until it has been read after the expiry and no payment of the order is left
+///   in it.
+/// - A gap that may hide the order's payment, until the address's balance agrees with the books.
 std::vector<OrderId> find_overdue(Transaction& transaction, std::size_t limit);
 
 }  // namespace depositd::store

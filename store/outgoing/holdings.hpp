@@ -5,7 +5,8 @@
 
 namespace depositd::store {
 
-// Unswept funds, which the store's triggers keep in step with the books.
+// A holding is the unswept amount of one asset at one address. The store's triggers keep the
+// holdings in step with the books.
 
 struct HoldingRecord : Holding {
   BalanceId id;
@@ -16,23 +17,23 @@ struct HoldingRecord : Holding {
 };
 
 struct HoldingFilter {
-  /// By network, the contracts to list.
+  /// The assets to list, each as a network and a contract.
   std::vector<std::pair<std::string, Address>> assets;
   std::optional<Address> address;
 };
 
-/// By asset, the largest first.
+/// Lists the holdings grouped by asset. Within an asset, the largest holding is first.
 Page<HoldingRecord> list_holdings(Transaction& transaction, const HoldingFilter& filter,
                                   const Paging& paging);
 
-/// Those above zero.
+/// Returns the holdings at these addresses whose amount is above zero.
 std::vector<HoldingRecord> find_holdings(Transaction& transaction,
                                          const std::vector<Address>& addresses);
 
 SignedAmount total_unswept(Transaction& transaction, std::string_view network,
                            const Address& contract);
 
-/// Counts a sweep that did not succeed, and gives how many there have been in a row.
+/// Counts a sweep that did not succeed. Returns the number of such sweeps in a row.
 int count_sweep_failure(Transaction& transaction, std::string_view network, const Holding& holding);
 void rest_holding(Transaction& transaction, std::string_view network, const Holding& holding,
                   Duration rest, Time now);

@@ -6,9 +6,9 @@
 
 namespace depositd::store {
 
-// Each chain's sweeper, and what it and the scan tell each other.
+// The stored state of each chain's sweeper, and the facts that the sweeper and the scan share.
 
-/// Starts a new epoch, and gives it. The process must have the duty.
+/// Starts a new epoch and returns it. The process must hold the lease of the chain's sweeps.
 std::int64_t claim_sweeper(Transaction& transaction, const std::string& network,
                            const Address& gas_wallet);
 
@@ -17,9 +17,9 @@ void check_sweeper(Transaction& transaction, std::string_view network, std::int6
 
 struct GasLevel {
   Address wallet;
-  /// None until it has been read.
+  /// Has no value until the balance has been read.
   std::optional<Amount> balance;
-  /// What it lacks for the sweeps that wait.
+  /// The amount that the gas wallet lacks for the waiting sweeps.
   Amount shortfall;
   std::optional<Time> checked_at;
 
@@ -29,13 +29,14 @@ struct GasLevel {
 void save_gas_level(Transaction& transaction, std::string_view network, const GasLevel& level);
 std::optional<GasLevel> find_gas_level(Transaction& transaction, std::string_view network);
 
-/// The gas wallet whose top-ups the scan knows to be no deposits.
+/// Records the gas wallet that the scan knows. The scan does not count top-ups from this wallet as
+/// deposits.
 void set_known_gas_wallet(Transaction& transaction, std::string_view network,
                           const std::optional<Address>& wallet);
 
 struct ScanState {
   std::optional<Address> known_gas_wallet;
-  /// Paused or halted.
+  /// True if the scan is paused or halted.
   bool is_stopped = false;
 };
 

@@ -14,38 +14,40 @@ struct SweepRequest {
   const Asset* asset = nullptr;
   Amount min_amount;
   std::optional<Address> address;
-  /// With none it is automatic, and passes over the holdings that rest after a failure.
+  /// A request without a batch is automatic, and skips the holdings that rest after a failure.
   std::optional<BatchId> batch;
   std::optional<std::string> actor;
   bool is_dry_run = false;
 };
 
-/// Makes a sweep for each that has no open one, the largest first. A dry run takes 1,000 at most.
+/// Queues a sweep for each matching holding that has no open sweep, the largest holding first. A
+/// dry run queues 1,000 sweeps at most.
 void queue_sweeps(Transaction& transaction, std::string_view network, const SweepRequest& order,
                   Time now);
 
-/// The open ones that have a transaction, oldest first.
+/// Returns the open sweeps that have a transaction, oldest first.
 std::vector<Sweep> load_started_sweeps(Transaction& transaction, std::string_view network);
 
-/// The next to begin, other than those of these assets. An address's tokens go before its coins,
-/// which can pay for them.
+/// Returns the next sweeps to start, leaving out the assets in `held`. An address's tokens are
+/// swept before its native coins, because the coins can pay the fees of the token sweeps.
 std::vector<Sweep> load_queued_sweeps(Transaction& transaction, std::string_view network,
                                       const std::vector<Address>& held, std::size_t limit);
 std::vector<Sweep> load_dry_runs(Transaction& transaction, std::string_view network,
                                  std::size_t limit);
 
-/// Locks it until the transaction ends. Gives false if it has ended, as one that was canceled has.
+/// Locks the sweep until the transaction ends. Returns false if the sweep has ended, for example
+/// because it was canceled.
 bool lock_open_sweep(Transaction& transaction, const SweepId& id);
 void save_sweep(Transaction& transaction, const Sweep& sweep, Time now);
 
-/// Gives every queued sweep of the asset this reason to wait, or none, and gives how many there
-/// are.
+/// Sets `reason` as the reason to wait on each queued sweep of the asset that has no reason yet. An
+/// empty `reason` clears the reasons. Returns the number of the asset's queued sweeps.
 std::int64_t hold_queued_sweeps(Transaction& transaction, std::string_view network,
                                 const Address& contract, const std::string& reason);
 
 std::optional<Sweep> find_sweep(Transaction& transaction, const SweepId& id);
 
-/// Those of the transactions that one of our sweeps has signed.
+/// Returns the hashes in `hashes` that belong to transactions of our own sweeps.
 std::vector<TxHash> find_sweep_transactions(Transaction& transaction,
                                             const std::vector<TxHash>& hashes);
 
@@ -54,13 +56,13 @@ struct SweepFilter {
   std::optional<SweepStatus> status;
   std::optional<Address> address;
   std::optional<TxHash> tx_hash;
-  /// Dry runs are listed only by this.
+  /// Dry runs are listed only when this filter is set.
   std::optional<BatchId> batch;
 };
 
 Page<Sweep> list_sweeps(Transaction& transaction, const SweepFilter& filter, const Paging& paging);
 
-/// In the native coin, of the transactions that became final in a period.
+/// Totals of the sweep transactions that became final in a period. Amounts are in the native coin.
 struct GasTotals {
   std::int64_t sweeps = 0;
   SignedAmount top_ups;

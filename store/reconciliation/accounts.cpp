@@ -19,7 +19,8 @@ AccountRecord read_account(Row& row) {
   return one;
 }
 
-/// The next addresses in turn. After the last it begins again.
+/// Returns the next `count` addresses of the rotation. After the last address, the rotation starts
+/// again from the first.
 std::vector<Address> rotate(Transaction& transaction, std::string_view network,
                             std::int64_t count) {
   Rows rows = transaction.query(R"(
@@ -40,10 +41,10 @@ std::vector<Address> rotate(Transaction& transaction, std::string_view network,
   return addresses;
 }
 
-/// Makes due the accounts in network $1 of the contracts in $2, at each address that `chosen`
-/// selects, and counts those accounts.
+/// Returns SQL that marks accounts as due and counts them. The accounts are in network $1, for each
+/// contract in $2, at each address that the query `chosen` selects.
 std::string sql_to_make_due(std::string_view chosen) {
-  // A derived address has had nothing that is not ours to find, so it opens with zero.
+  // A derived address was watched from the start, so its account opens with a balance of zero.
   return std::format(R"(
     WITH chosen (address) AS ({}), made AS (
       INSERT INTO accounts (network, address, contract, counts_from, opening, is_due)

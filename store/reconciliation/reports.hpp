@@ -6,7 +6,7 @@
 
 namespace depositd::store {
 
-/// From its start, up to but not including its end.
+/// A period includes `from` and excludes `to`.
 struct Period {
   Time from;
   Time to;
@@ -17,46 +17,47 @@ struct Report {
   ReportId id;
   std::string network;
   Period period;
-  /// None if the schedule has made it.
+  /// Who asked for the report. Has no value for a scheduled report.
   std::optional<std::string> actor;
   Time created_at;
   std::optional<Time> started_at, ended_at;
-  /// Counts of accounts.
+  /// These three fields count accounts.
   std::int64_t due = 0;
   std::int64_t checked = 0;
   std::int64_t unchecked = 0;
-  /// JSON, once it has ended.
+  /// The result as JSON text, once the report has ended.
   std::optional<std::string> result;
-  /// Set when read.
+  /// The chain's name, which is set when the report is read.
   std::string chain;
 };
 
-/// Inserts it, or stores its progress.
+/// Inserts the report, or updates its progress.
 void save_report(Transaction& transaction, const Report& report);
 std::optional<Report> find_report(Transaction& transaction, const ReportId& id);
-/// The oldest that has not ended.
+/// Returns the network's oldest report that has not ended.
 std::optional<Report> find_open_report(Transaction& transaction, std::string_view network);
 Page<Report> list_reports(Transaction& transaction, const std::optional<std::string>& network,
                           const Paging& paging);
 
 struct ReportHistory {
-  /// When the latest began; the epoch if none has.
+  /// When the latest report began. The Unix epoch if no report has begun.
   Time started_at;
   /// The end of the latest scheduled period, or else when the chain was first configured.
   Time covered_to;
 };
 ReportHistory find_report_history(Transaction& transaction, std::string_view network);
 
-/// One kind of entry in an asset's books: a deposit's purpose or reason to be ignored, or the kind
-/// of a movement. Entries are dated when we record them, so a period that is over never changes.
+/// The totals of one kind of entry in an asset's books. `kind` is a deposit's purpose, the reason
+/// why a deposit is ignored, or the kind of a movement. An entry is dated when depositd records it,
+/// so the totals of a past period never change.
 struct Subtotal {
   std::string kind;
   SignedAmount before;
-  /// The rest are within the period. `credited` includes `rounding`.
+  /// This total and the following totals cover only the period. `credited` includes `rounding`.
   SignedAmount booked;
   SignedAmount credited;
   SignedAmount rounding;
-  /// Refunded, or settled by hand.
+  /// The amount that staff have refunded or settled externally.
   SignedAmount settled;
 };
 
@@ -68,7 +69,7 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
 struct CreditCounts {
   std::int64_t deposits = 0;
   std::int64_t events = 0;
-  /// Events that some endpoint has accepted.
+  /// The number of events that at least one endpoint has accepted.
   std::int64_t delivered = 0;
 };
 CreditCounts count_credits(Transaction& transaction, std::string_view network,

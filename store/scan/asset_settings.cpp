@@ -26,7 +26,8 @@ void append_asset_settings(Transaction& transaction, std::string_view network,
 }
 
 std::vector<Asset> find_assets_in_use(Transaction& transaction, std::string_view network) {
-  // An instruction has its order's amount in the asset's smallest unit, which gives the decimals.
+  // An instruction holds its order's amount in the asset's smallest unit, so the ratio of the two
+  // amounts tells the asset's decimals.
   Rows rows = transaction.query(R"(
     SELECT asset, contract, decimals FROM deposits
     WHERE network = $1 AND status IN ('detected', 'confirmed') AND purpose <> 'ignored'

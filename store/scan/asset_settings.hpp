@@ -13,8 +13,9 @@ AssetHistory load_asset_history(Transaction& transaction, std::string_view netwo
 void append_asset_settings(Transaction& transaction, std::string_view network,
                            const std::vector<AssetSetting>& settings);
 
-/// The assets of a chain's unpaid orders and open deposits, each with its symbol, contract and
-/// decimals. Ignored deposits, and those that came while their asset was unlisted, do not count.
+/// Returns the assets of a chain's unpaid orders and open deposits, each with its symbol, contract
+/// and decimals. Ignored deposits do not count, nor do deposits that came while their asset was
+/// unlisted.
 std::vector<Asset> find_assets_in_use(Transaction& transaction, std::string_view network);
 
 }  // namespace depositd::store

@@ -69,7 +69,8 @@ Cursor claim_chain(Transaction& transaction, std::string_view network,
     RETURNING epoch, created_at, coalesce(head, 0), coalesce(scanned, 0), coalesce(finalized, 0),
               restart_at, is_paused, restored_at IS NOT NULL AND restored_final_block IS NULL)",
                                    network, column(providers));
-  // After the row lock, so that a later owner's claim can only come after this one.
+  // The lease is checked after the row is locked, so that a later owner's claim can only commit
+  // after this claim.
   require_lease(transaction, network);
 
   claimed.at(0).take_into(cursor.epoch, cursor.created_at, position.head, position.scanned,
@@ -126,8 +127,8 @@ ChainRecord move_cursor(Transaction& transaction, std::string_view network, std:
   const ScanPosition& position = progress.position;
   std::optional<BlockHeight> ancestor;
   if (progress.reorg) ancestor = progress.reorg->ancestor;
-  // The very first step has just the block beneath the first that counts. A reorg can bring later
-  // transactions into earlier blocks.
+  // The scan's first step holds only one block: the block just below the first block that counts. A
+  // reorg can lower `first_block`, because it can move later transactions into earlier blocks.
   const BlockHeight base = progress.blocks.empty() ? position.scanned : progress.blocks[0].height;
   static const std::string sql = std::format(R"(
     UPDATE chains

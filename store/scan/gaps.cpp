@@ -3,7 +3,7 @@
 namespace depositd::store {
 
 void open_gap(Transaction& transaction, std::string_view network, BlockRange blocks, Time now) {
-  // An operator may have sent the scan back over blocks that are in a gap already.
+  // An operator may have restarted the scan at blocks that are already in a gap.
   close_gaps(transaction, network, blocks);
   transaction.query(R"(
     WITH extended AS (

@@ -9,7 +9,7 @@
 #include "store/listing.hpp"
 
 // A gap is a range of blocks that the scan has passed without call traces. Change a chain's gaps
-// only while holding its cursor.
+// only while holding the chain's lock.
 namespace depositd::store {
 
 struct Gap {
@@ -20,10 +20,10 @@ struct Gap {
 /// A range that follows a gap directly becomes part of that gap.
 void open_gap(Transaction& transaction, std::string_view network, BlockRange blocks, Time now);
 
-/// Takes the blocks out of every gap that holds any of them. Gives how many blocks that were.
+/// Removes the blocks from every gap that holds any of them. Returns the number of blocks removed.
 BlockCount close_gaps(Transaction& transaction, std::string_view network, BlockRange blocks);
 
-/// The lowest blocks of any gap within `blocks`.
+/// Finds the lowest gap that overlaps `blocks`, and returns the overlap.
 std::optional<BlockRange> find_gap(Transaction& transaction, std::string_view network,
                                    BlockRange blocks);
 

@@ -7,24 +7,26 @@
 #include "core/scan/progress.hpp"
 #include "store/connection.hpp"
 
-// Which provider has served the scan for which blocks, until the audit has passed those blocks.
+// A read source records which provider the scan used for a range of blocks. The source is kept
+// until the audit has passed those blocks.
 namespace depositd::store {
 
 /// Each source replaces whatever was stored from its first block on.
 void save_read_sources(Transaction& transaction, std::string_view network,
                        const std::vector<ReadSource>& sources);
 
+/// How the scan first read a block. The audit uses this record to choose its provider.
 struct FirstReading {
-  /// None for a block that was scanned before sources were stored.
+  /// Has no value for a block that was scanned before sources were stored.
   std::optional<ReadSource> source;
-  /// Where the next source begins, if there is one.
+  /// The first block of the next source, if there is a next source.
   std::optional<BlockHeight> next;
 };
 
 FirstReading find_first_reading(Transaction& transaction, std::string_view network,
                                 BlockHeight height);
 
-/// Deletes the sources of no block above `audited`.
+/// Deletes each source whose blocks are all at or below `audited`.
 void forget_read_sources(Transaction& transaction, std::string_view network, BlockHeight audited);
 
 }  // namespace depositd::store

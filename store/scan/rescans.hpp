@@ -9,26 +9,27 @@
 
 namespace depositd::store {
 
-/// An operator's request to read final blocks again, with no regard to when addresses were
+/// An operator's request to read final blocks again. The rescan ignores when each address was
 /// imported.
 struct Rescan {
   RescanId id;
   std::string network;
-  /// For just one transaction. The blocks are then set once it has been found.
+  /// Set for a rescan of one transaction. The block fields are then set once the transaction is
+  /// found.
   std::optional<TxHash> tx_hash;
   std::optional<BlockHeight> from_block, to_block, next_block;
   bool is_dry_run = false;
   std::string actor;
-  /// The deposits that were new: how many, and the first of them as a JSON array.
+  /// `found_count` is the number of new deposits. `found` lists the first of them as a JSON array.
   std::int64_t found_count = 0;
   std::string found = "[]";
-  /// The blocks that had no call traces.
+  /// The number of blocks that had no call traces.
   std::int64_t untraced_count = 0;
   std::optional<std::string> error;
   Time created_at;
   std::optional<Time> ended_at;
-  /// The rescan searches for an asset that the config has gained. Like the scan, it then counts an
-  /// address only from the address's import.
+  /// True if the rescan searches for an asset that was added to the config. Like the scan, an
+  /// automatic rescan counts an address only from the address's import.
   bool is_automatic = false;
 };
 
@@ -52,16 +53,16 @@ constexpr auto fields_of(std::type_identity<Rescan> /*tag*/) {
   };
 }
 
-/// Inserts it, or stores its progress.
+/// Inserts the rescan, or updates its progress.
 void save_rescan(Transaction& transaction, const Rescan& rescan);
 
 std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id);
 
-/// The oldest that has work to do at or below `finalized`.
+/// Returns the oldest rescan that has work to do at or below `finalized`.
 std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
                                        BlockHeight finalized);
 
-/// The lowest block that an automatic rescan has yet to read.
+/// Returns the lowest block that an automatic rescan has not read yet.
 std::optional<BlockHeight> find_automatic_rescan_start(Transaction& transaction,
                                                        std::string_view network);
 

@@ -5,7 +5,7 @@
 namespace depositd::store {
 namespace {
 
-/// Bounds the work of one call. Later calls take the rest.
+/// Limits the work of one call. Later calls handle the remaining events.
 constexpr std::int64_t max_events_tracked = 200'000;
 
 std::vector<DeliveryId> read_delivery_ids(Rows rows) {
@@ -34,7 +34,8 @@ void track_credits(Transaction& transaction) {
   transaction.query(R"(
     DELETE FROM undelivered_credits AS credit
     WHERE (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = credit.event))");
-  // A dead letter has an alert of its own, unless its delivery was once rejected.
+  // An endpoint with a dead letter still counts as a destination, because the dead letter has its
+  // own alert. A delivery that was once rejected has no such alert, so it does not count.
   transaction.query(R"(
     UPDATE undelivered_credits AS credit SET is_unreceived = true
     WHERE NOT is_unreceived AND event NOT IN (SELECT event FROM rejected_credits) AND NOT EXISTS (

@@ -8,8 +8,9 @@
 #include "core/webhooks/delivery.hpp"
 #include "store/webhooks/endpoints.hpp"
 
-// The credit events that have not reached a ledger. A credit that a ledger has rejected is left out
-// everywhere here, since its exception decides what happens to the money.
+// These functions track the credit events that have not reached a ledger. They all leave out a
+// credit that a ledger has rejected, because the credit's exception decides what happens to the
+// money.
 namespace depositd::store {
 
 /// Notes which credits no endpoint has accepted. A credit that no enabled endpoint is going to get
@@ -26,16 +27,18 @@ struct UnreceivedCredits {
 
 std::optional<UnreceivedCredits> count_unreceived_credits(Transaction& transaction);
 
-/// The deliveries that bring the unreceived credits to the endpoint, unless they are under way.
+/// Returns the deliveries that would bring the unreceived credits to the endpoint. Deliveries that
+/// are already in progress are left out.
 std::vector<DeliveryId> route_unreceived_credits(Transaction& transaction,
                                                  const Endpoint& endpoint);
 
-/// The deliveries that bring the credits which wait for `leaving` to each other endpoint that takes
-/// their type, and does not have them already.
+/// Returns the deliveries that would send the credits waiting for `leaving` to other endpoints.
+/// Each other endpoint gets a credit if it accepts the credit's type and does not have the credit
+/// yet.
 std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, const Endpoint& leaving);
 
-/// The credits that the endpoint has yet to try under its stored filter, and that the filter in
-/// `changed` leaves out.
+/// Returns the credits that have not been tried yet at the endpoint under its stored filter, and
+/// that the new filter in `changed` leaves out.
 std::vector<DeliveryId> find_credits_filtered_out(Transaction& transaction,
                                                   const Endpoint& changed);
 

@@ -9,10 +9,10 @@
 #include "core/webhooks/event.hpp"
 #include "store/listing.hpp"
 
-// Deliveries as users see them. The notifier's side is in queue.hpp.
+// These functions handle deliveries as users see them. The notifier's functions are in queue.hpp.
 namespace depositd::store {
 
-/// Where a delivery stands, and what came of its latest attempt.
+/// The status of a delivery, and the result of its latest attempt.
 struct DeliveryState {
   DeliveryStatus status = DeliveryStatus::pending;
   int attempts = 0;
@@ -37,7 +37,7 @@ struct DeliveryRecord {
 struct DeliveryFilter {
   std::optional<DeliveryStatus> status;
   std::optional<EndpointId> endpoint;
-  /// Any of these.
+  /// Matches the deliveries of any of these events.
   std::optional<std::vector<EventId>> events;
   std::optional<OrderId> order;
 };
@@ -47,20 +47,22 @@ std::optional<DeliveryRecord> find_delivery(Transaction& transaction, const Deli
 Page<DeliveryRecord> list_deliveries(Transaction& transaction, const DeliveryFilter& filter,
                                      const Paging& paging);
 
-/// Those before the latest, oldest first. Each has its number as `attempts`.
+/// Returns up to 100 attempts before the latest attempt, oldest first. In each, `attempts` is the
+/// attempt's number.
 std::vector<DeliveryState> find_earlier_attempts(Transaction& transaction, const DeliveryId& id);
 
-/// Makes the deliveries due now, with a fresh schedule of retries, and gives their number. It
-/// leaves out each credit event that was withdrawn because staff have settled its deposit.
+/// Makes the deliveries due now, with a fresh schedule of retries, and returns their number. Leaves
+/// out each credit event that was withdrawn because staff have settled its deposit.
 std::size_t replay_deliveries(Transaction& transaction, const std::vector<DeliveryId>& ids,
                               Time now);
 
-/// Gives the statuses of an event's deliveries, without the unfinished deliveries to deleted
+/// Returns the statuses of an event's deliveries, without the unfinished deliveries to deleted
 /// endpoints. Nobody can replay the event until the transaction ends.
 std::vector<DeliveryStatus> lock_delivery_statuses(Transaction& transaction, std::int64_t event);
 
-/// The oldest, of endpoints that still exist. Those that a ledger has rejected are left out: each
-/// has an exception, and may have been refunded since.
+/// Returns the oldest dead letters of endpoints that still exist. Leaves out withdrawn events. Also
+/// leaves out deliveries that a ledger has rejected, because each has an exception and its deposit
+/// may have been refunded since.
 std::vector<DeliveryId> find_dead_letters(Transaction& transaction,
                                           const std::optional<EndpointId>& endpoint,
                                           std::int64_t limit);

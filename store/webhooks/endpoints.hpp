@@ -9,48 +9,49 @@
 
 namespace depositd::store {
 
-/// A URL is sealed for this text and the endpoint's id in hex. The secret has another context, so
-/// it cannot be put in the URL's place and then be read through the API.
+/// A URL is sealed with a context: this prefix, and then the endpoint's id in hex. The secret has a
+/// different context, so nobody can copy the sealed secret into the URL's column and then read the
+/// secret through the API.
 constexpr std::string_view url_context_prefix = "url_";
 
-/// Where webhooks go.
+/// A destination for webhooks.
 struct Endpoint {
   EndpointId id;
-  /// The URL can hold a token.
+  /// The URL is sealed because it can hold a token.
   Bytes sealed_url;
   std::optional<std::string> description;
-  /// Empty means all.
+  /// An empty list enables all event types.
   std::vector<std::string> enabled_events;
   bool redact_metadata = false;
-  /// The verdict is the `code` in a reply's body, and the ledger's reference is at this dotted
-  /// path.
+  /// If `reads_reply` is true, the `code` in the reply's body decides whether a delivery succeeded.
+  /// `reference_path` is the dotted path to the ledger's reference in that body.
   bool reads_reply = false;
   std::optional<std::string> reference_path;
-  /// Such as "30s". None for the configured schedule.
+  /// The waits before the retries, such as "30s". Without a value, the configured schedule is used.
   std::optional<std::vector<std::string>> retry_after;
-  /// Sealed. After a rotation the old one signs too, for a time.
+  /// Both secrets are sealed. After a rotation, the old secret also signs until `old_secret_until`.
   Bytes secret;
   std::optional<Bytes> old_secret;
   std::optional<Time> old_secret_until;
   Time created_at;
   std::optional<Time> disabled_at;
 
-  /// Set when read.
+  /// These three fields are set when the endpoint is read.
   std::int64_t number = 0;
   std::int64_t tried_up_to = 0;
   std::int64_t epoch = 0;
 };
 
-/// Inserts or updates. A new endpoint gets the events from now on.
+/// Inserts or updates the endpoint. A new endpoint gets only the events that are made from now on.
 void save_endpoint(Transaction& transaction, const Endpoint& endpoint);
 
-/// Its past deliveries are kept, and no more are made.
+/// The endpoint's past deliveries are kept, and no new deliveries are made.
 void delete_endpoint(Transaction& transaction, const Endpoint& endpoint, Time now);
 
-/// Locks the endpoint until the transaction ends. Deleted ones are not found.
+/// Locks the endpoint until the transaction ends. Returns nothing for a deleted endpoint.
 std::optional<Endpoint> lock_endpoint(Transaction& transaction, const EndpointId& id);
 
-/// Starts a new epoch, and gives it. The process must have the duty of the webhooks.
+/// Starts a new epoch and returns it. The process must hold the webhooks lease.
 std::int64_t claim_endpoint(Transaction& transaction, const EndpointId& id);
 
 std::vector<EndpointId> endpoint_ids(Transaction& transaction);

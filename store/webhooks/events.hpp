@@ -10,10 +10,11 @@
 
 namespace depositd::store {
 
-/// Takes a lock that all writers of events share, so make it the last step of a transaction.
+/// Takes an exclusive lock that every writer of events needs, so call this function as the last
+/// step of a transaction.
 void append_events(Transaction& transaction, const std::vector<Event>& events, Time now);
 
-/// The event's place in the order of all events.
+/// Returns the event's position in the order of all events.
 std::optional<std::int64_t> find_event_number(Transaction& transaction, const EventId& id);
 
 struct EventFilter {
@@ -23,7 +24,7 @@ struct EventFilter {
 
 std::vector<EventId> find_order_events(Transaction& transaction, const OrderId& order);
 
-/// The events' bodies, oldest first.
+/// Returns the events' bodies, oldest first.
 Page<std::string> list_events(Transaction& transaction, const EventFilter& filter,
                               const Paging& paging);
 

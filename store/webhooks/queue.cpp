@@ -5,7 +5,7 @@
 namespace depositd::store {
 namespace {
 
-/// Bounds the work of one query, however few of the events an endpoint wants.
+/// Limits the work of one query, even if the endpoint wants very few of the events.
 constexpr std::int64_t max_events_searched = 20'000;
 
 WebhookRequest read_webhook(Row& row) {
@@ -22,7 +22,7 @@ NewWebhooks load_fresh(Transaction& transaction, const Endpoint& endpoint, std::
   Rows ends = transaction.query(
       "SELECT coalesce(max(seq), 0), coalesce(min(seq) - 1, $1) FROM events WHERE seq > $1", after);
   const auto newest = ends[0].take<std::int64_t>();
-  // A restore leaves a wide gap in the numbers.
+  // Skip to the next event that exists, because a restore leaves a wide gap in the event numbers.
   after = ends[0].take<std::int64_t>();
   if (newest <= after || limit == 0) return {.read_up_to = after, .has_more = newest > after};
   const bool wants_all = endpoint.enabled_events.empty();
