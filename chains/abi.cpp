@@ -92,7 +92,7 @@ public:
   }
 
 private:
-  /// With the closing bracket.
+  /// Parses a list of parameters, and the bracket that closes the list.
   std::vector<Parameter> members(int depth) {
     std::vector<Parameter> list;
     do {
@@ -204,7 +204,7 @@ Word topic_for(const Parameter& parameter, std::string_view value, const Family&
     default:
       break;
   }
-  // An array or a tuple is given as its hash.
+  // For an array or a tuple, `value` must already be the hash.
   const std::string bytes = hex_value(value);
   const std::size_t size = parameter.kind == Kind::fixed_bytes ? parameter.size : sizeof(Word);
   if (bytes.size() != size) throw InputError("must have {} bytes", size);

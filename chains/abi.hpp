@@ -6,7 +6,7 @@
 
 namespace depositd::abi {
 
-// Solidity's event signatures, as EVM and TRON contracts have them.
+// Parses Solidity event signatures, which EVM and TRON contracts both use.
 
 /// An argument, a member of a tuple, or the element of an array.
 struct Parameter {
@@ -23,20 +23,20 @@ struct Parameter {
   };
 
   Kind kind = Kind::tuple;
-  /// As it stands in the text whose hash is the topic.
+  /// The canonical type name, as written in the signature that is hashed to make the topic.
   std::string type;
-  /// The bytes of a number or of `fixed_bytes`, or the length of an array, which is zero if it
-  /// varies.
+  /// For a number or `fixed_bytes`, the size in bytes. For an array, the length, or zero if the
+  /// length varies.
   std::size_t size = 0;
-  /// A tuple's members, or an array's one element.
+  /// The members of a tuple, or the element type of an array.
   std::vector<Parameter> parts;
-  /// It may be empty.
+  /// The name is empty if the signature gives none.
   std::string name;
   bool is_indexed = false;
 
-  /// Its content is elsewhere, and it holds the offset.
+  /// True if the encoding holds an offset here, and the content at that offset.
   bool is_dynamic = false;
-  /// How much it takes where it stands.
+  /// The number of bytes that the parameter takes in the head (the fixed part) of the encoding.
   std::size_t head_bytes = 32;
 };
 
@@ -45,12 +45,12 @@ struct EventSignature {
   std::vector<Parameter> parameters;
   Word topic{};
 
-  /// Takes such as "Swap(address indexed sender, (uint128 low, int24[] ticks) range)". Throws
+  /// Parses text such as "Swap(address indexed sender, (uint128 low, int24[] ticks) range)". Throws
   /// InputError.
   static EventSignature parse(std::string_view text);
 };
 
-/// The topic that an indexed argument has when it is `value`. Throws InputError.
+/// Returns the topic that a log has when the indexed argument equals `value`. Throws InputError.
 Word topic_for(const Parameter& parameter, std::string_view value, const Family& family);
 
 }  // namespace depositd::abi

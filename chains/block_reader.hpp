@@ -15,55 +15,62 @@ struct ReadLimits {
   BlockCount max_range_size = 1;
   /// How many final blocks to read at once, when each block's header is read.
   BlockCount run_size = 8;
-  /// Each header shows whether its block holds logs, so headers can expose a short list of logs.
+  /// True if each header shows whether its block may hold logs. The headers can then reveal that a
+  /// list of logs is incomplete.
   bool has_blooms = false;
-  /// The calls for one block near the head, and for each block in a run of final blocks.
+  /// The number of calls for one block near the head, and for each block in a run of final blocks.
   int calls_per_block = 1;
   double calls_per_final_block = calls_per_block;
 };
 
 /// Follows one network's blocks through one provider.
 ///
-/// These rules hold for every reader in this folder. Each method gives a whole answer or throws
-/// ProviderError. Arguments that are passed by reference must outlive the task. Transfers are
-/// successful and of configured assets, but they may have a zero amount and are not numbered.
+/// These rules hold for every reader in this folder. Each method returns a complete answer or
+/// throws ProviderError. Arguments that are passed by reference must outlive the task. The returned
+/// transfers are successful transfers of configured assets, but they may have a zero amount and are
+/// not numbered yet.
 class BlockReader {
 public:
   virtual ~BlockReader() = default;
 
-  /// Checks the network and each token's decimals. Gives a note on each thing it could not check.
+  /// Checks the network and each token's decimals. Returns a note for each check that could not be
+  /// made.
   virtual Task<std::vector<std::string>> verify() = 0;
 
   virtual Task<Header> head() = 0;
-  /// Gives the head, with the detail for reading its block where that costs no further call.
+  /// Returns the head. The header includes the detail for reading its block, if that detail costs
+  /// no extra call.
   virtual Task<Header> newest(ScanBy /*scan_by*/) { return head(); }
-  /// Gives the newest block that the chain itself calls final.
+  /// Returns the newest block that the chain itself calls final.
   virtual Task<Header> finalized() = 0;
-  /// Gives the header, with the detail that reading its block in that way will need.
+  /// Returns the header, with the detail that is needed to read its block by blocks or by
+  /// addresses, as `scan_by` says.
   virtual Task<Header> header(BlockHeight height, ScanBy scan_by) = 0;
   virtual Task<std::vector<Header>> headers(BlockHeight first, BlockHeight last, ScanBy scan_by);
 
-  /// Gives all transfers and spends in the blocks, and the logs of the network's `log_sources`.
+  /// Returns all transfers and spends in the blocks, and the logs of the network's `log_sources`.
   virtual Task<BlockContents> read_blocks(const BlockBatch& batch) = 0;
-  /// Does the work that is worth doing only for transfers to us, such as finding their times.
+  /// Adds the details that are worth fetching only for transfers to us, such as their block times.
   virtual Task<Transfers> complete(Transfers matches) { co_return matches; }
-  /// Finds the owners of the outputs that the transactions of those transfers spend.
+  /// Finds the owner of each output that is spent by a transaction in `matches.transfers`.
   virtual Task<> find_owners(BlockContents& /*matches*/) { co_return; }
 
   virtual ReadLimits limits() const = 0;
-  /// Gives null for a family whose nodes cannot look up transfers by address.
+  /// Returns null for a family whose nodes cannot look up transfers by address.
   virtual AddressIndex* address_index() { return nullptr; }
 
-  /// Says what the latest read could not see because the provider lacks something. Usually empty.
+  /// Describes what the latest read could not see because the provider lacks a feature. The text is
+  /// usually empty.
   virtual std::string blind_spot() const { return {}; }
-  /// Says which costlier method the latest read had to use. Usually empty.
+  /// Describes the costlier method that the latest read had to use. The text is usually empty.
   virtual std::string fallback_note() const { return {}; }
 };
 
-/// The most blocks in the reader's next range read of that kind.
+/// Returns the most blocks that the reader's next range read may cover, when it scans as `scan_by`
+/// says.
 BlockCount max_range_size(BlockReader& reader, ScanBy scan_by);
 
-/// Gives the calls of one round, if the reader's family reads by address in rounds.
+/// Returns the number of calls in one round, if the reader's family reads by address in rounds.
 std::optional<std::size_t> calls_per_round(BlockReader& reader, std::size_t addresses);
 
 }  // namespace depositd

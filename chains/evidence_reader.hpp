@@ -11,8 +11,8 @@ class EvidenceReader {
 public:
   virtual ~EvidenceReader() = default;
 
-  /// Replaces one transaction's entries in `transfers` with those that its receipt shows. A node's
-  /// list of logs can lack what the same node's receipt has.
+  /// Replaces one transaction's entries in `transfers` with the transfers that its receipt shows. A
+  /// node's list of logs can lack a log that the same node's receipt has.
   virtual Task<> correct_by_receipt(const Header& header, TxHash tx_hash, Transfers& transfers) = 0;
 
   /// Checks a payment of the native coin in a block that the provider cannot trace.

@@ -12,7 +12,8 @@
 namespace depositd {
 
 std::string Network::key() const {
-  // Room for any chain id, and enough of a genesis hash. Deposit ids rest on this, for ever.
+  // This size fits any chain id, and enough of a genesis hash to tell networks apart. Deposit ids
+  // are derived from the key, so the size must never change.
   constexpr std::size_t max_size = 20;
   const std::size_t skipped = identity.size() - std::min(identity.size(), max_size);
   return std::format("{}:{}", family->name(), identity.substr(skipped));

@@ -23,27 +23,30 @@ namespace depositd {
 
 class Family;
 
-/// A contract, or with none any contract, and the first topic of the logs that we want from it.
+/// Selects the logs that we want, by their contract and their first topic. An empty `contract`
+/// matches every contract.
 struct LogSource {
   Address contract;
   Word topic{};
   friend bool operator==(const LogSource&, const LogSource&) = default;
 };
 
+/// One blockchain, such as Polygon, with the assets and logs that we watch on it.
 struct Network {
   const Family* family = nullptr;
-  /// The chain id or the genesis block, as Family::parse_identity gives it.
+  /// The chain id or the genesis block's hash, as Family::parse_identity returns it.
   std::string identity;
   std::vector<Asset> assets;
   Duration block_time{};
-  /// The node logs each move of the native coin, as on Polygon, so that no traces are needed.
+  /// True if the node logs each move of the native coin, as on Polygon. No traces are needed then.
   bool native_logs = false;
-  /// By the keys of Family::options.
+  /// The value of each option in Family::options, by the option's key.
   std::map<std::string_view, std::int64_t> options;
-  /// Of the contract watches.
+  /// The logs that the contract watches ask for.
   std::vector<LogSource> log_sources;
 
-  /// Such as "evm:137". Records are stored under this, so that renaming a chain changes nothing.
+  /// Returns a key such as "evm:137". Records are stored under this key, so a chain can be renamed
+  /// in the config without losing them.
   std::string key() const;
 
   bool watches_native() const { return find_asset(assets, {}) != nullptr; }
@@ -58,36 +61,37 @@ struct Network {
 struct AccountPath {
   std::uint32_t purpose = 44;
   std::uint32_t coin = 0;
-  /// As the config's `script`.
+  /// The address type, with the same values as `script` in the config.
   std::string_view script;
 };
 
-/// What a kind of chain has.
+/// The constants and features of one family of chains.
 struct Traits {
   int native_decimals = 0;
-  /// If all its networks call their coin the same.
+  /// Set only if all networks of the family use the same symbol for their native coin.
   std::string_view native_symbol;
   /// The config key that identifies a network.
   std::string_view identity_key;
   bool has_tokens = true;
-  /// None if its addresses cannot come from an xpub.
+  /// None if the family's addresses cannot be derived from an xpub.
   std::optional<AccountPath> account_path;
   bool can_sweep = false;
-  /// Of the unit that people give gas prices in.
+  /// The decimals of the unit in which people write gas prices, such as 9 for gwei.
   int price_decimals = 0;
   bool has_contract_logs = false;
-  /// Its blocks are slow and loosely timed, so the mempool decides what is on time.
+  /// True if blocks are slow and their times are inexact. The time at which a payment entered the
+  /// mempool then decides whether it was on time.
   bool has_mempool = false;
-  /// Money is spent as whole outputs of earlier transactions.
+  /// True if money is spent as whole outputs of earlier transactions (UTXOs).
   bool has_outputs = false;
   bool finds_native_by_address = false;
-  /// Its nodes serve final blocks through a second API, which may have a URL of its own.
+  /// True if nodes serve final blocks through a second API, which may have its own URL.
   bool has_solidity_api = false;
-  /// The WebSocket message that asks for news of each block, if there is one.
+  /// The WebSocket message that subscribes to new blocks. Empty if the family has no such message.
   std::string_view head_subscription;
 };
 
-/// A whole number that only some families' chains take in the config.
+/// An integer setting in the config that only the chains of some families accept.
 struct FamilyOption {
   std::string_view key;
   std::int64_t usual = 0;
@@ -95,23 +99,25 @@ struct FamilyOption {
   std::int64_t max = 0;
 };
 
-/// From an uncompressed public key of 65 bytes.
+/// Makes an address from an uncompressed public key of 65 bytes.
 using AddressMaker = std::function<Address(std::string_view)>;
 
-/// Gives r, s and the recovery id.
+/// Signs a digest, and returns r, s and the recovery id.
 using SignDigest = std::function<std::string(std::string_view)>;
 
-/// All that differs between kinds of chain. The `parse` methods throw InputError.
+/// Holds everything that differs between kinds of chain, such as EVM, TRON and Bitcoin. The `parse`
+/// methods throw InputError.
 class Family {
 public:
   virtual ~Family() = default;
 
-  /// Networks that share addresses share this.
+  /// Networks on which the same addresses are valid have the same family name.
   virtual std::string_view name() const = 0;
-  /// What the config calls it. It differs only for a family whose test networks have their own
-  /// addresses.
+  /// Returns the family's name in the config. This differs from `name` only for a test network that
+  /// has its own address format.
   virtual std::string_view kind() const { return name(); }
-  /// The family of this kind for a chain's `network` setting.
+  /// Returns the family of the same kind that serves a chain's `network` setting, such as
+  /// "testnet".
   virtual const Family& for_network(std::string_view network) const;
 
   virtual Traits traits() const = 0;
@@ -120,13 +126,15 @@ public:
 
   virtual Address parse_address(std::string_view text) const = 0;
   virtual std::string format_address(const Address& address) const = 0;
-  /// For a wallet's key, with its four version bytes and its `script` setting, which may be empty.
+  /// Returns the address maker for a wallet. `version` is the four version bytes of the wallet's
+  /// key, and `script` is the wallet's `script` setting, which may be empty.
   virtual AddressMaker address_maker(std::string_view version, std::string_view script) const = 0;
 
   virtual TxHash parse_tx_hash(std::string_view text) const = 0;
   virtual std::string format_hash(std::string_view bytes) const = 0;
 
-  /// If the reply says that we ask too often: the pause that it names, or else zero.
+  /// Returns none unless the reply says that we call too often. In that case, returns the pause
+  /// that the reply asks for, or zero if the reply names no pause.
   virtual std::optional<Duration> throttling(const Reply& reply) const = 0;
 
   // The network and the Rpc must outlive each of these readers.
@@ -137,28 +145,29 @@ public:
                                                              Rpc& rpc) const = 0;
   virtual std::unique_ptr<TransactionInspector> open_inspector(const Network& network,
                                                                Rpc& rpc) const = 0;
-  /// Gives null unless the family has the trait `has_mempool`.
+  /// Returns null unless the family has the trait `has_mempool`.
   virtual std::unique_ptr<MempoolReader> open_mempool_reader(Rpc& /*rpc*/) const { return nullptr; }
-  /// Gives null for a family whose block reads show every transfer.
+  /// Returns null for a family whose block reads show every transfer.
   virtual std::unique_ptr<EvidenceReader> open_evidence_reader(const Network& /*network*/,
                                                                Rpc& /*rpc*/) const {
     return nullptr;
   }
 
-  // These two are for a family that can sweep.
+  // Only a family that can sweep implements `open_sender` and `sign`.
 
   /// All three arguments must outlive the sender.
   virtual std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
                                               Rpc& rpc) const;
 
-  /// Sets the step's hash and bytes. `token` is empty for the native coin.
+  /// Signs the step's transaction, and sets `tx_hash` and `signed_bytes` in the step. `token` is
+  /// empty for the native coin.
   virtual void sign(const Network& network, SweepStep& step, const Address& token,
                     const SignDigest& sign_digest) const;
 };
 
 const std::vector<const Family*>& families();
 
-/// By `name`. Throws InputError for an unknown one.
+/// Finds a family by its `name`. Throws InputError for an unknown name.
 const Family& find_family(std::string_view name);
 
 }  // namespace depositd

@@ -7,39 +7,41 @@
 
 namespace depositd {
 
-/// What a family keeps from a header in order to read that block and check the answer.
+/// The family-specific data of a header, which is needed to read the block and check the answer.
 struct BlockDetail {
   virtual ~BlockDetail() = default;
 };
 
-/// Every height has one. Where a slot has no block, it has the hash of the block before it.
+/// A block's header. Every height has a header: a slot with no block gets a header with the hash of
+/// the previous block.
 struct Header {
   BlockId id;
   BlockHash parent;
   Time time;
   std::shared_ptr<const BlockDetail> detail;
-  /// How much earlier than this block a later one may be timed.
+  /// The time of a later block may be earlier than this block's time by at most this much.
   Duration max_time_drift{};
-  /// From `newest`: it has the detail that reading its block needs.
+  /// True if a header from `newest` already has the detail that is needed to read its block.
   bool is_whole = false;
 
-  /// No later block is timed before this.
+  /// Returns the earliest time that any later block can have.
   Time clock() const { return time - max_time_drift; }
 };
 
 /// Consecutive blocks that are read together.
 struct BlockBatch {
-  /// Every block's header; or for a leap, only the first and the last.
+  /// The header of every block. A range read has only the first header and the last header.
   std::vector<Header> headers;
-  /// A leap covers blocks that have long been final, and so may be asked for by number.
+  /// A range read covers blocks that have long been final, so the reader may ask for them by
+  /// number.
   bool is_range_read = false;
   /// The time of the newest block that the chain calls final.
   Time final_time;
-  /// The blocks have been read before, so this reading spends calls on checks that the first
-  /// spares.
+  /// True if the blocks have been read before. A reread spends extra calls on checks that the first
+  /// read skips.
   bool is_reread = false;
-  /// Nothing else is left to try. The reader answers any error by trying another method, and lists
-  /// the blocks that it cannot trace in `BlockContents::untraced` where it would otherwise throw.
+  /// True if nothing else is left to try. The reader then tries another method after any error. It
+  /// lists the blocks that it cannot trace in `BlockContents::untraced`, instead of throwing.
   bool is_last_resort = false;
 
   const Header& first() const { return headers.front(); }

@@ -7,7 +7,8 @@
 #include "chains/rpc.hpp"
 #include "codec/text.hpp"
 
-// Reading providers' replies in one pass, with no tree and no copies. Only decoders include this.
+// Reads providers' JSON replies in one pass, with no tree and no copies. Only decoders include this
+// header.
 namespace depositd::json {
 
 using Array = simdjson::ondemand::array;
@@ -32,7 +33,8 @@ auto decode(Reply& reply, std::string_view what, Read read) {
   }
 }
 
-/// A string's text as it stands in the reply, which suits hex and names. Null gives no text.
+/// Returns a string's text without unescaping it, which is enough for hex and names. A JSON null
+/// returns empty text.
 inline std::string_view raw_text(Value value) {
   const std::string_view token = value.raw_json_token();
   if (token.starts_with('"')) return token.substr(1, token.rfind('"') - 1);
@@ -46,8 +48,8 @@ inline bool is_null(Value value) {
 
 using Found = simdjson::simdjson_result<Value>;
 
-// Use these in place of operator[], whose search past an object's end assumes that the JSON is
-// sound, and in simdjson 3.0 has undefined behaviour if it is not.
+// Use the `at` functions in place of operator[]. When operator[] searches past an object's end, it
+// assumes that the JSON is valid. In simdjson 3.0, invalid JSON then causes undefined behaviour.
 
 inline Found at(Object& object, std::string_view key) {
   if (const auto error = object.reset().error()) return error;

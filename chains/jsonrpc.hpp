@@ -6,9 +6,9 @@
 
 namespace depositd::jsonrpc {
 
-// The JSON-RPC envelope. Only decoders include this.
+// Decodes the JSON-RPC envelope. Only decoders include this header.
 
-/// A node's own error.
+/// An error that the node itself reported in a JSON-RPC reply.
 class NodeError : public ProviderError {
 public:
   NodeError(Kind kind, std::string_view method, std::int64_t code, std::string_view message)
@@ -21,13 +21,13 @@ private:
   std::int64_t code_;
 };
 
-/// What a family's nodes mean by an error. The message is in lower case.
+/// Maps an error from a family's nodes to a kind of ProviderError. `message` is in lower case.
 using Classify = ProviderError::Kind (*)(std::string_view method, std::int64_t code,
                                          const std::string& message);
 
 [[noreturn]] void throw_node_error(std::string_view method, json::Value error, Classify classify);
 
-/// Calls `read` with the result, whatever the HTTP status. A null result is never an answer.
+/// Calls `read` with the reply's result, whatever the HTTP status is. Throws if the result is null.
 template <class Read>
 auto decode_result(Reply& reply, std::string_view method, Classify classify, Read read) {
   return json::decode(reply, method, [&](json::Document& document) {
@@ -41,7 +41,7 @@ auto decode_result(Reply& reply, std::string_view method, Classify classify, Rea
   });
 }
 
-/// For the methods that say in this way that they know no such thing.
+/// Returns true if the result is null, which is how some methods say "not found".
 bool has_null_result(Reply& reply, std::string_view method);
 
 }  // namespace depositd::jsonrpc

@@ -15,10 +15,11 @@ public:
 
   virtual Task<std::vector<TxHash>> pending_transactions() = 0;
 
-  /// The transfers have no block. There are none if the transaction has left the mempool.
+  /// The returned transfers have no block set. The list is empty if the transaction has left the
+  /// mempool.
   virtual Task<Transfers> pending_transfers(TxHash tx_hash) = 0;
 
-  /// Gives the time at which the transaction entered this node's mempool.
+  /// Returns the time at which the transaction entered this node's mempool.
   virtual Task<std::optional<Time>> pending_since(TxHash tx_hash) = 0;
 };
 

@@ -7,8 +7,8 @@
 namespace depositd {
 namespace {
 
-/// The placeholders that are not mostly zeros. Each counts on every network whose addresses have
-/// the same bytes, so those of the EVM chains count on TRON too.
+/// The placeholders that are not mostly zeros. A placeholder applies to every network whose
+/// addresses have the same bytes, so the EVM placeholders apply to TRON too.
 constexpr auto named_placeholders = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"evm", "0xffffffffffffffffffffffffffffffffffffffff"},
     {"evm", "0xfffffffffffffffffffffffffffffffffffffffe"},
@@ -47,7 +47,7 @@ bool is_mostly_zeros(const Family& family, const Address& address) {
   constexpr std::size_t free_bytes = 3;
   constexpr std::size_t shortest_hash = 20;
   const std::string_view bytes = address.bytes();
-  // Where money is held in outputs, an address is a script with a hash inside it.
+  // On a UTXO chain, an address is a script with a hash inside it.
   if (family.traits().has_outputs)
     return bytes.contains(std::string(shortest_hash - free_bytes, '\0'));
   return bytes.find_first_not_of('\0') >= bytes.size() - free_bytes;

@@ -12,7 +12,7 @@ namespace depositd {
 
 /// One request to a provider: a POST of JSON, or a GET if there is no body.
 struct Query {
-  /// Added to the provider's URL.
+  /// The path is appended to the provider's URL.
   std::string path;
   std::string body;
   Duration timeout = std::chrono::seconds(30);
@@ -25,19 +25,19 @@ struct Reply {
   std::string body;
 };
 
-/// A provider did not give what we need. No block is ever skipped because of one.
+/// A provider did not return what we need. This error never causes a block to be skipped.
 class ProviderError : public std::runtime_error {
 public:
   enum class Kind {
-    /// Down, throttled, lagging or incomplete: ask again later.
+    /// The provider is down, throttles us, lags, or sent an incomplete reply. Ask again later.
     unavailable,
-    /// Ask for less.
+    /// The request covers too much. Ask for less.
     too_large,
-    /// It does not offer the method.
+    /// The provider does not offer the method.
     unsupported,
-    /// It no longer keeps the state of that block.
+    /// The provider no longer keeps the state of that block.
     pruned,
-    /// It serves another network or token than the configured one.
+    /// The provider's network or token differs from the config.
     mismatch,
   };
 
@@ -47,10 +47,10 @@ public:
 
   Kind kind() const { return kind_; }
 
-  /// A smaller or another question may get an answer now.
+  /// True if a smaller or different request may succeed at once.
   bool may_ask_otherwise() const { return kind_ == Kind::too_large || kind_ == Kind::unsupported; }
 
-  /// The provider has said that it cannot serve this very request.
+  /// True if the provider cannot serve this exact request, so repeating the request will not help.
   bool is_lasting() const { return may_ask_otherwise() || kind_ == Kind::pruned; }
 
 private:
@@ -62,7 +62,7 @@ ProviderError unavailable(std::format_string<Args...> format, Args&&... args) {
   return {ProviderError::Kind::unavailable, format, std::forward<Args>(args)...};
 }
 
-/// The way to a provider, which hides its URL, its keys and its rate limit.
+/// Sends requests to one provider, and hides the provider's URL, keys and rate limit from callers.
 class Rpc {
 public:
   virtual ~Rpc() = default;
@@ -73,11 +73,12 @@ public:
 
 namespace jsonrpc {
 
-/// `params` is the text between the brackets.
+/// Builds a JSON-RPC request. `params` is the content of the JSON array, without the brackets.
 Query query(std::string_view method, std::string_view params);
 
-/// Zero if a node says that we ask too often, since none names a pause. A result is never searched
-/// for such words, because a stranger can put text there.
+/// Returns zero if the node says that we call too often, because JSON-RPC nodes never name a pause.
+/// Otherwise returns none. Throttling messages are ignored in a reply that has a result, because a
+/// stranger can put text in a result.
 std::optional<Duration> throttling(const Reply& reply);
 
 }  // namespace jsonrpc

@@ -9,8 +9,8 @@ Task<std::optional<BlockId>> find_ancestor(BlockReader& reader, const HeaderChai
   std::optional<BlockId> shared;
   BlockHeight low = header_chain.base().height;
   BlockHeight high = highest;
-  // Forks are mostly shallow, so the steps down start small. Once a shared block is found they
-  // halve.
+  // Most forks are shallow, so the search goes down in steps that start small and double. Once it
+  // finds a shared block, it continues as a binary search.
   for (BlockCount step = 1; low <= high; step *= 2) {
     const BlockHeight probe = shared ? low + (high - low) / 2 : std::max(low, high - step + 1);
     const Header header = co_await reader.header(probe, ScanBy::addresses);

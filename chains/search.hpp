@@ -5,15 +5,16 @@
 #include "chains/block_reader.hpp"
 #include "core/scan/header_chain.hpp"
 
-// Searches through a chain's headers. Both throw ProviderError.
+// Functions that search through a chain's headers. Both functions throw ProviderError.
 namespace depositd {
 
-/// The highest block of the trail, up to `highest`, that the chain still has; none if even the
-/// trail's base is lost.
+/// Returns the highest block of `header_chain`, up to `highest`, that is still on the provider's
+/// chain. Returns none if even the base of `header_chain` has been replaced.
 Task<std::optional<BlockId>> find_ancestor(BlockReader& reader, const HeaderChain& header_chain,
                                            BlockHeight highest);
 
-/// A block that is at least `age` older than `head`, and not much more.
+/// Returns the height of a block that is at least `age` older than `head`, but not much older.
+/// Returns zero if no such block is found.
 Task<BlockHeight> find_older(BlockReader& reader, Header head, Duration age, Duration block_time);
 
 }  // namespace depositd

@@ -11,17 +11,17 @@ namespace depositd {
 struct FeeMarket {
   Header head;
   Header finalized;
-  /// The least that a unit of gas or energy can be had for, tip included.
+  /// The lowest usable price for one unit of gas or energy, including the tip.
   std::int64_t price = 0;
   std::int64_t tip = 0;
 };
 
-/// What is left to do for a sweep.
+/// The transactions that a sweep still needs, or the reason why the sweep should end.
 struct Quote {
-  /// In order, with no nonces yet.
+  /// The transactions in the order of sending. They have no nonces yet.
   std::vector<UnsignedTx> steps;
-  /// Set in place of steps, if it cannot succeed: as `failed`, or as `skipped` if it is not worth
-  /// it.
+  /// Set in place of `steps` when the sweep should end: `failed` if the sweep cannot succeed, or
+  /// `skipped` if it is not worth its cost.
   std::optional<SweepStatus> outcome;
   std::string reason;
 
@@ -30,46 +30,49 @@ struct Quote {
   }
 };
 
-/// A transaction's fate, and what it has moved of the configured assets.
+/// A transaction's outcome, and its transfers of the configured assets.
 struct ObservedTx {
   TxOutcome tx_outcome;
   Transfers transfers;
 };
 
-/// Prices, sends and follows a sweep's transactions on one network. It never builds or signs one.
+/// Prices, sends and follows a sweep's transactions on one network. A sender never encodes or signs
+/// a transaction.
 ///
-/// Each method gives a whole answer or throws ProviderError. Arguments passed by reference must
-/// outlive the task.
+/// Each method returns a complete answer or throws ProviderError. Arguments passed by reference
+/// must outlive the task.
 class Sender {
 public:
   virtual ~Sender() = default;
 
   virtual Task<FeeMarket> fee_market() = 0;
-  /// At the market's head, or later.
+  /// Returns the balance at `fee_market.head` or at a later block.
   virtual Task<Amount> balance(const FeeMarket& fee_market, Holding holding) = 0;
 
-  /// The steps that would move `funds` from where the sweep stands now.
+  /// Returns the steps that are still needed to move `funds`, given the sweep's current state.
   virtual Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) = 0;
 
-  /// The steps that follow from another one: with a stuck transaction, those that outbid it, or
-  /// none if that would not help; with a delegation, its return.
+  /// Returns the steps that follow from `step`. For a stuck transaction, these are the steps that
+  /// replace it at a higher fee, or none if a higher fee would not help. For a delegation, this is
+  /// the step that reclaims the stake.
   virtual Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& sweep,
                                 const SweepStep& step) = 0;
 
-  /// The count of the account's transactions, pending ones included. None if the chain has no
-  /// nonces.
+  /// Returns the number of the account's transactions, including pending transactions. Returns none
+  /// if the chain has no nonces.
   virtual Task<std::optional<std::int64_t>> next_nonce(Address /*account*/) {
     co_return std::nullopt;
   }
 
-  /// Gives the node's objection, if it has one. Neither answer proves what will become of it.
+  /// Broadcasts the transaction. Returns the node's reason for refusing it, or empty text if the
+  /// node accepts it. Neither answer proves whether the transaction will be mined.
   virtual Task<std::string> send(const SweepStep& step) = 0;
 
   virtual Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) = 0;
 
-  /// Gives a second opinion on a transaction that another provider calls dropped: what `follow`
-  /// gives if this provider has the receipt, and otherwise none. A family whose `follow` proves
-  /// each drop needs no second opinion, and always gives none.
+  /// Double-checks a transaction that another provider calls dropped. Returns the same as `follow`
+  /// if this provider has the receipt, and otherwise none. A family whose `follow` proves each drop
+  /// needs no second check, and always returns none.
   virtual Task<std::optional<ObservedTx>> find_mined(const FeeMarket& /*fee_market*/,
                                                      const SweepStep& /*step*/) {
     co_return std::nullopt;

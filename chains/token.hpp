@@ -6,7 +6,8 @@
 
 #include "chains/family.hpp"
 
-// What ERC-20 and TRC-20 share. Hex here has no prefix, and bad hex throws ProviderError.
+// Code that ERC-20 and TRC-20 tokens share. Hex here has no "0x" prefix, and invalid hex throws
+// ProviderError.
 namespace depositd::token {
 
 constexpr std::size_t address_size = 20;
@@ -17,7 +18,7 @@ constexpr std::string_view coin_emitter = "fffffffffffffffffffffffffffffffffffff
 constexpr std::string_view decimals_selector = "313ce567";
 constexpr std::string_view balance_selector = "70a08231";
 
-/// A log's fields, as they stand in the reply.
+/// A log's fields, as undecoded text from the reply.
 struct Log {
   std::string_view emitter;
   std::array<std::string_view, 4> topics;
@@ -32,40 +33,42 @@ struct Log {
 
 Word word_of(std::string_view hex);
 
-/// The last 20 bytes of a word.
+/// Returns the address in the last 20 bytes of a 32-byte word.
 Address address_in(std::string_view word_hex);
 
-/// Exactly 20 bytes.
+/// `hex` must hold exactly 20 bytes.
 Address address_of(std::string_view hex);
 
-/// The last 20 bytes of an uncompressed public key's Keccak-256.
+/// Returns the last 20 bytes of the Keccak-256 hash of an uncompressed public key.
 Address address_of_key(std::string_view key);
 
-/// The data of a call of transfer(), as bytes.
+/// Returns the call data for the token's transfer(), as raw bytes.
 std::string transfer_call(const Address& to, const Amount& amount);
 
-/// Throws InputError if there is a script.
+/// Throws InputError unless `script` is empty, because only Bitcoin wallets have that setting.
 AddressMaker address_maker(std::string_view script);
 
-/// The log with its contract, topics and data, if a contract watch wants it.
+/// Returns the log's contract, topics and data if a contract watch wants the log.
 std::optional<ContractLog> read_watched(const Log& log, const Network& network);
 
-/// Sets the contract, the parties and the amount if the log is a Transfer of one of `assets`.
-/// Anyone can emit that event, so the emitter must be exact. A log of another shape gives a
-/// transfer of nothing that is marked as malformed.
+/// Sets the contract, the parties and the amount if the log is a Transfer of one of `assets`. Any
+/// contract can emit that event, so the emitter must match exactly. If the log has an unexpected
+/// number of topics or size of data, the transfer gets a zero amount and is marked as malformed.
 [[nodiscard]] bool read_transfer(const Log& log, const std::vector<Asset>& assets,
                                  Transfer& transfer);
 
-/// Throws unless `result_hex`, from a call of decimals(), agrees with the asset.
+/// Throws unless `result_hex`, the result of calling decimals(), matches the asset's decimals.
 void check_decimals(const Network& network, const Asset& asset, std::string_view result_hex);
 
 /// Reads a transaction hash as a user gives it, with or without "0x". Throws InputError.
 TxHash parse_tx_hash(std::string_view text);
 
-/// The network, such that its receipts show every contract's Transfer logs.
+/// Returns a copy of the network for which decoded receipts keep the Transfer logs of every
+/// contract.
 Network with_all_tokens(Network network);
 
-/// Those of such logs that are transfers of tokens which are not configured.
+/// Takes logs that were decoded with `with_all_tokens`, and returns the transfers of tokens that
+/// are not configured.
 Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network& network);
 
 }  // namespace depositd::token

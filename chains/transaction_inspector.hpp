@@ -10,8 +10,8 @@ class TransactionInspector {
 public:
   virtual ~TransactionInspector() = default;
 
-  /// Gives the transaction's block, whether it failed, and its transfers of tokens that are not
-  /// configured. The transfers of configured assets come from reading that block.
+  /// Returns the transaction's block, whether it failed, and its transfers of tokens that are not
+  /// configured. To get the transfers of configured assets, read that block.
   virtual Task<Inspection> inspect(TxHash tx_hash) = 0;
 };
 

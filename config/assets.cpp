@@ -30,7 +30,8 @@ std::string checked_symbol(const std::string& symbol, const Setting& place) {
   return symbol;
 }
 
-/// Much public code names a testnet's token as the real one, and would then see no deposit.
+/// Says which preset has this contract, for an error message. Much public code mistakes a testnet's
+/// token for the real token, and with that contract depositd would see no deposit.
 std::string origin_of(const std::string& contract) {
   for (const Setting& preset : presets().members()) {
     for (const Setting& token : preset["tokens"].members()) {

@@ -7,7 +7,7 @@
 
 namespace depositd {
 
-/// The assets that a chain's table lists, with their tokens, minimums and tiers.
+/// Reads the assets that a chain's table lists, with their contracts, minimums and tiers.
 std::vector<Asset> read_assets(const Setting& chain, const Setting& preset, const Family& family);
 
 Address read_address(const Setting& setting, const Family& family);

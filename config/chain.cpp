@@ -44,7 +44,8 @@ ProviderConfig read_provider(const Setting& setting, double default_qps, const o
   return provider;
 }
 
-/// By its link and not its place, so that what the API has done to one never passes to another.
+/// The id comes from the provider's link and not from its position in the list. So a change that
+/// was made to one provider through the API never passes to another provider.
 ProviderId provider_id(const ProviderLink& link, const Network& network) {
   std::string all = link.url.origin.url() + link.url.target() + '\n' + link.url.credentials;
   for (const net::Header& header : link.headers) {
@@ -53,7 +54,8 @@ ProviderId provider_id(const ProviderLink& link, const Network& network) {
   return ProviderId(derive_id({"provider", network.key(), sha256(all)}));
 }
 
-/// An unnamed provider goes by its number, since some hosts have the key in their name.
+/// An unnamed provider gets its position as its name. The host name is not used, because some host
+/// names contain the API key.
 std::vector<ProviderConfig> read_providers(const Setting& list, const ChainConfig& chain,
                                            const os::Path& folder) {
   const Network& network = chain.network;

@@ -5,16 +5,17 @@
 
 namespace depositd {
 
-/// Every preset, by name.
+/// Returns the table of all presets, by name.
 Setting presets();
 
-/// The preset of that name, in any letter case; or nothing.
+/// Returns the preset with that name in any letter case, or an empty Setting.
 Setting find_preset(std::string_view name);
 
-/// The presets' names, for a message.
+/// Returns the presets' names as a list for an error message.
 std::string preset_names();
 
-/// Reads one `[chains.NAME]` table over its preset, if it has one. Paths start at `folder`.
+/// Reads one `[chains.NAME]` table. The chain's preset, if there is one, supplies the defaults.
+/// Paths are relative to `folder`.
 ChainConfig read_chain(const Setting& chain, const os::Path& folder);
 
 }  // namespace depositd

@@ -30,7 +30,7 @@ Listen parse_listen(std::string_view text) {
   return {address, *port};
 }
 
-/// A table's `listen`, with its `tls_cert` and `tls_key`.
+/// Reads a table's `listen`, `tls_cert` and `tls_key`.
 Listen read_listen(const Setting& table, const os::Path& folder) {
   Listen listen = table["listen"] ? table["listen"].parse(parse_listen) : Listen();
   if (table["tls_cert"] || table["tls_key"]) {
@@ -187,7 +187,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   root["keystore"].allow_only({"path"});
   if (root["keystore"]) config.keystore = folder / root["keystore"]["path"].text();
   for (ChainConfig& chain : config.chains) {
-    // Without it, each top-up would be credited as a deposit.
+    // If the gas wallet's address were unknown, each top-up would be credited as a deposit.
     if (chain.sweep && chain.sweep->gas_wallet.empty() && !config.keystore)
       root["chains"].fail(std::format(
           "{}.sweep needs [keystore], or for a sweeper elsewhere its gas_wallet", chain.name));

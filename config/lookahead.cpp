@@ -22,7 +22,8 @@ std::vector<Address> Lookahead::addresses(std::uint32_t first, std::size_t count
   constexpr std::uint32_t distance = 128;
   const std::uint32_t from = known_.empty() ? index : std::max(index, known_.rbegin()->first + 1);
   const std::uint32_t to = std::min(index + distance, Xpub::index_limit);
-  // A request that comes alone is a sign that none is waiting.
+  // A request for a single address suggests that no other requests are waiting, so nothing is
+  // derived in advance.
   if (count > 1 && from < to) {
     coming_ = std::async(std::launch::async, [from, to, derive] {
       Run run;

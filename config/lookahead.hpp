@@ -11,11 +11,12 @@
 
 namespace depositd {
 
-/// A wallet's next addresses. The curve's arithmetic is the slowest part of giving one out, so
-/// another thread does it while a group of requests waits for the store. Any thread may use it.
+/// Derives a wallet's next addresses in advance. Elliptic-curve arithmetic is the slowest part of
+/// giving out an address, so another thread does it while a group of requests waits for the store.
+/// This class is thread-safe.
 class Lookahead {
 public:
-  /// Must own all that it uses.
+  /// The function runs on another thread, so it must own everything that it uses.
   using Derive = std::function<Address(std::uint32_t)>;
 
   std::vector<Address> addresses(std::uint32_t first, std::size_t count, const Derive& derive);

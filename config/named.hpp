@@ -8,8 +8,8 @@
 
 namespace depositd {
 
-/// The item whose `field` is `name`, in any letter case. Otherwise it throws an InputError, which
-/// says that the name is not `what`, and lists those that are.
+/// Returns the item whose `field` equals `name`, ignoring letter case. Otherwise throws an
+/// InputError, which says that `name` is not `what` and lists the valid names.
 template <class Items, class Field>
 auto& find_named(Items& items, Field field, std::string_view name, std::string_view what) {
   std::vector<std::string_view> known;

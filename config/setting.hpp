@@ -13,11 +13,12 @@
 
 namespace depositd {
 
-/// A place in a TOML file, which may be empty. Each accessor checks the value, and throws an
-/// InputError that names the file, the line and the key. Only `config/` includes this.
+/// A key or list item in a TOML file, which may be unset. Each accessor checks the value, and
+/// throws an InputError that names the file, the line and the key. Only `config/` includes this
+/// header.
 class Setting {
 public:
-  /// Nothing at all.
+  /// Makes an unset setting that belongs to no file.
   Setting() = default;
   /// The table must outlive every setting that is taken from it.
   explicit Setting(const toml::table& root) : node_(&root), place_(&root) {}
@@ -27,7 +28,8 @@ public:
   explicit operator bool() const { return node_ != nullptr; }
   Setting operator[](std::string_view key) const;
 
-  /// This if it is set, and otherwise `fallback` if that is.
+  /// Returns `fallback` if this setting is unset and `fallback` is set. Otherwise returns this
+  /// setting.
   Setting or_else(const Setting& fallback) const {
     return node_ == nullptr && fallback ? fallback : *this;
   }
@@ -35,24 +37,26 @@ public:
   /// The last part of the key.
   const std::string& name() const { return name_; }
 
-  /// Refuses any other key in this table.
+  /// Throws if this table has a key that is not in `keys`.
   void allow_only(const std::vector<std::string_view>& keys) const;
 
-  /// These give nothing for a place that is empty. Members come in the file's order.
+  /// `members` and `items` return an empty list for an unset setting. Members come in the file's
+  /// order.
   std::vector<Setting> members() const;
   std::vector<Setting> items() const;
 
   std::string verbatim() const;
-  /// With each `${NAME}` replaced from the environment.
+  /// Returns the text, with each `${NAME}` replaced by that environment variable.
   std::string text() const;
-  /// Text, or the digits of a whole number.
+  /// Like `text`, but also accepts an integer and returns its digits.
   std::string digits() const;
   bool flag() const;
   std::int64_t integer(std::int64_t min, std::int64_t max) const;
   double number(double min, double max) const;
   Duration duration(Duration min, Duration max) const;
 
-  /// Calls `action`, and adds this place to any InputError from it.
+  /// Calls `action`, and adds this setting's file, line and key to any InputError that `action`
+  /// throws.
   template <class Action>
   auto with_context(Action action) const {
     try {
@@ -62,7 +66,7 @@ public:
     }
   }
 
-  /// Gives the text to `read`.
+  /// Calls `read` with the setting's text, as in `with_context`.
   template <class Read>
   auto parse(Read read) const {
     const std::string value = text();
@@ -76,7 +80,8 @@ private:
   const toml::table* table() const;
 
   const toml::node* node_ = nullptr;
-  /// The node, or else the nearest one that holds this place.
+  /// The node whose line is named in errors: `node_`, or the nearest enclosing node if the setting
+  /// is unset.
   const toml::node* place_ = nullptr;
   std::string path_;
   std::string name_;

@@ -5,7 +5,7 @@
 
 namespace depositd {
 
-/// Reads the `sweep` of a chain's table, over that of its preset.
+/// Reads the `sweep` table of a chain. The `sweep` table of the preset supplies the defaults.
 SweepRules read_sweep(const Setting& chain, const Setting& preset, const ChainConfig& config);
 
 }  // namespace depositd

@@ -25,7 +25,8 @@ bool is_electrum_key(std::string_view text, const Xpub& key) {
              big_endian(Xpub::index_limit, 4);
 }
 
-/// Takes a descriptor, or an account's key, which stands for its addresses at /0/i.
+/// Accepts an output descriptor or an account's key. For an account's key, the addresses are at
+/// /0/i.
 Descriptor read_wallet_key(std::string_view text, const Family& family) {
   if (text.contains('(')) {
     if (!has_scripts(family)) throw InputError("must be an xpub; a descriptor is only for Bitcoin");
@@ -62,7 +63,8 @@ WalletConfig read_wallet(const Setting& table, const Family& family) {
   return {&family, wallet.receiving, first_index, std::move(maker)};
 }
 
-/// One table serves each configured family of its kind.
+/// One `[wallets.KIND]` table serves every configured family of that kind, such as Bitcoin's
+/// mainnet and testnet.
 void add_wallets(const Setting& table, Config& config) {
   const Family* const named =
       table.with_context([&] { return &find_family(lower_case(table.name())); });

@@ -10,7 +10,8 @@ class Setting;
 /// Reads `[wallets]`, once the chains are known.
 void read_wallets(const Setting& tables, Config& config);
 
-/// Adds the keystore's accounts and gas wallets. Throws InputError if the file names other ones.
+/// Adds the keystore's accounts and gas wallets to the config. Throws InputError if the config
+/// names a different account or gas wallet for sweeps.
 void adopt_keystore(Config& config, const Keystore& keystore);
 
 }  // namespace depositd

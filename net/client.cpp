@@ -37,7 +37,8 @@ constexpr std::uint32_t max_reply_header_bytes = 64 * 1024;
 /// Spare capacity after a body, which lets a SIMD parser read it in place.
 constexpr std::size_t body_padding = 64;
 
-/// Beast's own fills the string with zeros before each copy.
+/// A body type that appends to a string. Beast's string_body is slower, because it fills the string
+/// with zeros before each copy.
 struct AppendedBody {
   using value_type = std::string;
 
@@ -83,7 +84,8 @@ std::string to_wire(const Call& call) {
 
 }  // namespace
 
-/// What all calls share. Only its own thread touches it.
+/// The state that all calls share, including the idle connections. Only the pool's own thread uses
+/// it.
 class Client::Pool {
 public:
   explicit Pool(const TlsTrust& trust) {
@@ -123,7 +125,8 @@ public:
   Resolver resolver;
 
 private:
-  /// A guarded call must not inherit a connection that its guard never saw.
+  /// The guard is part of the key, because a guarded call must not reuse a connection that its
+  /// guard never checked.
   using Key = std::tuple<bool, std::string, std::uint16_t, std::shared_ptr<const TargetGuard>>;
 
   static Key key_of(const Call& call) {
@@ -140,14 +143,15 @@ private:
     sweep_timer_.async_wait([this](error_code /*never cancelled*/) { close_idle_links(); });
   }
 
-  /// Only holds a certificate.
+  /// This context only holds the pinned certificate.
   asio::ssl::context pinned_{asio::ssl::context::tls_client};
   std::map<Key, std::vector<std::unique_ptr<PooledLink>>> idle_;
   asio::steady_timer sweep_timer_{io};
   std::thread thread_;
 };
 
-/// One call: resolve, connect, shake hands, write, read.
+/// Runs one call: resolves the host, connects, does the TLS handshake, writes the request and reads
+/// the reply.
 class Client::Exchange : public std::enable_shared_from_this<Exchange> {
 public:
   Exchange(Pool& pool, Call call, std::function<void(Outcome)> done)
@@ -167,7 +171,7 @@ public:
   }
 
 private:
-  /// A completion handler that keeps this alive, and does nothing once the call has ended.
+  /// A completion handler that keeps the Exchange alive, and does nothing once the call has ended.
   template <class Step>
   struct Then {
     template <class... Results>
@@ -302,7 +306,7 @@ private:
     return error;
   }
 
-  /// The head is parsed only when it is whole, so that a malformed one can be repaired.
+  /// The head is parsed only once it is complete, so that a malformed head can be repaired.
   error_code parse_head() {
     const std::string_view input(
         static_cast<const char*>(link_->input.cdata().data()),
@@ -329,14 +333,16 @@ private:
   }
 
   void on_closed(error_code error) {
-    // A server may close a pooled connection at any moment, so that gets one more try.
+    // A server may close a pooled connection at any moment, so the call is retried once on a new
+    // connection.
     if (std::exchange(may_be_stale_, false)) return resolve();
     const bool at_end = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
     if (at_end && parser_->is_header_done() && parser_->need_eof()) return succeed();
     give_up("the connection was lost: " + error.message());
   }
 
-  /// Ends a call whose reply, if any, is not whole.
+  /// Ends a call whose reply is missing or incomplete. A `status_only` call still succeeds if the
+  /// status has arrived.
   void give_up(std::string reason) {
     const bool has_status = parser_ && parser_->is_header_done();
     call_.status_only&& has_status ? succeed() : fail(std::move(reason));
@@ -378,7 +384,8 @@ private:
   asio::steady_timer grace_period_{pool_.io};
   bool connecting_ = false;
   bool may_be_stale_ = false;
-  /// The end of such a reply is uncertain, so its connection is not used again.
+  /// True if the reply's head was malformed. The end of such a reply is uncertain, so the
+  /// connection is not reused.
   bool is_repaired_ = false;
 };
 

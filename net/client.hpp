@@ -7,16 +7,17 @@
 
 namespace depositd::net {
 
-/// Whom a client trusts beside the system's certificate authorities, which `SSL_CERT_FILE` can
-/// replace.
+/// The certificates that a client trusts in addition to the system's certificate authorities.
+/// `SSL_CERT_FILE` can replace the system's authorities.
 struct TlsTrust {
   std::string ca_file;
-  /// If set, the server must show the first certificate of this file, whatever names that has.
+  /// If set, the server must present the first certificate in this file. The host names in that
+  /// certificate are not checked.
   std::string only_certificate;
 };
 
-/// An HTTP/1.1 client on a thread of its own, with pooled keep-alive connections, gzip replies and
-/// verified TLS. Callers bound the number of calls that they have under way.
+/// An HTTP/1.1 client on its own thread, with pooled keep-alive connections, gzip replies and
+/// verified TLS. The client does not limit the number of concurrent calls, so callers must.
 class Client final : public Transport {
 public:
   explicit Client(const TlsTrust& trust = {});

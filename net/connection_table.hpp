@@ -36,7 +36,7 @@ public:
     return silent.insert(silent.end(), {State::silent, std::move(close)});
   }
 
-  /// Makes the connection the most recent one in that state.
+  /// Moves the connection to `state`, as the most recently active connection in that state.
   void move(Entry entry, State state) {
     group(state).splice(group(state).end(), group(entry->state), entry);
     entry->state = state;
@@ -44,15 +44,16 @@ public:
 
   void remove(Entry entry) { group(entry->state).erase(entry); }
 
-  /// Closes the connection that has been quiet for longest, and gives false if all are busy. It is
-  /// from the larger group. A flood of silent connections then spares the clients that are at work,
-  /// and a flood of idle clients spares a new connection whose request is on its way.
+  /// Closes the connection that has been quiet for longest in the larger of the groups `silent` and
+  /// `waiting`. Returns false if all connections are busy. Because the larger group is chosen, a
+  /// flood of silent connections spares the active clients, and a flood of idle clients spares a
+  /// new connection whose request is on its way.
   bool close_quietest() {
     const std::list<Connection>& silent = group(State::silent);
     const std::list<Connection>& waiting = group(State::waiting);
     const std::list<Connection>& larger = silent.size() >= waiting.size() ? silent : waiting;
     if (larger.empty()) return false;
-    // The call destroys the entry, so it runs on a copy.
+    // Calling `close` destroys the entry that holds the function, so a copy is called.
     const std::function<void()> close = larger.front().close;
     close();
     return true;

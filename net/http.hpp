@@ -22,7 +22,7 @@ struct Request {
   std::string target;
   Headers headers;
   std::string body;
-  /// The sender's IP address, on a server.
+  /// The client's IP address. Only a server sets this field.
   std::string peer;
 };
 
@@ -34,10 +34,11 @@ struct Response {
 
 std::optional<std::string_view> find_header(const Headers& headers, std::string_view name);
 
-/// False for a name or value that could break out of its line.
+/// Returns false for a name or value that could break out of its header line.
 bool is_valid(const Header& header);
 
-/// The wait that a Retry-After header asks for, in either of its forms; otherwise zero.
+/// Returns the wait that a Retry-After header asks for, as seconds or as a date. Returns zero if
+/// there is no valid header.
 Duration retry_after(const Response& response, Time now);
 
 /// Appends the headers, Content-Length and the body to a message's first line.

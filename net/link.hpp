@@ -8,7 +8,7 @@
 
 namespace depositd::net {
 
-/// A connection, with or without TLS, as one stream. Only `net/` includes this.
+/// A connection, with or without TLS, as one stream type. Only `net/` includes this header.
 struct Link {
   using executor_type = boost::asio::io_context::executor_type;
   using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, executor_type>;

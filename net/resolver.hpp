@@ -7,11 +7,12 @@
 
 namespace depositd::net {
 
-/// Looks up each name on a thread of its own. Asio's resolver has one thread for all names, so a
-/// dead name server of one host would hold up every other.
+/// Looks up each host name on a separate thread. Asio's resolver has one thread for all names, so
+/// one host's dead name server would delay the lookups of all other hosts.
 class Resolver {
 public:
-  /// Gets the IP addresses as text, or none. It is called on any thread, and must be brief.
+  /// Receives the IP addresses as text, or an empty list if the lookup failed. The callback may run
+  /// on any thread, and must return quickly.
   using Done = std::function<void(std::vector<std::string>)>;
 
   Resolver();

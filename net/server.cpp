@@ -30,14 +30,16 @@ using namespace std::chrono_literals;
 
 using Socket = Link::Socket;
 
-/// For a body to arrive, or a response to be taken. It also ends a connection between requests.
+/// The time allowed for a body to arrive, or for the client to read a response. A connection that
+/// is idle between requests is also closed after this time.
 constexpr auto transfer_timeout = 60s;
 constexpr auto drain_timeout = 10s;
 constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
-/// The limit on connections bounds the memory of bodies up to this size, so they need not queue.
+/// Bodies up to this size skip the upload queue, because the limit on connections already bounds
+/// their memory.
 constexpr std::size_t small_body_bytes = std::size_t{64} * 1024;
 
-/// What the connections of one server share.
+/// The state that all connections of one server share.
 struct Commons {
   Service& service;
   Duration head_timeout;
@@ -140,7 +142,7 @@ private:
     if (!admitted) return respond(admitted.error(), /*keep_alive=*/false);
     max_body_bytes_ = *admitted;
     parser_->body_limit(max_body_bytes_);
-    // A body in chunks does not state its size, so it counts as the largest.
+    // A chunked body does not state its size, so it counts as having the largest allowed size.
     const std::size_t size = parser_->content_length().value_or(max_body_bytes_);
     if (size > max_body_bytes_) return refuse_body();
     enter(State::waiting);
@@ -210,7 +212,8 @@ private:
                       });
   }
 
-  /// Closing with unread input would reset the connection, and the client could lose our reply.
+  /// Ends our side of the connection, and then discards input. Closing with unread input would
+  /// reset the connection, and the client could lose our reply.
   void hang_up() {
     error_code ignored;
     link_.socket.shutdown(tcp::socket::shutdown_send, ignored);
@@ -240,7 +243,7 @@ private:
     if (entry_) commons_.connections.move(*entry_, state);
   }
 
-  /// Gives up the connection's share of the server.
+  /// Removes the connection from the upload queue and from the connection table.
   void leave() {
     end_upload();
     if (entry_) commons_.connections.remove(*std::exchange(entry_, std::nullopt));
@@ -259,7 +262,8 @@ private:
   std::optional<ConnectionTable::Entry> entry_;
   std::optional<UploadQueue::Entry> upload_;
   asio::steady_timer deadline_{link_.get_executor()};
-  /// A later head nearly always arrives in one piece, so its timer starts only if it does not.
+  /// True if the timer for the current request's head has started. After the first request, a head
+  /// nearly always arrives in one piece, so the timer starts only for a head that does not.
   bool is_head_timed_ = true;
   boost::beast::flat_buffer input_;
   std::string output_;
@@ -324,7 +328,8 @@ private:
   void accept() {
     acceptor_.async_accept(io_, [this](error_code error, Socket socket) {
       if (error) {
-        // Such as no file descriptor left, which would otherwise spin.
+        // The pause keeps a lasting error, such as having no file descriptor left, from causing a
+        // busy loop.
         if (error == asio::error::no_descriptors) commons_.connections.close_quietest();
         pause_.expires_after(100ms);
         return pause_.async_wait([this](error_code /*never cancelled*/) { accept(); });

@@ -20,7 +20,8 @@ bool any_contains(const std::vector<IpNetwork>& list, const IpAddress& address) 
   return std::ranges::any_of(list, [&](const IpNetwork& one) { return one.contains(address); });
 }
 
-/// After IANA's special-purpose registries. IPv6 ranges that embed an IPv4 address are not public.
+/// Follows IANA's special-purpose address registries. IPv6 ranges that embed an IPv4 address are
+/// not public.
 bool is_public(const IpAddress& address) {
   static const auto global = networks({"0.0.0.0/0", "2000::/3"});
   static const auto special = networks({

@@ -26,17 +26,17 @@ private:
   unsigned prefix_bits_ = 0;
 };
 
-/// Decides where a URL that came through the API may lead: to a public address over TLS, or to a
-/// network that the operator has listed.
+/// Decides which addresses a URL from the API may reach: a public address over TLS, or a network
+/// that the operator has listed. This protects against server-side request forgery.
 class TargetGuard {
 public:
-  /// `setting` is the config's key for the list.
+  /// `setting` is the config key of the `allowed` list, and appears in the refusal message.
   TargetGuard(std::vector<IpNetwork> allowed, std::string setting)
       : allowed_(std::move(allowed)), setting_(std::move(setting)) {}
 
   bool allows(const IpAddress& address, bool tls) const;
 
-  /// False if the host is refused whatever it resolves to.
+  /// Returns false if the host is certain to be refused, whatever address it resolves to.
   bool may_allow(const std::string& host, bool tls) const;
 
   std::string refusal() const {

@@ -11,20 +11,22 @@
 
 namespace depositd::net {
 
+/// One outgoing HTTP request, with its destination and limits.
 struct Call {
   Origin origin;
   Request request;
-  /// For the whole call, from looking up the name to the reply's last byte.
+  /// The timeout covers the whole call, from looking up the name to the reply's last byte.
   Duration timeout = std::chrono::seconds(30);
-  /// Holds before and after decompression.
+  /// The limit applies both before and after decompression.
   std::size_t max_reply_bytes = std::size_t{64} << 20U;
-  /// If set, a body that is too large or broken does not fail the call, and what came of it is
-  /// given as it is.
+  /// If true, a body that is too large or broken does not fail the call. The part of the body that
+  /// arrived is returned unchanged.
   bool status_only = false;
-  /// If set, it is asked about the resolved address before each connect.
+  /// If set, the guard must allow the resolved address before each connection is made.
   std::shared_ptr<const TargetGuard> guard;
-  /// If set, the call is a WebSocket whose first message is the request's body. It lasts until this
-  /// gives false, or until pings have gone unanswered for `timeout`.
+  /// If set, the call opens a WebSocket and sends the request's body as the first message. This
+  /// function is called for each incoming message. The WebSocket stays open until the function
+  /// returns false, or until pings have gone unanswered for `timeout`.
   std::function<bool()> on_message;
 };
 
@@ -39,7 +41,8 @@ public:
   /// Never blocks. `done` is called once, on any thread.
   virtual void send(Call call, std::function<void(Outcome)> done) = 0;
 
-  /// For commands. Actors must not call this.
+  /// Blocks until the call ends. This method is for command-line commands, and actors must not call
+  /// it.
   Outcome send_and_wait(Call call);
 };
 

@@ -12,7 +12,7 @@ class UploadQueue {
 public:
   struct Upload {
     std::size_t bytes = 0;
-    /// Called when the upload may begin. It must not use the queue.
+    /// Called when the upload may begin. The callback must not use the queue.
     std::function<void()> on_turn;
     bool has_turn = false;
   };

@@ -17,8 +17,8 @@
 namespace depositd::net {
 namespace {
 
-/// Percent-encodes what a browser takes and RFC 3986 does not, such as Chinese text and brackets.
-/// An escape that is there already stays as it is.
+/// Percent-encodes the characters that browsers accept and RFC 3986 does not, such as Chinese text
+/// and brackets. Existing escapes stay unchanged.
 std::string encode_unusual(std::string_view text, const boost::urls::grammar::lut_chars& usual) {
   std::string encoded;
   for (; !text.empty(); text.remove_prefix(1)) {
@@ -37,8 +37,9 @@ std::optional<std::string_view> port_in(std::string_view host_and_port) {
   return host_and_port.substr(colon + 1);
 }
 
-/// A `/`, `?` or `#` in a password ends the URL's host too early, and the real host follows an `@`.
-/// If the URL were taken, a part of the password would go to the wrong host.
+/// Detects a password with an unescaped `/`, `?` or `#`. Such a character ends the URL's host too
+/// early, and the real host follows a later `@`. If the URL were accepted, a part of the password
+/// would go to the wrong host.
 bool has_cut_password(std::string_view authority, std::string_view rest) {
   if (!authority.contains(':') || !rest.contains('@')) return false;
   const auto port = port_in(authority.substr(authority.rfind('@') + 1));
@@ -80,7 +81,7 @@ std::string in_strict_form(std::string_view text) {
   std::string host(host_and_port.substr(0, host_and_port.size() - (port ? port->size() + 1 : 0)));
   if (std::ranges::any_of(host, [](unsigned char byte) { return byte > 0x7f; }))
     host = ascii_host_name(host).value_or("");
-  // The fragment is for the browser alone.
+  // The fragment is dropped, because only a browser uses it.
   return std::format("{}://{}{}{}{}{}", scheme, credentials,
                      encode_unusual(host, pchars - '@' + "[]"), port ? ":" : "", port.value_or(""),
                      encode_unusual(rest.substr(0, rest.find('#')), pchars + "/?"));

@@ -14,24 +14,26 @@ struct Origin {
   std::string host;
   std::uint16_t port = 0;
 
-  /// As in a Host header.
+  /// Returns the host and port in the form of a Host header.
   std::string authority() const;
   std::string url() const { return (tls ? "https://" : "http://") + authority(); }
 };
 
 struct Url {
   Origin origin;
-  /// `user:password`, decoded; or empty.
+  /// The decoded `user:password`, or empty if the URL has none.
   std::string credentials;
   std::string path;
   std::string query;
 
-  /// Takes http and https. Throws InputError, which never quotes the URL: it may hold a key.
+  /// Accepts http and https URLs. Throws InputError, which never quotes the URL, because the URL
+  /// may hold a key.
   static Url parse(std::string_view text);
-  /// Takes ws and wss.
+  /// Accepts ws and wss URLs.
   static Url parse_websocket(std::string_view text);
 
-  /// The request target, with `more` (a path, perhaps with a query) added to this URL's own.
+  /// Returns the request target, with `more` (a path, perhaps with a query) appended to this URL's
+  /// path.
   std::string target(std::string_view more = {}) const;
 };
 

@@ -8,7 +8,7 @@
 
 namespace depositd::net {
 
-// Beast finds these two by their arguments.
+// Beast finds the next two functions by argument-dependent lookup.
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 void beast_close_socket(Link& link) {
   link.close();
@@ -28,6 +28,7 @@ namespace {
 namespace websocket = boost::beast::websocket;
 using boost::system::error_code;
 
+/// One open WebSocket, which sends one message and then reports each message that arrives.
 class Subscription : public std::enable_shared_from_this<Subscription> {
 public:
   Subscription(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done)

@@ -9,7 +9,8 @@ namespace depositd::net {
 
 struct Link;
 
-/// Makes a connected link a WebSocket for a call that has `on_message`, and keeps it until it ends.
+/// Upgrades a connected link to a WebSocket for a call that has `on_message`, and keeps the link
+/// open until the call ends.
 void hold_websocket(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done);
 
 }  // namespace depositd::net

@@ -9,7 +9,7 @@
 namespace depositd::sandbox {
 namespace {
 
-/// As Core writes it: a number with eight decimals.
+/// Formats an amount as Bitcoin Core does: a number with eight decimals.
 std::string coins(const Amount& satoshis) {
   std::string digits = std::format("{:0>9}", satoshis.to_string());
   return digits.insert(digits.size() - 8, ".");
@@ -74,7 +74,8 @@ std::string BitcoinNode::block(const Block& block) const {
   return std::format(R"({{{},"tx":[{}]}})", header(block), list);
 }
 
-/// It spends the oldest outputs of its sender that earlier payments have not, with no change.
+/// The transaction spends the sender's oldest outputs that earlier payments have not spent. It has
+/// no change output.
 std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts) const {
   std::vector<const Payment*> outputs;
   SignedAmount earlier;

@@ -5,8 +5,8 @@
 
 namespace depositd::sandbox {
 
-/// The part of Bitcoin Core's RPC that a deposit watcher uses. Its hashes are made up, so it has no
-/// raw blocks, and refuses them as some hosted nodes do.
+/// Simulates the part of Bitcoin Core's RPC that depositd uses. The simulated hashes are made up,
+/// so the node has no raw blocks, and refuses requests for them as some hosted nodes do.
 class BitcoinNode final : public RpcNode {
 public:
   BitcoinNode(const Chain& chain, std::string genesis)

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t height_size = 8;
 
-/// The height comes first, as on TRON.
+/// The hash starts with the height, as on TRON.
 BlockHash make_hash(BlockHeight height, std::uint64_t serial) {
   const std::string number = big_endian(height.value, height_size);
   return BlockHash(number + sha256(number + big_endian(serial, 8)).substr(height_size));
@@ -50,7 +50,7 @@ void Chain::mine(BlockCount count) {
   for (; count > 0 || is_skipped(head_); --count) {
     const auto parent = locked_at(head_);
     ++head_;
-    // Rival blocks differ in their times, as on TRON.
+    // Competing blocks at one height have different times, as on TRON.
     const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
     const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
     std::erase_if(pending_, [&](const Payment& one) { return one.valid_until < slot + slip; });

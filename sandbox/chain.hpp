@@ -23,16 +23,16 @@ struct Payment {
   /// Empty for the native coin.
   Address contract;
   Address from = Address(std::string(token::address_size, '\xab'));
-  /// The native coin is paid by a contract, so only traces show it.
+  /// True if a contract pays the native coin, so that only traces show the payment.
   bool is_internal = false;
   bool fails = false;
-  /// Set by the chain, unless the payment is being mined again.
+  /// The chain sets the hash, unless the payment already has one because it is being mined again.
   TxHash tx_hash;
-  /// When it entered the mempool.
+  /// The time at which the payment entered the mempool.
   Time sent_at = wall_clock();
-  /// Of the native coin, paid by the sender.
+  /// The fee in the native coin, which the sender pays.
   Amount fee;
-  /// No block after this time takes it.
+  /// No block after this time includes the payment.
   Time valid_until = Time::max();
   bool lacks_energy = false;
 };
@@ -42,27 +42,28 @@ struct Block {
   BlockHash parent;
   Time time;
   std::vector<Payment> payments;
-  /// A slot with no block. It only keeps the heights in step.
+  /// True for a slot with no block. The entry exists only to keep the heights consecutive.
   bool is_skipped = false;
-  /// How many of the slots up to here were skipped.
+  /// The number of skipped slots up to and including this slot.
   BlockCount skipped_count = 0;
-  /// Each move of the native coin is logged, as under EIP-7708.
+  /// True if each move of the native coin is logged, as under EIP-7708.
   bool logs_coins = false;
 };
 
-/// A simulated chain of any family. Any thread may use it.
+/// A simulated chain of any family. This class is thread-safe.
 class Chain {
 public:
   struct Settings {
-    /// History up to here is empty.
+    /// The initial head. All blocks up to this height are empty.
     BlockHeight head{1000};
     Time head_time = std::chrono::floor<std::chrono::seconds>(wall_clock());
     Duration block_time = std::chrono::seconds(1);
     BlockCount finality_lag = 4;
-    /// Every fifth slot is skipped, as some are on Solana.
+    /// If true, every fifth slot is skipped, as some slots are on Solana.
     bool skips = false;
     std::size_t hash_size = 32;
-    /// Chains that differ in this share no transaction hash.
+    /// Transaction hashes are made from serial numbers that start here. Give two chains distant
+    /// values so that they share no hash.
     std::uint64_t first_serial = 0;
   };
 
@@ -70,7 +71,7 @@ public:
 
   /// The payment goes into the next block.
   Payment pay(Payment payment);
-  /// Those that wait for a block.
+  /// Returns the payments that wait for a block.
   std::vector<Payment> mempool() const;
   void drop(const TxHash& tx_hash);
   void mine(BlockCount count = 1);
@@ -78,30 +79,31 @@ public:
   void start_logging_coins();
   /// Mines until every block so far is final.
   void finalize() { mine(settings_.finality_lag); }
-  /// Drops the newest blocks, and gives the payments that were in them.
+  /// Removes the newest blocks, and returns the payments that were in them.
   std::vector<Payment> roll_back(BlockCount depth);
 
-  /// Becomes a node's view of `truth`, which is `lag` blocks behind it. Blocks that are new to the
-  /// view pass through `edit`, if there is one.
+  /// Makes this chain a copy of `truth` that is `lag` blocks behind, as a lagging node would see
+  /// it. If `edit` is set, it is called on each block that is new to this chain.
   void mirror(const Chain& truth, BlockCount lag, const std::function<void(Block&)>& edit = {});
 
   BlockHeight head() const;
   BlockHeight finalized() const;
 
-  /// These give null for a block that is not on the chain.
+  /// The next three methods return null for a block that is not on the chain.
   std::shared_ptr<const Block> at(BlockHeight height) const;
   std::shared_ptr<const Block> find(const BlockHash& hash) const;
   std::shared_ptr<const Block> block_of(const TxHash& tx_hash) const;
 
-  /// The blocks that hold payments, oldest first.
+  /// Returns the blocks that hold payments, oldest first.
   std::vector<std::shared_ptr<const Block>> busy_blocks() const;
 
-  /// What was paid to it less what it has paid, up to that block.
+  /// Returns what the address has received minus what it has paid, up to the block at `height`.
   Amount balance(const Holding& holding, BlockHeight height) const;
 
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;
-  /// It may give more.
+  /// Returns the blocks in which the address pays or is paid. The list may include other blocks
+  /// too.
   std::vector<std::shared_ptr<const Block>> blocks_with(const Address& address) const;
 
   const Settings settings_;

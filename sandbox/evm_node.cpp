@@ -18,7 +18,7 @@ std::string bytes_in(const boost::json::value& text) {
   return from_hex(std::string_view(text.as_string()).substr(2)).value();
 }
 
-/// The values that one position of a filter allows. None allows all.
+/// The values that one position of a filter allows. An empty set allows every value.
 class Choice {
 public:
   explicit Choice(const boost::json::value* allowed) {
@@ -111,7 +111,7 @@ std::string EvmNode::nonce(const boost::json::array& params) const {
   return std::format(R"("0x{:x}")", count);
 }
 
-/// A coin's balance, a token's balance, or its decimals.
+/// Answers a request for a native balance, a token balance, or a token's decimals.
 std::string EvmNode::state(const boost::json::array& params) const {
   Holding holding;
   if (params.at(0).is_string()) {
@@ -134,7 +134,7 @@ std::string EvmNode::logs(const boost::json::object& filter) const {
     blocks.push_back(block_named(filter.at("blockHash")));
     if (!blocks.back()) throw RpcFailure(-32000, "unknown block");
   } else {
-    // Like many nodes, it cuts a range at its own head and says nothing.
+    // Like many real nodes, this node cuts a range at its own head without an error.
     const BlockHeight last = height_in(filter.at("toBlock"));
     for (BlockHeight height = height_in(filter.at("fromBlock")); height <= last; ++height) {
       auto block = chain_.at(height);

@@ -9,7 +9,7 @@
 
 namespace depositd::sandbox {
 
-/// The part of Ethereum's JSON-RPC that a deposit watcher uses, with the usual limits.
+/// Simulates the part of Ethereum's JSON-RPC that depositd uses, with the usual limits.
 class EvmNode final : public RpcNode {
 public:
   struct Settings {

@@ -6,7 +6,7 @@
 
 #include "sandbox/chain.hpp"
 
-// Simulated blocks as an EVM node writes them.
+// Writes simulated blocks as the JSON that an EVM node returns.
 namespace depositd::sandbox::evm {
 
 /// A payment's log, in bytes.
@@ -18,6 +18,7 @@ struct Log {
   std::size_t spare_words = 0;
 };
 
+/// Formats blocks, logs, receipts and traces for EvmNode.
 class Wire {
 public:
   /// With `native_logs`, payments of the native coin are logged as on Polygon.
@@ -26,7 +27,7 @@ public:
 
   std::optional<Log> log_of(const Block& block, const Payment& payment) const;
 
-  /// `place` is the payment's within the block.
+  /// `place` is the payment's index in the block.
   void append_log(std::string& json, const Block& block, std::size_t place, const Log& log) const;
   std::string receipt(const Block& block, std::size_t place) const;
 

@@ -8,17 +8,17 @@
 
 namespace depositd::sandbox {
 
-/// The real program, serving from a temporary folder, for tests and benchmarks.
+/// Runs the real depositd program in a temporary folder, for tests and benchmarks.
 class GatewayProcess {
 public:
-  /// `tables` is the config's wallets and chains. Webhooks may go to loopback.
+  /// `tables` is the TOML for the config's wallets and chains. Webhooks may go to loopback.
   GatewayProcess(os::Path program, const std::string& tables,
                  std::vector<std::string> environment = {});
 
-  /// Starts it, or starts it again, and waits until its chains are scanned.
+  /// Starts or restarts the process, and waits until its chains are scanned.
   void start();
 
-  /// Gives its exit code.
+  /// Sends the signal and returns the exit code, or -1 if the process does not end in time.
   int stop(int signal);
 
   ApiClient& api() const { return *api_; }
@@ -34,7 +34,8 @@ private:
   std::unique_ptr<ApiClient> api_;
 };
 
-/// What follows `lead` on its line in a log file, or in its JSON string, once that line is there.
+/// Waits for a line with `lead` in a log file. Returns the text after `lead`, up to the end of the
+/// line or of the JSON string.
 std::string await_log_line(const os::Path& log, std::string_view lead);
 
 }  // namespace depositd::sandbox

@@ -10,16 +10,17 @@
 
 namespace depositd::sandbox {
 
-/// A webhook receiver. It checks signatures as a merchant would, and shares no code with the
-/// signer.
+/// A webhook receiver that checks signatures as a merchant would. It shares no code with depositd's
+/// webhook signer.
 class Merchant final : public net::Service {
 public:
-  /// Gets each request whose signature is good, on the server's thread, and gives the response.
+  /// Receives each request whose signature is valid, on the server's thread, and returns the
+  /// response.
   using Listener = std::function<net::Response(const net::Request&)>;
 
   explicit Merchant(Listener listener) : listener_(std::move(listener)) {}
 
-  /// Until this is called, every request is refused.
+  /// Sets the webhook secret. Until then, every request is refused.
   void trust(std::string_view secret);
 
   void handle(net::Request request, net::Respond respond) override;

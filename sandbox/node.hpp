@@ -9,10 +9,10 @@
 
 namespace depositd::sandbox {
 
-/// A simulated node, which can be made to misbehave. Any thread may use it.
+/// A simulated node, which can be made to misbehave. This class is thread-safe.
 class Node : public net::Service {
 public:
-  /// Gets each request and the honest response, which it may change.
+  /// A fault receives each request with the correct response, and may change the response.
   using Fault = std::function<void(const net::Request&, net::Response&)>;
 
   void set_fault(Fault fault);

@@ -22,7 +22,7 @@ class RpcNode : public Node {
 private:
   net::Response answer_honestly(const net::Request& request) const final;
   void append_reply(const boost::json::value& call, std::string& body) const;
-  /// JSON. Throws RpcFailure.
+  /// Returns the method's result as JSON. Throws RpcFailure.
   virtual std::string result(std::string_view method, const boost::json::array& params) const = 0;
 };
 

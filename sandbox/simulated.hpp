@@ -8,13 +8,14 @@
 
 namespace depositd::sandbox {
 
-/// `settings`, with what the network's family needs of a chain.
+/// Returns `settings`, adjusted to what the network's family needs from a simulated chain.
 Chain::Settings suited_to(const Network& network, Chain::Settings settings);
 
-/// A node that passes for one of the network, and serves `chain`. Both must outlive it.
+/// Returns a simulated node of the network, which serves `chain`. `network` and `chain` must
+/// outlive the node.
 std::unique_ptr<Node> simulate(const Network& network, Chain& chain, bool has_log_times = false);
 
-/// An address that is valid on the network, and that nobody has the key of.
+/// Returns an address that is valid on the network, and whose key nobody has.
 Address sample_address(const Network& network, int number);
 
 }  // namespace depositd::sandbox

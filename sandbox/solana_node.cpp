@@ -25,7 +25,7 @@ Id id_in(const boost::json::value& text) {
   return Id(from_base58(text.as_string()).value());
 }
 
-/// Its own address for the native coin.
+/// Returns the wallet's associated token account, or for the native coin the wallet's own address.
 Address account_of(const Address& wallet, const Address& mint) {
   static const Address program(from_base58(token_program).value());
   thread_local std::map<std::pair<Address, Address>, Address> known;
@@ -39,7 +39,8 @@ Address sender_of(const Payment& payment) {
   return payment.from.bytes().size() == 32 ? payment.from : Address(sha256(payment.from.bytes()));
 }
 
-/// The sender, their token account, and the recipient's account. A lookup table gives the last.
+/// The transaction has three accounts: the sender, the sender's token account, and the recipient's
+/// account. The last account comes from a lookup table.
 std::string solana_transaction(const Payment& payment, bool is_full) {
   const Address from = sender_of(payment);
   const bool is_coin = payment.contract.empty();

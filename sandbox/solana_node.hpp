@@ -8,8 +8,9 @@
 
 namespace depositd::sandbox {
 
-/// The part of Solana's RPC that a deposit watcher uses. Every mint has 6 decimals, and tokens go
-/// to associated accounts, in transactions that do not name the wallet.
+/// Simulates the part of Solana's RPC that depositd uses. Every mint has 6 decimals. Tokens go to
+/// associated token accounts, in transactions whose account keys do not include the recipient's
+/// wallet.
 class SolanaNode final : public RpcNode {
 public:
   SolanaNode(const Chain& chain, std::string genesis)
@@ -17,7 +18,7 @@ public:
 
 private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
-  /// The newest slot with a block, at or below this one.
+  /// Returns the newest block at or below `slot`.
   std::shared_ptr<const Block> produced(BlockHeight slot) const;
   std::string slots(BlockRange range) const;
   std::string block(BlockHeight slot, BlockHeight top, bool with_transactions) const;

@@ -25,7 +25,7 @@ struct Refused : std::runtime_error {
   const char* code;
 };
 
-/// A message's fields, by number.
+/// A protobuf message's fields, by field number.
 struct Fields {
   explicit Fields(std::string_view bytes) {
     protozero::pbf_reader reader(bytes.data(), bytes.size());
@@ -102,7 +102,7 @@ std::string TronAccounts::free_stake(const Address& owner) const {
   return unlent(owner) == 0 ? "{}" : std::format(R"({{"max_size":{}}})", unlent(owner));
 }
 
-/// It returns false when it succeeds, as USDT does.
+/// The simulated token returns false when a transfer succeeds, as USDT does.
 std::string TronAccounts::simulate(const Address& owner, const Address& token,
                                    std::string_view data) const {
   const std::scoped_lock lock(mutex_);
@@ -179,7 +179,7 @@ void TronAccounts::read_contract(std::string_view bytes, Operation& operation) {
   if (operation.type == ContractType::transfer) payment.amount = Amount(operation.sun);
 }
 
-/// As a real node does, it counts what is pending.
+/// The state includes pending transactions, as it does on a real node.
 TronAccounts::State TronAccounts::state_of(const Address& account) const {
   State state;
   const std::vector<Payment> pending = chain_.mempool();
@@ -194,7 +194,7 @@ TronAccounts::State TronAccounts::state_of(const Address& account) const {
   }
   payments.append_range(pending);
   for (const Payment& payment : payments) {
-    // Tokens activate nothing.
+    // Receiving tokens does not activate an account.
     if (payment.to == account && payment.contract.empty()) state.is_active = true;
     const auto found = operations_.find(payment.tx_hash);
     if (found == operations_.end()) continue;
@@ -202,7 +202,7 @@ TronAccounts::State TronAccounts::state_of(const Address& account) const {
     std::int64_t stake = operation.type == ContractType::delegate ? operation.sun : 0;
     if (operation.type == ContractType::undelegate) stake = -operation.sun;
     if (payment.to == account) state.borrowed += stake;
-    // The use of lent energy goes back with the stake.
+    // When the stake is reclaimed, the record of the energy that was used goes with it.
     if (state.borrowed == 0) state.energy_used = 0;
     if (payment.from != account) continue;
     state.lent += stake;

@@ -10,10 +10,11 @@
 
 namespace depositd::sandbox {
 
-/// What java-tron checks of a transaction that is sent to it: its signature, anchor and expiry, and
-/// its sender's activation, bandwidth, energy and stake. Resources that are used never come back.
+/// Simulates the checks that java-tron makes on a broadcast transaction: the signature, anchor and
+/// expiry, and the sender's activation, bandwidth, energy and stake. Used resources do not recover
+/// over time.
 ///
-/// Any thread may use it. What it gives is the JSON of a reply.
+/// This class is thread-safe. Each returned string is the JSON of a reply.
 class TronAccounts {
 public:
   static constexpr std::int64_t energy_price = 100;
@@ -22,9 +23,9 @@ public:
 
   void stake(const Address& owner, std::int64_t trx);
   void blacklist(const Address& owner);
-  /// What a token's transfer really takes. Its simulation always says 64,285.
+  /// Sets the energy that a token transfer really takes. `simulate` always reports 64,285.
   void set_energy(std::int64_t energy);
-  /// The stake, in sun, that is delegated to it.
+  /// Returns the stake, in sun, that is delegated to the account.
   std::int64_t lent_to(const Address& account) const;
 
   static std::string parameters();
@@ -49,7 +50,7 @@ private:
     std::int64_t energy_used = 0;
     std::int64_t lent = 0;
     std::int64_t borrowed = 0;
-    /// What its pending transactions will take.
+    /// The TRX that the account's pending transactions will spend.
     Amount promised;
   };
 

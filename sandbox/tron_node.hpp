@@ -9,8 +9,8 @@
 
 namespace depositd::sandbox {
 
-/// The part of java-tron's HTTP API that we use, and TronGrid's token history.
-/// It passes for mainnet.
+/// Simulates the part of java-tron's HTTP API that depositd uses, and TronGrid's token history. The
+/// node reports mainnet's genesis block.
 class TronNode final : public Node {
 public:
   explicit TronNode(Chain& chain) : chain_(chain), accounts_(chain) {}

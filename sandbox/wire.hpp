@@ -6,7 +6,7 @@
 #include "chains/token.hpp"
 #include "sandbox/chain.hpp"
 
-// What the simulated nodes share in writing their replies.
+// Functions that the simulated nodes share for writing their replies.
 namespace depositd::sandbox {
 
 template <class Tag, std::size_t Capacity>
@@ -20,7 +20,7 @@ inline Word as_word(const Address& address) {
   return word;
 }
 
-/// A JSON array of `write(place)` for each of the block's payments.
+/// Returns a JSON array with `write(place)` for the index of each payment in the block.
 template <class Write>
 std::string list_of(const Block& block, Write write) {
   std::string json = "[";

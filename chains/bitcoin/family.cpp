@@ -20,7 +20,7 @@ struct Prefixes {
   char script_hash = 0;
 };
 
-/// SLIP-132.
+/// The version bytes of an extended public key and their meaning, as SLIP-132 defines them.
 struct KeyVersion {
   std::string_view hex;
   bool is_for_tests = false;
@@ -73,7 +73,8 @@ public:
 
   Address parse_address(std::string_view text) const override {
     if (const auto witness = from_bech32(prefixes_.bech32, text)) {
-      // Anyone can spend from the versions and sizes that have no meaning yet.
+      // Other witness versions and sizes are refused. They have no meaning yet, so anyone can spend
+      // from them.
       if (witness->version == 0 || (witness->version == 1 && witness->program.size() == 32))
         return pay_to_witness(*witness);
     }

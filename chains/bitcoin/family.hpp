@@ -4,8 +4,8 @@
 
 namespace depositd::bitcoin {
 
-/// Mainnet, through Bitcoin Core's RPC. `for_network` gives the others. Addresses are held as
-/// scripts.
+/// Returns the family of Bitcoin's mainnet, which is read through Bitcoin Core's RPC. `for_network`
+/// returns the test networks. An Address holds an output script.
 const Family& family();
 
 }  // namespace depositd::bitcoin

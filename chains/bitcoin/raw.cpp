@@ -21,7 +21,7 @@ public:
   explicit Cursor(std::string_view bytes) : rest_(bytes) {}
 
   std::string_view rest() const { return rest_; }
-  /// What has been taken since `rest` gave `earlier`.
+  /// Returns the bytes that have been taken since `rest()` returned `earlier`.
   std::string_view since(std::string_view earlier) const {
     return earlier.substr(0, earlier.size() - rest_.size());
   }
@@ -55,7 +55,7 @@ Word double_sha256(std::initializer_list<std::string_view> parts) {
   return sha256_of({bytes_of(sha256_of(parts))});
 }
 
-/// Users and nodes write a hash backwards.
+/// Reverses a hash's bytes, because users and nodes display hashes in reverse order.
 template <class Hash>
 Hash as_shown(std::string_view bytes) {
   Word backwards;
@@ -63,7 +63,7 @@ Hash as_shown(std::string_view bytes) {
   return Hash(bytes_of(backwards));
 }
 
-/// Fills `transaction` afresh, and gives its hash.
+/// Overwrites `transaction` with the next transaction, and returns its hash.
 Word take_transaction(Cursor& cursor, Transaction& transaction) {
   const std::string_view version = cursor.take(4);
   const bool has_witness = cursor.rest().starts_with('\0');
@@ -105,7 +105,8 @@ std::optional<Word> merkle_root(std::vector<Word> hashes) {
   while (hashes.size() > 1) {
     for (std::size_t i = 0; i < hashes.size(); i += 2) {
       const bool is_paired = i + 1 < hashes.size();
-      // Repeating the last transactions gives the same root, and would double their outputs.
+      // A block that repeats its last transactions has the same root, and we would count their
+      // outputs twice.
       if (is_paired && hashes[i] == hashes[i + 1]) return std::nullopt;
       hashes[i / 2] = double_sha256({bytes_of(hashes[i]), bytes_of(hashes[is_paired ? i + 1 : i])});
     }

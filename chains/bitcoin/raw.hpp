@@ -7,31 +7,33 @@
 
 namespace depositd::bitcoin {
 
-// Bitcoin's own serialization, which is a third the size of its JSON, and proves its own content.
-// All of it throws ProviderError, which is `unsupported` for a format that we do not know.
+// Decodes Bitcoin's binary serialization. A raw block is a third of the size of its JSON, and its
+// content can be checked against its hash. Decoding throws ProviderError, of the kind `unsupported`
+// for a format that we do not know.
 
-/// One transaction, in whichever form it came. Hashes are in the order in which they are shown.
+/// One transaction, decoded from either raw bytes or JSON. Hashes are in display byte order.
 struct Transaction {
   struct Input {
     TxHash source;
     std::uint32_t output = 0;
     Address owner;
-    /// The node gave the spent output. Otherwise `owner` is a guess from the input's own data.
+    /// True if the node returned the spent output. Otherwise `owner` is a guess from the input's
+    /// own data.
     bool is_owner_proven = false;
   };
   struct Output {
     Amount amount;
-    /// Empty if it is too long to be an address.
+    /// Empty if the script is too long to be an address.
     Address script;
   };
 
   TxHash id;
-  /// None in a coinbase.
+  /// A coinbase transaction has no inputs.
   std::vector<Input> inputs;
   std::vector<Output> outputs;
 
   void add_output(std::uint64_t satoshis, std::string_view script);
-  /// With a transfer for every output, even one that nobody can have.
+  /// Adds a spend for every input and a transfer for every output, even an unspendable output.
   void add_to(BlockContents& contents, const Header& header) const;
 };
 

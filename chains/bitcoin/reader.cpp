@@ -32,13 +32,15 @@ Task<> BitcoinReader::verify_fork() {
 Task<Header> BitcoinReader::head() {
   const BlockHash tip = decode_tip(co_await call(rpc_, "getblockchaininfo"));
   Header header = co_await header_of(tip);
-  // Below the fork, the node has only blocks that are Bitcoin's too.
+  // A node whose head is below the fork has only blocks that Bitcoin has too, so the check can
+  // wait.
   if (network_.identity == mainnet_genesis && header.id.height >= fork_height && !is_fork_verified_)
     co_await verify_fork();
   co_return header;
 }
 
-/// By the tip's own parents, since a height could by now be of another branch.
+/// Follows parent hashes down from the tip, because a lookup by height could return a block of
+/// another branch after a reorg.
 Task<Header> BitcoinReader::finalized() {
   Header header = co_await head();
   for (BlockCount depth = 1; depth < network_.options.at("final_after") && !header.parent.empty();
@@ -82,8 +84,8 @@ Task<BlockContents> BitcoinReader::read_block(const Header& header) {
 }
 
 /// An input can show the key of an address that it does not spend from, so each owner is taken from
-/// the spent output. Where the node cannot give that output, the guess stays, because without the
-/// guess the merchant's own change would be credited.
+/// the spent output. If the node cannot return that output, the guessed owner stays, because
+/// without the guess the merchant's own change would be credited.
 Task<> BitcoinReader::find_owners(BlockContents& matches) {
   std::map<TxHash, BlockHash> blocks;
   for (const Transfer& transfer : matches.transfers) {
@@ -102,7 +104,8 @@ Task<> BitcoinReader::find_owners(BlockContents& matches) {
   }
 }
 
-/// From version 25, Core gives each input's script. An older node has it only in its txindex.
+/// From version 25, Bitcoin Core returns the script that each input spends. An older node can find
+/// that script only through its txindex.
 Task<> BitcoinReader::find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends) {
   const std::optional<Transaction> spender = decode_transaction(co_await call(
       rpc_, "getrawtransaction", in_quotes(tx_hash.bytes()) + ",2," + in_quotes(block.bytes())));

@@ -6,7 +6,8 @@
 
 namespace depositd::bitcoin {
 
-/// Everything is asked for by hash, so no reorg can come between a header and its block.
+/// Reads Bitcoin blocks. Each block is requested by its hash, so a reorg cannot make a block differ
+/// from its header.
 class BitcoinReader final : public BlockReader {
 public:
   BitcoinReader(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
@@ -28,7 +29,7 @@ private:
 
   const Network& network_;
   Rpc& rpc_;
-  /// The latest ones, which most polls find again.
+  /// A cache of recent headers, because most polls need the same headers again.
   std::map<BlockHash, Header> headers_;
   bool takes_raw_ = true;
   bool is_fork_verified_ = false;

@@ -22,7 +22,7 @@ ProviderError::Kind classify(std::string_view /*method*/, std::int64_t /*code*/,
 
 template <class Read>
 auto decode_result(Reply& reply, std::string_view method, Read read) {
-  // -rpcwhitelist refuses a method with no body at all.
+  // A node with -rpcwhitelist refuses a method with HTTP 403 and an empty body.
   if (reply.status == 403)
     throw ProviderError(ProviderError::Kind::unsupported, "{} is forbidden", method);
   return jsonrpc::decode_result(reply, method, classify, read);
@@ -85,7 +85,8 @@ void read_input(json::Object object, Transaction& transaction) {
   if (!input.source.empty()) transaction.inputs.push_back(input);
 }
 
-/// The script is the same in every version, which `address` and `addresses` are not.
+/// Reads the script, because that field is the same in every version of Bitcoin Core. The fields
+/// `address` and `addresses` differ between versions.
 void read_output(json::Object object, Transaction& transaction) {
   const std::uint64_t satoshis = satoshis_of(json::at(object, "value").raw_json_token());
   if (small_number(json::at(object, "n")) != transaction.outputs.size())
@@ -151,7 +152,7 @@ std::uint64_t satoshis_of(std::string_view number) {
       if (satoshis) return *satoshis;
     }
   } catch (const InputError&) {
-    // It is the provider's fault, and no user's.
+    // The provider sent the bad number, so a ProviderError is thrown below in place of InputError.
   }
   throw unavailable(R"(a reply has "{}" in place of an amount)", excerpt(number));
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t hash_size = 20;
 constexpr std::size_t compressed_key_size = 33;
-/// OP_1 to OP_16 follow this.
+/// The opcode OP_n, for n from 1 to 16, is this number plus n.
 constexpr int small_number_base = 0x50;
 
 std::optional<std::string_view> hash_between(const Address& script, std::string_view lead,
@@ -31,7 +31,8 @@ bool is_key(std::string_view bytes) {
          (bytes.size() == 65 && bytes[0] == 4);
 }
 
-/// None unless the script is all short pushes.
+/// Returns the data that the script pushes, or an empty list if the script has anything but short
+/// pushes.
 std::vector<std::string_view> pushes_of(std::string_view script) {
   std::vector<std::string_view> pushes;
   while (!script.empty()) {

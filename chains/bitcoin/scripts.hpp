@@ -7,25 +7,27 @@
 
 namespace depositd::bitcoin {
 
-// The standard output scripts.
+// These functions build the standard output scripts.
 
 Address pay_to_key_hash(std::string_view hash);
 Address pay_to_script_hash(std::string_view hash);
 Address pay_to_witness(const WitnessProgram& witness);
 
-/// The reverse of each, if the script has that form.
+/// These functions extract the hash or the witness program, if the script has the matching form.
 std::optional<std::string_view> key_hash_in(const Address& script);
 std::optional<std::string_view> script_hash_in(const Address& script);
 std::optional<WitnessProgram> witness_in(const Address& script);
 
-/// By BIP-44, 49, 84 and 86, from an uncompressed public key.
+/// These functions derive an address from an uncompressed public key, as BIP-44, 49, 84 and 86
+/// specify.
 Address p2pkh_of(std::string_view key);
 Address p2sh_p2wpkh_of(std::string_view key);
 Address p2wpkh_of(std::string_view key);
 Address p2tr_of(std::string_view key);
 
-/// The script that an input seems to spend, for the kinds whose input shows that; otherwise empty.
-/// It is only a guess, since the input of an anyone-can-spend output may carry any data.
+/// Returns the script that an input seems to spend, or an empty address if the input does not show
+/// the script. The result is only a guess, because an input that spends an anyone-can-spend output
+/// may carry any data.
 Address owner_of(std::string_view unlocking_script, const std::vector<std::string_view>& witness);
 
 }  // namespace depositd::bitcoin

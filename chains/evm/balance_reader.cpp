@@ -13,7 +13,7 @@ public:
     try {
       co_return co_await balances_at("finalized", holdings);
     } catch (const ProviderError&) {
-      // Nodes have many ways to say that they have dropped a block's state.
+      // Nodes report a pruned state with many different errors, so any error leads to the fallback.
     }
     co_return co_await balances_at("latest", holdings);
   }

@@ -14,14 +14,15 @@ struct BlockLogs {
 };
 
 struct LogChecks {
-  /// Any error of eth_getLogs leads to the receipts, whatever its words.
+  /// If true, the receipts are read after any error of eth_getLogs, whatever its message says.
   bool is_last_resort = false;
-  /// A list of exactly some thousands of logs may have been cut, so the receipts are read too.
+  /// If true, the receipts are read when the number of logs is a multiple of 1,000, because the
+  /// provider may have cut the list.
   bool checks_round_count = false;
 };
 
-/// Reads one block's logs by the block's hash, for all recipients if none are given. If the bloom
-/// promises logs that did not come, the receipts decide.
+/// Reads one block's logs by the block's hash. An empty `recipients` means all recipients. If no
+/// logs come although the bloom filter suggests some, the logs are taken from the receipts.
 Task<BlockLogs> read_block_logs(Node& node, const Header& header,
                                 const std::vector<Address>& recipients, LogChecks checks);
 

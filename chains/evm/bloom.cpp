@@ -13,7 +13,7 @@ struct Bit {
   char mask = 0;
 };
 
-/// The Yellow Paper, section 4.3.1.
+/// Returns the three bits that an item sets. See the Yellow Paper, section 4.3.1.
 std::array<Bit, 3> bits_of(std::string_view item) {
   const std::string hash = keccak256(item);
   std::array<Bit, 3> bits;

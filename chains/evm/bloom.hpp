@@ -5,7 +5,8 @@
 
 namespace depositd::evm {
 
-/// A block's summary of the emitters and topics of its logs. It has false positives.
+/// A block's bloom filter, which summarizes the emitters and topics of its logs. The filter can
+/// give false positives.
 class Bloom {
 public:
   Bloom() = default;

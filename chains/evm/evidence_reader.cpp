@@ -11,7 +11,8 @@ Task<> ask_for_receipt(Node& node, const Transfer& payment, CoinEvidence& eviden
   evidence.has_succeeded = (co_await node.receipt(payment.tx_hash, payment.block.hash)).succeeded;
 }
 
-/// An address has received at least what its balance gained, and exactly that if nothing left it.
+/// Compares the recipient's balance before and after the block. The address has received at least
+/// the increase, and exactly the increase if no coins left the address.
 Task<> compare_balances(Node& node, const Transfer& payment, CoinEvidence& evidence) {
   const BlockHeight height = payment.block.height;
   const Amount before = co_await node.balance({payment.to}, height - 1);
@@ -21,7 +22,7 @@ Task<> compare_balances(Node& node, const Transfer& payment, CoinEvidence& evide
   if (co_await node.is_idle(payment.to, height - 1, height)) evidence.at_most = evidence.at_least;
 }
 
-/// An address from which nothing has ever left still holds all that it has received.
+/// If no coins have ever left the address, its current balance is an upper limit for the payment.
 Task<> read_present_balance(Node& node, const Transfer& payment, CoinEvidence& evidence) {
   if (evidence.at_most) co_return;
   const BlockHeight head = (co_await node.header("latest")).id.height;
@@ -46,8 +47,8 @@ public:
     }
   }
 
-  /// Asks for the payment's receipt and the recipient's balances. What the node cannot answer is
-  /// left unknown.
+  /// Asks for the payment's receipt and the recipient's balances. Any fact that the node cannot
+  /// provide stays unknown.
   Task<CoinEvidence> coin_evidence(const Header& header, const Transfer& payment) override {
     CoinEvidence evidence;
     evidence.has_succeeded = std::ranges::contains(detail_of(header).tx_hashes, payment.tx_hash);

@@ -51,12 +51,12 @@ public:
     return address;
   }
 
-  /// EIP-55.
+  /// Writes the address with the mixed-case checksum of EIP-55.
   std::string format_address(const Address& address) const override {
     std::string digits = to_hex(address.bytes());
     const std::string mask = to_hex(keccak256(digits));
     for (std::size_t i = 0; i < digits.size(); ++i) {
-      // With no branch, as each would be a guess.
+      // This code avoids branches, because the CPU could not predict them.
       const int is_upper = static_cast<int>(mask[i] >= '8') & static_cast<int>(digits[i] >= 'a');
       digits[i] = static_cast<char>(digits[i] - is_upper * ('a' - 'A'));
     }

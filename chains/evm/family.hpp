@@ -4,7 +4,7 @@
 
 namespace depositd::evm {
 
-/// Ethereum and the networks that share its JSON-RPC.
+/// Returns the family of Ethereum and of the networks that have the same JSON-RPC API.
 const Family& family();
 
 }  // namespace depositd::evm

@@ -7,16 +7,17 @@
 
 namespace depositd::evm {
 
-// Decodes replies about what gas costs and has cost. All of it throws ProviderError.
+// Decodes replies about gas prices and paid fees. Every decoder throws ProviderError.
 
 std::int64_t decode_base_fee(Reply reply);
 
+/// The block in which a transaction was mined, and the fee that the transaction paid.
 struct Charge {
   BlockId block;
   Amount fee;
 };
 
-/// From a receipt; none if the node has no such receipt.
+/// Returns the block and the fee from a receipt, or none if the node has no such receipt.
 std::optional<Charge> decode_charge(Reply reply);
 
 }  // namespace depositd::evm

@@ -11,10 +11,10 @@
 
 namespace depositd::evm {
 
-// The ways in which Ethereum writes values and errors. Only decoders include this.
+// Decodes the values and errors in Ethereum's JSON-RPC replies. Only decoders include this header.
 
-/// Providers use one code for several things, so the words decide. The words are only a hint: an
-/// unknown error that repeats leads to the same fallbacks, a little later.
+/// Providers use one error code for several problems, so the message decides the kind. The message
+/// is only a hint: an unknown error that repeats leads to the same fallbacks, a little later.
 ProviderError::Kind classify(std::string_view method, std::int64_t code, const std::string& text);
 
 template <class Read>
@@ -22,16 +22,16 @@ auto decode_result(Reply& reply, std::string_view method, Read read) {
   return jsonrpc::decode_result(reply, method, classify, read);
 }
 
-/// The digits after "0x".
+/// Returns the hex digits after "0x".
 inline std::string_view digits_of(json::Value value) {
   const std::string_view text = json::raw_text(value);
   return text.substr(text.starts_with("0x") ? 2 : 0);
 }
 
-/// A number below 2^48, which leaves room for arithmetic on it.
+/// Parses a hex number, which must be below 2^48 so that later arithmetic cannot overflow.
 std::int64_t quantity_of(std::string_view digits);
 
-/// Up to 256 bits, without leading zeros. No digits mean zero.
+/// Parses a hex number of up to 256 bits, which needs no leading zeros. Empty text means zero.
 Amount amount_of(std::string_view digits);
 
 Time time_of(std::string_view digits);

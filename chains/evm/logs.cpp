@@ -34,7 +34,8 @@ std::string as_topic(const Address& address) {
   return std::string(sizeof(Word) - token::address_size, '\0').append(address.bytes());
 }
 
-/// A call of transfer() on the emitter makes a second LogTransfer, with another first topic.
+/// Reads a LogTransfer of POL. A call of transfer() on the emitter makes a second LogTransfer with
+/// a different first topic, and that second log is ignored.
 bool read_native_transfer(const token::Log& log, Transfer& transfer) {
   if (log.topic_count != 4 || log.emitter != native_emitter ||
       !equal_ignoring_case(log.topics[0], native_topic) ||
@@ -49,7 +50,8 @@ bool read_native_transfer(const token::Log& log, Transfer& transfer) {
   return true;
 }
 
-/// Some nodes give no hash for an older Polygon state-sync. This is how bor derives it.
+/// Some nodes return no hash for an older Polygon state-sync transaction. This function derives the
+/// hash as Polygon's client, bor, does.
 TxHash state_sync_hash(const BlockId& block) {
   return TxHash(keccak256("matic-bor-receipt-" + big_endian(block.height.value, 8) +
                           std::string(block.hash.bytes())));
@@ -60,8 +62,8 @@ public:
   explicit LogDecoder(const Network& network)
       : network_(network), native_(network.native_logs && network.watches_native()) {}
 
-  /// Adds the log if it is a transfer, or is watched. Its order is its log index, unless one is
-  /// given.
+  /// Adds the log to `contents` if the log is a transfer or a contract watch wants it. If `order`
+  /// is not given, the log index is used.
   void read(json::Object object, BlockContents& contents, std::optional<std::uint32_t> order = {}) {
     const Fields fields = fields_of(object);
     const bool is_transfer = token::read_transfer(fields.log, network_.assets, transfer_) ||
@@ -130,7 +132,8 @@ private:
   const Network& network_;
   bool native_;
   TxHash no_hash_{bytes_of(Word{})};
-  /// Neighbours share a block, which is decoded once.
+  /// The hash of the previous log's block. Consecutive logs often share a block, which is then
+  /// decoded only once.
   std::string_view block_digits_;
   Transfer transfer_;
 };

@@ -6,12 +6,12 @@
 #include "chains/evm/bloom.hpp"
 #include "chains/family.hpp"
 
-// Asks for and decodes logs and receipts. Decoding throws ProviderError.
+// Builds log filters, and decodes logs and receipts. Decoding throws ProviderError.
 namespace depositd::evm {
 
-/// Their times are set only if the node gives them.
+/// A decoded reply to eth_getLogs. The entries have a block time only if the node sent it.
 struct Logs : BlockContents {
-  /// Includes the logs that we do not want.
+  /// The number of logs in the reply, including the logs that we do not want.
   std::size_t count = 0;
 };
 
@@ -24,10 +24,11 @@ struct Receipt : BlockContents {
 /// False if none of the network's assets shows in logs, and no contract is watched.
 bool uses_logs(const Network& network);
 
-/// The `address` and `topics` members of a filter; for all recipients if none are given.
+/// Returns the `address` and `topics` members of a filter. An empty `recipients` means all
+/// recipients.
 std::string log_filter(const Network& network, const std::vector<Address>& recipients);
 
-/// Whether a block with this bloom may hold a log that the filter lets through.
+/// Returns true if a block with this bloom filter may hold a log that matches `log_filter`.
 bool may_have_logs(const Bloom& bloom, const Network& network,
                    const std::vector<Address>& recipients);
 

@@ -16,7 +16,8 @@ namespace {
 
 constexpr BlockCount blocks_between_probes = 100;
 
-/// geth gives each transaction 5 s unless it is told otherwise, and we wait 30 s for a reply.
+/// By default, geth allows 5 s to trace each transaction. We wait 30 s for a reply, so we allow
+/// more.
 constexpr std::string_view call_tracer = R"(,{"tracer":"callTracer","timeout":"20s"})";
 
 Network with_coin_as_token(const Network& network) {
@@ -69,7 +70,8 @@ Task<std::optional<Transfers>> NativeReader::read_logs(const Header& header, boo
         node_, header, {}, {.is_last_resort = is_last_resort, .checks_round_count = true});
     transfers = std::move(logs.contents.transfers);
   }
-  // A chain may have the fork's header without its logs, so only a log proves that they are there.
+  // A chain may have the fork's header field without EIP-7708, so only an actual log proves that
+  // the chain logs its coins.
   const BlockHeight height = header.id.height;
   if (!transfers.empty()) logs_since_ = std::min(logs_since_.value_or(height), height);
   if (!logs_since_ || height < *logs_since_) co_return std::nullopt;
@@ -82,7 +84,8 @@ Task<std::optional<Transfers>> NativeReader::read_logs(const Header& header, boo
 Task<Transfers> NativeReader::trace_block(const Header& header, bool is_last_resort) {
   using enum ProviderError::Kind;
   const BlockHeight height = header.id.height;
-  // Calls are spared only on new blocks. Whoever asks about a block again wants a real try.
+  // After a provider has refused to trace, only new blocks skip the calls. A caller that asks about
+  // a block again wants a real attempt.
   const bool is_new = height > std::exchange(highest_asked_, std::max(highest_asked_, height));
   if (is_last_resort && is_new && refused_at_ && height < *refused_at_ + blocks_between_probes)
     throw ProviderError(unsupported, "it offers no traces");
@@ -138,7 +141,7 @@ Task<Transfers> NativeReader::trace_singly(const Header& header, ProviderError::
   constexpr std::size_t batch_size = 4;
   if (cause == unsupported || cause == pruned) co_return {};
 
-  // It gives up after a batch in which nothing worked. If the cause of the block's failure is
+  // The loop stops after a batch in which no trace worked. If the cause of the block's failure is
   // unknown, the first batch is only one transaction, since the provider may trace nothing at all.
   Transfers transfers;
   std::span<const TxHash> rest = detail_of(header).tx_hashes;

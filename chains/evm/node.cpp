@@ -13,7 +13,7 @@ namespace depositd::evm {
 namespace {
 
 Logs whole(Logs logs) {
-  // These are the usual caps. Some providers cut the list there without an error.
+  // These counts are the usual limits. Some providers cut the list at their limit without an error.
   if (logs.count == 10'000 || logs.count == 20'000) {
     throw ProviderError(ProviderError::Kind::too_large, "eth_getLogs may have been cut short");
   }
@@ -98,7 +98,7 @@ Task<std::vector<Receipt>> Node::receipts(const Header& header, bool is_last_res
   std::set<TxHash> missing(hashes.begin(), hashes.end());
   int extras = 0;
   for (const Receipt& one : found) {
-    // Polygon may add one for a state-sync, which older headers do not list.
+    // Polygon may add one receipt for a state-sync transaction, which older headers do not list.
     const bool is_extra = missing.erase(one.tx_hash) == 0;
     const bool is_wrong = is_extra && (++extras > 1 || std::ranges::contains(hashes, one.tx_hash));
     if (is_wrong || one.block_hash != header.id.hash) {

@@ -17,12 +17,13 @@ namespace {
 
 /// The limit of geth and of most providers.
 constexpr std::size_t max_recipients_per_filter = 1000;
-/// A range that gives this many logs is not doubled, as that would pass the usual cap.
+/// If a range returns this many logs, the range size is not doubled, because a doubled range could
+/// exceed the providers' usual limit.
 constexpr std::size_t ample_log_count = 4500;
-/// No provider is known to cut a shorter list than this.
+/// No provider is known to cut a list that has fewer logs than this.
 constexpr std::size_t least_cut_log_count = 1000;
 
-/// Drops the entries of the last block that has any, and gives that block.
+/// Removes the entries of the last block that has entries, and returns that block's height.
 BlockHeight drop_last_block(BlockContents& contents, BlockHeight first) {
   BlockHeight last = first;
   for_each_entry(contents, [&](const auto& entry) { last = std::max(last, entry.block.height); });
@@ -64,7 +65,8 @@ Task<std::vector<std::string>> EvmReader::verify() {
 
 Task<BlockContents> EvmReader::read_blocks(const BlockBatch& batch) {
   BlockContents contents = co_await read(batch, Recipients{});
-  // Transfers get their times only once they are known to be ours.
+  // Only the contract logs get their times here. A transfer gets its time in `complete`, once the
+  // transfer is known to be ours.
   BlockContents watched;
   watched.logs = std::move(contents.logs);
   co_await add_times(watched);
@@ -130,7 +132,7 @@ Task<BlockContents> EvmReader::read_range(const BlockBatch& batch, const Recipie
     try {
       next = co_await read_part(batch, {next, next + size - 1}, recipients, parts);
     } catch (const ProviderError& error) {
-      // A time-out may be a matter of size too.
+      // A timeout can also mean that the range is too large, so any error shrinks the range.
       if (size > 1) range_.failed_at(size);
       if (size == 1 || !(error.may_ask_otherwise() || batch.is_last_resort)) throw;
     }
@@ -143,7 +145,8 @@ Task<BlockContents> EvmReader::read_range(const BlockBatch& batch, const Recipie
   co_return contents;
 }
 
-/// Adds the logs of at least the first block to `parts`, and gives the first block still unread.
+/// Adds the logs of at least the first block to `parts`, and returns the first block that is still
+/// unread.
 Task<BlockHeight> EvmReader::read_part(const BlockBatch& batch, BlockRange blocks,
                                        const Recipients& recipients,
                                        std::vector<BlockContents>& parts) {
@@ -151,7 +154,8 @@ Task<BlockHeight> EvmReader::read_part(const BlockBatch& batch, BlockRange block
     Logs logs = co_await node_.logs(blocks.first, blocks.last, recipients);
     if (logs.transfers.size() + logs.logs.size() < ample_log_count)
       range_.succeeded_at(blocks.size());
-    // No bloom exposes a cut within a block, so a long list's last block is asked for again.
+    // A bloom filter cannot reveal that a list was cut in the middle of a block. So a reread asks
+    // again for the last block of a long list.
     const bool may_be_cut = batch.is_reread && logs.count >= least_cut_log_count;
     const BlockHeight unread = may_be_cut ? drop_last_block(logs, blocks.first) : blocks.last + 1;
     parts.push_back(std::move(static_cast<BlockContents&>(logs)));
@@ -171,7 +175,8 @@ Task<BlockHeight> EvmReader::read_part(const BlockBatch& batch, BlockRange block
   co_return blocks.first + 1;
 }
 
-/// A node that lags drops the end of a range, and one that prunes drops the start.
+/// Checks the logs of a range against one block's header. A lagging node leaves out the end of a
+/// range, and a pruned node leaves out the start.
 Task<> EvmReader::check_against(const BlockBatch& batch, const Header& header,
                                 const Recipients& recipients, BlockContents& found) {
   bool has_any = false;
@@ -186,7 +191,7 @@ Task<> EvmReader::check_against(const BlockBatch& batch, const Header& header,
     is_sound = (co_await read_logs(batch, header, recipients)).empty();
   }
   if (is_sound) co_return;
-  // If its ranges always lack logs, only single blocks will get past this one.
+  // If the provider's ranges always lack logs, only single-block reads can get past this block.
   range_.failed_at(1);
   ranges_lack_logs_ = true;
   throw unavailable("a range of logs lacks those of block {}", header.id.height.value);
@@ -200,7 +205,8 @@ Task<Transfers> EvmReader::complete(Transfers matches) {
   co_return std::move(contents.transfers);
 }
 
-/// Two logs with one index are either one log listed twice, or two that the node numbers wrongly.
+/// Two logs with the same index are either one log that is listed twice, or two logs that the node
+/// numbers wrongly. The transaction's receipt decides.
 Task<> EvmReader::settle_repeats(Transfers& matches) {
   const auto group = [](const Transfer& one) {
     return std::tie(one.tx_hash, one.contract, one.to);

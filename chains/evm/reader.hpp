@@ -6,9 +6,11 @@
 
 namespace depositd::evm {
 
-/// An empty list of logs proves nothing, since a lagging node gives one for blocks that it lacks.
-/// So near the head each read is tied to a block's hash, and wherever a header's bloom promises
-/// logs that did not come, the receipts decide.
+/// Reads the blocks of an EVM chain.
+///
+/// An empty list of logs proves nothing, because a lagging node returns an empty list for blocks
+/// that it lacks. So near the head, each read names the block by its hash. If no logs come although
+/// a header's bloom filter suggests some, the logs are taken from the receipts.
 class EvmReader final : public BlockReader, public AddressIndex {
 public:
   EvmReader(const Network& network, Rpc& rpc)
@@ -32,12 +34,13 @@ public:
   /// A read by address is the same read of logs, with a filter on the recipients.
   AddressIndex* address_index() override { return this; }
   Task<Transfers> read_addresses(const BlockBatch& batch, std::vector<Address> addresses) override;
-  /// A poller's reader learns the provider's real limit, and splits the range to suit it.
+  /// Returns a fixed maximum. Each poller's reader learns the provider's real limit, and splits the
+  /// range to fit that limit.
   BlockCount max_range_size() const override { return max_range; }
   BlockCount cheaper_by_address(BlockCount blocks, std::size_t addresses) const override;
 
 private:
-  /// No addresses stand for all of them.
+  /// An empty list means all recipients.
   using Recipients = std::vector<Address>;
 
   static constexpr BlockCount first_range = 8;
@@ -62,7 +65,7 @@ private:
   Node node_;
   NativeReader native_;
   AdaptiveSize range_{first_range, max_range};
-  /// A range has lacked the logs of a block, and no ordinary read has succeeded since.
+  /// True if a range read has missed a block's logs, and no ordinary read has succeeded since.
   bool ranges_lack_logs_ = false;
   std::string fallback_note_;
 };

@@ -12,20 +12,21 @@
 namespace depositd::evm {
 namespace {
 
-/// The OP stack's oracle, asked for getL1FeeUpperBound of 160 bytes. Other chains have no code
-/// there.
+/// Asks the OP Stack's fee oracle for getL1FeeUpperBound of 160 bytes. Other chains have no code at
+/// that address.
 constexpr std::string_view op_stack_fee_call =
     R"({"to":"0x420000000000000000000000000000000000000F","data":"0xf1c7a58b00000000000000000000000000000000000000000000000000000000000000a0"},"latest")";
 
-/// More would overflow, and no block has room for it.
+/// A larger gas limit would overflow our arithmetic, and no block has room for so much gas.
 constexpr std::int64_t max_gas = 1'000'000'000;
-/// How far finality must have passed a used nonce before a missing receipt is believed, since the
-/// nodes behind one URL lag each other. Both must have passed, since blocks can be very quick.
+/// When a nonce is used but our transaction has no receipt, finality must advance by these margins
+/// before the transaction counts as dropped, because the nodes behind one URL lag each other. Both
+/// the block margin and the time margin must pass, because blocks can be very quick.
 constexpr BlockCount receipt_margin = 32;
 constexpr Duration receipt_wait = std::chrono::minutes(5);
 
-/// Asks for getL1Fee(bytes) of a little more than a signed token transfer. The bytes are hashes, so
-/// an oracle that prices compressed data cannot shrink them.
+/// Builds a call of getL1Fee(bytes) for slightly more bytes than a signed token transfer has. The
+/// bytes are hashes, so an oracle that prices compressed data cannot shrink them.
 std::string oracle_fee_call(const Address& oracle) {
   constexpr std::size_t size = 192;
   std::string filler;
@@ -36,7 +37,7 @@ std::string oracle_fee_call(const Address& oracle) {
                      quoted_hex(oracle.bytes()), sizeof(Word), size, to_hex(filler));
 }
 
-/// Nodes take a replacement for a tenth more.
+/// Nodes accept a replacement transaction only if it offers at least 10% more.
 std::int64_t outbidding(std::int64_t offer) {
   return offer + offer / 8 + 1;
 }
@@ -91,7 +92,8 @@ public:
           stuck.amount + (sweep.contract.empty() ? stuck.parameters.max_fee() : Amount());
       quote = co_await quote_transfer(fee_market, sweep, funds, &stuck);
     }
-    // While it offers what the market asks, it is only waiting for its turn.
+    // A transaction that still offers the current market price is only waiting for its turn, and is
+    // not replaced.
     const bool is_outbid = fee_market.price > stuck.parameters.price ||
                            fee_market.tip > stuck.parameters.tip ||
                            (!quote.steps.empty() &&
@@ -165,7 +167,8 @@ private:
     co_return std::max<std::int64_t>(price - base, 0);
   }
 
-  /// It moves with the first layer and has no cap, so twice today's is set aside.
+  /// Reads a rollup's L1 data fee. That fee follows prices on L1 and has no cap, so twice the
+  /// current fee is reserved.
   Task<> read_data_fee() {
     const bool is_configured = !rules_.l1_fee_oracle.empty();
     const std::string call =
@@ -177,7 +180,8 @@ private:
     data_fee_ = std::min(amount_of(digits), rules_.max_fee) * 2;
   }
 
-  /// With room for the base fee to double, as far as the ceiling allows.
+  /// Chooses the fee parameters. The price leaves room for the base fee to double, as far as
+  /// `max_price` allows.
   TxParameters offer(const FeeMarket& fee_market, std::int64_t gas,
                      const SweepStep* replaced) const {
     TxParameters parameters{gas, std::min(2 * fee_market.price - fee_market.tip, rules_.max_price),
@@ -203,15 +207,17 @@ private:
                        quoted_hex(data));
   }
 
-  /// With a quarter to spare, even for a plain payment. Its cost depends on the recipient's
-  /// account, which can change before it is mined, as when its owner delegates it under EIP-7702.
+  /// Returns the gas estimate plus 25%, even for a plain payment. A payment's cost depends on the
+  /// recipient's account, which can change before the payment is mined, for example through an
+  /// EIP-7702 delegation.
   Task<std::int64_t> estimate(std::string call) {
     const std::int64_t gas = co_await quantity("eth_estimateGas", std::move(call));
     if (gas == 0 || gas > max_gas) throw unavailable("eth_estimateGas gave {}", gas);
     co_return gas + gas / 4;
   }
 
-  /// Paying a new account can cost more, so the estimate sends something, if there is anything.
+  /// Paying a new account can cost more gas, so the estimate sends 1 wei. If the gas wallet is
+  /// empty, the estimate sends nothing.
   Task<std::int64_t> top_up_gas(const Sweep& sweep) {
     try {
       co_return co_await estimate(call_of(rules_.gas_wallet, sweep.address, Amount(1), ""));
@@ -270,7 +276,8 @@ private:
     co_return quote;
   }
 
-  /// Lowers the price, but not below `least`, until `coins` pay for it. Gives false if they cannot.
+  /// Lowers the price, but not below `least`, until `coins` cover the maximum fee. Returns false if
+  /// `coins` are too few even then.
   static bool fit_price(TxParameters& parameters, std::int64_t least, const Amount& coins) {
     TxParameters lowered = parameters;
     while (lowered.max_fee() > coins && lowered.price > least) {

@@ -9,7 +9,7 @@
 namespace depositd::evm {
 namespace {
 
-/// The EVM stops at 1024.
+/// The EVM limits the call depth to 1024.
 constexpr int max_call_depth = 1100;
 
 struct Frame {
@@ -123,7 +123,8 @@ Transfers decode_call_traces(Reply reply, const Header& header) {
         }
         if (key == "result") read_frame(value.get_object(), 0, next, transfers);
       });
-      // Such as "execution timeout", within a reply that is otherwise fine.
+      // The entry has an error such as "execution timeout" in place of a trace, although the rest
+      // of the reply is fine.
       if (next.order == 0) {
         throw ProviderError(ProviderError::Kind::too_large, "a trace of block {} failed",
                             header.id.height.value);

@@ -11,7 +11,7 @@ std::string_view without_leading_zeros(std::string_view bytes) {
   return bytes.substr(std::min(bytes.find_first_not_of('\0'), bytes.size()));
 }
 
-/// RLP leads a payload with its size, counted from `base`.
+/// Prefixes the payload with its size as RLP requires. `base` is the prefix of an empty payload.
 std::string rlp_frame(unsigned base, std::string_view payload) {
   if (payload.size() < 56) return big_endian(base + payload.size(), 1).append(payload);
   const std::string size(without_leading_zeros(big_endian(payload.size(), 8)));

@@ -6,7 +6,7 @@
 
 namespace depositd::evm {
 
-/// As EIP-1559 has it. Sets the step's hash and bytes.
+/// Encodes and signs an EIP-1559 transaction, and sets `tx_hash` and `signed_bytes` in the step.
 void sign_transaction(std::int64_t chain_id, SweepStep& step, const Address& token,
                       const SignDigest& sign_digest);
 

@@ -4,7 +4,8 @@
 
 namespace depositd::solana {
 
-/// A deposit is what a transaction adds to a wallet: its lamports, or all its accounts of one mint.
+/// Returns the Solana family. A Solana deposit is the amount that a transaction adds to a wallet:
+/// either to the wallet's lamports, or to all its token accounts of one mint together.
 const Family& family();
 
 }  // namespace depositd::solana

@@ -8,7 +8,7 @@
 
 namespace depositd::solana {
 
-// The ways in which Solana writes values and errors. Only decoders include this.
+// Decodes the values and errors in Solana's replies. Only decoders include this header.
 
 inline ProviderError::Kind classify(std::string_view /*method*/, std::int64_t code,
                                     const std::string& text) {
@@ -36,14 +36,16 @@ inline TxHash signature_of(std::string_view text) {
   return id_of<TxHash, 64>(text);
 }
 
-/// Small enough for arithmetic, and as seconds, for a date.
+/// Reads a slot or a time. The limit keeps arithmetic from overflowing, and keeps a number of
+/// seconds within valid dates.
 inline std::int64_t bounded_number(json::Value value) {
   const std::uint64_t number = value.get_uint64();
   if (number >> 37U != 0) throw unavailable("a reply has a slot or time of {}", number);
   return static_cast<std::int64_t>(number);
 }
 
-/// A token amount is a u64 in a string. Its neighbour `uiAmount` is a float.
+/// Reads `amount`, which is a u64 in a string. The field `uiAmount` is not used, because it is a
+/// float.
 inline std::uint64_t units_of(json::Value amounts) {
   const std::string_view text = json::raw_text(json::at(amounts, "amount"));
   const auto units = parse_integer<std::uint64_t>(text);

@@ -52,7 +52,8 @@ Task<std::vector<Address>> HistoryIndex::accounts_of(Address wallet, const Block
   co_return accounts;
 }
 
-/// The list starts at the newest, and most accounts have nothing new, so the first page is short.
+/// The node lists the newest signatures first. Most accounts have nothing new, so the first page is
+/// short.
 Task<std::vector<SignatureInfo>> HistoryIndex::signatures_of(Address account,
                                                              const BlockBatch& batch) {
   constexpr int max_pages = 1000;
@@ -67,7 +68,8 @@ Task<std::vector<SignatureInfo>> HistoryIndex::signatures_of(Address account,
     std::ranges::copy_if(signatures, std::back_inserter(found), [&](const SignatureInfo& one) {
       return !one.failed && one.slot >= first && one.slot <= last;
     });
-    // A provider may give fewer than were asked for, so only the short page's end is believed.
+    // A provider may return fewer signatures than we asked for. So a page that is not full ends the
+    // list only if it is the small first page, or is empty.
     if (signatures.empty() || signatures.back().slot < first ||
         (page == 0 && std::ssize(signatures) < limit))
       co_return found;
@@ -90,12 +92,14 @@ Task<Transfers> HistoryIndex::transfers_of(TxHash signature, BlockHeight slot) {
   co_return std::move(placed->transfers);
 }
 
-/// Slots may be skipped, but block heights are consecutive, so they tell how many blocks there are.
+/// Slots may be skipped, but block heights are consecutive. The heights therefore tell how many
+/// blocks the node must have in the range.
 Task<> HistoryIndex::check_ledger(const BlockBatch& batch) {
   const BlockRange slots{batch.first().id.height + 1, batch.last().id.height};
   const std::optional<std::int64_t> low = detail_of(batch.first()).block_height;
   const std::optional<std::int64_t> high = detail_of(batch.last()).block_height;
-  // The header of the last slot has been read, and the oldest blocks have no height.
+  // A single slot needs no check, because its header has been read. The oldest blocks cannot be
+  // checked, because they have no block height.
   if (slots.size() < 2 || !low || !high) co_return;
   const std::int64_t held = co_await node_.count_blocks(slots);
   if (held < *high - *low) {

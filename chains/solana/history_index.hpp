@@ -8,8 +8,8 @@ namespace depositd::solana {
 
 /// Finds transfers in final slots through the node's index of accounts.
 ///
-/// A token transfer is not listed under the wallet, so its associated accounts are asked about too.
-/// A second reading adds the wallet's other token accounts.
+/// The index does not list a token transfer under the wallet's address, so the wallet's associated
+/// token accounts are queried too. A reread also queries the wallet's other token accounts.
 class HistoryIndex final : public AddressIndex {
 public:
   HistoryIndex(const Network& network, Node& node) : network_(network), node_(node) {}
@@ -24,8 +24,8 @@ private:
   /// The longest range that getBlocks takes.
   static constexpr BlockCount max_round = 500'000;
 
-  /// Anyone can give a wallet more accounts, so only those with the largest balances are asked
-  /// about.
+  /// Anyone can create more token accounts for a wallet, so only the accounts with the largest
+  /// balances are queried.
   static constexpr int max_token_accounts = 16;
 
   Task<std::vector<Address>> accounts_of(Address wallet, const BlockBatch& batch);
@@ -34,9 +34,9 @@ private:
 
   const Network& network_;
   Node& node_;
-  /// By mint.
+  /// The token program that owns each mint.
   std::map<Address, Address> programs_;
-  /// By wallet and mint, since each takes some long arithmetic.
+  /// A cache of associated token accounts by wallet and mint, because deriving an account is slow.
   std::map<std::pair<Address, Address>, Address> associated_;
 };
 

@@ -7,7 +7,8 @@
 namespace depositd::solana {
 namespace {
 
-/// Since Alpenglow `confirmed` means the same, and nodes are to stop taking that word.
+/// Since the Alpenglow upgrade, `confirmed` means the same as `finalized`, and nodes will stop
+/// accepting `confirmed`.
 constexpr std::string_view finalized = R"("commitment":"finalized")";
 
 }  // namespace

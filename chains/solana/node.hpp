@@ -4,7 +4,7 @@
 
 namespace depositd::solana {
 
-/// The methods that we call.
+/// Wraps the Solana RPC methods that we call.
 class Node {
 public:
   Node(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}
@@ -12,16 +12,18 @@ public:
   Task<Reply> call(std::string_view method, std::string_view params);
 
   Task<Header> newest();
-  /// A slot counts as skipped only once the next block names an earlier parent. A node says the
-  /// same of a slot that it merely lacks.
+  /// A slot counts as skipped only if the next block names an earlier slot as its parent. The
+  /// node's own "skipped" error is no proof, because a node also returns that error for a slot that
+  /// it lacks.
   Task<Header> header(BlockHeight slot, bool with_transactions);
-  /// How many of the slots have a block on this node.
+  /// Returns how many of the slots have a block on this node.
   Task<std::int64_t> count_blocks(BlockRange slots);
   Task<std::optional<MinedTransaction>> transaction(TxHash signature);
 
-  /// Throws if there is none.
+  /// Throws if the asset's address is not a mint.
   Task<Mint> mint(const Asset& asset);
-  /// These two are final, and of `least` or a later slot: a node that lags fails.
+  /// The next two methods read finalized state from slot `least` or later. A node that has not
+  /// reached that slot returns an error.
   Task<TokenAccounts> token_accounts(Holding holding, BlockHeight least);
   Task<std::vector<SignatureInfo>> signatures(Address account, BlockHeight least, int limit,
                                               std::optional<TxHash> before);
@@ -34,7 +36,7 @@ private:
   Rpc& rpc_;
 };
 
-/// A JSON string, with its quotes.
+/// Returns the bytes in base58 as a JSON string, including the quotes.
 std::string quoted_base58(std::string_view bytes);
 
 }  // namespace depositd::solana

@@ -4,7 +4,8 @@
 
 namespace depositd::solana {
 
-/// Heights are slots. Only final blocks are read, so the head is always final.
+/// Reads Solana blocks, and uses slots as heights. Only final blocks are read, so the head is
+/// always final.
 class SolanaReader final : public BlockReader {
 public:
   SolanaReader(const Network& network, Rpc& rpc) : network_(network), node_(network, rpc) {}

@@ -4,7 +4,7 @@
 
 #include "chains/family.hpp"
 
-// Each of these readers is defined in the file of its name.
+// Each function is defined in the file that is named after its reader, such as balance_reader.cpp.
 namespace depositd::solana {
 
 std::unique_ptr<BalanceReader> make_balance_reader(const Network& network, Rpc& rpc);

@@ -46,7 +46,7 @@ Header read_block(json::Object block, BlockHeight slot, const Network& network) 
   return header;
 }
 
-/// Calls `read` with the `value` of a result that names its slot, and gives that slot.
+/// Calls `read` with the result's `value`, and returns the slot in the result's `context`.
 template <class Read>
 BlockHeight read_in_context(json::Value result, Read read) {
   json::Object object = result.get_object();

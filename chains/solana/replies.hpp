@@ -6,29 +6,31 @@
 
 namespace depositd::solana {
 
-// Decodes a Solana node's replies. All of it throws ProviderError.
+// Decodes a Solana node's replies. Every decoder throws ProviderError.
 
 struct SolanaDetail final : BlockDetail {
   BlockHeight parent_slot;
-  /// How many blocks the chain has up to this slot. Nodes give none for the oldest slots.
+  /// The number of blocks in the chain up to this slot. Nodes do not report it for the oldest
+  /// slots.
   std::optional<std::int64_t> block_height;
-  /// None if they were not asked for.
+  /// None if the block was fetched without its transactions.
   std::optional<Transfers> transfers;
 };
 
 const SolanaDetail& detail_of(const Header& header);
 
-/// None if the node has no block there, which does not prove that there is none.
+/// Returns none if the node has no block for the slot. That does not prove that the slot was
+/// skipped.
 std::optional<Header> decode_block(Reply reply, BlockHeight slot, const Network& network);
 
 struct MinedTransaction {
   BlockHeight slot;
-  /// With no block set.
+  /// The transfers have no block set.
   Transfers transfers;
   bool has_failed = false;
 };
 
-/// None if the node does not know the transaction.
+/// Returns none if the node does not know the transaction.
 std::optional<MinedTransaction> decode_transaction(Reply reply, const Network& network);
 
 struct SignatureInfo {
@@ -49,7 +51,7 @@ struct Mint {
   std::int64_t decimals = 0;
 };
 
-/// None if the account is no mint.
+/// Returns none if the account is not a mint.
 std::optional<Mint> decode_mint(Reply reply);
 
 Balance decode_lamports(Reply reply);
@@ -57,7 +59,7 @@ Balance decode_lamports(Reply reply);
 struct TokenAccounts {
   /// The account with the largest balance comes first.
   std::vector<Address> addresses;
-  /// Of them all.
+  /// The total balance of all the accounts.
   Balance balance;
 };
 

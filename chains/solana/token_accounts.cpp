@@ -13,8 +13,9 @@ using Number = boost::multiprecision::number<
     boost::multiprecision::cpp_int_backend<512, 512, boost::multiprecision::unsigned_magnitude>,
     boost::multiprecision::et_off>;
 
-/// Whether the bytes decompress to a point of ed25519: x² = (y² - 1) / (d y² + 1) has a root.
-/// Libraries test for the subgroup too, which would choose another bump than Solana does.
+/// Returns true if the bytes decompress to a point of ed25519, which means that
+/// x² = (y² - 1) / (d y² + 1) has a solution. Crypto libraries also test for the subgroup, so with
+/// their test we would choose a different bump seed than Solana does.
 bool is_on_curve(const std::string& bytes) {
   static const Number prime = (Number(1) << 255U) - 19;
   static const Number d = (prime - 121665) * powm(Number(121666), prime - 2, prime) % prime;

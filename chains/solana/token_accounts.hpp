@@ -4,7 +4,8 @@
 
 namespace depositd::solana {
 
-/// The account that wallets send a mint's tokens to. `program` is the one that owns the mint.
+/// Returns the owner's associated token account, to which wallets send the mint's tokens. `program`
+/// is the token program that owns the mint.
 Address associated_account(const Address& owner, const Address& mint, const Address& program);
 
 }  // namespace depositd::solana

@@ -143,8 +143,8 @@ TransactionReader::Change TransactionReader::released_lamports(std::string_view 
   return released;
 }
 
-/// The part that others have paid comes first, so its index does not depend on the wallet's own
-/// part.
+/// Splits a gain into the part that others paid and the wallet's own money. The part that others
+/// paid comes first, so its index does not depend on whether there is a second part.
 void TransactionReader::add_gain(Transfer transfer, std::string_view wallet, Change units,
                                  Transfers& transfers) const {
   const auto signers_end = keys_.begin() + std::ssize(signatures_);

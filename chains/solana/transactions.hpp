@@ -9,22 +9,24 @@ namespace depositd::solana {
 
 /// Turns the balances before and after a transaction into transfers, with no block set.
 ///
-/// 1. A failed transaction moves nothing. One with no `meta` is missing data, and is refused.
-/// 2. Changes are netted for each wallet and asset, so a move between its own accounts is none.
-/// 3. A token account that changes hands pays nobody: no transfer was made.
-/// 4. The party that lost most is the sender if that covers all the gains. What is left of each
-/// loss is
-///    a transfer to no one. The fee is no transfer.
-/// 5. What a wallet gains in a transaction that it has signed is its own.
-/// 6. So is the SOL that it gains from its own token accounts, such as rent. A close authority can
-///    close such an account without the wallet's signature.
+/// 1. A failed transaction moves nothing. A transaction with no `meta` is incomplete, and is
+///    refused.
+/// 2. Changes are netted for each wallet and asset, so a move between a wallet's own accounts is
+///    not a transfer.
+/// 3. A token account that gets a new owner is not a payment, because no transfer was made.
+/// 4. The wallet that lost most is the sender, if its loss covers all the gains. The rest of each
+///    loss becomes a transfer with no recipient. The fee is not a transfer.
+/// 5. If a wallet signed the transaction, its gain is marked as its own money (`is_own`).
+/// 6. SOL that a wallet gains from its own token accounts, such as rent, is also its own money. A
+///    close authority can close such an account without the wallet's signature.
 ///
-/// It takes every encoding and version, and throws ProviderError.
+/// The reader accepts every encoding and transaction version, and throws ProviderError.
 class TransactionReader {
 public:
   explicit TransactionReader(const Network& network);
 
-  /// Each field of a block's entry, or of getTransaction's result; and then `finish`.
+  /// Call this for each field of a block's transaction or of getTransaction's result. Then call
+  /// `finish`.
   void read_field(simdjson::ondemand::raw_json_string key, json::Value value);
   bool has_failed() const { return failed_.value_or(false); }
   void finish(Transfers& transfers);
@@ -34,13 +36,13 @@ private:
 
   struct TokenBalance {
     std::size_t account = 0;
-    /// Its place in `mints_`.
+    /// The index of the mint in `mints_`.
     std::size_t mint = 0;
     std::string_view owner;
     std::uint64_t units = 0;
   };
 
-  /// By wallet.
+  /// The net change of each wallet's balance.
   using Changes = std::vector<std::pair<std::string_view, Change>>;
 
   void read_keys(json::Value list);
@@ -49,7 +51,7 @@ private:
   void read_tokens(json::Value list, std::vector<TokenBalance>& balances) const;
   Changes coin_changes() const;
   Changes token_changes(std::size_t mint) const;
-  /// The lamports that have left the wallet's token accounts, of any mint.
+  /// Returns the lamports that have left the wallet's token accounts, of any mint.
   Change released_lamports(std::string_view wallet) const;
   void add_gain(Transfer transfer, std::string_view wallet, Change units,
                 Transfers& transfers) const;
@@ -59,7 +61,7 @@ private:
   bool wants_coin_;
   std::vector<std::pair<std::string, Address>> mints_;
 
-  // These are kept between transactions only for their capacity.
+  // These vectors are members only so that the next transaction can reuse their memory.
   std::vector<std::string_view> signatures_, keys_, writable_, readonly_;
   std::vector<std::uint64_t> before_, after_;
   std::vector<TokenBalance> tokens_before_, tokens_after_;

@@ -11,7 +11,8 @@ class TronBalanceReader final : public BalanceReader {
 public:
   explicit TronBalanceReader(Rpc& rpc) : rpc_(rpc) {}
 
-  /// A node gives balances only for its newest solid block, and does not say which that is.
+  /// A node returns balances only at its newest solid block, and does not say which block that is.
+  /// So the solid height is read before and after the balances.
   Task<std::vector<Balance>> balances(const std::vector<Holding>& holdings) override {
     const Header before = co_await fetch_newest(rpc_, View::solid);
     const auto read_one = [&](const Holding& holding) {

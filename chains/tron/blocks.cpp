@@ -6,7 +6,8 @@
 namespace depositd::tron {
 namespace {
 
-/// Several types have a recipient and an amount, such as TRC-10 transfers. Only two move TRX.
+/// Several contract types have a recipient and an amount, such as TRC-10 transfers. Only two of the
+/// types move TRX.
 void read_contract(json::Object contract, Transfer& offer) {
   const std::string_view type = json::raw_text(json::at(contract, "type"));
   if (type != "TransferContract" && type != "TriggerSmartContract") return;

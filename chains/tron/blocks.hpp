@@ -8,15 +8,17 @@
 namespace depositd::tron {
 
 struct TronDetail final : BlockDetail {
-  /// From the header's root. A reply without detail lacks the transactions too.
+  /// True if the header's transaction root shows an empty block. An empty `offers` does not prove
+  /// that, because a reply without detail has no transactions either.
   bool is_empty = false;
-  /// For each transaction, its id and the TRX that it offers, which no receipt shows.
+  /// One entry for each transaction, with its id and the TRX that it tries to send. Receipts do not
+  /// show that amount.
   Transfers offers;
 };
 
 const TronDetail& detail_of(const Header& header);
 
-/// A block with or without its transactions. Throws ProviderError.
+/// Decodes a block, with or without its transactions. Throws ProviderError.
 Header decode_block(Reply reply);
 std::vector<Header> decode_blocks(Reply reply);
 

@@ -35,7 +35,7 @@ public:
     return lower_case(text);
   }
 
-  /// An address in 0x form is refused: it is far more likely an EVM address in the wrong list.
+  /// An address in 0x form is refused, because it is most likely an EVM address in the wrong list.
   Address parse_address(std::string_view text) const override {
     const auto bytes = text.starts_with("41") ? from_hex(text) : from_base58check(text);
     if (bytes && bytes->size() == 1 + token::address_size && bytes->front() == address_prefix) {

@@ -4,7 +4,8 @@
 
 namespace depositd::tron {
 
-/// TRON, through java-tron's HTTP API. Addresses are held without their leading 0x41.
+/// Returns the TRON family, which is read through java-tron's HTTP API. An Address holds the 20
+/// bytes after the leading 0x41.
 const Family& family();
 
 }  // namespace depositd::tron

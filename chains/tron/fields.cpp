@@ -5,7 +5,8 @@
 namespace depositd::tron {
 namespace {
 
-/// Heights and times below this leave room for arithmetic, and times end before the year 10000.
+/// Reads a height or a time. The limit keeps arithmetic from overflowing, and keeps times before
+/// the year 10000.
 std::int64_t bounded_number(json::Value value) {
   const std::uint64_t number = value.get_uint64();
   if (number >> 47U != 0) throw unavailable("a reply has a height or time of {}", number);

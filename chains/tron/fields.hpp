@@ -6,7 +6,7 @@
 #include "core/amount.hpp"
 #include "core/block.hpp"
 
-// The ways in which java-tron writes values and errors. Only decoders include this.
+// Decodes the values and errors in java-tron's replies. Only decoders include this header.
 namespace depositd::tron {
 
 /// Calls `read` with the document, unless the reply is an error. Most errors come as HTTP 200.
@@ -21,7 +21,7 @@ auto decode_reply(Reply& reply, std::string_view what, Read read) {
   return json::decode(reply, what, read);
 }
 
-/// Hex that starts with 41.
+/// Parses an address in hex, with or without the prefix 41.
 Address account_of(std::string_view hex);
 
 Amount amount_of(json::Value value);

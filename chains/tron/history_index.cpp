@@ -15,7 +15,7 @@ namespace {
 
 constexpr int max_history_pages = 500;
 
-/// Approvals are listed too, and look like transfers.
+/// The history also lists approvals, which look like transfers and must be skipped.
 void read_row(json::Object row, std::map<TxHash, Time>& hints) {
   if (json::raw_text(json::at(row, "type")) != "Transfer" ||
       json::raw_text(json::at(row, "value")) == "0")
@@ -24,7 +24,8 @@ void read_row(json::Object row, std::map<TxHash, Time>& hints) {
   hints[tx_hash] = time_of(json::at(row, "block_timestamp"));
 }
 
-/// Gives the fingerprint of the next page, if there is one.
+/// Adds the page's rows to `hints`. Returns the fingerprint (the cursor) of the next page, or empty
+/// text after the last page.
 std::string decode_page(Reply reply, std::map<TxHash, Time>& hints) {
   return decode_reply(reply, "TronGrid's account history", [&](json::Document& document) {
     if (!json::at(document, "success").get_bool())
@@ -64,7 +65,7 @@ Task<Transfers> HistoryIndex::read_addresses(const BlockBatch& batch,
 }
 
 Task<HistoryIndex::Hints> HistoryIndex::ask(const BlockBatch& batch, Address address) {
-  // It is not documented whether the bounds are inclusive.
+  // TronGrid does not document whether the time bounds are inclusive.
   const Time from = std::max(batch.first().time - overlap, Time{});
   const Time to = batch.last().time + Duration(1);
   Hints hints;
@@ -104,19 +105,21 @@ Task<Transfers> HistoryIndex::confirm(const BlockBatch& batch, TxHash tx_hash, T
     }
   }
   if (!receipt && view == View::solid) {
-    // The node's solid block may lag behind the one that made us call this time final.
+    // This node's solid block may lag behind the solid block that `final_time` came from.
     const auto latest = co_await fetch_receipt(rpc_, View::latest, network_, tx_hash);
     if (latest && latest->height <= batch.last().id.height)
       throw unavailable("transaction {} is in a final block, but has no solid receipt yet", id);
   }
-  // A recent hint may be of a lost fork, and will come again if not. An old one is our last chance.
+  // A recent hint without a receipt may come from an abandoned fork. If the hint is real, a later
+  // query returns it again. An old hint may not be returned again, so the read must fail.
   if (time < batch.last().time - overlap / 2) {
     throw unavailable("transaction {} is in an account's history, but has no receipt", id);
   }
   co_return transfers;
 }
 
-/// The index is trusted only for blocks that are older than its overlap, as nothing asks it again.
+/// The index is trusted only for blocks that are older than `overlap`, because no later query asks
+/// about these blocks again.
 BlockCount HistoryIndex::cheaper_by_address(BlockCount blocks, std::size_t addresses) const {
   const BlockCount indexed = blocks - overlap / network_.block_time;
   const auto calls = static_cast<BlockCount>(addresses * network_.assets.size());

@@ -9,8 +9,8 @@ namespace depositd::tron {
 
 /// Finds token transfers through TronGrid's account history.
 ///
-/// That index is late, and has no blocks or positions. So each query overlaps the earlier ones,
-/// and a row is only a hint to fetch a receipt.
+/// That index lags behind the chain, and its rows have no block or log position. So each query
+/// overlaps the earlier queries, and a row is only a hint that tells which receipt to fetch.
 class HistoryIndex final : public AddressIndex {
 public:
   static constexpr Duration overlap = std::chrono::hours(1);
@@ -25,7 +25,7 @@ public:
 private:
   static constexpr BlockCount blocks_a_day = 28'800;
 
-  /// Transactions, with their blocks' times.
+  /// The transactions that the history lists, each with its block's time.
   using Hints = std::map<TxHash, Time>;
 
   struct Known {

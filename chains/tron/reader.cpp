@@ -59,7 +59,7 @@ Task<std::vector<Header>> TronReader::headers(BlockHeight first, BlockHeight las
     if (scan_by == ScanBy::blocks && first < last)
       co_return co_await fetch_blocks(rpc_, first, last);
   } catch (const ProviderError&) {
-    // A provider that refuses so large a reply may still give each block.
+    // A provider that refuses such a large reply may still return the blocks one by one.
   }
   co_return co_await BlockReader::headers(first, last, scan_by);
 }

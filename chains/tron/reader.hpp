@@ -5,8 +5,8 @@
 
 namespace depositd::tron {
 
-/// A node answers `[]` for receipts that it lacks, and may give only some. So receipts count only
-/// if they match the block's transactions one for one.
+/// Reads TRON blocks. A node answers `[]` for receipts that it lacks, and may return only some of a
+/// block's receipts. So receipts count only if they match the block's transactions one for one.
 class TronReader final : public BlockReader {
 public:
   TronReader(const Network& network, Rpc& rpc) : network_(network), rpc_(rpc) {}

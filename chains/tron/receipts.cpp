@@ -6,7 +6,8 @@
 namespace depositd::tron {
 namespace {
 
-// Hex for "call" and "suicide". Staking entries have other notes, a large value and no payment.
+// The notes "call" and "suicide" in hex. Staking entries have other notes, and they show a large
+// value although they pay nothing.
 constexpr std::string_view call_note = "63616c6c";
 constexpr std::string_view self_destruct_note = "73756963696465";
 
@@ -32,7 +33,8 @@ void read_logs(json::Array logs, const Network& network, BlockContents& contents
   }
 }
 
-/// An entry with a token id is of a TRC-10 token.
+/// Returns the TRX in a list of call values. An entry with a token id is a TRC-10 token, and is
+/// skipped.
 Amount trx_in(json::Array values) {
   Amount trx;
   for (json::Object entry : values) {
@@ -48,7 +50,7 @@ Amount trx_in(json::Array values) {
 }
 
 void read_internal_payments(json::Array calls, Transfers& transfers) {
-  // The transaction's own value comes first.
+  // Order 0 belongs to the TRX that the transaction itself sends.
   std::uint32_t order = 1;
   for (json::Object call : calls) {
     Transfer transfer{.order = order++};
@@ -73,7 +75,8 @@ void read_internal_payments(json::Array calls, Transfers& transfers) {
 
 Receipt read_receipt(json::Object object, const Network& network) {
   Receipt receipt;
-  // A plain TRX transfer has no outcome here. A call must have succeeded in so many words.
+  // A plain TRX transfer has no outcome here. A contract call counts only if its outcome is
+  // explicitly SUCCESS.
   std::string_view outcome;
   const auto read_outcome = [&](auto key, json::Value value) {
     if (key == "result") outcome = json::raw_text(value);
@@ -136,7 +139,7 @@ std::string decode_call_result(Reply reply) {
     });
     if (problem.empty() && !result.empty()) return result;
     if (contains_any(lower_case(problem), {"not exist", "no contract"})) return std::string();
-    // Nodes are shipped with constant calls switched off.
+    // In java-tron's default configuration, constant calls are switched off.
     const bool lasting = contains_any(lower_case(problem), {"not support", "revert"});
     throw ProviderError(
         lasting ? ProviderError::Kind::unsupported : ProviderError::Kind::unavailable,

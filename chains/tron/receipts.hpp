@@ -6,17 +6,19 @@
 
 #include "chains/family.hpp"
 
-// Decodes what java-tron calls transaction info. All of it throws ProviderError.
+// Decodes receipts, which java-tron calls transaction info. Every decoder throws ProviderError.
 namespace depositd::tron {
 
-/// Its transfers are tokens, and TRX paid by contracts. Their blocks are not set.
+/// A transaction's receipt. Its transfers are token transfers and TRX paid by contracts, and have
+/// no block set.
 struct Receipt : BlockContents {
   TxHash tx_hash;
-  /// A receipt has no block hash. Rival blocks have different times, so the time stands in.
+  /// A receipt has no block hash. Competing blocks at one height have different times, so the
+  /// height and the time identify the block.
   BlockHeight height;
   Time block_time;
   bool failed = false;
-  /// Such as OUT_OF_ENERGY. Empty for what runs no code.
+  /// The result code, such as OUT_OF_ENERGY. Empty for a transaction that runs no contract code.
   std::string outcome;
   /// The TRX that was burnt.
   Amount fee;
@@ -28,16 +30,16 @@ struct Receipt : BlockContents {
 
 std::vector<Receipt> decode_block_receipts(Reply reply, const Network& network);
 
-/// None if the node does not know the transaction.
+/// Returns none if the node does not know the transaction.
 std::optional<Receipt> decode_receipt(Reply reply, const Network& network);
 
-/// The hex that a constant call returned; none if there is no such contract.
+/// Returns the hex result of a constant call, or empty text if there is no such contract.
 std::string decode_call_result(Reply reply);
 
-/// An account that was never paid has no fields at all.
+/// Returns zero for an account that was never paid, whose reply has no fields at all.
 Amount decode_account_balance(Reply reply);
 
-/// Its transfers and logs, with their block and transaction set.
+/// Returns the receipt's transfers and logs, with their block and transaction hash set.
 BlockContents placed_in(const Receipt& receipt, const Header& header);
 
 }  // namespace depositd::tron

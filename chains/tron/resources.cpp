@@ -8,7 +8,7 @@
 namespace depositd::tron {
 namespace {
 
-/// Products of two of these fit in 128 bits, and sums in 64.
+/// Limits a number so that a product of two such numbers fits in 128 bits, and a sum in 64 bits.
 std::int64_t figure_of(json::Value value) {
   return std::clamp<std::int64_t>(value.get_int64(), 0, std::int64_t{1} << 47U);
 }
@@ -65,7 +65,7 @@ Amount decode_free_stake(Reply reply) {
   });
 }
 
-/// What the call returns is no guide: USDT returns false when it succeeds.
+/// The call's return value is ignored, because USDT returns false when it succeeds.
 Simulation decode_simulation(Reply reply) {
   return decode_reply(reply, "triggerconstantcontract", [](json::Document& document) {
     Simulation simulation;
@@ -80,7 +80,7 @@ Simulation decode_simulation(Reply reply) {
       if (key == "result") json::for_each_field(value.get_object(), read_result);
       if (key == "energy_used") simulation.energy = figure_of(value);
     });
-    // A revert has run too, and has a message.
+    // A call that reverted also counts as run, but it has a message.
     const bool has_failed =
         !message.empty() && (has_run || contains_any(lower_case(message), {"revert", "illegal"}));
     if (!has_failed && (!has_run || simulation.energy == 0))

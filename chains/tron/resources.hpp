@@ -7,9 +7,10 @@
 
 namespace depositd::tron {
 
-// Decodes replies about accounts, prices and sending. All of it throws ProviderError.
+// Decodes replies about accounts, prices and broadcasts. Every decoder throws ProviderError.
 
-/// In sun. The defaults are mainnet's, and a provider can only raise those that no signature caps.
+/// The network's prices, in sun. A signed transaction does not cap what it pays for `byte` and
+/// `activation`, so a provider can raise these two above mainnet's defaults but cannot lower them.
 struct Prices {
   std::int64_t energy = 0;
   std::int64_t byte = 1000;
@@ -18,32 +19,33 @@ struct Prices {
 
 Prices decode_prices(Reply reply);
 
+/// An account's bandwidth and energy, which TRON transactions use up before they burn TRX.
 struct Resources {
-  /// An account that has only received tokens does not exist yet.
+  /// False if the account does not exist yet. Receiving only tokens does not create an account.
   bool is_active = false;
-  /// What is left. Bandwidth comes wholly from the stake or wholly from the free share, so this is
-  /// the larger.
+  /// The bandwidth that is left. A transaction takes all its bandwidth from the stake or all from
+  /// the free allowance, so this value is the larger of the two.
   std::int64_t bandwidth = 0;
   std::int64_t energy = 0;
-  /// The network's energy a day, and the TRX that is staked for it.
+  /// The whole network's energy per day, and the total TRX that is staked for energy.
   std::int64_t total_energy = 0;
   std::int64_t total_stake = 0;
 };
 
 Resources decode_resources(Reply reply);
 
-/// The stake that an account can still delegate.
+/// Returns the stake that an account can still delegate.
 Amount decode_free_stake(Reply reply);
 
 struct Simulation {
   std::int64_t energy = 0;
-  /// Empty if it would succeed.
+  /// Why the call would fail. Empty if the call would succeed.
   std::string failure;
 };
 
 Simulation decode_simulation(Reply reply);
 
-/// The node's objection, if it has one.
+/// Returns the node's reason for refusing the transaction, or empty text if the node accepted it.
 std::string decode_broadcast(Reply reply);
 
 }  // namespace depositd::tron

@@ -16,11 +16,11 @@ using namespace std::chrono_literals;
 
 constexpr Duration transaction_life = 60s;
 constexpr std::int64_t sun_per_trx = 1'000'000;
-/// Upper bounds of the bandwidth that each takes.
+/// Upper bounds of the bandwidth that a contract call takes, and that any other transaction takes.
 constexpr std::int64_t call_bytes = 350;
 constexpr std::int64_t other_bytes = 290;
-/// The most blocks from a transaction's anchor to its expiry. The anchor is about 20 behind the
-/// head.
+/// The most blocks from a transaction's anchor (its reference block) to its expiry. The anchor is
+/// about 20 blocks behind the head.
 constexpr BlockCount max_life_blocks = 1200;
 
 std::string about(std::string_view key, const Address& account, std::string_view more = "") {
@@ -36,7 +36,7 @@ public:
     FeeMarket fee_market;
     fee_market.finalized = co_await fetch_newest(rpc_, View::solid);
     fee_market.head = co_await fetch_newest(rpc_, View::latest);
-    // Prices change only by a vote.
+    // Prices change only by a governance vote, so they are cached for a minute.
     if (prices_.energy == 0 || std::chrono::abs(fee_market.head.time - priced_at_) > 1min) {
       prices_ = decode_prices(co_await call(rpc_, View::latest, "getchainparameters", "{}"));
       priced_at_ = fee_market.head.time;
@@ -50,7 +50,8 @@ public:
   }
 
   Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) override {
-    // A quote late in a long round would otherwise be close to its expiry.
+    // Fetches the head again. Otherwise, a transaction that is quoted late in a long round would be
+    // close to its expiry.
     FeeMarket now = fee_market;
     now.head = co_await fetch_newest(rpc_, View::latest);
     if (sweep.contract.empty()) co_return co_await quote_coin(now, sweep, funds);
@@ -99,7 +100,7 @@ private:
         co_await call(rpc_, View::latest, "getaccountresource", about("address", account)));
   }
 
-  /// The expiry goes by the head, since the solid block's time is a minute old.
+  /// The expiry counts from the head's time, because the solid block's time is a minute old.
   static TxParameters parameters_at(const FeeMarket& fee_market, Amount surcharge) {
     if (fee_market.head.id.height - fee_market.finalized.id.height > max_life_blocks / 2)
       throw unavailable("its solid block is far behind its head");
@@ -109,7 +110,8 @@ private:
             .valid_until = fee_market.head.time + transaction_life};
   }
 
-  /// The gas wallet's free bandwidth is soon used, so it is not counted on.
+  /// The gas wallet soon uses up its free bandwidth, so this step assumes that bandwidth is paid
+  /// for.
   UnsignedTx gas_step(const FeeMarket& fee_market, StepKind kind, const Amount& amount,
                       bool activates = false) const {
     return {kind, amount,
@@ -141,7 +143,7 @@ private:
 
     const Resources own = co_await resources_of(sweep.address);
     const Amount coins = co_await balance(fee_market, Holding{sweep.address});
-    // A new account's free bandwidth is whole.
+    // A newly activated account still has all its free bandwidth.
     const Amount bandwidth(own.is_active && own.bandwidth < call_bytes ? call_bytes * prices_.byte
                                                                        : 0);
     // A popular contract's energy can rise by a fifth from one cycle to the next.
@@ -152,7 +154,8 @@ private:
     const auto burn_for = [&](std::int64_t energy) {
       return Amount(prices_.energy) * std::max<std::int64_t>(energy - own.energy, 0);
     };
-    // What was provided with room to spare need only still suffice.
+    // An earlier top-up or delegation already included the margin. After such a step, the funds
+    // only have to cover the simulated energy.
     const bool is_provided =
         sweep.live(StepKind::top_up) != nullptr || sweep.live(StepKind::delegation) != nullptr;
     Quote quote;
@@ -166,7 +169,8 @@ private:
     if (!is_provided) stake = co_await stake_for(transfer.parameters.gas - own.energy);
     const Amount needed =
         bandwidth + (stake.is_zero() ? burn_for(transfer.parameters.gas) : Amount());
-    // The stake goes first, since a sweep that has had a top-up takes none.
+    // The delegation comes before the top-up, because a sweep that has had a top-up gets no
+    // delegation.
     if (!stake.is_zero() && !own.is_active)
       quote.steps.push_back(gas_step(fee_market, StepKind::activation, Amount(), true));
     if (!stake.is_zero()) quote.steps.push_back(gas_step(fee_market, StepKind::delegation, stake));
@@ -180,7 +184,8 @@ private:
     co_return quote;
   }
 
-  /// The stake that gives this energy; zero if the gas wallet cannot or may not lend that much.
+  /// Returns the stake that yields this much energy, or zero if the gas wallet cannot or may not
+  /// delegate that much.
   Task<Amount> stake_for(std::int64_t energy) {
     if (energy <= 0 || rules_.max_stake.is_zero()) co_return Amount();
     Amount free_stake;
@@ -203,8 +208,8 @@ private:
     co_return stake <= std::min(free_stake, rules_.max_stake) ? stake : Amount();
   }
 
-  /// With no nonce, a second transaction is a second payment. So one counts as expired only when
-  /// each solid block that could hold it has been read.
+  /// TRON has no nonces, so a second transaction would be a second payment. A transaction therefore
+  /// counts as expired only after every solid block that could hold it has been read.
   Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SweepStep& step) {
     TxOutcome tx_outcome{StepState::pending};
     if (fee_market.finalized.time <= step.parameters.valid_until) co_return tx_outcome;

@@ -13,7 +13,8 @@ namespace {
 
 constexpr int energy_resource = 1;
 
-/// A node hashes its own encoding, so fields come in order, and those that are zero are left out.
+/// Writes a protobuf message. A node hashes its own encoding of a transaction, and ours must match
+/// it. So fields must be added in order, and numbers that are zero are left out.
 class Message {
 public:
   Message& bytes(protozero::pbf_tag_type field, std::string_view value) {

@@ -13,16 +13,18 @@ enum class ContractType {
   undelegate = 58
 };
 
-/// The bytes that a transaction's id is the hash of. `parameter` is the protobuf of its contract.
+/// Returns the bytes whose hash is the transaction's id. `parameter` is the protobuf of the
+/// transaction's contract.
 std::string raw_data(ContractType type, std::string_view parameter, const TxParameters& parameters);
 
-/// Of a call of a token, with any data.
+/// Returns the `parameter` of a transaction that calls a token contract with `data`.
 std::string trigger_parameter(const Address& owner, const Address& token, std::string_view data);
 
-/// What is broadcast.
+/// Returns the signed transaction, ready to broadcast.
 std::string with_signature(std::string_view raw, std::string_view signature);
 
-/// Sets the step's hash and bytes. The signature ends in 27 or 28, as TronWeb's does.
+/// Signs the step's transaction, and sets `tx_hash` and `signed_bytes` in the step. The signature
+/// ends in 27 or 28, as TronWeb's does.
 void sign_transaction(SweepStep& step, const Address& token, const SignDigest& sign_digest);
 
 }  // namespace depositd::tron
