@@ -81,7 +81,7 @@ store::Paging Call::paging() const {
   store::Paging paging;
   paging.limit = parameter("limit", number_from(1, 1000)).value_or(paging.limit);
   paging.offset = parameter("offset", number_from(0, 1'000'000'000)).value_or(0);
-  // A reader that has seen nothing yet often sends an empty cursor.
+  // A client that has not yet read any page often sends an empty cursor.
   if (const auto after = parameter("after"); after != "") paging.after = after;
   return paging;
 }

@@ -14,7 +14,8 @@
 
 namespace depositd::api {
 
-/// What only `depositd sandbox` can do. Each takes a request's body, and gives the reply.
+/// The actions that only `depositd sandbox` offers. Each method takes a request's body, and returns
+/// the reply.
 class Sandbox {
 public:
   virtual ~Sandbox() = default;
@@ -24,37 +25,39 @@ public:
   virtual JsonObject break_provider(const Input& body) = 0;
 };
 
-/// What the routes work with.
+/// The parts of the gateway that the routes use.
 struct Backend {
   const Config& config;
   const SecretBox& secrets;
   Pipeline& pipeline;
   Keyring& keyring;
-  /// Where payers reach the checkout page. It is known once the listeners are open.
+  /// The base URL at which payers reach the checkout page. The URL is known once the listeners are
+  /// open.
   std::shared_future<std::string> checkout_base;
   Sandbox* sandbox = nullptr;
 };
 
-/// One authorized request. Its handler runs in one transaction, which any exception undoes.
+/// One authorized request. The request's handler runs in one transaction, which is rolled back if
+/// the handler throws.
 struct Call : Backend {
   const net::Request& request;
   net::Target target;
   const Caller& caller;
-  /// What stands for `{}` in the route's path.
+  /// The segment of the request's path that matched `{}` in the route's path.
   std::string id_text;
   Time now;
   /// Null for a route that does not use the store.
   store::Transaction* transaction = nullptr;
-  /// Steps for after the commit and before the reply.
+  /// These steps run after the commit and before the reply is sent.
   std::vector<std::function<void()>> follow_ups;
   Json body_value;
-  /// For the audit log, which never holds a body.
+  /// The details to write in the audit log. The audit log never holds a request's body.
   std::optional<std::string> log_detail;
 
   store::Transaction& store() const { return *transaction; }
 
-  /// After the commit, these tell this process's actors of a change, and of new events. Other
-  /// processes find both in the store.
+  /// After the commit, the first function tells this process's actors about a change, and the
+  /// second tells them about new events. Other processes find changes and events in the store.
   void poll_store_after_commit();
   void notify_after_commit();
 
@@ -70,7 +73,7 @@ struct Call : Backend {
 
   std::optional<std::string> parameter(std::string_view name) const;
 
-  /// Gives a query parameter to `read`, and adds its name to any InputError.
+  /// Passes a query parameter to `read`, and adds the parameter's name to any InputError.
   template <class Read>
   auto parameter(std::string_view name, Read read) const {
     const std::optional<std::string> text = parameter(name);
@@ -81,29 +84,30 @@ struct Call : Backend {
     }
   }
 
-  /// Null if no chain is named.
+  /// Returns the chain that the `chain` parameter names, or null if there is no such parameter.
   const ChainConfig* chain_parameter() const;
-  /// The same chain's network.
+  /// Returns the network of the chain that the `chain` parameter names.
   std::optional<std::string> network_parameter() const;
-  /// As the named chain has them, or else as any does.
+  /// These two functions parse the value in the format of the named chain. If no chain is named,
+  /// the format of any configured chain is accepted.
   std::optional<Address> address_parameter() const;
   std::optional<TxHash> tx_hash_parameter() const;
   /// The events of the deposit that `deposit_id` names.
   std::optional<std::vector<EventId>> deposit_events_parameter() const;
 
-  /// Of `/v1/chains/NAME/…`. Throws Refusal.
+  /// Returns the chain NAME in `/v1/chains/NAME/…`. Throws Refusal if it is not configured.
   const ChainConfig& chain_in_path() const;
 
   store::Paging paging() const;
 };
 
-/// These throw InputError.
+/// These two functions throw InputError.
 Time read_time(std::string_view text);
 /// The result refers to `config`, and so outlives `name`.
 [[gnu::no_dangling]] const ChainConfig& read_chain(const Input& name, const Config& config);
 
-/// Reads an address or a hash as `chain` has them, or with none, as the first configured chain that
-/// takes it does.
+/// Parses an address or a hash in the format of `chain`. If `chain` is null, uses the first
+/// configured chain that accepts the text.
 template <class Value>
 Value read_on_any(Value (Family::*parse)(std::string_view) const, std::string_view text,
                   const ChainConfig* chain, const Config& config) {
@@ -126,7 +130,7 @@ RecordId<Prefix> read_id(std::string_view text) {
   throw InputError(R"("{}" is not an id that starts with {})", excerpt(text), Prefix::text);
 }
 
-/// A value, or Refusal.
+/// Returns the value, or throws a "not found" Refusal if there is none.
 template <class T>
 T found(std::optional<T> value, std::string_view what) {
   if (!value) throw not_found(what);

@@ -18,17 +18,18 @@ struct CsvRow {
   std::vector<std::string> cells;
 };
 
-/// Gives the rows of a text that are not blank. It reads only a little ahead, so that a caller can
-/// stop early at no cost.
+/// Returns the rows of a text, and skips blank rows. The reader parses only a little ahead, so a
+/// caller that stops early does not pay for the rest of the text.
 class CsvReader {
 public:
   /// The text must outlive the reader.
   CsvReader(std::string_view text, char separator);
 
-  /// Gives nothing after the last row.
+  /// Returns nothing after the last row.
   std::optional<CsvRow> next();
 
-  /// The row whose quote was never closed, if there is one. It is known after the last row.
+  /// Returns the number of the row whose quote was never closed, if any. The result is known only
+  /// after the last row has been read.
   std::optional<std::size_t> unclosed_quote() const { return unclosed_quote_; }
 
 private:

@@ -11,11 +11,11 @@
 
 namespace depositd::api {
 
-/// Throws InputError or TooManyValues. No text at all stands for `{}`.
+/// Throws InputError or TooManyValues. An empty text is read as `{}`.
 Json parse_json(std::string_view text, const JsonReading& reading = {});
 
-/// A place in a request's JSON, which may be empty. Null counts as empty. Each accessor checks the
-/// value, and throws an InputError that names the field.
+/// A field of a request's JSON. The field may be missing, and null counts as missing. Each accessor
+/// checks the value, and throws an InputError that names the field.
 class Input {
 public:
   /// The value must outlive every input that is taken from it.
@@ -23,12 +23,12 @@ public:
       : value_(&value), path_(std::move(path)) {}
 
   explicit operator bool() const { return is_given() && !value_->is_null(); }
-  /// True for null too, which clears a field in a PATCH.
+  /// Returns true for null too, because null clears a field in a PATCH.
   bool is_given() const { return value_ != nullptr; }
 
   Input operator[](std::string_view key) const;
 
-  /// Refuses any other field, since a mistyped one would otherwise be lost in silence.
+  /// Refuses any other field, because a mistyped field would otherwise be ignored silently.
   const Input& allow_only(std::initializer_list<std::string_view> keys) const;
 
   const Json& value() const;
@@ -37,13 +37,13 @@ public:
   const JsonArray& list(std::size_t max_size) const;
   std::vector<Input> items(std::size_t max_size) const;
 
-  /// One line of at least one character.
+  /// Accepts one line of at least one character.
   std::string text(std::size_t max_bytes = 255) const;
   std::optional<std::string> optional_text(std::size_t max_bytes = 255) const;
-  /// Text, or the digits of a whole number: many systems number their users.
+  /// Accepts text or a whole number, because many systems identify their users by number.
   std::string identifier() const;
   std::optional<std::string> optional_identifier() const;
-  /// Up to 2,000 bytes, which may be several lines.
+  /// Accepts up to 2,000 bytes, in one or more lines.
   std::string paragraphs() const;
   bool flag() const;
   std::int64_t integer(std::int64_t min, std::int64_t max) const;
@@ -59,7 +59,7 @@ public:
     }
   }
 
-  /// Gives the text to `read`.
+  /// Passes the field's text to `read`, and adds the field's name to any InputError.
   template <class Read>
   decltype(auto) parse(Read read) const {
     const std::string given = text(4096);

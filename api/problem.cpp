@@ -18,7 +18,7 @@ net::Response problem(int status, std::string_view code, std::string_view detail
       .add("status", status)
       .add("code", code)
       .add("detail", detail)
-      // Where StableOps' SDKs look for it.
+      // StableOps' SDKs read the error's text from `message`.
       .add("message", detail);
   net::Response response = json_reply(body.take(), status);
   response.headers = {{"Content-Type", "application/problem+json"}};
@@ -36,7 +36,7 @@ net::Response problem(const std::exception_ptr& error) {
     return problem(static_cast<int>(refusal.kind()), refusal.code(), refusal.what());
   } catch (const store::StoreError& failure) {
     if (failure.is_outage()) return problem(503, "store_unavailable", "the store is out of reach");
-    // Class 22 is a value that cannot be stored, such as text that is not UTF-8.
+    // SQLSTATE class 22 means that a value cannot be stored, such as text that is not UTF-8.
     if (failure.state().starts_with("22")) return problem(400, "invalid_request", failure.what());
     spdlog::error("a request failed: {}", failure.what());
   } catch (const std::exception& failure) {

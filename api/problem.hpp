@@ -10,7 +10,8 @@ namespace depositd::api {
 
 net::Response problem(int status, std::string_view code, std::string_view detail);
 
-/// What a user may hear of an exception. Anything unforeseen goes to the log alone.
+/// Turns a C++ exception into a reply that is safe to show to the caller. The details of an
+/// unexpected error go only to the log.
 net::Response problem(const std::exception_ptr& error);
 
 template <class Answer>

@@ -7,7 +7,8 @@
 namespace depositd::api {
 namespace {
 
-/// What stands for `{}`, if the segments fit the path.
+/// If the segments match the path, returns the segment that matched the last `{}`, or an empty
+/// string if the path has no `{}`.
 std::optional<std::string> fit(std::string_view path, const std::vector<std::string>& segments) {
   std::string id;
   for (const std::string& segment : segments) {

@@ -7,27 +7,28 @@
 
 namespace depositd::api {
 
-/// They have one transaction and one time.
+/// Calls that share one transaction and one value of `now`.
 using Calls = std::vector<Call*>;
 
 struct Route {
   static constexpr std::size_t usual_body_bytes = std::size_t{64} * 1024;
 
   std::string_view method;
-  /// Segments may be `{}`. The last of those is the id.
+  /// A segment `{}` matches any text. The last `{}` is the id.
   std::string_view path;
   net::Response (*handle)(Call&) = nullptr;
-  /// The query parameters that it takes.
+  /// The query parameters that the route accepts.
   std::vector<std::string_view> parameters;
   std::size_t max_body_bytes = usual_body_bytes;
   bool uses_store = true;
-  /// It is a merchant's daily business, which the audit log leaves out.
+  /// A routine route is part of a merchant's daily business, and the audit log leaves it out.
   bool is_routine = false;
-  /// In place of `handle`, for a route whose waiting requests share one transaction. If that fails,
-  /// they are run again in smaller groups.
+  /// Replaces `handle` for a route whose waiting requests share one transaction. If the transaction
+  /// fails, the requests are run again in smaller groups.
   std::vector<net::Response> (*handle_group)(const Calls&) = nullptr;
 
-  /// If other keys could make keys, one person could be both keys of an approval.
+  /// Only the owner's key may manage API keys. Otherwise one person could create a second key, and
+  /// give both approvals that an exception needs.
   store::Scope needed_scope() const {
     if (path.starts_with("/v1/api-keys")) return store::Scope::owner;
     if (method == "GET" || path == "/v1/session") return store::Scope::read_only;
@@ -37,10 +38,10 @@ struct Route {
 
 using Routes = std::vector<Route>;
 
-/// `filters`, and the parameters that every list takes.
+/// Returns `filters` together with the parameters that every list accepts.
 std::vector<std::string_view> list_parameters(std::vector<std::string_view> filters = {});
 
-// Each is defined in the file of its name.
+// Each function is defined in the file that is named after its resource.
 Routes address_routes();
 Routes alert_routes();
 Routes audit_log_routes();
@@ -72,8 +73,9 @@ struct Destination {
   std::string id_text;
 };
 
-/// The first route that fits. Throws Refusal if none does, and InputError for a parameter that it
-/// does not take: a mistyped filter would otherwise list everyone's deposits.
+/// Returns the first route that matches. Throws Refusal if no route matches. Throws InputError for
+/// a query parameter that the route does not accept, because a mistyped filter would otherwise list
+/// everyone's deposits.
 Destination find_route(std::string_view method, const net::Target& target);
 
 }  // namespace depositd::api

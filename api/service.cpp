@@ -19,7 +19,8 @@ net::Response all_well() {
   return json_reply(Fields().add("status", "ok").take());
 }
 
-/// A signed body is read before its sender is known, so it cannot be as large.
+/// A signed request's body is read before its sender is proven, so such a body has a lower size
+/// limit.
 constexpr std::size_t max_signed_body_bytes = std::size_t{2} << 20U;
 
 void check_scope(const Route& route, store::Scope scope) {
@@ -33,7 +34,8 @@ void check_scope(const Route& route, store::Scope scope) {
                 to_string(scope));
 }
 
-/// In a transaction of its own, so that a request which fails cannot be replayed either.
+/// Marks the signature as used in a separate transaction, so that even a request that fails cannot
+/// be replayed.
 void use_signature(const Caller& caller, store::Connection& connection) {
   const bool is_fresh = connection.transact([&](store::Transaction& transaction) {
     return use_once(transaction, *caller.signature, caller.signature_expires_at, wall_clock());
@@ -103,7 +105,8 @@ void Service::handle(net::Request request, net::Respond respond) {
   });
 }
 
-/// Such requests take turns at one lock anyway, so one worker takes all that have come.
+/// The requests for such a route would wait for the same database lock anyway, so one worker
+/// handles all the queued requests together.
 void Service::enqueue(const Route& route, Job job) {
   const std::scoped_lock lock(mutex_);
   Queue& queue = queues_[&route];
@@ -137,7 +140,7 @@ void Service::serve(std::vector<Job> jobs, store::Connection& connection) const 
     }
   });
 
-  // A group that fails is halved, until the request that is at fault stands alone.
+  // A group that fails is split in half, again and again, until the faulty request is alone.
   for (std::vector<std::span<const Job>> groups = {jobs}; !jobs.empty() && !groups.empty();) {
     const std::span<const Job> group = groups.back();
     groups.pop_back();
@@ -181,7 +184,7 @@ net::Response Service::refusal(const net::Request& /*head*/, int status,
   return problem(status, status == 400 ? "invalid_request" : "too_large", reason);
 }
 
-/// All are for one route.
+/// All the jobs must be for the same route.
 std::vector<net::Response> Service::run(std::span<const Job> jobs,
                                         store::Connection& connection) const {
   const Time now = wall_clock();

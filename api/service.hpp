@@ -11,10 +11,11 @@
 
 namespace depositd::api {
 
-/// The HTTP API. It checks the key on the server's thread, and runs routes on the database's.
+/// The HTTP API. The service checks the API key on the server's thread, and runs routes on the
+/// database's threads.
 class Service final : public net::Service {
 public:
-  /// `checkout` is null if the page has a listener of its own.
+  /// `checkout` is null if the checkout page has its own listener.
   Service(Backend backend, store::Database& database, Checkout* checkout);
 
   void handle(net::Request request, net::Respond respond) override;

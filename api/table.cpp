@@ -20,11 +20,11 @@
 namespace depositd::api {
 namespace {
 
-/// A place in the layout; none for a column that it lacks.
+/// A column's index in the layout, or nothing for a column that the layout lacks.
 using Column = std::optional<std::size_t>;
 
 constexpr std::string_view separators = ",;\t|";
-/// The separator is judged by this much of the start.
+/// The separator is chosen from this many bytes at the start of the text.
 constexpr std::size_t sample_bytes = 16'384;
 /// The header is looked for in this many rows that are not blank.
 constexpr std::size_t max_opening_rows = 200;
@@ -55,7 +55,8 @@ bool is_header(const CsvRow& row, const TableLayout& layout) {
   });
 }
 
-/// An address or an id, even one that is mistyped or that a spreadsheet has made into a number.
+/// Returns true if a cell could be an address or an id, even if it is mistyped or a spreadsheet has
+/// turned it into a number.
 bool may_hold_key(const CsvRow& row) {
   return std::ranges::any_of(row.cells, [](const std::string& cell) {
     std::size_t run = 0;
@@ -69,10 +70,10 @@ bool may_hold_key(const CsvRow& row) {
 
 /// The start of a list, where its title and its header are.
 struct ListStart {
-  /// The rows before the first that may hold a key.
+  /// The rows before the first row that may hold a key, which means an address or an id.
   std::vector<CsvRow> rows;
   std::optional<CsvRow> first_with_key;
-  /// The last row that looks like a header, since a title can look like one too.
+  /// The header is the last row that looks like a header, because a title can also look like one.
   std::optional<CsvRow> header;
 };
 
@@ -89,8 +90,8 @@ ListStart read_opening(std::string_view text, char separator, const TableLayout&
   return opening;
 }
 
-/// The one that finds a header with the most cells, or else splits the first key's line the
-/// most.
+/// Chooses the separator that finds the header with the most cells. If no separator finds a header,
+/// chooses the separator that splits the first row with a key into the most cells.
 char find_separator(std::string_view text, const TableLayout& layout) {
   const auto merit = [&](char separator) {
     const ListStart opening = read_opening(text.substr(0, sample_bytes), separator, layout);
@@ -120,8 +121,9 @@ bool has_piece_of_address(std::string_view text) {
   return false;
 }
 
-/// Above a list with no header, any row could be a broken address. The row right above the first
-/// address could also be the heading of other addresses, such as "Withdrawal address".
+/// Above a list with no header, any row could be a damaged address and not a title. The row right
+/// above the first address could also be a heading that means other addresses, such as "Withdrawal
+/// address".
 void check_titles(const ListStart& opening, const TableLayout& layout) {
   for (const CsvRow& row : opening.rows) {
     const std::string text = join(row.cells, " ");

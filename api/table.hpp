@@ -16,16 +16,16 @@ struct TableLayout {
     std::string_view name;
     /// The headings that mean this column, in lower case with only letters and digits.
     std::vector<std::string_view> headings;
-    /// Its cells may have exponents, and a row may give their total.
+    /// The column's cells may have exponents, and a row may give the column's total.
     bool holds_amounts = false;
   };
 
   std::vector<Column> columns;
-  /// A header has at least one of this many first columns.
+  /// The first `keys` columns identify a row. A header must name at least one of them.
   std::size_t keys = 1;
-  /// With no header, a line holds just the first column.
+  /// The list may have no header. Each line then holds only the first column.
   bool may_be_bare = false;
-  /// Such as "address,user_id".
+  /// An example for error messages, such as "address,user_id".
   std::string_view sample_header;
 };
 
@@ -38,30 +38,31 @@ struct ColumnReading {
 };
 
 struct TableRow {
-  /// As the spreadsheet numbers it.
+  /// The row's number as a spreadsheet shows it.
   std::size_t number = 0;
-  /// In the layout's order. An empty cell is none.
+  /// The cells are in the layout's order. An empty cell has no value.
   std::vector<std::optional<std::string>> cells;
 };
 
 struct Table {
-  /// In the file's order.
+  /// The columns are in the file's order.
   std::vector<ColumnReading> columns;
   std::vector<TableRow> rows;
 };
 
-/// Reads a list as spreadsheets save it: UTF-8, with commas, semicolons, tabs or bars, and perhaps
-/// blank rows, a title and columns that we do not know. It stops at one row more than `max_rows`.
+/// Reads a list as spreadsheets save it: UTF-8, with commas, semicolons, tabs or bars. The list may
+/// have blank rows, a title and unknown columns. Stops after `max_rows` + 1 rows.
 ///
-/// A row that could hold an address or an id is never passed over. Throws an InputError that names
-/// the row.
+/// A row that could hold an address or an id is never skipped. Throws an InputError that names the
+/// row.
 Table read_table(std::string_view text, const TableLayout& layout,
                  std::size_t max_rows = any_number_of_rows);
 
-/// True for what a database or a program writes where it has no value, such as `NULL` or `\N`.
+/// Returns true for the text that a database or a program writes for a missing value, such as
+/// `NULL` or `\N`.
 bool is_null_marker(std::string_view cell);
 
-/// A spreadsheet takes no cell of it for a formula.
+/// Escapes the cells so that a spreadsheet does not treat any of them as a formula.
 std::string csv_line(const std::vector<std::string>& cells);
 
 }  // namespace depositd::api

@@ -15,7 +15,8 @@ constexpr int api_clients = 64;
 constexpr std::string_view bench_wallet =
     R"(wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt")";
 
-/// Each client sends its next request when it has the reply to its last. Gives the rate.
+/// Each client sends its next request as soon as it has the previous reply. Returns the requests
+/// per second.
 double load(Environment& environment, const std::string& path, std::int64_t count,
             const std::function<std::string(std::int64_t)>& body_of) {
   const net::Origin origin =

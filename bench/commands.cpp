@@ -26,7 +26,8 @@ void expect_text(const std::string& output, const std::string& text) {
     throw std::runtime_error(std::format(R"(expected "{}" in: {})", text, output.substr(0, 500)));
 }
 
-/// With `size` addresses, and as many deposits among ten times as many transfers.
+/// Times the commands on a store with `size` addresses and `size` deposits. One transfer in ten is
+/// a deposit.
 Times time_store_commands(const Options& options, std::int64_t size) {
   Environment::Setup setup = options.environment(size);
   setup.settings = "webhooks.polled = true";

@@ -12,7 +12,7 @@
 namespace depositd::bench {
 namespace {
 
-/// Answers at once. After the first time, each reply is only a copy.
+/// An Rpc that answers at once. A repeated query gets a copy of the cached reply.
 class Replay final : public Rpc {
 public:
   explicit Replay(const sandbox::Node& node) : node_(node) {}
@@ -25,7 +25,7 @@ public:
     co_return Reply{200, copy_of(entry->second)};
   }
 
-  /// Gives the number of bytes.
+  /// Returns the number of bytes that were parsed.
   std::size_t parse_all(simdjson::dom::parser& parser) const {
     std::size_t bytes = 0;
     for (const auto& [query, reply] : replies_) {
@@ -37,7 +37,7 @@ public:
   }
 
 private:
-  /// With room for simdjson's padding, as the HTTP client leaves.
+  /// The copy has room for simdjson's padding, like a reply from the HTTP client.
   static std::string copy_of(const std::string& text) {
     std::string copy;
     copy.reserve(text.size() + simdjson::SIMDJSON_PADDING);

@@ -13,7 +13,7 @@
 
 namespace depositd::bench {
 
-/// Counts a service's requests, and holds back each response, as a distant or slow one would.
+/// Counts a service's requests, and delays each response to imitate a distant or slow service.
 class Delayed final : public net::Service {
 public:
   Delayed(net::Service& inner, Duration delay) : inner_(inner), delay_(delay) {}
@@ -21,7 +21,7 @@ public:
   void handle(net::Request request, net::Respond respond) override;
   std::int64_t count() const { return count_; }
 
-  /// Drops what is held back. Call it before the server is destroyed.
+  /// Drops the responses that are still delayed. Call this function before the server is destroyed.
   void stop();
 
 private:

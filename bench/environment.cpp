@@ -98,7 +98,7 @@ Cost Environment::measure(const std::function<void()>& prepare,
     sandbox::wait_for(
         "the work to be done",
         [&] {
-          // Asking costs the gateway CPU time, so the longer the work, the less often.
+          // Each check costs the gateway CPU time, so the checks become rarer as the work goes on.
           std::this_thread::sleep_for((std::chrono::steady_clock::now() - began) / 50);
           peak = std::max(peak, megabytes());
           return is_done();
@@ -130,7 +130,7 @@ Cost Environment::catch_up(std::int64_t blocks, std::int64_t block_size,
 }
 
 Seconds Environment::restart() {
-  // A clean stop leaves PostgreSQL nothing to replay.
+  // After a checkpoint and a clean stop, PostgreSQL has no log to replay at its next start.
   run_to_end(
       {store::find_program("psql"), store_url(), "-c", "VACUUM ANALYZE", "-c", "CHECKPOINT"});
   gateway_.stop(SIGTERM);

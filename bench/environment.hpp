@@ -28,7 +28,7 @@ class Environment {
 public:
   struct Setup {
     os::Path program;
-    /// It imports `address(0)` and on.
+    /// How many addresses to import, starting with `address(0)`.
     std::int64_t addresses = 0;
     std::size_t shards = 1;
     std::string chain = "polygon";
@@ -38,7 +38,7 @@ public:
     Duration poll_every{20};
     BlockCount finality_lag = 4;
     bool has_log_times = true;
-    /// TOML: with dotted keys, and for the chain's table.
+    /// Extra TOML. `settings` has dotted keys, and `more` goes into the chain's table.
     std::string settings;
     std::string more;
     std::vector<std::string> environment;
@@ -47,10 +47,10 @@ public:
   explicit Environment(const Setup& setup);
 
   static Address address(std::int64_t number);
-  /// Of the first asset.
+  /// Pays in the first asset.
   sandbox::Payment pay(const Address& to);
-  /// Mines blocks in which every so many transfers is a deposit, and makes them final. Gives the
-  /// number of deposits.
+  /// Mines blocks in which one of every `transfers_per_deposit` transfers is a deposit, and makes
+  /// the blocks final. Returns the number of deposits.
   std::int64_t mine(std::int64_t blocks, std::int64_t block_size,
                     std::int64_t transfers_per_deposit);
 
@@ -63,20 +63,21 @@ public:
   sandbox::ApiClient& api() const { return gateway_.api(); }
   std::string store_url() const;
 
-  /// Runs `prepare` while the gateway is frozen, and then times it until `is_done`.
+  /// Runs `prepare` while the gateway is frozen, and then measures the gateway until `is_done`.
   Cost measure(const std::function<void()>& prepare, const std::function<bool()>& is_done);
   bool is_final() const;
 
-  /// Measures the reading of what `mine` makes, and checks the deposits.
+  /// Calls `mine`, measures how the gateway reads those blocks, and checks the deposits.
   Cost catch_up(std::int64_t blocks, std::int64_t block_size, std::int64_t transfers_per_deposit);
 
-  /// Stops the gateway, and times its start until it has read a new block.
+  /// Stops the gateway, and measures the time from its next start until it has read a new block.
   Seconds restart();
-  /// Kills the gateway with SIGKILL, and perhaps PostgreSQL first, and starts it again.
+  /// Kills the gateway with SIGKILL, and starts it again. With `with_store`, kills PostgreSQL
+  /// first.
   void crash(bool with_store);
 
-  /// Runs one of the program's commands against it, and gives its output. Throws unless it
-  /// succeeds.
+  /// Runs a depositd command against the gateway, and returns the output. Throws if the command
+  /// fails.
   std::string command(std::vector<std::string> arguments, bool calls_api = true) const;
 
   std::int64_t total(const std::string& list) const;
@@ -93,11 +94,11 @@ private:
 
 Network network_of(const std::string& chain, const std::string& assets);
 
-/// Runs a program to its end, and gives its output. Throws unless it succeeds.
+/// Runs a program until it exits, and returns its output. Throws if the program fails.
 std::string run_to_end(std::vector<std::string> arguments,
                        std::vector<std::string> environment = {});
 
-/// Throws unless they are equal: a fast wrong answer is no result.
+/// Throws if the counts differ, because a measurement of a wrong result is worthless.
 void expect_count(std::string_view what, std::int64_t found, std::int64_t expected);
 
 }  // namespace depositd::bench

@@ -13,8 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A year of final deposits, to 100,000 users. A real store would have three events for each; a
-/// tenth of that stands in.
+/// Creates a year of final deposits to 100,000 users. A real store would have three events for each
+/// deposit. This store gets only a tenth of those events.
 constexpr const char* make_history = R"(
   WITH made AS (
     INSERT INTO deposits (id, network, status, sequence, purpose, user_id, asset, decimals, contract, amount,

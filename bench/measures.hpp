@@ -7,7 +7,8 @@
 
 namespace depositd::bench {
 
-// Each is defined in the file of its name. It adds its figures, and throws if a result is wrong.
+// Each benchmark is defined in the file that is named after it. A benchmark adds its figures to the
+// table, and throws if a result is wrong.
 
 struct Options {
   os::Path program;
@@ -18,7 +19,7 @@ struct Options {
   std::int64_t requests = 30'000;
   std::int64_t rows = 1'000'000;
   std::int64_t kills = 200;
-  /// For sizes that no option sets.
+  /// Shrinks the sizes that no other option sets.
   bool is_brief = false;
 
   std::int64_t scaled(std::int64_t size) const {
@@ -27,39 +28,40 @@ struct Options {
   Environment::Setup environment(std::int64_t watched) const { return {program, watched, shards}; }
 };
 
-/// The target for memory.
+/// The target for memory use with this many addresses.
 inline double allowed_megabytes(std::int64_t addresses) {
   return 60 + 64e-6 * static_cast<double>(addresses);
 }
 
-/// Catching up, beside the peers; and with the same addresses start-up, memory, idling, and the
-/// time to a webhook.
+/// Measures catching up, and compares depositd with the programs in `bench/peers`. Also measures
+/// start-up, memory, idle load, and the time to a webhook.
 void measure_scan(const Options& options, Table& table);
 
-/// Each family's reader, beside simdjson alone on the same bytes.
+/// Compares each family's block reader with simdjson alone on the same bytes.
 void measure_decoders(const Options& options, Table& table);
 
-/// From blocks in which every transfer is a deposit to three verified, recorded webhooks for each.
+/// Measures the path from blocks in which every transfer is a deposit to three verified and
+/// recorded webhooks for each deposit.
 void measure_webhooks(const Options& options, Table& table);
 
-/// Making addresses and orders from many clients at once, beside pgbench.
+/// Measures how fast many concurrent clients create addresses and orders, compared with pgbench.
 void measure_api(const Options& options, Table& table);
 
-/// The calls that following and catching up take, and what `shards` and `qps` do when a provider is
-/// far away.
+/// Counts the provider calls that following a chain and catching up need. Also measures the effect
+/// of `shards` and `qps` when a provider is far away.
 void measure_providers(const Options& options, Table& table);
 
-/// The most memory with a million webhooks waiting, and with a month of Polygon to catch up.
+/// Measures peak memory with a million webhooks waiting, and with a month of Polygon to catch up.
 void measure_memory(const Options& options, Table& table);
 
-/// What the console asks for, from a large store.
+/// Times the console's requests on a large store.
 void measure_lists(const Options& options, Table& table);
 
-/// The operator's commands, at one size and at ten times that.
+/// Times the operator's commands at two sizes, one ten times the other.
 void measure_commands(const Options& options, Table& table);
 
-/// Deposits and reorgs while the gateway, and every fourth time PostgreSQL too, is killed at
-/// random.
+/// Makes deposits and reorgs, and kills the gateway at random moments. Every fourth time,
+/// PostgreSQL is killed too.
 void run_soak(const Options& options, Table& table);
 
 }  // namespace depositd::bench

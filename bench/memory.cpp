@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr std::int64_t memory_addresses = 100'000;
 
-/// Runs `load` at a tenth of `size` and then at all of it.
+/// Runs `load` at a tenth of `size`, and then at the full size.
 void compare_peaks(const Options& options, Table& table, const std::string& name, std::int64_t size,
                    const std::function<Cost(Environment&, std::int64_t)>& load) {
   const auto peak_at = [&](std::int64_t part) {
@@ -35,7 +35,7 @@ Cost pile_up_webhooks(Environment& environment, std::int64_t events) {
   return cost;
 }
 
-/// The simulated node holds every transfer, so these blocks have few.
+/// The simulated node keeps every transfer in memory, so these blocks have few transfers.
 Cost catch_up_sparse(Environment& environment, std::int64_t blocks) {
   return environment.catch_up(blocks, 3, 100);
 }

@@ -46,7 +46,8 @@ Cost run_peer(std::string_view name, Environment& environment, const PeerJob& jo
         std::chrono::minutes(20));
   };
 
-  // It waits for a signal at its start, and stays at its end, so that its CPU time can be read.
+  // The peer waits for a signal before its work, and keeps running afterwards, so that its CPU time
+  // can be read.
   await("ready");
   const Seconds own = cpu_time(peer.id());
   const Seconds all = descendants_cpu_time(getpid());

@@ -6,20 +6,20 @@
 
 namespace depositd::bench {
 
-/// What a program in `bench/peers` is to do with the rig's blocks.
+/// The work that a program in `bench/peers` must do on the environment's blocks.
 struct PeerJob {
   BlockHeight first;
   BlockHeight last;
   std::int64_t addresses = 0;
-  /// How many it must store.
+  /// How many deposits the peer must store.
   std::int64_t deposits = 0;
-  /// With these, it also sends three webhooks for each.
+  /// If these two fields are set, the peer also sends three webhooks for each deposit.
   std::string receiver;
   std::string secret;
 };
 
-/// Stops the rig's gateway, and runs the peer on a PostgreSQL like its own. Start-up is not
-/// counted.
+/// Stops the environment's gateway, and runs the peer on a PostgreSQL like the gateway's. The
+/// peer's start-up is not counted.
 Cost run_peer(std::string_view name, Environment& environment, const PeerJob& job);
 
 }  // namespace depositd::bench

@@ -8,8 +8,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Time runs fast here: a block and a poll every 25 ms, and the audit as many blocks later as come
-/// in two minutes.
+/// Time runs fast here: there is a block and a poll every 25 ms. The audit stays behind by as many
+/// blocks as the real chain makes in two minutes.
 double calls_per_block(const Options& options, const std::string& chain, const std::string& assets,
                        BlockCount finality_lag) {
   Environment::Setup setup = options.environment(1000);
@@ -19,7 +19,7 @@ double calls_per_block(const Options& options, const std::string& chain, const s
   setup.finality_lag = finality_lag;
   const BlockCount audit_lag = 2min / network_of(chain, assets).block_time;
   setup.more = std::format("audit_after = '{}ms'\n", options.scaled(audit_lag * 25));
-  // It decides whether a poll is worth a whole block.
+  // On TRON, the block time decides whether a poll asks for a whole block.
   if (chain == "tron") setup.more += "block_time = '25ms'";
   Environment environment(setup);
   const std::int64_t warm_up = options.scaled(160);

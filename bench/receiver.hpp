@@ -10,7 +10,7 @@
 
 namespace depositd::bench {
 
-/// An endpoint that verifies each webhook, and counts the distinct ones.
+/// An endpoint that verifies each webhook, and counts the distinct webhook ids.
 class Receiver {
 public:
   using Instant = std::chrono::steady_clock::time_point;

@@ -23,7 +23,8 @@ void measure_rest(const Options& options, Environment& environment, Table& table
             at_most(allowed_megabytes(options.addresses)));
 }
 
-/// From the node's reply that first shows a block, to the webhook for its deposit.
+/// Measures the time from the node's first reply that shows a block to the webhook for that block's
+/// deposit.
 double measure_latency(const Options& options, Environment& environment) {
   const Receiver receiver(environment.api(), 0ms, {"deposit.detected"});
   std::atomic<Receiver::Instant> shown_at;
@@ -54,7 +55,7 @@ double rate_of(BlockCount blocks, Seconds time) {
   return static_cast<double>(blocks * block_size) / std::max(time.count(), 0.01);
 }
 
-/// Gives our transfers per CPU second.
+/// Returns depositd's transfers per CPU second.
 double measure_beside_peers(const Options& options, Table& table) {
   const std::int64_t addresses = options.scaled(100'000);
   Environment::Setup setup = options.environment(addresses);
@@ -84,7 +85,7 @@ double measure_beside_peers(const Options& options, Table& table) {
   return own;
 }
 
-/// With the polling that a preset has.
+/// Polls at an interval that is typical of a preset.
 void measure_idling(const Options& options, Table& table) {
   Environment::Setup setup = options.environment(1000);
   setup.poll_every = 1500ms;

@@ -29,7 +29,8 @@ public:
     return std::ssize(ids_);
   }
 
-  /// Each payment that is on the chain has one credit, and nothing else has any.
+  /// Checks that each payment on the chain has exactly one credit, and that nothing else is
+  /// credited.
   void check(const sandbox::Chain& chain, std::int64_t deposits) {
     expect_count("credited transactions", count(), deposits);
     const std::scoped_lock lock(mutex_);
@@ -68,7 +69,7 @@ void run_soak(const Options& options, Table& table) {
       environment.pay(Environment::address(paid % users));
     }
     environment.chain().mine();
-    // A payment that a reorg drops, and that must never be credited.
+    // A reorg drops this payment, so it must never be credited.
     environment.pay(Environment::address(0));
     environment.chain().mine();
     pause_randomly();

@@ -18,7 +18,7 @@ inline Target at_most(double value) {
   return {value, true};
 }
 
-/// Prints each figure as it comes, and at the end a chart of those that have a target.
+/// Prints each figure as it is added. At the end, prints a chart of the figures that have a target.
 class Table {
 public:
   static void begin(std::string_view title);
@@ -27,7 +27,7 @@ public:
   void print_chart() const;
 
 private:
-  /// By name: the figure as a multiple of its target, where more is better.
+  /// Each figure's name, and its value as a multiple of its target. A higher score is better.
   std::vector<std::pair<std::string, double>> scores_;
 };
 

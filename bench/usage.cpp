@@ -12,7 +12,7 @@
 namespace depositd::bench {
 namespace {
 
-/// The fields of /proc/PID/stat from the third on; see proc(5).
+/// Returns the fields of /proc/PID/stat, starting with the third; see proc(5).
 std::vector<std::string> process_facts(const os::Path& folder) {
   std::string line;
   std::getline(std::ifstream(folder / "stat"), line);
@@ -20,7 +20,7 @@ std::vector<std::string> process_facts(const os::Path& folder) {
   return {std::istream_iterator<std::string>(fields), {}};
 }
 
-/// The sum of a user time and the system time after it.
+/// Returns the sum of the user time at `place` and the system time in the next field.
 Seconds time_at(const std::vector<std::string>& facts, std::size_t place) {
   return Seconds((std::stod(facts[place]) + std::stod(facts[place + 1])) /
                  static_cast<double>(sysconf(_SC_CLK_TCK)));
@@ -42,7 +42,7 @@ Seconds descendants_cpu_time(pid_t root) {
       const auto facts = process_facts(entry.path());
       if (facts.empty() || entry.is_symlink() || std::stoi(facts[1]) != family[i]) continue;
       family.push_back(std::stoi(entry.path().filename()));
-      // With its children that have ended, such as autovacuum's.
+      // Also count the process's children that have exited, such as autovacuum workers.
       sum += time_at(facts, 11) + time_at(facts, 13);
     }
   }

@@ -8,13 +8,13 @@
 
 namespace depositd::bench {
 
-// What processes have used, from /proc.
+// The CPU time and memory that processes have used, as /proc reports them.
 
 using Seconds = std::chrono::duration<double>;
 
-/// User and system time.
+/// Returns the sum of user and system time.
 Seconds cpu_time(pid_t process);
-/// Of all that it has started, and that they have.
+/// Returns the CPU time of the children of `root`, of their children, and so on.
 Seconds descendants_cpu_time(pid_t root);
 
 double resident_megabytes(pid_t process);

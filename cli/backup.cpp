@@ -33,7 +33,7 @@ std::string wallet_print(const WalletConfig& wallet) {
   return to_hex(sha256(wallet.receiving.fingerprint() + std::string(wallet.address_at(0).bytes())));
 }
 
-/// What must be kept with a backup, in words.
+/// Describes the keys that the operator must keep together with a backup.
 std::vector<std::string> needed_keys(const Config& config) {
   std::vector<std::string> keys = {
       "the master key: DEPOSITD_MASTER_KEY, or master.key in data_dir"};
@@ -55,8 +55,8 @@ void check_wallets(const api::Input& manifest, const Config& config) {
   }
 }
 
-/// Gives the keystore that is to be put in place, if one is. One that is there may have later keys,
-/// and stays.
+/// Returns the backup's keystore if the configured keystore file is missing. An existing keystore
+/// is kept, because it may hold newer keys.
 std::optional<Keystore> check_keys(const api::Input& manifest, const os::Path& folder,
                                    const SecretBox& secrets, Config& config) {
   for (const api::Input& proof : manifest["master_key_proofs"].items(1000)) {
@@ -71,7 +71,7 @@ std::optional<Keystore> check_keys(const api::Input& manifest, const os::Path& f
   return is_missing ? keystore : std::nullopt;
 }
 
-/// Gives the number of open exceptions.
+/// Returns the number of open exceptions.
 std::int64_t make_safe(store::Transaction& transaction, const Config& config, std::uint32_t skip,
                        RestoredIndexes indexes) {
   const Time now = wall_clock();
@@ -82,7 +82,8 @@ std::int64_t make_safe(store::Transaction& transaction, const Config& config, st
         skip_addresses(transaction, config, wallet, indexes.of(name), skip, now);
     if (skip > 0) indexes.raise(name, next);
   }
-  // The record is written before the commit, so that no address is given out without it.
+  // The indexes are saved before the commit, so that no address is given out before they are on
+  // disk.
   for (const std::string& failure : indexes.save()) {
     std::println(stderr, "A later restore may need a larger --skip, since {}", failure);
   }
@@ -124,7 +125,8 @@ int backup(const Remote& remote, const os::Path& folder) {
       .add("master_key_proofs", proofs)
       .put("wallets", wallets.take());
 
-  // The manifest comes last, so a backup that was cut short cannot be taken for a whole one.
+  // The manifest is written last, so an interrupted backup cannot be mistaken for a complete
+  // backup.
   os::create_private_folder(folder);
   if (keystore) os::create_private_file(folder / keystore_name, keystore->serialize());
   show_progress("copying", 0, 1);

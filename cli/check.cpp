@@ -30,7 +30,7 @@ void warn(std::format_string<Args...> format, Args&&... args) {
   std::println("  warning: {}", std::format(format, std::forward<Args>(args)...));
 }
 
-/// Waits for each reply, so every task is done when it is returned.
+/// An Rpc that waits for each reply, so every task is already complete when it is returned.
 class BlockingRpc final : public Rpc {
 public:
   BlockingRpc(const ProviderConfig& provider, net::Transport& transport)
@@ -54,8 +54,8 @@ private:
 
 enum class Pass { scan, audit };
 
-/// Reads a block in the way that the scan or its audit will. Gives false if it has read a whole
-/// block that holds no transfer.
+/// Reads a block in the same way as the scan or the audit. Returns false if the block was read in
+/// full and holds no transfer.
 bool try_reading(const ChainConfig& chain, BlockReader& reader, BlockHeight height, ScanBy scan_by,
                  Pass pass) {
   BlockBatch batch{.is_reread = pass == Pass::audit, .is_last_resort = true};
@@ -65,7 +65,8 @@ bool try_reading(const ChainConfig& chain, BlockReader& reader, BlockHeight heig
   return true;
 }
 
-/// The average of the latest blocks. None if they span too little time, as on a new local chain.
+/// Returns the average time between the latest blocks. Returns nothing if those blocks span too
+/// little time, as on a new local chain.
 std::optional<Duration> measure_block_time(const ChainConfig& chain, BlockReader& reader,
                                            const Header& head) {
   // Block 0 is left out, since its time can be long before the chain began.
@@ -78,7 +79,7 @@ std::optional<Duration> measure_block_time(const ChainConfig& chain, BlockReader
   return std::max<Duration>(span / count, 1ms);
 }
 
-/// Gives the measured block time, or else the configured one.
+/// Returns the measured block time, or the configured block time if it cannot be measured.
 Duration check_block_time(const ChainConfig& chain, BlockReader& reader, const Header& head) {
   const Duration configured = chain.network.block_time;
   std::optional<Duration> measured;
@@ -98,10 +99,12 @@ Duration check_block_time(const ChainConfig& chain, BlockReader& reader, const H
   return *measured;
 }
 
-/// Tries what the audit, a rescan, reconciliation and the scan after downtime ask about the past.
+/// Tries the queries about old blocks that the audit, a rescan, reconciliation and the scan after
+/// downtime need.
 class HistoryCheck {
 public:
-  /// `is_blind` says that the provider cannot trace even a recent block, which has been reported.
+  /// `is_blind` means that the provider cannot trace even a recent block. The caller has already
+  /// reported that problem.
   HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy scan_by, bool is_blind)
       : chain_(chain), rpc_(rpc), scan_by_(scan_by), is_blind_(is_blind) {}
 
@@ -135,7 +138,8 @@ public:
     }
   }
 
-  /// A reader hides a refused range by asking for less, so only the count of calls shows that.
+  /// If the provider refuses a range, the reader silently asks for smaller ranges. So only the
+  /// number of calls shows the refusal.
   void try_log_range(BlockHeight finalized) const {
     Network logged = chain_.network;
     if (!logged.native_logs) std::erase_if(logged.assets, std::mem_fn(&Asset::is_native));
@@ -188,8 +192,8 @@ public:
   }
 
 private:
-  /// Gives false if the provider hides more of this block than of a recent one. Each block gets a
-  /// new reader, since a reader remembers what its provider lacks.
+  /// Returns false if the provider shows less of this block than of a recent block. Each block gets
+  /// a new reader, because a reader remembers what its provider lacks.
   bool reads_whole(BlockHeight height) const {
     const std::unique_ptr<BlockReader> reader =
         chain_.family().open_block_reader(chain_.network, rpc_);
@@ -242,12 +246,14 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const Duration age = std::max<Duration>(wall_clock() - head.time, 0s);
   std::println("  head {}, {} s old; final {} blocks behind", head.id.height.value, age / 1s,
                head.id.height - finalized.id.height);
-  // A node may have dropped the state of a final block, and some indexes have only those.
+  // A scan by blocks is tried on a recent block, because a node may have dropped the state of a
+  // final block. A scan by addresses is tried on a final block, because some indexes hold only
+  // final blocks.
   const bool goes_in_rounds = calls_per_round(*reader, 1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
       goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
   const ScanBy scan_by = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
-  // An empty block needs no trace, and so shows nothing of what the provider lacks.
+  // An empty block needs no trace, so it cannot show whether the provider lacks traces.
   for (BlockCount back = 0; back <= std::min<BlockCount>(recent.value, 10); ++back) {
     const bool has_transfers = try_reading(chain, *reader, recent - back, scan_by, Pass::scan);
     if (has_transfers || !reader->blind_spot().empty() || !chain.network.watches_native()) break;

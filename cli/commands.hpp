@@ -7,7 +7,8 @@
 
 #include "os/files.hpp"
 
-// Each is defined in the file of its name. It gives the exit code, or throws with the cause.
+// Each command is defined in the file that is named after it. A command returns the exit code, or
+// throws an exception with the cause.
 namespace depositd::cli {
 
 int serve(const os::Path& config_file);
@@ -18,29 +19,29 @@ int init(const os::Path& config_file, const std::vector<std::string>& chains,
 
 struct WalletOptions {
   os::Path config_file;
-  /// Empty for the config's.
+  /// If the path is empty, the config's keystore is used.
   os::Path keystore;
   bool as_json = false;
 };
 
-/// These four are in wallet.cpp.
+/// The next four commands are in wallet.cpp.
 int create_wallet(const WalletOptions& options);
 int restore_wallet(const WalletOptions& options);
 int import_keys(const WalletOptions& options);
 int show_xpubs(const WalletOptions& options);
 int rotate_key(const WalletOptions& options);
 
-/// For the commands that call the running gateway, or work on its store.
+/// The options of the commands that call the running gateway, or work on its store.
 struct Remote {
   os::Path config_file;
-  /// Empty for the config's listener.
+  /// If the URL is empty, the config's listener is used.
   std::string url;
   bool as_json = false;
 };
 
 struct ImportOptions {
   os::Path file;
-  /// These may be empty.
+  /// These two fields may be empty.
   std::string mode, chain;
   bool is_dry_run = false;
 };
@@ -53,7 +54,7 @@ struct RescanOptions {
 };
 
 struct ControlOptions {
-  /// pause, resume or skip.
+  /// The action is "pause", "resume" or "skip".
   std::string action;
   std::string chain, note;
   std::optional<std::int64_t> block;
@@ -79,7 +80,7 @@ struct KeyOptions {
 
 int migrate(const Remote& remote);
 
-/// Both are in backup.cpp.
+/// The next two commands are in backup.cpp.
 int backup(const Remote& remote, const os::Path& folder);
 int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip);
 
@@ -91,12 +92,12 @@ int rescan(const Remote& remote, const RescanOptions& options);
 int reconcile(const Remote& remote, const ReconcileOptions& options);
 int sweep(const Remote& remote, const SweepOptions& options);
 
-/// These three are in keys.cpp.
+/// The next three commands are in keys.cpp.
 int create_key(const Remote& remote, const KeyOptions& options);
 int list_keys(const Remote& remote);
 int revoke_key(const Remote& remote, const std::string& name);
 
-/// With `once`, it ends after its own first deposit.
+/// With `once`, the sandbox exits after it has credited its first sample deposit.
 int run_sandbox(std::uint16_t port, bool once);
 
 }  // namespace depositd::cli

@@ -11,7 +11,7 @@
 
 namespace depositd::cli {
 
-/// A client of the running gateway: at `url`, or with none, at the config's listener.
+/// Returns a client of the running gateway at `url`. If `url` is empty, uses the config's listener.
 inline sandbox::ApiClient connect_to(const Config& config, const std::string& url) {
   const Listen& own = config.listen;
   // The listener's certificate need not name the address that it listens on.
@@ -21,7 +21,7 @@ inline sandbox::ApiClient connect_to(const Config& config, const std::string& ur
           Credentials::existing_admin_key(config.data_dir), trust};
 }
 
-/// Only on a terminal.
+/// Prints a progress bar, but only if standard error is a terminal.
 inline void show_progress(std::string_view stage, std::size_t done, std::size_t total) {
   if (total == 0 || isatty(STDERR_FILENO) == 0) return;
   constexpr std::size_t width = 30;

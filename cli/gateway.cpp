@@ -33,8 +33,8 @@ void raise_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// Keeps a listener to one of `parts` equal shares of the file descriptors, so that no flood of
-/// connections leaves the other listener, the store or the providers without any.
+/// Limits a listener to one of `parts` equal shares of the file descriptors. A flood of connections
+/// then cannot take the descriptors that the other listener, the store or the providers need.
 net::ServerLimits limits_within_share(std::size_t parts) {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
@@ -107,7 +107,7 @@ void Gateway::start(api::Sandbox* sandbox) {
       config_.checkout.public_url.value_or((own ? checkout_server_ : server_)->url()));
 }
 
-/// Each part first stops whatever calls into the parts that are destroyed before it.
+/// The order matters: before a part is destroyed, everything that calls into that part is stopped.
 void Gateway::stop() {
   if (server_) server_->stop();
   if (checkout_server_) checkout_server_->stop();

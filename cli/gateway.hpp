@@ -13,7 +13,7 @@ namespace depositd::cli {
 /// The whole gateway, running from construction to destruction.
 class Gateway {
 public:
-  /// Without `credentials`, they come from the environment or from `data_dir`.
+  /// If `credentials` is not given, the keys come from the environment or from `data_dir`.
   explicit Gateway(Config config, const std::optional<Credentials>& credentials = std::nullopt,
                    api::Sandbox* sandbox = nullptr);
   Gateway(const Gateway&) = delete;
@@ -38,7 +38,8 @@ private:
   std::optional<store::PrivateServer> private_server_;
   std::string store_url_;
   std::optional<store::Pool> lease_connection_;
-  /// Apart, so that the public cannot starve the API, nor requests the actors that they wait for.
+  /// The pools are separate, so that public checkout requests cannot starve the API, and API
+  /// requests cannot starve the actors that they wait for.
   std::optional<store::Pool> pipeline_pool_;
   std::optional<store::Pool> api_pool_;
   std::optional<store::Pool> checkout_pool_;

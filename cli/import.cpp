@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_list_bytes = std::size_t{1} << 30U;
 constexpr std::size_t rows_per_call = 10'000;
 
-/// Gives how many rows were new.
+/// Returns how many rows were new.
 std::int64_t send_rows(sandbox::ApiClient& api, std::span<const ImportRow> rows, bool is_trial) {
   std::int64_t added = 0;
   for (std::size_t done = 0; done < rows.size();) {
@@ -55,7 +55,8 @@ int import_file(const Remote& remote, const ImportOptions& options) {
   check_import_alone(rows);
 
   sandbox::ApiClient api = connect_to(config, remote.url);
-  // Each call is all or nothing, so a list that takes several is tried out whole first.
+  // Only a single API call is all or nothing. So a list that needs several calls first gets a
+  // complete dry run.
   std::int64_t added = 0;
   if (options.is_dry_run || rows.size() > rows_per_call)
     added = send_rows(api, rows, /*is_trial=*/true);

@@ -2,7 +2,8 @@
 
 namespace depositd::cli {
 
-/// To standard error: readable lines on a terminal, and elsewhere one JSON object on each.
+/// Logs to standard error. A terminal gets readable lines, and anything else gets one JSON object
+/// per line.
 void start_logging();
 
 }  // namespace depositd::cli

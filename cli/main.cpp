@@ -11,7 +11,8 @@ namespace {
 
 namespace cli = depositd::cli;
 
-/// The command line. Each `add_` method declares a group of commands, whose options it keeps.
+/// The command line. Each `add_` method declares a group of commands, and this class holds their
+/// options.
 class Program {
 public:
   Program() {
@@ -57,7 +58,7 @@ private:
     return added;
   }
 
-  /// One that calls the running gateway.
+  /// Declares a command that calls the running gateway.
   CLI::App& remote(CLI::App& parent, const char* name, const char* summary, const Action& action) {
     CLI::App& added = configured(parent, name, summary, action);
     added.add_option("--url", remote_.url, "The API, if not at server.listen");

@@ -19,11 +19,11 @@ webhooks.allow_networks = ["127.0.0.1"]
 keystore.path = "keystore.json"
 )";
 
-/// Only TRON's simulated node takes transactions.
+/// Only TRON has sweeps here, because only its simulated node accepts transactions.
 constexpr std::string_view tron_sweep = R"(sweep = {{ to = "{}", min_amount = {{ USDT = "10" }} }}
 )";
 
-/// Presets, with their assets.
+/// The presets that the sandbox simulates, with their assets.
 const std::map<std::string, std::string> playground_chains = {
     {"tron", R"("USDT", "TRX")"},
     {"polygon", R"("USDC", "USDT", "POL")"},
@@ -83,13 +83,14 @@ void Playground::mine(Simulation& simulation) {
   std::map<TxHash, BlockCount>& doomed = simulation.doomed;
   const auto is_due = [](const auto& entry) { return entry.second == reorg_depth; };
   if (std::ranges::any_of(doomed, is_due)) {
-    // A skipped slot may lie between the two blocks.
+    // Roll back one extra block, because a skipped slot may lie between the two blocks.
     const BlockCount depth = reorg_depth + 1;
     for (const sandbox::Payment& payment : chain.roll_back(depth)) {
       if (doomed.erase(payment.tx_hash) == 0) chain.pay(payment);
     }
     chain.mine(depth);
-    // Any that were still waiting for a block are in the first of those.
+    // The doomed payments that were still waiting for a block are now in the first of the new
+    // blocks.
     for (auto& [hash, blocks] : doomed) {
       blocks = reorg_depth;
     }

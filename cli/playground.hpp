@@ -18,7 +18,8 @@ class Playground final : public api::Sandbox {
 public:
   static constexpr Duration block_time = std::chrono::seconds(1);
 
-  /// `data_dir` is to hold the gateway's store and a new keystore, and `port` is for its API.
+  /// `data_dir` will hold the gateway's store and a new keystore. `port` is the port of the
+  /// gateway's API.
   Playground(const os::Path& data_dir, std::uint16_t port, const SecretBox& secrets);
 
   /// An ordinary config, whose providers are the simulated nodes.
@@ -38,14 +39,15 @@ private:
     sandbox::Chain chain;
     std::unique_ptr<sandbox::Node> node;
     net::Server server;
-    /// Doomed payments, and how many blocks each has been through.
+    /// The payments that a reorg will drop, with the number of blocks mined since each payment was
+    /// sent.
     std::map<TxHash, BlockCount> doomed;
   };
 
   static void mine(Simulation& simulation);
 
   std::mutex mutex_;
-  /// By the name of a preset.
+  /// The key is the name of a preset.
   std::map<std::string, Simulation> simulations_;
   Config config_;
 };

@@ -8,8 +8,8 @@
 
 namespace depositd::cli {
 
-/// Most programs obey these variables, so an operator who has set one should hear that we do not.
-/// The warning leaves out the value, which may hold a password.
+/// Most programs obey these variables, so an operator who has set one must be told that depositd
+/// ignores it. The warning leaves out the value, which may hold a password.
 inline std::optional<std::string> proxy_warning() {
   for (const char* const name :
        {"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"}) {

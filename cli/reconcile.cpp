@@ -16,7 +16,7 @@ using sandbox::text_at;
 
 constexpr int differences_found = 3;
 
-/// A date alone is its midnight in UTC.
+/// A date without a time means 00:00 UTC on that day.
 std::optional<Time> read_bound(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
   const std::optional<Time> midnight = parse_time(*text + "T00:00:00Z");

@@ -9,20 +9,20 @@
 
 namespace depositd::cli {
 
-/// The derivation index at which each wallet went on after earlier restores. A later restore must
+/// The derivation index at which each wallet continued after earlier restores. A later restore must
 /// go beyond that index, or it would give the same addresses to other users. The store cannot hold
 /// this record, because a restore replaces the store. So the record is a file, with a copy in each
 /// folder that may outlive the store.
 class RestoredIndexes {
 public:
-  /// Reads every copy. Throws InputError if one is damaged.
+  /// Reads every copy. Throws InputError if a copy is damaged.
   explicit RestoredIndexes(std::vector<os::Path> folders);
 
-  /// Gives zero for a wallet that no restore has moved.
+  /// Returns zero for a wallet that no restore has moved.
   std::uint32_t of(const std::string& wallet) const;
   void raise(const std::string& wallet, std::uint32_t index);
 
-  /// Writes every copy, and gives the cause for each copy that could not be written.
+  /// Writes every copy, and returns the cause for each copy that could not be written.
   std::vector<std::string> save() const;
 
 private:

@@ -12,7 +12,7 @@
 namespace depositd::cli {
 namespace {
 
-/// None for a store that was never used.
+/// Returns no proofs for a store that was never used.
 std::vector<std::string> key_proofs(store::Connection& connection) {
   return connection.transact([](store::Transaction& transaction) {
     return store::has_table(transaction, "master_keys") ? store::load_key_proofs(transaction)
@@ -33,7 +33,8 @@ bool opens_any(const SecretBox& secrets, const std::vector<std::string>& proofs)
 
 }  // namespace
 
-/// Each step can be cut short, since the older keys stay and still open what is left.
+/// The rotation can safely be interrupted at any step. The older master keys are kept, and still
+/// decrypt the secrets that have not been encrypted again.
 int rotate_key(const WalletOptions& options) {
   WalletPlace place(options);
   if (!place.config) place.file();
@@ -48,7 +49,7 @@ int rotate_key(const WalletOptions& options) {
   std::optional<store::Connection> connection;
   std::vector<std::string> proofs;
   if (place.config) proofs = key_proofs(connection.emplace(access.emplace(*place.config).url()));
-  // A sweeper on a machine of its own has another master key than the gateway.
+  // A sweeper on a separate machine has a different master key from the gateway.
   const bool is_foreign = keystore && !proofs.empty() && !opens_any(secrets, proofs);
   if (is_foreign) proofs.clear();
   check_key_proofs(secrets, proofs, "the store");

@@ -19,7 +19,7 @@ using sandbox::text_at;
 
 constexpr int max_demo_blocks = 60;
 
-/// Gives true for a credit.
+/// Returns true if the webhook carries a credit.
 bool show_webhook(const net::Request& request) {
   const Json event = boost::json::parse(request.body);
   const std::string type = text_at(event, "/type");
@@ -39,7 +39,7 @@ Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, co
       {"chain", chain}, {"address", address.at("address")}, {"asset", asset}, {"amount", "250.5"}};
 }
 
-/// Solana has no xpub.
+/// Solana has no xpub to derive addresses from, so the sandbox imports an address.
 void import_solana_wallet(sandbox::ApiClient& api, const Config& config) {
   const Network& network = config.chain("solana").network;
   const JsonObject row = {

@@ -4,13 +4,13 @@
 
 namespace depositd::cli {
 
-/// Takes over SIGTERM and SIGINT. Call it before any thread starts.
+/// Takes over SIGTERM and SIGINT. Call this function before any thread starts.
 ///
-/// Four seconds after one of them the process ends with code 0, whatever it still waits for.
-/// That loses nothing, since it is built to survive `kill -9`.
+/// Four seconds after either signal, the process exits with code 0, even if it is still waiting for
+/// something. No data is lost, because depositd is built to survive `kill -9`.
 void catch_stop_signals();
 
-/// True if one has come, or comes within that time.
+/// Returns true if a stop signal has arrived, or arrives within `grace_period`.
 bool wait_for_stop(Duration grace_period);
 
 }  // namespace depositd::cli

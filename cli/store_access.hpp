@@ -5,8 +5,8 @@
 
 namespace depositd::cli {
 
-/// The way to the store, for a command that needs no gateway. It starts the private server, unless
-/// a running gateway has.
+/// Access to the store for a command that needs no gateway. Starts the private PostgreSQL server,
+/// unless a running gateway has already started it.
 class StoreAccess {
 public:
   explicit StoreAccess(const Config& config);

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t max_key_list_bytes = std::size_t{512} << 20U;
 
-/// On a terminal it asks, and does not show what is typed.
+/// On a terminal, prompts for the phrase and hides what is typed.
 Secret ask_for_phrase() {
   termios shown{};
   if (tcgetattr(STDIN_FILENO, &shown) != 0) return Secret::read(STDIN_FILENO, 4096);
@@ -65,7 +65,8 @@ int create_wallet(const WalletOptions& options) {
   std::print(stderr,
              "\nWrite this phrase down, and keep it offline. It is not shown again, and it "
              "controls all the money.\n\n");
-  // Past the C library, whose buffer would keep it.
+  // Write directly to the descriptor, because the C library's buffer would keep a copy of the
+  // phrase.
   Secret line = phrase;
   line.append("\n");
   if (write(STDOUT_FILENO, line.view().data(), line.view().size()) == std::ssize(line.view()))

@@ -7,7 +7,8 @@
 
 namespace depositd::cli {
 
-/// Where a wallet command finds things. It needs a config file only for what it is not told.
+/// The paths that a wallet command uses. A config file is needed only for the paths that the
+/// command line does not give.
 struct WalletPlace {
   explicit WalletPlace(const WalletOptions& options) {
     if (exists(options.config_file)) config = Config::load(options.config_file);
@@ -23,7 +24,7 @@ struct WalletPlace {
     return *keystore;
   }
 
-  /// Keeps other commands from changing the keystore, for as long as this lasts.
+  /// Keeps other commands from changing the keystore until this object is destroyed.
   void lock() {
     guard.emplace(std::filesystem::weakly_canonical(file()).string() + ".lock", O_RDONLY | O_CREAT)
         .lock();

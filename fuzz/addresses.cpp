@@ -28,7 +28,8 @@ void read_as_address(std::string_view text) {
 }  // namespace
 
 Target addresses() {
-  // The input is also tried as a payload, since no fuzzer finds a checksum.
+  // The input is also encoded as the payload of an address, because a fuzzer cannot guess a valid
+  // checksum.
   const auto run = [](std::string_view input) {
     read_as_address(input);
     read_as_address(to_base58check(input.substr(0, 90)));

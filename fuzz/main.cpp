@@ -26,7 +26,7 @@ Target target_named(const std::string& name) {
   return replies(sample_config().chain(name));
 }
 
-/// scripts/fuzz names the target, and the folder for its seeds.
+/// scripts/fuzz sets the variables that name the target and the folder for its seeds.
 const Target& chosen_target() {
   static const Target target = [] {
     Target made = target_named(os::environment_variable("FUZZ_TARGET").value());

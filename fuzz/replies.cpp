@@ -11,17 +11,18 @@
 namespace depositd::fuzz {
 namespace {
 
-/// The simulated node has no trace_block.
+/// This seed is written by hand, because the simulated node has no trace_block.
 const std::string flat_trace = std::format(
     R"({{"result":[{{"action":{{"callType":"call","from":"0x{0:040}","to":"0x{0:040}","value":"0x1"}},"blockHash":"0x{0:064}","result":{{}},"traceAddress":[0],"transactionHash":"0x{0:064}","type":"call"}}]}})",
     1);
 
-/// Nor raw blocks. This has one transaction with a witness.
+/// The simulated node has no raw blocks either. This block has one transaction with a segwit
+/// witness.
 const std::string raw_block = std::format(
     R"({{"result":"{0:0160}0102000000000101{0:064}0000000000ffffffff01{0:016}160014{0:040}0201aa2102{0:064}00000000"}})",
     1);
 
-/// A node that is honest, except in one call.
+/// A node that answers correctly, except that one call gets the fuzzer's input as its reply.
 class ScriptedNode final : public Rpc {
 public:
   explicit ScriptedNode(const ChainConfig& config) : network_(config.network) {
@@ -39,9 +40,9 @@ public:
     network_.log_sources.push_back({network_.assets[0].contract, watched_.topic});
   }
 
-  /// Reads in every way, and gives the honest replies. A node that is lacking has the reader take
-  /// its
-  /// detours, which have decoders of their own.
+  /// Runs every kind of read, and returns the node's correct replies. Call number `turn` gets
+  /// `reply` instead. With `is_lacking`, the node refuses some methods, so the reader uses its
+  /// fallbacks, which have their own decoders.
   std::vector<std::string> play(std::size_t turn, bool is_lacking, std::string_view reply) {
     is_lacking_ = is_lacking;
     turn_ = turn;
@@ -51,13 +52,13 @@ public:
     try {
       read_all(*reader).get();
     } catch (const ProviderError&) {
-      // The one thing that a reader may throw.
+      // ProviderError is the only exception that a reader may throw.
     }
     return honest_;
   }
 
   Task<Reply> call(Query query) override {
-    // What follows the input by more than a few calls has nothing to do with it.
+    // Stop a few calls after the fuzzed reply, because later calls do not depend on it.
     if (honest_.size() > turn_ && honest_.size() - turn_ > 4) throw unavailable("enough");
     if (answers_.size() > 10'000) answers_.clear();
     const auto [known, is_new] = answers_.try_emplace(query.path + query.body);
@@ -133,7 +134,8 @@ private:
 
 Target replies(const ChainConfig& chain) {
   const auto stage = std::make_shared<ScriptedNode>(chain);
-  // The first byte says which call gets the rest, and whether the node is lacking.
+  // The first byte chooses which call gets the rest of the input as its reply, and whether the node
+  // refuses some methods.
   Target target{[stage](std::string_view input) {
     if (!input.empty())
       stage->play(byte_data(input)[0] % 32U, (byte_data(input)[0] & 64U) != 0, input.substr(1));

@@ -30,11 +30,11 @@ void read_as_signature(std::string_view text) {
         Time());
     require(false);
   } catch (const Refusal&) {
-    // No fuzzer finds an HMAC.
+    // The refusal is expected, because a fuzzer cannot guess a valid HMAC.
   }
 }
 
-/// A signature, a line feed, and a log's data.
+/// The input is an event's signature, a line feed, and a log's data.
 void read_as_event(std::string_view text) {
   const std::size_t end = std::min(text.find('\n'), text.size());
   const auto signature = abi::EventSignature::parse(text.substr(0, end));

@@ -11,17 +11,18 @@
 
 namespace depositd::fuzz {
 
-/// `run` may throw only what its decoders promise to. The seeds are valid inputs to start from.
+/// `run` may throw only the exceptions that its decoders document. The seeds are valid inputs for
+/// the fuzzer to start from.
 struct Target {
   std::function<void(std::string_view)> run;
   std::vector<std::string> seeds;
 };
 
-// Each is defined in the file of its name.
+// Each target is defined in the file that is named after it.
 Target addresses();
 Target amounts();
 Target requests();
-/// A family's reader, on a simulated node whose one reply is the input.
+/// Fuzzes a family's block reader. The input replaces one reply of a simulated node.
 Target replies(const ChainConfig& chain);
 
 /// One chain of each family, named by its preset.
@@ -36,7 +37,7 @@ void allow_refusal(Action action) {
   try {
     action();
   } catch (const InputError&) {
-    // Bad input, named as such.
+    // InputError is the correct response to bad input.
   }
 }
 

@@ -19,7 +19,7 @@ net::Response handle_and_log(const Route& route, Call& call) {
   return response;
 }
 
-/// Each API key has keys of its own, so that none can fetch another's reply.
+/// Each API key has its own idempotency keys, so that no caller can fetch another caller's reply.
 std::optional<store::Bytes> key_of(const Route& route, const Call& call) {
   const auto header = net::find_header(call.request.headers, "Idempotency-Key");
   if (!header || route.method != "POST") return std::nullopt;

@@ -4,9 +4,9 @@
 
 namespace depositd::api {
 
-/// Runs the route for each call and logs it, unless the request repeats an Idempotency-Key: then it
-/// gives the first reply. The key is stored with the route's own writes, so a request that fails
-/// leaves it unused.
+/// Runs the route for each call and writes the audit log. A request that repeats an Idempotency-Key
+/// gets the first request's reply instead. The key is stored in the same transaction as the route's
+/// writes, so a request that fails leaves the key unused.
 std::vector<net::Response> handle_once(const Route& route, const Calls& calls);
 
 }  // namespace depositd::api

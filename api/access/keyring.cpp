@@ -27,7 +27,8 @@ std::optional<std::string_view> bearer_key(const net::Request& request) {
   return trim(authorization.substr(scheme.size()));
 }
 
-/// A fraction lets one caller send the same request twice in a second.
+/// The timestamp may have a fraction, so that a caller can sign the same request twice in one
+/// second.
 std::optional<Time> read_timestamp(std::string_view text) {
   const auto seconds = parse_integer<std::uint32_t>(text.substr(0, text.find('.')));
   return seconds ? std::optional(Time(std::chrono::seconds(*seconds))) : std::nullopt;

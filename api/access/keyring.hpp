@@ -13,20 +13,23 @@
 
 namespace depositd::api {
 
-/// Who has sent a request.
+/// The sender of a request.
 struct Caller {
   std::string name;
   store::Scope scope = store::Scope::read_only;
-  /// Of a signed request. It must be used up in the store, where every process sees it.
+  /// Set for a signed request. The signature must be marked as used in the store, so that no
+  /// process accepts it again.
   std::optional<store::Bytes> signature;
   Time signature_expires_at;
-  /// Of a bearer key.
+  /// The hash of the key. This field has a meaning only for a bearer key.
   std::string key_hash;
-  /// Set if it came with a cookie. The store knows whether that has signed out.
+  /// Set if the request came with a session cookie. Only the store knows whether the session has
+  /// signed out.
   std::optional<Session> session;
 };
 
-/// The API keys, so that a request can be refused before it costs a query. Any thread may use it.
+/// Holds the API keys in memory, so that a request can be refused without a database query. Any
+/// thread may use the keyring.
 class Keyring {
 public:
   /// The name of the key from the environment or `data_dir`.
@@ -34,19 +37,21 @@ public:
 
   Keyring(std::string_view owner_key, const SecretBox& secrets, std::int64_t rate_limit);
 
-  /// A revoked key stays revoked, in whatever order news of it comes.
+  /// A revoked key stays revoked, even if the updates arrive out of order.
   void update(const store::ApiKey& key);
 
   struct Attribution {
     store::Scope scope = store::Scope::read_only;
-    /// A signature can be checked only with the body, so this claim is not yet proven.
+    /// A signature can be checked only with the body, so the sender of a signed request is not yet
+    /// proven.
     bool is_signed = false;
   };
 
-  /// The key that the headers name. Throws Refusal if the headers alone rule the request out.
+  /// Describes the key that the headers name. Throws Refusal if the headers alone are enough to
+  /// refuse the request.
   Attribution claim_of(const net::Request& head, Time now);
 
-  /// Counts the request against its key's rate. Throws Refusal.
+  /// Authenticates the request, and counts it against its key's rate limit. Throws Refusal.
   Caller admit(const net::Request& request, Time now);
 
 private:
@@ -60,14 +65,15 @@ private:
     void check_peer(const std::string& peer) const;
   };
 
-  /// These throw Refusal.
+  /// These two functions throw Refusal.
   std::optional<Session> session_of(const net::Request& head, Time now) const;
   Entry& find(const net::Request& head, const std::optional<Session>& session);
 
   const SecretBox& secrets_;
   std::int64_t rate_limit_;
   std::mutex mutex_;
-  /// By hash, so the time that a search takes tells nothing of any key; and by name.
+  /// Bearer keys are stored by hash, so that the duration of a search reveals nothing about any
+  /// key. Signing keys are stored by name.
   std::map<std::string, Entry> bearers_;
   std::map<std::string, Entry> signers_;
 };

@@ -31,7 +31,7 @@ net::Response sign_in(Call& call) {
     throw InputError("send the key as `Authorization: Bearer KEY`");
   const Session session{call.caller.key_hash, to_hex(random_bytes(part_size / 2)),
                         call.now + Session::life};
-  // A proxy may have ended TLS.
+  // Behind a proxy that terminates TLS, only the Origin header shows that the browser uses HTTPS.
   const bool is_secure =
       call.config.listen.tls ||
       net::find_header(call.request.headers, "Origin").value_or("").starts_with("https:");

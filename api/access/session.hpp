@@ -7,22 +7,23 @@
 
 namespace depositd::api {
 
-/// A browser's sign-in. It lives in a sealed cookie, so every process knows it, and it ends with
-/// its key.
+/// A browser's sign-in. The session is stored in an encrypted cookie, so every process can read it.
+/// The session ends when its API key is revoked.
 struct Session {
   static constexpr Duration life = std::chrono::hours(12);
 
-  /// The SHA-256 of its API key.
+  /// The SHA-256 of the API key that signed in.
   std::string key_hash;
-  /// Names it, and must come as `X-CSRF-Token` with each change. Another site can have the cookie
-  /// sent, but cannot read this.
+  /// The token identifies the session, and must be sent as `X-CSRF-Token` with each request that
+  /// changes something. Another site can make the browser send the cookie, but cannot read the
+  /// token.
   std::string token;
   Time expires_at;
 
-  /// None unless the request has a cookie of ours that has not expired.
+  /// Returns nothing unless the request has a valid session cookie that has not expired.
   static std::optional<Session> of(const net::Request& request, const SecretBox& secrets, Time now);
 
-  /// For `Set-Cookie`.
+  /// Returns the value for the `Set-Cookie` header.
   std::string cookie(const SecretBox& secrets, bool is_secure) const;
 };
 

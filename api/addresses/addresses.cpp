@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t max_import_rows = 100'000;
 constexpr std::size_t max_import_bytes = std::size_t{32} << 20U;
 
-/// A derived address is on every chain of its family, and is shown with the one that was asked for.
+/// A derived address is valid on every chain of its family, so the reply names the chain that the
+/// request asked for.
 JsonObject address_json(const store::AddressRecord& record, const ChainConfig* asked) {
   const bool is_imported = !record.network.empty();
   return Fields(16)
@@ -101,7 +102,7 @@ net::Response import_list(Call& call) {
   return json_reply(import_outcome(list, static_cast<std::int64_t>(added), is_dry_run));
 }
 
-/// "disabled" is StableOps' word for it.
+/// Also accepts "disabled", which is StableOps' word for "retired".
 store::AddressStatus read_address_status(std::string_view name) {
   return parse_enum<store::AddressStatus>(name == "disabled" ? "retired" : name);
 }

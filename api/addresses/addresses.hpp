@@ -5,7 +5,7 @@
 
 namespace depositd::api {
 
-/// The latest orders that had taken the address by that time, newest first.
+/// Returns the latest orders that were given the address up to the time `until`, newest first.
 JsonArray allocations_json(Call& call, const store::AddressRecord& record, Time until);
 
 }  // namespace depositd::api

@@ -9,7 +9,7 @@
 namespace depositd::api {
 namespace {
 
-/// With no chain named, the only configured one that takes such an address.
+/// For a row that names no chain, returns the only configured chain on which the address is valid.
 const ChainConfig& infer_chain(const std::string& address, const Config& config) {
   std::vector<const ChainConfig*> takers;
   std::string causes;
@@ -29,7 +29,8 @@ const ChainConfig& infer_chain(const std::string& address, const Config& config)
   return *takers.front();
 }
 
-/// Strangers pay a placeholder or a token's contract, and each such payment would be credited.
+/// Refuses a placeholder address or a token's contract. Strangers send money to such addresses, and
+/// depositd would credit each of those payments.
 Address read_own_address(const std::string& text, const Family& family, const Config& config) {
   const Address address = family.parse_address(text);
   if (is_placeholder(family, address))
@@ -92,7 +93,8 @@ InputError too_many_rows(std::size_t max_rows) {
   return InputError("a call takes {} rows; `depositd addresses import` takes more", max_rows);
 }
 
-/// In a list with no column of users, the cause of a refusal may be a heading that we do not know.
+/// If a list has no column of users, a row may have been refused because that column has a heading
+/// that depositd does not know. The hint names the columns that were not read.
 std::string unread_columns_hint(const std::vector<ColumnReading>& columns) {
   std::vector<std::string> unread;
   for (const auto& [heading, read_as] : columns) {

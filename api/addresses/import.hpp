@@ -11,7 +11,7 @@
 
 namespace depositd::api {
 
-/// What holds for every row of a list that does not say otherwise.
+/// The values for each row that does not give its own.
 struct ImportDefaults {
   std::optional<AddressMode> mode;
   const ChainConfig* chain = nullptr;
@@ -23,8 +23,8 @@ struct ImportList {
   std::vector<ColumnReading> columns;
 };
 
-/// These check each row, and throw an InputError that names the first bad one. They refuse a list
-/// of more than `max_rows` without reading the rest of it.
+/// These two functions check each row, and throw an InputError that names the first bad row. They
+/// refuse a list of more than `max_rows` without reading the rest of the list.
 ImportList read_csv_import(std::string_view text, const ImportDefaults& defaults,
                            const Config& config, std::size_t max_rows = any_number_of_rows);
 ImportList read_json_import(std::string_view text, ImportDefaults defaults, const Config& config,
@@ -33,7 +33,7 @@ ImportList read_json_import(std::string_view text, ImportDefaults defaults, cons
 /// The outcome of an import in which `added` rows were new. A dry run also shows the columns.
 JsonObject import_outcome(const ImportList& list, std::int64_t added, bool is_dry_run);
 
-/// The body that brings these rows to the API, with their numbers.
+/// Returns the request body that sends these rows to the API, with their row numbers.
 JsonObject import_body(std::span<const ImportRow> rows);
 
 }  // namespace depositd::api

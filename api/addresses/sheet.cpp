@@ -6,7 +6,7 @@ namespace depositd::api {
 namespace {
 
 /// A spreadsheet keeps 15 digits of a number, and writes zeros for the rest. One id can end in
-/// zeros by chance, so this refuses a list only if all its long ids do.
+/// zeros by chance, so a list is refused only if all its long ids end in zeros.
 void check_long_ids(const std::vector<SheetRow>& rows) {
   constexpr std::size_t kept_digits = 15;
   const SheetRow* first = nullptr;

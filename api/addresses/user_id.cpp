@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t max_user_id_bytes = 255;
 
-/// The number's form, with each run of digits as one 9. So "-1.25E+11" gives "-9.9e+9".
+/// Replaces each run of digits with a single 9, in lower case. So "-1.25E+11" becomes "-9.9e+9".
 std::string number_shape(std::string_view text) {
   std::string shape;
   for (const char letter : lower_case(text)) {
@@ -22,7 +22,7 @@ std::string number_shape(std::string_view text) {
   return shape.substr(shape.starts_with('-') ? 1 : 0);
 }
 
-/// "12e5" does not count, because a short hexadecimal id can look like that.
+/// "12e5" does not count as a float, because a short hexadecimal id can look the same.
 bool is_written_as_float(std::string_view id) {
   constexpr auto with_exponent =
       std::to_array<std::string_view>({"9e+9", "9.9e+9", "9,9e+9", "9.9e9", "9,9e9", "9.9e-9"});
@@ -32,7 +32,8 @@ bool is_written_as_float(std::string_view id) {
   return has_only_zero_decimals || std::ranges::contains(with_exponent, shape);
 }
 
-/// Such as "#N/A", "#REF!" and "#NAME?" in any language, or "####" from a narrow column.
+/// Recognizes errors such as "#N/A", "#REF!" and "#NAME?" in any language, and "####" from a narrow
+/// column.
 bool is_spreadsheet_error(std::string_view id) {
   constexpr auto plain = std::to_array<std::string_view>({"#N/A", "#NV", "#N/D", "#N/B", "#Н/Д"});
   return id.starts_with('#') &&
@@ -47,7 +48,7 @@ bool may_mean_no_value(std::string_view id) {
          id.find_first_not_of("-?") == std::string_view::npos;
 }
 
-/// Such as "4,812", "4 812", "4812.5" or "４８１２".
+/// Recognizes numbers such as "4,812", "4 812", "4812.5" and "４８１２".
 bool is_formatted_number(std::string_view id) {
   const std::string plain = with_plain_forms(id);
   const std::string shape = number_shape(plain);

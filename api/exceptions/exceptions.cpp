@@ -12,7 +12,8 @@
 namespace depositd::api {
 namespace {
 
-/// Whose the address is, and which orders had held it by the time that the deposit was seen.
+/// Describes who owns the address, and which orders had been given the address before the deposit
+/// was seen.
 Json holder_json(Call& call, const store::DepositRecord& record) {
   const Address& address = record.deposit.transfer.to;
   const auto records = store::find_addresses(call.store(), record.family, {address});
@@ -56,8 +57,9 @@ Exception named_exception(Call& call) {
                "exception");
 }
 
-/// Whether a provider shows the refund as a payment in a block. A refund may be unmined, or made on
-/// another chain, so only a transaction that is known to have failed is refused.
+/// Returns whether a provider shows the refund as a payment in a block. A refund may not be mined
+/// yet, or may be made on another chain, so only a transaction that is known to have failed is
+/// refused.
 bool verify_refund(Call& call, const Exception& exception, const TxHash& hash) {
   const ChainConfig* const chain = call.config.find_network(exception.network);
   if (chain == nullptr) return false;

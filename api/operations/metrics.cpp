@@ -17,7 +17,8 @@ Gauges& gauges(prometheus::Registry& registry, const std::string& name, const ch
   return prometheus::BuildGauge().Name("depositd_" + name).Help(help).Register(registry);
 }
 
-/// Every kind is there even at zero, so that a rule on it never lacks data.
+/// Every kind of alert is exported even when its count is zero, so that an alerting rule never
+/// lacks data.
 void add_alerts(prometheus::Registry& registry, Call& call) {
   Gauges& open = gauges(registry, "alerts_open", "Open alerts.");
   for (const std::string_view kind : names_of(AlertKind{})) {

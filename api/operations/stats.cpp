@@ -27,7 +27,8 @@ struct Span {
   std::int64_t deliveries = 0;
   std::vector<store::Count<std::int64_t>> latencies;
 
-  /// The bound that this share of the deliveries has met.
+  /// Returns the upper bound of the latency bucket within which `percent` of the deliveries
+  /// arrived.
   std::optional<std::int64_t> latency(std::int64_t percent) const {
     std::int64_t seen = 0;
     for (const auto& [span, bound, count] : latencies) {

@@ -88,7 +88,7 @@ OrderRequest read_plain_order(Call& call) {
                             call.config);
 }
 
-/// The page links to these, so nothing but a web address will do.
+/// The checkout page links to this value, so it must be an HTTP or HTTPS URL.
 std::optional<std::string> read_link(const Input& input) {
   if (input) input.parse(net::Url::parse);
   return input.optional_text(2048);

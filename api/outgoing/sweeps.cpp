@@ -11,7 +11,8 @@
 namespace depositd::api {
 namespace {
 
-/// With no address, an asset needs a minimum, or each speck of dust would cost a fee.
+/// If the request names no address, each asset needs a minimum amount. Otherwise the sweep would
+/// pay a fee for every address that holds only dust.
 std::vector<store::SweepRequest> read_orders(const Input& body, const ChainConfig& chain,
                                              store::SweepRequest order) {
   const Asset* named = nullptr;

@@ -23,7 +23,7 @@ std::string difference(const Credit& ours, const Credit& theirs) {
   if (theirs.asset && !equal_ignoring_case(*theirs.asset, ours.asset.value()))
     return std::format("the ledger has {}, and we credited {}", excerpt(*theirs.asset),
                        *ours.asset);
-  // Data frames write a column of whole numbers with a point.
+  // Data frame libraries may write whole numbers with a decimal point, such as "7.0".
   if (theirs.user_id && ours.user_id && theirs.user_id != ours.user_id &&
       theirs.user_id != *ours.user_id + ".0")
     return std::format("the ledger has user {}, and we credited {}", *theirs.user_id,
@@ -41,7 +41,8 @@ public:
     }
   }
 
-  /// A transaction may hold several credits, so every row first gets its chance at an equal one.
+  /// A transaction may hold several credits, so every row is first paired with an equal credit if
+  /// there is one.
   bool pair_if_equal(const Credit& theirs) {
     const std::vector<std::size_t>& places = candidates(theirs);
     const auto equal = std::ranges::find_if(places, [&](std::size_t place) {
@@ -95,7 +96,7 @@ private:
   }
 
   const std::vector<Credit>& ours_;
-  /// For each of ours, the ledger's row; or zero.
+  /// For each of our credits, the number of the ledger's row that is paired with it, or zero.
   std::vector<std::size_t> rows_;
   std::unordered_map<std::string, std::vector<std::size_t>> places_;
   JsonArray lines_;

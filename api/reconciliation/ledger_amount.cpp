@@ -34,7 +34,7 @@ WrittenNumber split_number(std::string_view text) {
   return {plain.substr(0, at), plain.substr(at + 1)};
 }
 
-/// "1,234" or "1.234": its mark could group the digits, or be the decimal one.
+/// In "1,234" or "1.234", the mark could be a thousands separator or the decimal mark.
 bool is_ambiguous(const WrittenNumber& number) {
   const std::string& text = number.mantissa;
   const std::size_t at = text.find_first_of(".,");
@@ -50,7 +50,8 @@ std::optional<char> mark_shown_by(const WrittenNumber& number) {
   return (text[last] == ',') == groups ? '.' : ',';
 }
 
-/// Gives nothing if the groups have the wrong sizes. In India, all but the last have two digits.
+/// Returns nothing if the groups of digits have the wrong sizes. In India, the groups before the
+/// last group have two digits.
 std::optional<std::string> without_grouping(std::string_view whole, char decimal_mark) {
   const char usual = decimal_mark == ',' ? '.' : ',';
   const auto groups = std::views::split(whole, whole.contains(' ') ? ' ' : usual) |

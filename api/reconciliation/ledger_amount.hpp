@@ -7,7 +7,7 @@
 // Amounts as spreadsheets and programs write them in any country, such as "1 500,00" and "1.5e3".
 namespace depositd::api {
 
-/// The decimal mark that the amount shows beyond doubt. "1,234" and "12" show none.
+/// Returns the amount's decimal mark if it is unambiguous. Returns nothing for "1,234" and "12".
 std::optional<char> decimal_mark_of(std::string_view text);
 
 /// The decimal marks that the amounts of one file show.
@@ -16,8 +16,9 @@ struct DecimalMarks {
   bool comma = false;
 };
 
-/// Gives the exact value, as decimal text with no trailing zeros. `marks` settles what "1,234" or
-/// "1.234" means. Throws InputError if the text is no amount, or could be either of two.
+/// Returns the exact value, as decimal text with no trailing zeros. `marks` decides what "1,234" or
+/// "1.234" means. Throws InputError if the text is not an amount, or could mean two different
+/// amounts.
 std::string read_ledger_amount(std::string_view text, DecimalMarks marks);
 
 }  // namespace depositd::api

@@ -29,7 +29,7 @@ JsonObject report_json(const store::Report& report) {
   return json;
 }
 
-/// A row for each asset.
+/// Writes one row for each asset.
 net::Response report_csv(const store::Report& report) {
   if (!report.result)
     throw Refusal(Refusal::Kind::conflict, "not_ended", "the report is still being made");

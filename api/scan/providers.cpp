@@ -30,7 +30,7 @@ Listed find_provider(Call& call, const ProviderId& id) {
   throw not_found("provider");
 }
 
-/// Nothing of the link is shown, since even a host's name can hold a key.
+/// No part of the provider's URL or headers is shown, because even a host name can contain a key.
 JsonObject provider_json(const Listed& listed, Time now) {
   const auto& [config, record, settings] = listed.entry;
   std::string_view state = record.error_text.empty() ? "ok" : "failing";
@@ -76,7 +76,7 @@ void check_link(const Input& body, const Call& call, const ChainConfig& chain) {
   }
 }
 
-/// Applies the fields that the body has. Null takes one back.
+/// Applies the fields that the body has. Null removes a setting that was made through the API.
 void edit_provider(ProviderEntry& entry, const Input& body, const Call& call,
                    const ChainConfig& chain) {
   if (body["url"].is_given() || body["ws_url"].is_given() || body["solidity_url"].is_given() ||

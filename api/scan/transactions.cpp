@@ -11,8 +11,8 @@
 namespace depositd::api {
 namespace {
 
-/// Why a transaction is or is not a deposit. Of its transfers' verdicts, the earliest here is its
-/// own.
+/// Why a transaction is or is not a deposit. If its transfers have different verdicts, the
+/// transaction gets the verdict that comes first in this list.
 enum class TxVerdict {
   missed,
   before_start,

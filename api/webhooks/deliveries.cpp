@@ -9,7 +9,8 @@
 namespace depositd::api {
 namespace {
 
-/// The cut may have split a character, and the reply may be no text at all.
+/// The stored reply may have been truncated in the middle of a character, or may not be text at
+/// all.
 Json reply_json(const store::DeliveryState& state) {
   if (!state.reply) return nullptr;
   const std::string_view bytes = state.reply->value;

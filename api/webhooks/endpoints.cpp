@@ -25,7 +25,8 @@ JsonObject endpoint_json(const store::Endpoint& endpoint, const SecretBox& secre
       .take();
 }
 
-/// This only spares the user a surprise. The guard itself acts at each connect.
+/// The check of the host here only gives the user an early error. The target guard enforces the
+/// rule at each connection.
 std::string read_url(const Input& input, const WebhookConfig& settings) {
   const net::Url url = input.parse(net::Url::parse);
   if (!url.credentials.empty())
@@ -135,7 +136,8 @@ net::Response rotate_secret(Call& call) {
   return reply_with_new_secret(endpoint, call, 200);
 }
 
-/// Any event can be sent, also one from before the endpoint or outside its filter.
+/// Any event can be sent, even an event that is older than the endpoint or outside the endpoint's
+/// filter.
 net::Response replay_event(Call& call) {
   const EventId event = call.body({"event_id"})["event_id"].parse(read_id<EventPrefix>);
   const DeliveryId id{named_endpoint(call).number,

@@ -8,7 +8,7 @@
 namespace depositd::api {
 namespace {
 
-/// The stored bodies go out as they are, byte for byte as in the webhooks.
+/// The stored bodies are returned unchanged, so they match the webhooks byte for byte.
 net::Response list_events(Call& call) {
   const auto types = call.parameter("type", [](auto& name) { return expand_event_filter({name}); });
   const store::Page<std::string> page =

@@ -10,7 +10,8 @@ World::Setup listing(std::string assets, std::string more = "") {
 
 }  // namespace
 
-TEST_CASE("money that came while its asset was unlisted comes before staff once it is listed") {
+TEST_CASE(
+    "money that arrived while its asset was unlisted goes to staff once the asset is listed") {
   World world(listing(R"(["USDC", "USDT"])"));
   const Address user = world.address_of("7");
   const sandbox::Payment to_user = world.payment(user, "7", "USDT");
@@ -34,7 +35,7 @@ TEST_CASE("money that came while its asset was unlisted comes before staff once 
   CHECK(world.alerts().empty());
 }
 
-TEST_CASE("an asset that is listed for the first time is searched for in recent blocks") {
+TEST_CASE("recent blocks are searched for an asset that is listed for the first time") {
   World world(listing(R"(["USDC"])"));
   const Address usdt = config_of(R"([chains.polygon]
 providers = [{ url = "http://127.0.0.1:1" }]
@@ -50,7 +51,7 @@ assets = ["USDT"])")
   CHECK(world.exception_kinds() == Texts{"unlisted_asset"});
 }
 
-TEST_CASE("the open orders and deposits of a removed asset still end") {
+TEST_CASE("the open orders and deposits of a removed asset still reach an end state") {
   World::Setup setup = listing(R"(["USDC", "USDT"])");
   setup.providers = 2;
   World world(setup);
@@ -97,7 +98,7 @@ TEST_CASE("a raised minimum applies only to money that was asked for after the c
         }) == 1);
 }
 
-TEST_CASE("a chain that leaves the config with an unpaid order raises an alert") {
+TEST_CASE("removing a chain with an unpaid order from the config raises an alert") {
   World world;
   const Order order = world.order("5");
   world.stop();

@@ -13,7 +13,7 @@ namespace depositd::test {
 
 namespace {
 
-/// No check at the time can tell that a list of logs is only a part.
+/// Drops the last log of a list. The scan cannot tell that such a list is incomplete.
 void drop_last_log(const net::Request& request, net::Response& response) {
   if (!contains_any(request.body, {"eth_getLogs"})) return;
   Json reply = boost::json::parse(response.body);
@@ -32,8 +32,8 @@ sandbox::Node::Fault edit_logs(const std::function<void(const JsonObject&, JsonA
   };
 }
 
-/// A fault under which a block's first transaction makes all the block's transfers, since the
-/// simulated chain has only one payment in each.
+/// A fault that moves all of a block's transfers into the block's first transaction. The fault is
+/// needed because the simulated chain has only one payment in each transaction.
 sandbox::Node::Fault join_transactions(bool drops_first_log) {
   return edit_logs([drops_first_log](const JsonObject& /*filter*/, JsonArray& logs) {
     for (Json& log : logs) {
@@ -45,7 +45,9 @@ sandbox::Node::Fault join_transactions(bool drops_first_log) {
 
 }  // namespace
 
-TEST_CASE("a transfer that only the audit finds does not get its final twin credited twice") {
+TEST_CASE(
+    "when only the audit finds a transfer, a final deposit of the same transaction is not credited "
+    "twice") {
   World world({.assets = R"(["USDC"])", .more = "audit_after = '4s'"});
   const Address user = world.address_of("7");
   world.node().set_fault(join_transactions(/*drops_first_log=*/true));
@@ -66,7 +68,9 @@ TEST_CASE("a transfer that only the audit finds does not get its final twin cred
   CHECK(world.exceptions().empty());
 }
 
-TEST_CASE("readings that disagree on a deposit that is not final are settled before any credit") {
+TEST_CASE(
+    "if two reads disagree on a deposit that is not final, the conflict is resolved before any "
+    "credit") {
   World world({.assets = R"(["USDC"])", .more = "audit_after = '4s'"});
   const Address user = world.address_of("7");
   const auto set_paused = [&](bool is_paused) {
@@ -96,7 +100,7 @@ TEST_CASE("readings that disagree on a deposit that is not final are settled bef
   CHECK(world.exceptions().empty());
 }
 
-TEST_CASE("the audit reads from another provider than the scan did") {
+TEST_CASE("the audit reads from a different provider than the scan did") {
   const int forgetful = GENERATE(0, 1);
   World world({.assets = R"(["USDC"])",
                .more = std::format("audit_after = '4s'\nwitness_wait = '1s'\nscan = '{}'",
@@ -115,7 +119,7 @@ TEST_CASE("the audit reads from another provider than the scan did") {
   CHECK(world.credits() == Texts{"1", "2"});
 }
 
-TEST_CASE("the audit finds what the only provider leaves out of every range") {
+TEST_CASE("the audit finds the transfers that the only provider leaves out of every range read") {
   const std::string quirk = GENERATE("drops a block", "cuts at 1000");
   CAPTURE(quirk);
   World world({.assets = R"(["USDC"])", .more = "audit_after = '1s'\nscan = 'blocks'"});
@@ -143,7 +147,9 @@ TEST_CASE("the audit finds what the only provider leaves out of every range") {
   CHECK_THAT(world.alerts(), Catch::VectorContains(std::string("audit_found_deposit")));
 }
 
-TEST_CASE("a malformed Transfer log stops nothing, and raises an alert only if it is to us") {
+TEST_CASE(
+    "a malformed Transfer log does not stop the scan, and raises an alert only if it names our "
+    "address") {
   const bool is_to_us = GENERATE(false, true);
   World world({.assets = R"(["USDC"])", .more = "audit_after = '1s'"});
   const Address user = world.address_of("7");
@@ -158,7 +164,7 @@ TEST_CASE("a malformed Transfer log stops nothing, and raises an alert only if i
   CHECK(std::ranges::contains(world.alerts(), "malformed_transfer") == is_to_us);
 }
 
-TEST_CASE("the audit finds what the first reading lacked, and repeats nothing") {
+TEST_CASE("the audit finds the transfers that the first read missed, and repeats no deposit") {
   World world({.assets = R"(["USDC"])",
                .more = std::format("audit_after = \"8s\"\nscan = \"{}\"",
                                    GENERATE("blocks", "addresses"))});
@@ -176,7 +182,7 @@ TEST_CASE("the audit finds what the first reading lacked, and repeats nothing") 
 }
 
 TEST_CASE_METHOD(
-    World, "the audit is brought forward, so that a hidden payment does not expire its order") {
+    World, "the audit runs early, so that an order does not expire while its payment is hidden") {
   const Order hidden = order("1", 3s);
   const Order unpaid = order("1", 3s);
   node().set_fault(drop_last_log);
@@ -189,8 +195,9 @@ TEST_CASE_METHOD(
   CHECK(reloaded(unpaid).status() == OrderStatus::expired);
 }
 
-TEST_CASE_METHOD(
-    World, "a lasting trouble raises one alert, also across a restart, and its end clears it") {
+TEST_CASE_METHOD(World,
+                 "an ongoing error raises one alert, even across a restart, and the alert clears "
+                 "when the error ends") {
   node().set_fault(answer_with("", "Bad Gateway", 502));
   run(20s);
   CHECK(alerts().empty());
@@ -208,7 +215,8 @@ TEST_CASE_METHOD(
   CHECK(events("alert.cleared").size() == raised.size());
 }
 
-TEST_CASE_METHOD(World, "a credit that no endpoint takes raises an alert, and so do dead letters") {
+TEST_CASE_METHOD(World,
+                 "a credit that no endpoint receives raises an alert, and so do dead letters") {
   pay(address_of("7"), "1");
   finalize();
   run(10s);

@@ -9,7 +9,7 @@
 namespace depositd::test {
 namespace {
 
-/// Each block has one deposit, of its number from 1.
+/// Mines one deposit in each block. The amounts are 1, 2, 3 and so on.
 Texts mine_deposits(World& world, int blocks) {
   const Address user = world.address_of("7");
   Texts amounts;
@@ -24,7 +24,7 @@ Texts mine_deposits(World& world, int blocks) {
 
 }  // namespace
 
-TEST_CASE("TRON's poll brings the block, which then costs one more call") {
+TEST_CASE("TRON's poll returns the new block, so reading that block needs only one more call") {
   World world({.chain = "tron", .assets = R"(["USDT"])", .more = "block_time = '50ms'"});
   const Address user = world.address_of("7");
   const std::size_t before = calls_with(world, "id_or_num");
@@ -37,7 +37,7 @@ TEST_CASE("TRON's poll brings the block, which then costs one more call") {
   CHECK(calls_with(world, "gettransactioninfobyblocknum") == 10);
 }
 
-TEST_CASE("TRON's blocks come many to a call, or else one by one") {
+TEST_CASE("TRON's blocks are fetched many per call, or one by one if that call fails") {
   World world({.chain = "tron", .assets = R"(["USDT", "TRX"])"});
   const std::string reply = GENERATE("", "{}", R"({"block":[]})", R"({"Error":"too large"})");
   if (!reply.empty()) {
@@ -51,7 +51,9 @@ TEST_CASE("TRON's blocks come many to a call, or else one by one") {
   CHECK((calls_with(world, "id_or_num") < 10) == reply.empty());
 }
 
-TEST_CASE("final blocks that need traces share a call for logs, which may leave out none of them") {
+TEST_CASE(
+    "final blocks that need traces share one call for logs, and a block that the reply omits is "
+    "not lost") {
   World world({.chain = "ethereum", .assets = R"(["USDC", "ETH"])"});
   const Texts paid = mine_deposits(world, 50);
   world.node().set_fault([](const net::Request& request, net::Response& response) {
@@ -68,7 +70,7 @@ TEST_CASE("final blocks that need traces share a call for logs, which may leave 
   CHECK(world.credits() == paid);
 }
 
-TEST_CASE("deposits of long ago are final at once, however short the leap") {
+TEST_CASE("old deposits are final at once, however short the range read is") {
   World world({.assets = R"(["USDC"])", .more = "scan = 'blocks'"});
   mine_deposits(world, 20);
   world.chain().mine(300);
@@ -77,7 +79,7 @@ TEST_CASE("deposits of long ago are final at once, however short the leap") {
   CHECK(world.events("deposit.finalized").at(0).at("confirmations").as_int64() > 200);
 }
 
-TEST_CASE("a gap in the heads is leapt over, at whichever poll it shows") {
+TEST_CASE("a jump of the head is covered by range reads, whichever poll sees the jump") {
   World world({.assets = R"(["USDC"])", .more = "scan = 'blocks'"});
   world.run(GENERATE(50ms, 100ms, 150ms));
   world.chain().mine(2000);
@@ -86,7 +88,8 @@ TEST_CASE("a gap in the heads is leapt over, at whichever poll it shows") {
   CHECK(calls_with(world, "blockHash") <= 60);
 }
 
-TEST_CASE("when many deposits are due at once, those that must wait hold up none") {
+TEST_CASE(
+    "when many deposits are due at once, the deposits that must wait do not delay the others") {
   World world({.assets = R"(["USDC"])",
                .more = "tiers = [{ asset = 'USDC', from_amount = '100', confirmations = 5000 }]"});
   const Address user = world.address_of("7");

@@ -12,7 +12,7 @@ constexpr Duration long_jump = 400 * 24h;
 
 }  // namespace
 
-TEST_CASE("a wait is over after its length, or if it began in the future") {
+TEST_CASE("a wait is over when its duration has passed, or if it began in the future") {
   const Time now(1000h);
   CHECK_FALSE(has_passed(now - 9s, 10s, now));
   CHECK(has_passed(now - 10s, 10s, now));
@@ -21,7 +21,7 @@ TEST_CASE("a wait is over after its length, or if it began in the future") {
   CHECK(has_passed(now + 2min, 12h, now));
 }
 
-TEST_CASE_METHOD(World, "a clock that jumps ahead and back does not park a retry") {
+TEST_CASE_METHOD(World, "a clock that jumps ahead and back does not leave a retry waiting") {
   const Duration jump = GENERATE(as<Duration>(), 40s, 1h, long_jump);
   const bool is_restarted = GENERATE(false, true);
   int status_code = 500;
@@ -41,7 +41,9 @@ TEST_CASE_METHOD(World, "a clock that jumps ahead and back does not park a retry
   CHECK(webhooks(endpoint).size() == 3);
 }
 
-TEST_CASE("a rest that began while the clock was ahead lasts its length once the clock is back") {
+TEST_CASE(
+    "a rest that began while the clock was ahead has its normal length once the clock is "
+    "corrected") {
   World world({.settings = "orders.rest = '20s'", .tick = 10ms});
   world.import_pool(GENERATE(AddressMode::single, AddressMode::shared), {address(1)});
   world.jump_clock(long_jump);
@@ -65,7 +67,8 @@ TEST_CASE("a clock that falls behind for a while does not cut a rest short") {
   CHECK_THROWS_WITH(world.order("1"), Contains("no address to give"));
 }
 
-TEST_CASE("an order that was made while the clock was ahead can be paid once it is back") {
+TEST_CASE(
+    "an order that was made while the clock was ahead can be paid once the clock is corrected") {
   World world({.settings = "", .tick = 10ms});
   world.import_pool(AddressMode::shared, {address(1)});
   world.jump_clock(long_jump);
@@ -115,7 +118,7 @@ TEST_CASE_METHOD(World, "an event that is dated ahead does not stop the pruning 
   CHECK(timeline() == Texts{"payment_order.created 1", "payment_order.created 3"});
 }
 
-TEST_CASE("a session that began while the clock was ahead ends when the clock is back") {
+TEST_CASE("a session that began while the clock was ahead ends when the clock is corrected") {
   const SecretBox box(std::string(SecretBox::key_size, 'k'));
   const Time now(1000h);
   const api::Session session{std::string(32, 'h'), std::string(32, 't'), now + api::Session::life};

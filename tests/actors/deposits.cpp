@@ -32,7 +32,8 @@ TEST_CASE("a deposit is detected, confirmed, and credited only when final") {
   CHECK(world.status().state == ChainState::live);
 }
 
-TEST_CASE("a reorg moves one deposit, and reverts another until it returns") {
+TEST_CASE(
+    "a reorg moves one deposit, and reverts another deposit until its transaction is mined again") {
   World world(any_way_to_scan());
   const Address user = world.address_of("7");
   const sandbox::Payment kept = world.pay(user, "1");
@@ -52,7 +53,7 @@ TEST_CASE("a reorg moves one deposit, and reverts another until it returns") {
   CHECK(world.events("deposit.finalized").at(1).at("id") == reverted[0].at("id"));
 }
 
-TEST_CASE("after downtime, what was replaced meanwhile is reverted and the rest is found") {
+TEST_CASE("after downtime, deposits that a reorg removed are reverted and new deposits are found") {
   World world(any_way_to_scan());
   const Address user = world.address_of("7");
   world.pay(user, "9");
@@ -120,7 +121,8 @@ TEST_CASE(
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("start_block looks back, and credit_from_block says from where to credit") {
+TEST_CASE(
+    "start_block sets where the scan begins, and credit_from_block sets where credits begin") {
   World world({.more = "start_block = 100002\ncredit_from_block = 100003"}, false);
   const Address user = world.address_of("7");
   for (const char* amount : {"91", "92", "1"}) {
@@ -146,7 +148,7 @@ TEST_CASE("safe_gap keeps the scan behind the head") {
   CHECK(world.status().position.scanned == world.chain().head() - 2);
 }
 
-TEST_CASE("a changed final block halts the chain, and takes nothing back") {
+TEST_CASE("a changed final block halts the chain, and reverts no deposit") {
   World world;
   const Address user = world.address_of("7");
   world.pay(user, "1");
@@ -162,7 +164,7 @@ TEST_CASE("a changed final block halts the chain, and takes nothing back") {
   CHECK(world.alerts() == Texts{"halted"});
 }
 
-TEST_CASE("a reorg beneath the very first block is no reason to halt") {
+TEST_CASE("a reorg below the first scanned block does not halt the chain") {
   World world({}, false);
   world.chain().mine(6);
   world.start();
@@ -174,7 +176,8 @@ TEST_CASE("a reorg beneath the very first block is no reason to halt") {
 }
 
 TEST_CASE(
-    "change from an imported address's older coins is internal, though the input shows no owner") {
+    "change from an imported address's older coins is not credited, even if the input shows no "
+    "owner") {
   World world({"bitcoin", R"(["BTC"])"});
   const Address taproot = world.config().chains[0].family().parse_address(
       "bc1p5cyxnuxmeuwuvkwfem96lqzszd02n6xdcjrs20cac6yqjjwudpxqkedrcr");

@@ -10,7 +10,7 @@ namespace depositd::test {
 
 namespace {
 
-/// An endpoint that answers in the body, and a credit for it.
+/// An endpoint that gives its result in the reply's body, and a credit to send to that endpoint.
 struct Ledger : World {
   Ledger() {
     endpoint.reads_reply = true;
@@ -30,8 +30,9 @@ struct Ledger : World {
 
 }  // namespace
 
-TEST_CASE_METHOD(
-    World, "an exception closes with its deposit, reopens with it, and is credited once final") {
+TEST_CASE_METHOD(World,
+                 "an exception closes when its deposit reverts, reopens when the deposit returns, "
+                 "and can be credited once final") {
   const sandbox::Payment payment = pay(order("10").instructions[0].address, "9");
   mine();
   const Exception exception = exceptions().at(0);
@@ -53,7 +54,7 @@ TEST_CASE_METHOD(
   CHECK(credits() == Texts{"9"});
 }
 
-TEST_CASE("a complaint can credit dust, but never refunded or credited money") {
+TEST_CASE("a complaint can credit dust, but never money that is already refunded or credited") {
   World world;
   const Address user = world.address_of("7");
   const std::vector payments = {world.pay(user, "0.001"), world.pay(user, "0.002"),
@@ -89,8 +90,9 @@ TEST_CASE_METHOD(Ledger, "an unknown code, or none, is retried on the endpoint's
   CHECK(exceptions().empty());
 }
 
-TEST_CASE_METHOD(
-    Ledger, "a rejection stops the retries and opens an exception, from which to notify again") {
+TEST_CASE_METHOD(Ledger,
+                 "a rejection stops the retries and opens an exception, from which staff can send "
+                 "the webhook again") {
   const int code = GENERATE(1001, 1004);
   reply = std::format(R"({{"code":{},"message":"金额\u0000不符"}})", code);
   credit();

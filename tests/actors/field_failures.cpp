@@ -5,7 +5,7 @@
 
 namespace depositd::test {
 
-// Failures that users of other gateways have reported, where no other file has the case.
+// Failures that users of other gateways have reported, and that no other test file covers.
 
 namespace {
 
@@ -38,7 +38,7 @@ TEST_CASE("if one of several parallel blocks fails, no cursor beyond it is ever 
   CHECK(world.credits().size() == 20);
 }
 
-TEST_CASE("after long downtime it goes on from its cursor, and shows its progress") {
+TEST_CASE("after long downtime the scan continues from its cursor, and shows its progress") {
   World world({"polygon", R"(["USDC"])", R"(scan = "blocks")"});
   const Address user = world.address_of("7");
   world.stop();
@@ -89,7 +89,7 @@ TEST_CASE("a transaction that pays A, B and A again is three deposits, and a res
   CHECK(world.credits() == Texts{"5", "5", "5"});
 }
 
-TEST_CASE("a node whose head falls far back is failing, and nothing reverts") {
+TEST_CASE("a node whose head falls far back is marked as failing, and no deposit is reverted") {
   World world({.providers = 2, .has_views = true});
   const auto show = [&](BlockCount lag) {
     world.view(0).mirror(world.chain(), lag);
@@ -120,7 +120,9 @@ TEST_CASE("a call that hangs times out, and the status gives the height and the 
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("a provider that takes 4 s a call still catches up, with an alert meanwhile") {
+TEST_CASE(
+    "with a provider that takes 4 s a call the scan still catches up, and raises an alert "
+    "meanwhile") {
   World world({.chain = "tron", .assets = R"(["USDT", "TRX"])", .poll_every = 3s, .tick = 50ms});
   const Address user = world.address_of("7");
   world.set_latency(0, 4s);
@@ -139,8 +141,9 @@ TEST_CASE("a provider that takes 4 s a call still catches up, with an alert mean
   CHECK(world.alerts() == Texts{"falling_behind"});
 }
 
-TEST_CASE_METHOD(World,
-                 "two orders for one amount, paid from one wallet, each settle by their address") {
+TEST_CASE_METHOD(
+    World,
+    "two orders for the same amount, paid from one wallet, are each matched by their address") {
   const Order first = order("10");
   const Order second = order("10");
   const sandbox::Payment paid = pay(second);
@@ -165,7 +168,7 @@ TEST_CASE("an address that is paid again a month later gets another deposit") {
   CHECK(world.credits() == Texts{"1", "2", "3"});
 }
 
-TEST_CASE("a chain that falls silent after steady deposits raises an alert") {
+TEST_CASE("a chain whose steady deposits stop raises an alert") {
   World world({.settings = wallets + "webhooks.polled = true", .poll_every = 1s, .tick = 5ms});
   const Address user = world.address_of("7");
   for (int i = 0; i < 60; ++i) {

@@ -41,7 +41,9 @@ struct Traced : World {
 
 }  // namespace
 
-TEST_CASE("whatever a node says about traces, other deposits go on and the gap fills later") {
+TEST_CASE(
+    "whatever error a node returns for traces, other deposits continue and the gap is filled "
+    "later") {
   const std::string reply = GENERATE(
       node_error("historical state is not available"), node_error("No state available for block 9"),
       node_error("Archive, Debug and Trace requests are not available on your current plan."),
@@ -80,7 +82,9 @@ TEST_CASE("another provider's traces are tried before a gap is left") {
   CHECK(world.gaps().empty());
 }
 
-TEST_CASE_METHOD(Traced, "a stranger's untraceable transaction hides no other of its block") {
+TEST_CASE_METHOD(
+    Traced,
+    "a stranger's untraceable transaction does not hide the other transactions of its block") {
   const std::string heavy = to_hex(pay(address(1), "9", "ETH").tx_hash.bytes());
   pay_by_contract("3");
   node().set_fault([heavy](const net::Request& request, net::Response& response) {
@@ -94,7 +98,7 @@ TEST_CASE_METHOD(Traced, "a stranger's untraceable transaction hides no other of
   CHECK(gaps().size() == 1);
 }
 
-TEST_CASE_METHOD(Traced, "a reorg takes the gaps of its blocks with it") {
+TEST_CASE_METHOD(Traced, "a reorg removes the gaps of the replaced blocks") {
   node().set_fault(answer_with("trace", node_error("missing trie node")));
   pay_by_contract("3");
   mine();
@@ -126,7 +130,9 @@ TEST_CASE_METHOD(Traced,
   CHECK(exception_kinds() == Texts{"already_settled"});
 }
 
-TEST_CASE("an order whose payment may be in a gap expires only if its balance shows nothing") {
+TEST_CASE(
+    "an order whose payment may be in a gap expires only if its address's balance shows no "
+    "payment") {
   World world({"ethereum", R"(["ETH"])"});
   world.node().set_fault(answer_with("trace", node_error("missing trie node")));
   const Order paid = world.order("3", 5s);
@@ -159,7 +165,7 @@ TEST_CASE_METHOD(Traced, "a mismatch that a filled gap explains cannot be refund
   reconcile();
   const Exception mismatch = exceptions().at(0);
 
-  // Without balances the exception stays open for now.
+  // While the provider returns no balances, the exception stays open.
   node().set_fault(answer_with("eth_getBalance", "Bad Gateway", 502));
   run(35s);
   REQUIRE(credits() == Texts{"1", "2", "3"});
@@ -185,7 +191,7 @@ TEST_CASE_METHOD(Traced, "a provider that has refused all traces is asked about 
   CHECK(credits() == Texts{"2"});
 }
 
-TEST_CASE("when readings disagree and the traces then fail, no coin is doubled or lost") {
+TEST_CASE("when two reads disagree and the traces then fail, no coin is doubled or lost") {
   const bool has_balances = GENERATE(false, true);
   CAPTURE(has_balances);
   Traced world(1, "audit_after = '2s'\nwitness_wait = '1s'");
@@ -193,7 +199,8 @@ TEST_CASE("when readings disagree and the traces then fail, no coin is doubled o
     world.store().transact(
         [&](auto& transaction) { store::set_paused(transaction, "evm:1", is_paused); });
   };
-  // The first transaction's trace takes over the second's call, as if it had paid both.
+  // Move the second transaction's call into the first transaction's trace, as if the first
+  // transaction had made both payments.
   const auto joined_trace = [](bool drops_first) {
     return [drops_first](const net::Request& request, net::Response& response) {
       if (!request.body.contains("debug_traceBlock")) return;
@@ -229,7 +236,9 @@ TEST_CASE("when readings disagree and the traces then fail, no coin is doubled o
   CHECK(world.credits() == Texts{"3", "5"});
 }
 
-TEST_CASE("under EIP-7708 coins come from logs, once, and with the ids that traces give") {
+TEST_CASE(
+    "under EIP-7708, coin transfers are read from logs, once, and get the same ids as from "
+    "traces") {
   const auto credit_ids = [](bool has_fork) {
     Traced world(1, "audit_after = '1s'");
     world.pay_by_contract("1");

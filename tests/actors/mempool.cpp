@@ -3,13 +3,13 @@
 namespace depositd::test {
 namespace {
 
-/// An order on Bitcoin that expires in five blocks, which are a second apart here.
+/// An order on Bitcoin that expires in five blocks. The blocks are one second apart here.
 struct Waiting : World {
   Waiting()
       : World({"bitcoin", R"(["BTC"])", "audit_after = '4s'", 1, 1000,
                wallets + "webhooks.polled = true"}) {}
 
-  /// Blocks pass, and the payment stays in the mempool.
+  /// Mines blocks while the payment stays in the mempool.
   void mine_without(const sandbox::Payment& payment, BlockCount count) {
     chain().drop(payment.tx_hash);
     chain().mine(count);
@@ -22,9 +22,9 @@ struct Waiting : World {
 
 }  // namespace
 
-TEST_CASE_METHOD(
-    Waiting,
-    "a payment that was in the mempool in time holds off expiry, and pays when it is mined") {
+TEST_CASE_METHOD(Waiting,
+                 "a payment that reached the mempool in time delays expiry, and pays the order "
+                 "when it is mined") {
   const sandbox::Payment payment = pay(placed);
   run();
   CHECK(reloaded(placed).pending() != nullptr);
@@ -37,8 +37,9 @@ TEST_CASE_METHOD(
   CHECK(credits() == Texts{"0.5"});
 }
 
-TEST_CASE_METHOD(Waiting,
-                 "the node's own time counts for a payment that was sent while we were down") {
+TEST_CASE_METHOD(
+    Waiting,
+    "the node's mempool time decides whether a payment sent while depositd was down is late") {
   stop();
   const bool is_in_time = GENERATE(true, false);
   if (!is_in_time) run(10s);
@@ -78,8 +79,9 @@ TEST_CASE_METHOD(Waiting, "a payment that is replaced is withdrawn, and its orde
   CHECK(reloaded(placed).status() == OrderStatus::expired);
 }
 
-TEST_CASE_METHOD(Waiting,
-                 "the mempool holds an order for 24 hours at most, and only for its exact amount") {
+TEST_CASE_METHOD(
+    Waiting,
+    "a mempool payment delays expiry for 24 hours at most, and only if it has the exact amount") {
   const Order other = order("0.5", 5s);
   pay(other.instructions[0].address, "0.4");
   const sandbox::Payment payment = pay(placed);
@@ -96,7 +98,9 @@ TEST_CASE_METHOD(Waiting,
   CHECK(reloaded(placed).status() == OrderStatus::expired);
 }
 
-TEST_CASE("at a used Bitcoin address any later block pays, however early it is timed") {
+TEST_CASE(
+    "at a reused Bitcoin address, a payment in any later block counts, however early the block's "
+    "time") {
   World world({"bitcoin", R"(["BTC"])", "mempool = false"});
   world.import_pool(AddressMode::shared, {world.sample(1)});
   world.run_partly(30min, 0);

@@ -83,9 +83,9 @@ TEST_CASE_METHOD(Notifying, "each endpoint gets the events that it asks for, onc
   CHECK(deliveries(DeliveryStatus::succeeded).total == 8);
 }
 
-TEST_CASE_METHOD(
-    Notifying,
-    "a failing delivery is retried unchanged across a restart, dies, and can be replayed") {
+TEST_CASE_METHOD(Notifying,
+                 "a failing delivery is retried unchanged across a restart, becomes a dead letter, "
+                 "and can be replayed") {
   status_code = 500;
   const store::Endpoint endpoint = subscribe(answering(status_code));
   credit();
@@ -134,7 +134,9 @@ TEST_CASE_METHOD(Notifying, "410 disables an endpoint, which keeps its backlog")
   CHECK(deliveries(DeliveryStatus::succeeded).total == 301);
 }
 
-TEST_CASE_METHOD(Notifying, "a slow event or endpoint holds up no other, and survives a crash") {
+TEST_CASE_METHOD(
+    Notifying,
+    "a slow event or endpoint does not delay the others, and its delivery survives a crash") {
   bool is_slow = true;
   const store::Endpoint dead = subscribe([](const net::Request&) { return std::nullopt; });
   const store::Endpoint picky = subscribe([&](const net::Request& request) {
@@ -170,7 +172,9 @@ TEST_CASE_METHOD(Notifying, "the credits that wait for a deleted endpoint go to 
   }
 }
 
-TEST_CASE_METHOD(Notifying, "a credit with nowhere to go keeps an alert raised until it arrives") {
+TEST_CASE_METHOD(
+    Notifying,
+    "a credit that no endpoint can receive keeps an alert open until the credit is delivered") {
   using enum DeliveryStatus;
   const std::string cause = GENERATE("no endpoint", "disabled", "deleted", "deleted when dead");
   if (cause == "no endpoint") credit();
@@ -210,7 +214,9 @@ TEST_CASE_METHOD(Notifying, "an endpoint gets the credits from before its filter
   CHECK(alerts().empty());
 }
 
-TEST_CASE_METHOD(Notifying, "a credit that a ledger has rejected stays with its exception") {
+TEST_CASE_METHOD(Notifying,
+                 "a credit that a ledger has rejected goes to a replacement endpoint only if staff "
+                 "sent it again") {
   store::Endpoint ledger =
       subscribe([](const net::Request&) { return net::Response{200, {}, R"({"code":1004})"}; });
   ledger.reads_reply = true;
@@ -231,7 +237,7 @@ TEST_CASE_METHOD(Notifying, "a credit that a ledger has rejected stays with its 
   CHECK(alerts().empty());
 }
 
-TEST_CASE("a rotated secret signs beside the new one for 24 hours") {
+TEST_CASE("after a rotation, both the old and the new secret sign for 24 hours") {
   const SecretBox box(std::string(32, 'k'));
   store::Endpoint endpoint;
   const std::string first = renew_secret(endpoint, box, Time());

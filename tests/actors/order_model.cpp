@@ -10,10 +10,11 @@ namespace depositd::test {
 
 namespace {
 
-/// Drives the real pipeline at random, beside a plain model of where each payment must end.
+/// Drives the real pipeline with random actions, and compares it with a simple model of how each
+/// payment must end.
 ///
-/// Staff resolve exceptions at random, as far as depositd lets them. They look into their own
-/// records only where depositd flags an exception with `predates_restore`, as the manual asks.
+/// Staff resolve exceptions at random, as far as depositd lets them. Staff check their own records
+/// only if depositd marks an exception with `predates_restore`, as the manual asks.
 class Shop : public World {
 public:
   explicit Shop(unsigned seed) : World(setup_of(seed)), setup_(setup_of(seed)), random_(seed) {
@@ -45,7 +46,7 @@ public:
   }
 
   /// The model forgets what the store forgets. A payment that was not final in the backup may now
-  /// end in another way, so it is held only to the rules that apply to every payment.
+  /// end differently, so only the rules that apply to every payment are checked for that payment.
   void lose_store() {
     advance(12);
     while (resolve_any()) {
@@ -111,7 +112,7 @@ private:
     return orders_[orders_.size() - 1 - pick(std::min<std::size_t>(orders_.size(), 4))];
   }
 
-  /// An EVM node gives whole seconds.
+  /// An EVM node reports block times in whole seconds.
   Time time_at(BlockHeight height) {
     return std::chrono::floor<std::chrono::seconds>(chain().at(height)->time);
   }
@@ -135,7 +136,7 @@ private:
 
   void pay_one() {
     const Order& order = recent().order;
-    // The last is what the next order at a shared address will ask for.
+    // The last amount is the amount that the next order at a shared address will ask for.
     const Texts amounts = {order.amount,
                            order.amount,
                            order.amount,
@@ -206,7 +207,7 @@ private:
     }
     if (step.action == Action::credit) return true;
     CHECK((refunded_.insert(hash).second || exception.predates_restore));
-    // The deposit of a transfer that staff have settled before it was found goes to staff.
+    // If staff settle a transfer before depositd finds it, the deposit later opens an exception.
     if (!exception.deposit) expected_[hash] = any_end;
     return true;
   }
@@ -243,7 +244,8 @@ private:
     }
   }
 
-  /// Only dust, by the highest minimum that the shop ever sets, may end with nobody's attention.
+  /// Checks that the deposit is settled or has an open exception. The only deposits that need
+  /// neither are those below the highest minimum that the shop ever sets.
   void check_not_silent(const Deposit& deposit) {
     const bool is_open =
         std::ranges::contains(exceptions(), std::optional(deposit.id), &Exception::deposit);
@@ -258,7 +260,7 @@ private:
     run(400ms);
   }
 
-  /// Mines the payment, and decides where it ends.
+  /// Mines the payment, and records how the model expects it to end.
   void include(sandbox::Payment payment) {
     payment = chain().pay(payment);
     chain().mine();
@@ -266,7 +268,8 @@ private:
     std::string& end = expected_[payment.tx_hash];
     end = payment.to == user_ ? "user" : "exception";
     const bool is_coin = payment.contract.empty();
-    // These depend on the settings at the time, but an order's exact payment never does.
+    // The outcome of a coin payment or a small payment depends on the settings at the time. The
+    // outcome of an order's exact payment never does.
     if (has_changed_settings_ && (is_coin || payment.amount < units("1.5"))) end = any_end;
     if (payment.amount == units("0.001", is_coin ? 18 : 6)) end = "ignored";
     for (Modelled& one : orders_) {
@@ -292,10 +295,12 @@ private:
   std::vector<Modelled> orders_;
   std::set<TxHash> seen_;
   std::vector<sandbox::Payment> dropped_;
-  /// The purpose that each payment's deposit must have: now, and as far as the backup settles it.
+  /// The purpose that each payment's deposit must have. `certain_` holds only the purposes that a
+  /// restore of the backup cannot change.
   std::map<TxHash, std::string> expected_;
   std::map<TxHash, std::string> certain_;
-  /// The merchant's own records, which no restore loses. A refund stands for any hand settlement.
+  /// The merchant's own records, which survive a restore. A refund stands for any settlement by
+  /// hand.
   std::map<TxHash, std::set<std::string>> credit_ids_;
   std::set<TxHash> refunded_;
 };

@@ -18,7 +18,7 @@ Address address_in(const Order& order) {
 
 }  // namespace
 
-TEST_CASE_METHOD(World, "an order follows its payment through a reorg, to one credit") {
+TEST_CASE_METHOD(World, "an order follows its payment through a reorg, and is credited once") {
   const Order placed = order("10");
   const sandbox::Payment payment = pay(placed);
   mine(3);
@@ -46,7 +46,9 @@ TEST_CASE_METHOD(World, "a payment that a reorg moves past the expiry is late") 
   CHECK(credits().empty());
 }
 
-TEST_CASE_METHOD(World, "an order expires by the chain's final blocks, and never by our clock") {
+TEST_CASE_METHOD(
+    World,
+    "an order expires by the time of the chain's final blocks, and never by depositd's clock") {
   const Order paid = order("1", 5s);
   const Order unpaid = order("2", 5s);
   node().set_fault(answer_with("", "Bad Gateway", 502));
@@ -84,7 +86,7 @@ TEST_CASE("an address comes from the single pool, then the wallet, and the share
   if (has_wallet) CHECK(address_in(world.order("1")) != address_in(second));
 }
 
-TEST_CASE("a pool address rests, and a late payment is traced to the order that had it") {
+TEST_CASE("a pool address rests, and a late payment is linked to the order that had the address") {
   World world({.settings = "orders = { rest = \"5s\", pool_low = 1 }"});
   world.import_pool(AddressMode::single, {address(1), address(2)});
   const Order first = world.order("1");
@@ -102,7 +104,9 @@ TEST_CASE("a pool address rests, and a late payment is traced to the order that 
   CHECK(world.reloaded(next).status() == OrderStatus::created);
 }
 
-TEST_CASE("at a shared address amounts differ, rest, and are never finer than the ledger's") {
+TEST_CASE(
+    "amounts at a shared address differ, rest after use, and never have more decimals than the "
+    "ledger") {
   World world({.settings = "ledger_decimals = 2\norders.rest = \"5s\""});
   world.import_pool(AddressMode::shared, {address(1)});
   const auto automatic = [&] {
@@ -126,7 +130,7 @@ TEST_CASE("at a shared address amounts differ, rest, and are never finer than th
   CHECK(world.exception_kinds() == Texts{"unmatched"});
 }
 
-TEST_CASE("at a shared address, a payment less an exchange's fee pays no other order") {
+TEST_CASE("at a shared address, a payment reduced by an exchange's fee cannot pay another order") {
   World world({.settings = ""});
   world.import_pool(AddressMode::shared, {address(1)});
   world.order("100");

@@ -27,7 +27,7 @@ sandbox::Node::Fault edit_reply(const std::string& phrase, const std::function<v
 
 }  // namespace
 
-TEST_CASE("a scan by address does not pass a TRON transfer whose solid receipt is late") {
+TEST_CASE("a scan by addresses waits for a TRON transfer whose solid receipt is late") {
   World world({"tron", R"(["USDT"])", "scan = 'addresses'"});
   const Address user = world.address_of("7");
   world.stop();
@@ -42,7 +42,7 @@ TEST_CASE("a scan by address does not pass a TRON transfer whose solid receipt i
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("a receipt that a block's list lacks is fetched singly") {
+TEST_CASE("a receipt that is missing from a block's list is fetched separately") {
   World world({"polygon", R"(["USDT"])"});
   world.node().set_fault([](const net::Request& request, net::Response& response) {
     if (contains_any(request.body, {"eth_getLogs", "eth_getBlockReceipts"}))
@@ -53,7 +53,7 @@ TEST_CASE("a receipt that a block's list lacks is fetched singly") {
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("a node that hides a block's transfers stops the cursor until it shows them") {
+TEST_CASE("the cursor waits at a block whose transfers the node hides, until the node shows them") {
   const bool is_tron = GENERATE(false, true);
   World world({is_tron ? "tron" : "polygon", R"(["USDT"])"});
   world.node().set_fault([&](const net::Request& request, net::Response& response) {
@@ -76,7 +76,7 @@ TEST_CASE("a node that hides a block's transfers stops the cursor until it shows
   CHECK(world.status().state == ChainState::live);
 }
 
-TEST_CASE("receipts stand in for logs that are empty, switched off or listed twice") {
+TEST_CASE("receipts are used instead of logs that are empty, switched off or listed twice") {
   World world;
   world.node().set_fault(GENERATE(
       answer_with("eth_getLogs", empty_list),
@@ -91,7 +91,7 @@ TEST_CASE("receipts stand in for logs that are empty, switched off or listed twi
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("a plan that allows ten blocks a query still catches up") {
+TEST_CASE("the scan catches up on a provider's plan that allows only ten blocks per query") {
   World world;
   world.node().set_fault([](const net::Request& request, net::Response& response) {
     if (!contains_any(request.body, {"fromBlock"})) return;
@@ -111,7 +111,9 @@ TEST_CASE("a plan that allows ten blocks a query still catches up") {
   CHECK(world.credits().size() == 10);
 }
 
-TEST_CASE("auto catches up by address when that is cheaper, and by block if the index fails") {
+TEST_CASE(
+    "the auto scan catches up by addresses when that is cheaper, and by blocks if the index "
+    "fails") {
   World world({"tron", R"(["USDT"])"});
   const bool has_index = GENERATE(true, false);
   if (!has_index) world.node().set_fault(answer_with("/v1/accounts", "{}", 404));
@@ -119,11 +121,11 @@ TEST_CASE("auto catches up by address when that is cheaper, and by block if the 
   world.chain().mine(3000);
   world.run(10s);
   CHECK(world.credits() == Texts{"1"});
-  // Each brings eight blocks.
+  // Each call returns eight blocks.
   CHECK((8 * calls_with(world, "getblockbylimitnext") < 2000) == has_index);
 }
 
-TEST_CASE("a hit that TronGrid indexes late is still credited, once") {
+TEST_CASE("a transfer that TronGrid indexes late is still credited, once") {
   World world({"tron", R"(["USDT"])", R"(scan = "addresses")"});
   world.node().set_fault(answer_with("/v1/accounts", R"({"data":[],"success":true,"meta":{}})"));
   const Address user = world.address_of("7");
@@ -140,7 +142,9 @@ TEST_CASE("a hit that TronGrid indexes late is still credited, once") {
   CHECK(world.credits().size() == 201);
 }
 
-TEST_CASE("with no traces, plain payments are credited and the chain says what it cannot see") {
+TEST_CASE(
+    "without traces, plain payments are credited and the chain's status says what the scan cannot "
+    "see") {
   World world({"ethereum", R"(["ETH"])"});
   world.node().set_fault(answer_with("trace", no_such_method));
   const Address user = world.address_of("7");
@@ -153,7 +157,7 @@ TEST_CASE("with no traces, plain payments are credited and the chain says what i
   CHECK_THAT(world.status().reason, Contains("ETH paid by a contract is not seen"));
 }
 
-TEST_CASE("traces that go away for a while lose nothing") {
+TEST_CASE("no deposit is lost when traces are unavailable for a while") {
   World world({"ethereum", R"(["ETH"])"});
   sandbox::Payment internal = world.payment(world.address_of("7"), "1");
   internal.is_internal = true;
@@ -167,7 +171,8 @@ TEST_CASE("traces that go away for a while lose nothing") {
   CHECK(world.credits() == Texts{"1", "1"});
 }
 
-TEST_CASE("a provider on the wrong network, or with other decimals, is refused by name") {
+TEST_CASE(
+    "a provider on the wrong network, or with different decimals, is refused with the reason") {
   const auto [method, message] = GENERATE(table<std::string, std::string>(
       {{"eth_chainId", "provider 1: it serves the wrong network: chain id 18, not 137"},
        {"eth_call",
@@ -182,7 +187,7 @@ TEST_CASE("a provider on the wrong network, or with other decimals, is refused b
   CHECK(world.timeline().empty());
 }
 
-TEST_CASE("a provider that is out of reach at the first start loses nothing") {
+TEST_CASE("no deposit is lost when the provider is unreachable at the first start") {
   World world({}, false);
   world.node().set_fault(answer_with("", "Bad Gateway", 502));
   world.start();
@@ -194,7 +199,7 @@ TEST_CASE("a provider that is out of reach at the first start loses nothing") {
   CHECK(world.credits() == Texts{"1"});
 }
 
-TEST_CASE("the second provider takes over, and the first one's key is never shown") {
+TEST_CASE("the second provider takes over, and the first provider's key is never shown") {
   World world({.more = R"(witness_wait = "200ms")", .providers = 2});
   world.node(0).set_fault(answer_with("", "unknown key secret-key-123", 401));
   world.pay(world.address_of("7"), "1");
@@ -230,7 +235,7 @@ TEST_CASE("calls are evenly paced across all shards, and polling takes at most a
   CHECK(std::ranges::count_if(calls, is_poll_after_the_first) <= 150);
 }
 
-TEST_CASE("a throttling provider is left alone for as long as it asks") {
+TEST_CASE("a throttling provider gets no calls for as long as it asks") {
   World world({"tron", R"(["USDT"])"});
   world.node().set_fault(
       answer_with("", R"({"Error":"the query server is suspended for 5s"})", 403));
@@ -244,7 +249,7 @@ TEST_CASE("a throttling provider is left alone for as long as it asks") {
 }
 
 TEST_CASE(
-    "a daily limit holds across restarts, raises an alert when it is near, and is new at "
+    "a daily limit holds across restarts, raises an alert when nearly used up, and resets at "
     "midnight") {
   World world({.assets = R"(["USDC"])",
                .more = "scan = 'blocks'\naudit_after = '0s'",
@@ -260,7 +265,7 @@ TEST_CASE(
   const std::size_t before = world.provider_calls().size();
   world.start();
 
-  // Only the new blocks are served now, and not their audit.
+  // The remaining quota is now used only to scan new blocks, and not to audit them.
   world.pay(user, "1");
   world.chain().mine(20);
   world.run(100s);
@@ -279,7 +284,9 @@ TEST_CASE(
   CHECK_THAT(world.alerts(), !Catch::VectorContains(std::string("quota_low")));
 }
 
-TEST_CASE("a provider that is stuck on a lost fork cannot pass it off as final on another's word") {
+TEST_CASE(
+    "blocks from a provider on an abandoned fork are not final just because another provider "
+    "reports that height as final") {
   World world({.assets = R"(["USDC"])", .providers = 2, .has_views = true});
   const Address user = world.address_of("7");
   world.stop();
@@ -290,7 +297,8 @@ TEST_CASE("a provider that is stuck on a lost fork cannot pass it off as final o
   world.chain().mine(100);
   world.view(0).mirror(world.chain(), 0);
 
-  // The first gives the heights, and leaves the reading to the second.
+  // The first provider reports the heights but fails to return blocks, so the second provider is
+  // asked for them.
   world.node(0).set_fault(answer_with(R"(["0x)", "Bad Gateway", 502));
   world.start();
   world.run(5s);

@@ -22,7 +22,7 @@ struct Reconciled : World {
     chain().pay(paid);
   }
 
-  /// The figures of an asset that are not zero.
+  /// Returns an asset's totals that are not zero.
   static std::string figures(const Json& report, std::size_t asset = 0) {
     std::string text;
     for (const auto& [name, value] : report.at("totals").at(asset).as_object()) {
@@ -70,7 +70,8 @@ TEST_CASE(
 }
 
 TEST_CASE(
-    "ether that a contract pays unseen opens an exception, which a rescan with traces closes") {
+    "ether from a contract that the scan missed opens an exception, which a rescan with traces "
+    "closes") {
   Reconciled world("ethereum", R"(["ETH"])");
   world.node().set_fault(
       answer_with("debug_trace", R"({"error":{"code":-32601,"message":"no such method"}})"));
@@ -96,7 +97,8 @@ TEST_CASE(
   CHECK(world.events("exception.closed").at(0).at_pointer("/resolution/action") == "balanced");
 }
 
-TEST_CASE_METHOD(Reconciled, "a deposit that never was shows as a shortfall, once") {
+TEST_CASE_METHOD(Reconciled,
+                 "a recorded deposit that the balance lacks is reported as a shortfall, once") {
   pay(user, "5");
   finalize();
   node().set_fault(answer_with("70a08231", R"({"result":"0x0"})"));
@@ -106,7 +108,7 @@ TEST_CASE_METHOD(Reconciled, "a deposit that never was shows as a shortfall, onc
   CHECK(events("exception.opened").size() == 1);
 }
 
-TEST_CASE_METHOD(Reconciled, "one wrong reading of a balance opens nothing") {
+TEST_CASE_METHOD(Reconciled, "a single wrong read of a balance opens no exception") {
   pay(user, "5");
   finalize();
   bool has_lied = false;
@@ -141,16 +143,16 @@ TEST_CASE_METHOD(Reconciled,
   CHECK(figures(reconcile()) == "held 42, closing 42, ");
 }
 
-TEST_CASE_METHOD(
-    Reconciled,
-    "a node without the final block's state is read at its head, and judged when that is final") {
+TEST_CASE_METHOD(Reconciled,
+                 "a node without the final block's state is read at its head, and the balances are "
+                 "compared once that block is final") {
   pay(user, "5");
   finalize();
   node().set_fault([&](const net::Request& request, net::Response& response) {
     const bool is_old = !contains_any(request.body, {std::format("0x{:x}", chain().head().value)});
     if (is_old && contains_any(request.body, {"70a08231", "eth_getBalance"}))
       response.body = no_state;
-    // The chain goes on once the last balance has been asked for.
+    // The chain advances once the last balance has been requested.
     if (!is_old && contains_any(request.body, {"eth_getBalance"})) chain().finalize();
   });
   const Json report = reconcile();
@@ -164,7 +166,9 @@ TEST_CASE_METHOD(Reconciled, "a provider that offers no balances makes the repor
   CHECK(reconcile().at("status") == "incomplete");
 }
 
-TEST_CASE("the cost follows the addresses that were used, and the others are checked in turn") {
+TEST_CASE(
+    "a report's cost depends on the addresses that were used, and idle addresses are checked in "
+    "rotation") {
   Reconciled world("polygon", R"(["USDC"])", "", "reconciliation.rotation = 10");
   for (int i = 0; i < 29; ++i) {
     world.address_of(std::format("idle {}", i));
@@ -188,7 +192,7 @@ TEST_CASE("the cost follows the addresses that were used, and the others are che
   CHECK(calls <= 33);
 }
 
-TEST_CASE("with no view of outflows, a shortfall is taken for a sweep") {
+TEST_CASE("if the scan cannot see outflows, a shortfall is treated as a sweep") {
   Reconciled world("tron", R"(["USDT"])", "scan = 'addresses'");
   world.pay(world.user, "5");
   world.finalize();
@@ -197,8 +201,9 @@ TEST_CASE("with no view of outflows, a shortfall is taken for a sweep") {
   CHECK(Reconciled::figures(world.reconcile()) == "credited 5, swept 4, closing 1, ");
 }
 
-TEST_CASE_METHOD(Reconciled,
-                 "a report is made each day, and each opens where the last one closed") {
+TEST_CASE_METHOD(
+    Reconciled,
+    "a report is made each day, and each report starts where the previous report ended") {
   for (const char* amount : {"5", "6"}) {
     pay(user, amount);
     finalize();

@@ -8,7 +8,8 @@
 namespace depositd::test {
 
 TEST_CASE(
-    "old events and attempts are pruned, but no credit and nothing that is still to be sent") {
+    "old events and attempts are pruned, but credits and events that are still to be sent are "
+    "kept") {
   World world;
   int calls = 0;
   world.add_endpoint([&](const net::Request& request) {

@@ -25,7 +25,8 @@ store::Endpoint add_ledger(World& world, const World::Receiver& receiver) {
 
 }  // namespace
 
-TEST_CASE_METHOD(World, "a transfer that staff have refunded is found as refunded") {
+TEST_CASE_METHOD(
+    World, "a transfer that staff refunded before depositd found it is recorded as refunded") {
   const Address user = address_of("7");
   const bool is_found_by_scan = GENERATE(true, false);
   const sandbox::Payment payment = pay(is_found_by_scan ? user : address(1), "7");
@@ -45,7 +46,9 @@ TEST_CASE_METHOD(World, "a transfer that staff have refunded is found as refunde
   CHECK(credits().empty());
 }
 
-TEST_CASE_METHOD(World, "a complaint about a recorded transaction cannot be settled by itself") {
+TEST_CASE_METHOD(
+    World,
+    "a complaint about a recorded transaction cannot be settled separately from its deposit") {
   const sandbox::Payment payment = pay(address_of("7"), "7");
   const Exception early = complain(payment.tx_hash);
   GENERATE(true, false) ? finalize() : mine();
@@ -54,7 +57,7 @@ TEST_CASE_METHOD(World, "a complaint about a recorded transaction cannot be sett
   CHECK_FALSE(resolve(early, {Action::ignore}).is_open());
 }
 
-TEST_CASE_METHOD(World, "a transaction that paid us is no refund") {
+TEST_CASE_METHOD(World, "a transaction that paid the merchant is not accepted as a refund") {
   const sandbox::Payment short_one = pay(order("10").instructions[0].address, "9");
   mine();
   const sandbox::Payment other = pay(address_of("7"), "1");
@@ -86,7 +89,8 @@ TEST_CASE_METHOD(World, "the credit of a refunded deposit is never sent again") 
   CHECK(webhooks(ledgers[0]).size() + webhooks(ledgers[1]).size() == 2);
 }
 
-TEST_CASE_METHOD(World, "a credit that another endpoint has or may get is not refunded") {
+TEST_CASE_METHOD(
+    World, "a credit that another endpoint has received or may still receive cannot be refunded") {
   int status = 503;
   add_ledger(*this, reject_credit);
   add_endpoint([&](const net::Request&) { return net::Response{status}; });
@@ -166,7 +170,9 @@ TEST_CASE("the merchant's own money waits for staff, unless it is a gas top-up")
   CHECK(world.events("exception.credited").at(0).at_pointer("/credit/user_id") == "b");
 }
 
-TEST_CASE_METHOD(World, "a corrected user gets what is not yet credited, and keeps the address") {
+TEST_CASE_METHOD(World,
+                 "when an address's user is corrected, the new user gets the address and the "
+                 "uncredited deposits") {
   const Address wallet = address_of("wrong");
   pay(wallet, "1");
   const sandbox::Payment dust = pay(wallet, "0.001");

@@ -8,7 +8,8 @@
 namespace depositd::test {
 
 TEST_CASE(
-    "a slot that a node calls skipped is passed only when the next block's parent proves it") {
+    "a slot that a node reports as skipped is passed only when the next block's parent confirms "
+    "the skip") {
   World world({"solana", R"(["USDC", "SOL"])", "scan = 'blocks'"});
   world.import_pool(AddressMode::permanent, {world.sample(1)});
   const std::string reply = GENERATE(
@@ -28,7 +29,8 @@ TEST_CASE(
 }
 
 TEST_CASE(
-    "both ways to scan Solana give the same deposits, and auto reads no blocks for a few wallets") {
+    "on Solana, scans by blocks and by addresses find the same deposits, and auto reads no blocks "
+    "for a few wallets") {
   const auto credit_ids = [](const std::string& scan) {
     World world({"solana", R"(["USDC", "SOL"])", "audit_after = '1s'\nscan = '" + scan + "'"});
     world.import_pool(AddressMode::permanent, {world.sample(1)});
@@ -51,7 +53,8 @@ TEST_CASE(
 }
 
 TEST_CASE(
-    "auto reads Solana's blocks for many wallets or with no index, and not after a passing fault") {
+    "the auto scan reads Solana's blocks for many wallets or without an index, but not after a "
+    "temporary fault") {
   World world({"solana", R"(["USDC"])"});
   const std::string cause = GENERATE("many", "no index", "fault");
   std::vector<Address> wallets_watched;
@@ -71,7 +74,7 @@ TEST_CASE(
   CHECK((calls_with(world, R"("accounts")") > 0) == (cause != "fault"));
 }
 
-TEST_CASE("a scan by address does not pass a hole in the node's ledger") {
+TEST_CASE("a scan by addresses does not pass a hole in the node's ledger") {
   World world({"solana", R"(["SOL"])"});
   world.import_pool(AddressMode::permanent, {world.sample(1)});
   world.run(3s);

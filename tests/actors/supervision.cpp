@@ -5,7 +5,8 @@
 
 namespace depositd::test {
 
-TEST_CASE("while the store is away the chain restarts with backoff, and then misses nothing") {
+TEST_CASE(
+    "while the store is down the chain's workers restart with backoff, and then miss no deposit") {
   World world;
   const Address user = world.address_of("7");
   world.set_store_down(true);

@@ -19,7 +19,7 @@ namespace {
 
 using sandbox::text_at;
 
-/// On TRON, whose simulated node checks what it is sent.
+/// A world that sweeps on TRON, whose simulated node checks the transactions that it receives.
 struct Sweeping : World {
   explicit Sweeping(const std::string& more = "", std::string_view gas = "1000")
       : World(
@@ -41,7 +41,7 @@ struct Sweeping : World {
     }
   }
 
-  /// Oldest first.
+  /// Returns the sweeps, oldest first.
   std::vector<Sweep> sweeps(const store::SweepFilter& filter = {}) {
     const auto page = store().transact([&](auto& transaction) {
       return store::list_sweeps(transaction, filter, {.limit = 1000});
@@ -119,7 +119,8 @@ sandbox::Node::Fault replacing(std::string path, std::string from, std::string t
 }  // namespace
 
 TEST_CASE_METHOD(Sweeping,
-                 "with no stake a top-up activates and pays, and the books agree to the last sun") {
+                 "without a stake, a top-up activates the address and pays the fee, and the books "
+                 "agree to the last sun") {
   pay(user, "100");
   pay(address_of("small"), "9.99");
   pass(4);
@@ -145,9 +146,9 @@ TEST_CASE_METHOD(Sweeping,
   CHECK(held(rules.gas_wallet, "TRX") == "991.1858");
 }
 
-TEST_CASE_METHOD(
-    Sweeping,
-    "energy is lent from the stake and taken back, and TRX is the fallback when the stake is out") {
+TEST_CASE_METHOD(Sweeping,
+                 "energy is delegated from the stake and reclaimed, and TRX is the fallback when "
+                 "the stake is used up") {
   accounts.stake(rules.gas_wallet, 10'000);
   pay(user, "100");
   pass_until_ended();
@@ -155,7 +156,8 @@ TEST_CASE_METHOD(
   CHECK(accounts.lent_to(user) == 0);
   CHECK(held(user, "TRX") == "0");
 
-  // Its free bandwidth is spent, and the stake is enough for only one of the two.
+  // The first address has spent its free bandwidth, and the stake is enough for only one of the two
+  // addresses.
   pay(user, "20");
   pay(address_of("8"), "15");
   pass_until_ended(3);
@@ -165,9 +167,9 @@ TEST_CASE_METHOD(
   CHECK(held(rules.treasury) == "135");
 }
 
-TEST_CASE_METHOD(
-    Sweeping,
-    "only final funds are swept, and a deposit that arrives mid-sweep follows in the next") {
+TEST_CASE_METHOD(Sweeping,
+                 "only final funds are swept, and a deposit that arrives during a sweep is left "
+                 "for the next sweep") {
   pay(user, "100");
   pay(user, "60", "TRX");
   while (sweeps().empty())
@@ -211,7 +213,7 @@ TEST_CASE_METHOD(Sweeping,
   CHECK(sweeps().size() == 1);
 }
 
-TEST_CASE_METHOD(Sweeping, "the native coin is swept whole") {
+TEST_CASE_METHOD(Sweeping, "the whole balance of the native coin is swept") {
   pay(user, "60", "TRX");
   pass_until_ended();
   CHECK(history(sweeps().at(0)) == "finalized, transfer");
@@ -282,9 +284,9 @@ TEST_CASE_METHOD(Sweeping,
   CHECK(held(rules.treasury) == "100");
 }
 
-TEST_CASE_METHOD(
-    Sweeping,
-    "a blacklisted address fails before it costs anything, and one with no key is skipped") {
+TEST_CASE_METHOD(Sweeping,
+                 "the sweep of a blacklisted address fails at no cost, and an address without a "
+                 "key is skipped") {
   accounts.blacklist(user);
   import_pool(AddressMode::permanent, {address(5)});
   pass(1);
@@ -329,7 +331,7 @@ TEST_CASE_METHOD(Sweeping, "a node that has lost a receipt causes no second top-
   CHECK(history(sweeps()[0]) == "finalized, top_up, transfer");
 }
 
-TEST_CASE_METHOD(Sweeping, "a node that does not show the top-up causes no second one") {
+TEST_CASE_METHOD(Sweeping, "a node that does not show the top-up causes no second top-up") {
   node().set_fault(hiding_trx_of(user));
   pay(user, "100");
   pass(40);
@@ -338,7 +340,7 @@ TEST_CASE_METHOD(Sweeping, "a node that does not show the top-up causes no secon
 }
 
 TEST_CASE_METHOD(
-    Sweeping, "a transfer that is reorged away is sent again, and reported only when it is final") {
+    Sweeping, "a transfer that a reorg drops is sent again, and reported only when it is final") {
   pay(user, "100");
   while (held(rules.treasury) == "0")
     pass(1);
@@ -438,8 +440,8 @@ TEST_CASE("changed rows and a lying provider cannot send money elsewhere, or bey
 }
 
 TEST_CASE(
-    "through crashes at any message, each address gets its gas once and the treasury the exact "
-    "sum") {
+    "after a crash at any message, each address still gets its gas once and the treasury gets the "
+    "exact sum") {
   Sweeping world;
   world.accounts.stake(world.rules.gas_wallet, 20'000);
   for (int user = 0; user < 8; ++user) {

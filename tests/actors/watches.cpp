@@ -6,7 +6,7 @@
 namespace depositd::test {
 namespace {
 
-/// It watches the Transfer events of a token that it does not credit.
+/// A world that watches the Transfer events of a token that depositd does not credit.
 struct Watching : World {
   explicit Watching(const std::string& name = "polygon", const std::string& more = "")
       : World({name, R"(["USDT"])", more}) {
@@ -52,7 +52,8 @@ TEST_CASE("a contract's event is detected, reverted and finalized under one id, 
         world.config().chains[0].family().format_address(world.sample(1)));
 }
 
-TEST_CASE_METHOD(Watching, "events are found in a leap, and a rescan repeats none") {
+TEST_CASE_METHOD(Watching,
+                 "contract events are found in a range read, and a rescan does not repeat them") {
   stop();
   emit(1);
   chain().mine(30);

@@ -7,7 +7,7 @@ namespace depositd::test {
 
 namespace {
 
-/// Two providers, and a merchant who polls.
+/// A world with two providers, and a merchant who polls for events.
 struct Witnessed : World {
   explicit Witnessed(const std::string& wait = "5s", const std::string& chain = "polygon",
                      const std::string& assets = R"(["USDC"])")
@@ -17,7 +17,7 @@ struct Witnessed : World {
   Address user = address_of("7");
 };
 
-/// The node shows 1,000 where the chain has 1.
+/// Makes the node report an amount of 1,000 where the chain has 1.
 void inflate(const net::Request& /*request*/, net::Response& response) {
   const std::string honest = to_hex(bytes_of(units("1").word()));
   if (const std::size_t at = response.body.find(honest); at != std::string::npos) {
@@ -27,8 +27,9 @@ void inflate(const net::Request& /*request*/, net::Response& response) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Witnessed,
-                 "a disputed credit is held, outlasts a silent witness, and holds up no other") {
+TEST_CASE_METHOD(
+    Witnessed,
+    "a disputed credit is held even if the witness goes silent, and does not delay other credits") {
   node(0).set_fault(inflate);
   pay(user, "1");
   pay(user, "2");
@@ -41,7 +42,8 @@ TEST_CASE_METHOD(Witnessed,
   run(20s);
   CHECK(credits() == Texts{"2"});
 
-  // Without the liar, the true deposit takes the place of the false one, also after the audit.
+  // Once the lying provider is disabled, the true deposit replaces the false deposit, even after
+  // the audit has run.
   node(1).set_fault(nullptr);
   run(160s);
   disable_provider("1");
@@ -51,7 +53,8 @@ TEST_CASE_METHOD(Witnessed,
   CHECK_THAT(alerts(), !Catch::VectorContains(std::string("provider_contradicted")));
 }
 
-TEST_CASE_METHOD(Witnessed, "a witness that is advancing holds a credit for as long as it takes") {
+TEST_CASE_METHOD(Witnessed,
+                 "a credit waits without a time limit for a witness that is behind but advancing") {
   node(1).set_fault([](const net::Request& request, net::Response& response) {
     const std::size_t number = response.body.find(R"("number":"0x)");
     if (contains_any(request.body, {"finalized"})) response.body.replace(number + 12, 1, "0");
@@ -68,7 +71,8 @@ TEST_CASE_METHOD(Witnessed, "a witness that is advancing holds a credit for as l
 }
 
 TEST_CASE(
-    "a dead witness holds a credit for witness_wait, and the survivor is not its own witness") {
+    "a dead witness delays a credit for witness_wait, and the remaining provider is not its own "
+    "witness") {
   const std::string wait = GENERATE("5s", "forever");
   Witnessed world(wait);
   world.node(GENERATE(0, 1)).set_fault(answer_with("", "Bad Gateway", 502));
@@ -81,7 +85,7 @@ TEST_CASE(
   CHECK(world.alerts() == (wait == "5s" ? Texts{"witness_silent"} : Texts{}));
 }
 
-TEST_CASE("nodes that can no longer trace a final block hold up neither credits nor the audit") {
+TEST_CASE("nodes that can no longer trace a final block delay neither credits nor the audit") {
   Witnessed world("5s", "ethereum", R"(["USDC", "ETH"])");
   sandbox::Payment internal = world.payment(world.user, "3", "ETH");
   internal.is_internal = true;
@@ -101,7 +105,8 @@ TEST_CASE("nodes that can no longer trace a final block hold up neither credits 
   CHECK(world.reloaded(unpaid).status() == OrderStatus::expired);
 }
 
-TEST_CASE("a witness without traces checks a coin by the block, the receipt and the balance") {
+TEST_CASE(
+    "a witness without traces checks a coin transfer by the block, the receipt and the balance") {
   const bool is_internal = GENERATE(false, true);
   const bool has_old_state = GENERATE(false, true);
   const bool is_lie = GENERATE(false, true);
@@ -131,7 +136,8 @@ TEST_CASE("a witness without traces checks a coin by the block, the receipt and 
   CHECK(world.alerts() == (is_lie ? Texts{"provider_contradicted"} : if_true));
 }
 
-TEST_CASE_METHOD(Witnessed, "a witness that gives no receipts still contradicts by its logs") {
+TEST_CASE_METHOD(Witnessed,
+                 "a witness that returns no receipts can still dispute a deposit with its logs") {
   node(0).set_fault(inflate);
   node(1).set_fault(answer_with("eth_getTransactionReceipt", R"({"result":null})"));
   pay(user, "1");
@@ -141,7 +147,8 @@ TEST_CASE_METHOD(Witnessed, "a witness that gives no receipts still contradicts 
   CHECK(alerts() == Texts{"provider_contradicted"});
 }
 
-TEST_CASE_METHOD(Witnessed, "what a liar has shown is not credited unheard once it is disabled") {
+TEST_CASE_METHOD(
+    Witnessed, "a false deposit is not credited as unheard after the lying provider is disabled") {
   node(0).set_fault(inflate);
   pay(user, "1");
   pay(user, "2");

@@ -30,7 +30,7 @@ TEST_CASE_METHOD(Site, "a key can do just what its scope allows") {
   CHECK_THAT(refusal("POST", "/v1/api-keys", R"({"name":"x","scope":"owner"})"), Contains("400"));
 }
 
-TEST_CASE_METHOD(Site, "a key can be tied to networks and to a rate") {
+TEST_CASE_METHOD(Site, "a key can be limited to IP networks and to a request rate") {
   CHECK(api()
             .send({"GET", "/metrics",
                    bearer_of(*this, {{"name", "near"}, {"networks", JsonArray{"127.0.0.0/8"}}})})
@@ -47,7 +47,8 @@ TEST_CASE_METHOD(Site, "a key can be tied to networks and to a rate") {
   CHECK(api().send({"GET", "/v1/deposits"}).status == 200);
 }
 
-TEST_CASE_METHOD(Site, "a signed request is valid whole, in time, and once") {
+TEST_CASE_METHOD(
+    Site, "a signed request is valid only unchanged, only within its time window, and only once") {
   const std::string secret(trim(command({"keys", "create", "pay-service", "--signing"})));
   const auto sign = [&](std::int64_t age, const std::string& name = "pay-service") {
     const std::string time = std::to_string(unix_seconds(wall_clock()) - age) + ".250";
@@ -85,7 +86,7 @@ TEST_CASE_METHOD(Site, "a signed request is valid whole, in time, and once") {
   CHECK_THAT(refusal("POST", "/v1/addresses", new_address, sign(2)), Contains("401"));
 }
 
-TEST_CASE_METHOD(Nodes, "the listener can speak TLS, and the commands know its certificate") {
+TEST_CASE_METHOD(Nodes, "the listener can use TLS, and the commands trust its certificate") {
   const os::TemporaryFolder folder;
   const auto file = [&](const char* name) { return (folder.path() / name).string(); };
   run_program({"/usr/bin/openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",

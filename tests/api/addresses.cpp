@@ -22,7 +22,8 @@ std::string import_row(int number, std::string_view user) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Site, "a user has one address, the one that their wallet shows") {
+TEST_CASE_METHOD(Site,
+                 "a user has one address, which matches the address that other wallets derive") {
   CHECK(address_of("first") == first_evm_address);
   CHECK(address_of("first", "TRON") == "TUEZSdKsoDHQMeZwihtdoBiN46zxhGWYdH");
 
@@ -68,7 +69,7 @@ TEST_CASE_METHOD(Site, "an import is all or nothing, and can be repeated") {
   CHECK(api().get("/v1/deposits?status=finalized").at_pointer("/items/0/user_id") == "9999");
 }
 
-TEST_CASE_METHOD(Site, "a dry run shows which column was read as what") {
+TEST_CASE_METHOD(Site, "a dry run shows how each column was read") {
   const std::string list = std::format("Address,推荐人UID,UID\n{},77,4812\n", first_evm_address);
   CHECK(api()
             .send({"POST",

@@ -4,7 +4,8 @@
 
 namespace depositd::test {
 
-TEST_CASE("only so many checkout requests wait for the store, and the rest are refused") {
+TEST_CASE(
+    "a limited number of checkout requests may wait for the store, and the rest are refused") {
   struct StalledDatabase : store::Database {
     void post(Job job) override { jobs.push_back(std::move(job)); }
     std::vector<Job> jobs;

@@ -36,7 +36,7 @@ TEST_CASE_METHOD(
   CHECK(wrong.at_pointer("/1/evidence/address/allocations/0/payment_order_id") == made.at("id"));
 }
 
-TEST_CASE("a credit or a refund can need a second key, and each step is recorded") {
+TEST_CASE("a credit or a refund can require approval by a second key, and each step is recorded") {
   Site site(wallets + "exceptions = { second_key = true, review_permanent = true }");
   site.pay_usdc(site.address_of("7"), "5");
   site.settle();

@@ -39,7 +39,7 @@ std::string user_in_json(const std::string& id) {
 
 }  // namespace
 
-TEST_CASE("a heading counts with its letters of every script") {
+TEST_CASE("a heading is matched on all its letters, in every script") {
   const api::ImportList list = csv_list(
       std::format("提现Address,地址 "
                   "(Address),推荐人UID,用户ＩＤ\nTQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio,{},77,4812",
@@ -58,14 +58,14 @@ TEST_CASE("a heading counts with its letters of every script") {
                     Contains("row 1") && Contains("known heading"));
 }
 
-TEST_CASE("a first row that is no title is not dropped as one") {
+TEST_CASE("a first row that is not a title is refused, and not skipped as a title") {
   const std::string first = GENERATE("TQ5NMqJjhpQGK7YJb ESKtNCo86PJ89ujio", "TQ5NMqJj...9ujio\n",
                                      "#N/A", "提现Address", "Withdrawal address");
   CHECK_THROWS_WITH(csv_list(first + "\n" + listed_wallet, AddressMode::single),
                     Contains("row 1: ") && Contains("neither a whole address"));
 }
 
-TEST_CASE("Sparrow's export of addresses is a list") {
+TEST_CASE("Sparrow's export of addresses can be imported") {
   const api::ImportList list = csv_list(
       "Index,Payment Address,Derivation,Label\n"
       "0,bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu,m/84'/0'/0'/0/0,\n",
@@ -91,14 +91,14 @@ TEST_CASE("a damaged user id is refused in every form of list") {
   CHECK_THROWS_WITH(user_in_json(id), Contains("row 1: user_id: ") && Contains(cause));
 }
 
-TEST_CASE("a doubtful user id is refused in a spreadsheet, and taken in JSON") {
+TEST_CASE("a suspicious user id is refused in a spreadsheet, and accepted in JSON") {
   const std::string id = GENERATE("nan", "n/a", "-", "4,812", "4 812", "12.5", "４８１２", "'4812",
                                   "1234567890123450000");
   CHECK_THROWS_WITH(user_in_csv(id), Contains("row 2: user_id: ") && Contains("as JSON"));
   CHECK(user_in_json(id) == id);
 }
 
-TEST_CASE("a sound user id is taken as it stands") {
+TEST_CASE("a valid user id is accepted unchanged") {
   const std::string id = GENERATE("007", "0", "-100123", "12e5", "#4812", "用户 7", "o'brien",
                                   "Nullah", "a.b@shop.example", "0.0.48", "1234567890123456789");
   CHECK(user_in_csv(id) == id);

@@ -43,7 +43,7 @@ TEST_CASE("a ledger's amounts are read as spreadsheets write them, or refused as
   }
 }
 
-TEST_CASE("a ledger's total is no credit, and a database's NULL is no id") {
+TEST_CASE("a ledger's total is not read as a credit, and a database's NULL is not read as an id") {
   const std::vector<api::Credit> credits =
       api::read_ledger("deposit_id,tx_hash,amount\n\\N,0xab,7\nTotal,,7\n");
   REQUIRE(credits.size() == 1);

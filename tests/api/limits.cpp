@@ -21,7 +21,7 @@ struct RawSite : Site {
 
   RawSocket connect() const { return RawSocket::connect_to(port); }
 
-  /// Sends the head of a request whose body is still to come.
+  /// Sends only the request line and the headers of a request that announces a body.
   RawSocket begin(const api::Route& route, const std::string& key, std::string_view size) const {
     const std::string path = std::regex_replace(std::string(route.path), std::regex("\\{\\}"), "x");
     RawSocket socket = connect();
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(RawSite, "every route refuses a wrong key or size before it rea
   }
 }
 
-TEST_CASE_METHOD(RawSite, "every route's limit on a body holds in bounded memory") {
+TEST_CASE_METHOD(RawSite, "every route enforces its limit on the body's size in bounded memory") {
   // Without the limits, either half of this test would take over 700 MiB. The bound leaves room for
   // the freed memory that AddressSanitizer holds back.
   const std::size_t bound = peak_memory() + 450 * mebibyte;

@@ -24,7 +24,8 @@ std::string order_path(const Json& order) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Site, "an order that cannot be is refused, and a repeat makes no second one") {
+TEST_CASE_METHOD(Site,
+                 "an invalid order is refused, and a repeated request creates no second order") {
   const auto refused = [&](const char* amount, const JsonObject& fields = {}) {
     return refusal("POST", "/v1/payment-orders",
                    boost::json::serialize(order_body(amount, fields)));
@@ -49,7 +50,9 @@ TEST_CASE_METHOD(Site, "an order that cannot be is refused, and a repeat makes n
   CHECK(api().get("/v1/payment-orders?merchant_order_id=A").at_pointer("/items/0/amount") == "1.5");
 }
 
-TEST_CASE_METHOD(Site, "payments on two chains and a cancellation race to one outcome") {
+TEST_CASE_METHOD(
+    Site,
+    "when payments on two chains race with a cancellation, each order has exactly one outcome") {
   constexpr int count = 60;
   std::vector<Json> orders;
   for (int i = 0; i < count; ++i) {
@@ -75,7 +78,8 @@ TEST_CASE_METHOD(Site, "payments on two chains and a cancellation race to one ou
   CHECK(api().get("/v1/exceptions?kind=late_payment").at("total") == 2 * canceled);
 }
 
-TEST_CASE_METHOD(Site, "an order on two chains expires only when both have passed its time") {
+TEST_CASE_METHOD(
+    Site, "an order on two chains expires only when both chains have passed its expiry time") {
   const Json made = order("1.000001", {{"accepted_assets", usdt_on_two_chains},
                                        {"expires_at", format_time(wall_clock() + 20s)}});
   const Json unpaid =
@@ -94,7 +98,7 @@ TEST_CASE_METHOD(Site, "an order on two chains expires only when both have passe
                          [&] { return api().get(order_path(unpaid)).at("status") == "expired"; }));
 }
 
-TEST_CASE_METHOD(Site, "metadata reaches only the endpoints that are to have it") {
+TEST_CASE_METHOD(Site, "metadata reaches only the endpoints that do not redact it") {
   Inbox plain;
   Inbox redacted;
   plain.subscribe(api());
@@ -134,7 +138,7 @@ TEST_CASE_METHOD(Site,
   }
 }
 
-TEST_CASE_METHOD(Site, "an order takes PHP's empty map, and a link as a browser shows it") {
+TEST_CASE_METHOD(Site, "an order accepts PHP's empty map, and a link as a browser shows it") {
   const char* const link = "https://shop.example/订单?ids[]=1";
   const Json session = api().post(
       "/v1/checkout-sessions", order_body("1", {{"metadata", JsonArray()}, {"success_url", link}}));
@@ -155,8 +159,8 @@ TEST_CASE("the checkout listener serves the page, and nothing of the API") {
 }
 
 TEST_CASE_METHOD(Site,
-                 "requests that share a transaction get what each would get alone, and leave no "
-                 "gap in the wallet") {
+                 "requests that share a transaction get the same replies as separate requests, and "
+                 "skip no wallet index") {
   JsonArray pool;
   for (int number = 0; number < 10; ++number) {
     pool.emplace_back(JsonObject{{"chain", "polygon"},
@@ -164,7 +168,8 @@ TEST_CASE_METHOD(Site,
   }
   api().post("/v1/addresses/import", {{"mode", "single"}, {"addresses", pool}});
 
-  // In turn: an order of its own, one at a user's address, a repeat, and one that is refused.
+  // The requests cycle through four kinds: an order with its own address, an order at a user's
+  // address, a repeated order, and an order that is refused.
   const JsonObject repeat = order_body("3", {{"merchant_order_id", "same"}});
   std::vector<std::future<net::Response>> replies;
   for (int i = 0; i < 120; ++i) {

@@ -86,7 +86,7 @@ TEST_CASE("a TRON provider from the API reads final blocks at its solidity_url")
   const std::string first =
       "/v1/providers/" + text_at(site.api().get("/v1/providers?chain=tron"), "/items/0/id");
   const Json added = site.api().post("/v1/providers", provider("tron", solidity_server.url()));
-  // The stored headers must not follow a new URL.
+  // The stored headers must not be sent to a new URL.
   CHECK_THAT(site.refusal("PATCH", "/v1/providers/" + text_at(added, "/id"),
                           std::format(R"({{"solidity_url":"{}"}})", full_server.url())),
              Contains("url: is required"));
@@ -121,7 +121,7 @@ TEST_CASE_METHOD(Site,
   CHECK(api().get("/v1/payment-orders").at("total") == 500);
 }
 
-TEST_CASE_METHOD(Site, "an open alert is a metric") {
+TEST_CASE_METHOD(Site, "an open alert appears in the metrics") {
   polygon.mine(10);
   settle();
   polygon.roll_back(8);
@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Site, "an open alert is a metric") {
              Contains(R"(depositd_chain_state{chain="polygon",state="halted"} 1)"));
 }
 
-TEST_CASE("a provider from the API that sets no qps gets its preset's") {
+TEST_CASE("a provider that is added through the API without qps gets the preset's qps") {
   Site site(wallets + "server.provider_networks = ['127.0.0.1']");
   const Json added = site.api().post(
       "/v1/providers",

@@ -24,7 +24,7 @@ std::vector<Json*> parts_of(Json& value) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Site, "a bad request gets a problem that names the cause") {
+TEST_CASE_METHOD(Site, "a bad request gets a problem document that names the cause") {
   const auto create = [&](const std::string& body) {
     return refusal("POST", "/v1/addresses", body);
   };
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Site, "a bad request gets a problem that names the cause") {
   CHECK(api().send({"GET", "/readyz", {{"Authorization", ""}}}).status == 200);
 }
 
-TEST_CASE_METHOD(Site, "no value in any field ends the process or gives a server error") {
+TEST_CASE_METHOD(Site, "no value in any field crashes the process or causes a server error") {
   const Json complaint = {{"chain", "tron"}, {"tx_hash", std::string(64, '1')}, {"note", "n"}};
   const std::string exception = text_at(api().post("/v1/exceptions", complaint.as_object()), "/id");
   const std::string long_text(40, 'x');
@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Site, "no value in any field ends the process or gives a server
   }
 }
 
-TEST_CASE_METHOD(Site, "an Idempotency-Key makes concurrent repeats one request") {
+TEST_CASE_METHOD(Site, "concurrent requests with the same Idempotency-Key run only once") {
   const net::Request request{"POST",
                              "/v1/webhook-endpoints",
                              {{"Idempotency-Key", "k"}},

@@ -31,8 +31,8 @@ struct Browser {
 }  // namespace
 
 TEST_CASE_METHOD(Site,
-                 "a session has its key's scope, needs its token for a change, and ends with a "
-                 "sign-out or its key") {
+                 "a session has its key's scope, needs its token for a change, and ends when it "
+                 "signs out or its key is revoked") {
   const Json key = api().post("/v1/api-keys", {{"name", "ops"}, {"scope", "merchant"}});
   const Browser first(*this, text_at(key, "/key"));
   Browser second(*this, text_at(key, "/key"), {{"Origin", "https://console.example"}});
@@ -57,7 +57,8 @@ TEST_CASE_METHOD(Site,
   CHECK(second.status("GET", "/v1/deposits") == 401);
 }
 
-TEST_CASE_METHOD(Site, "the sandbox's routes are nowhere else, and logs are JSON off a terminal") {
+TEST_CASE_METHOD(
+    Site, "outside the sandbox its routes do not exist, and logs are JSON when not on a terminal") {
   CHECK_THAT(refusal("POST", "/v1/sandbox/pay"), Contains("404"));
   const std::string log = gateway.log();
   const Json first = parse_stored(log.substr(0, log.find('\n')));

@@ -26,7 +26,7 @@ Texts sheet_lines(const std::string& pattern) {
 
 }  // namespace
 
-TEST_CASE("a list as a spreadsheet saves it gives the same rows as a clean one") {
+TEST_CASE("a list as a spreadsheet saves it gives the same rows as a clean list") {
   const std::string pattern =
       GENERATE("address,user_id\n{0},007\n{1},用户",
                "\xEF\xBB\xBF"
@@ -47,7 +47,7 @@ TEST_CASE("bare addresses need no header") {
   CHECK(sheet_lines(pattern) == Texts{first_listed + " -", second_listed + " -"});
 }
 
-TEST_CASE("a doubtful list is refused with its row, and no address is passed over") {
+TEST_CASE("an unclear list is refused with the row's number, and no address is skipped") {
   const auto [pattern, message] = GENERATE(table<std::string, std::string>({
       {"title\r\n\r\naddress,user_id\r\n{0},1\r\nTUEZSdKsoDHQMeZwihtdoBiN46zxhGWYdh,2",
        "row 5: address: \"TUEZSdKsoDHQMeZwihtdoBiN46zxhGWYdh\" fails its checksum"},

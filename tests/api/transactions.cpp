@@ -7,7 +7,7 @@
 
 namespace depositd::test {
 
-TEST_CASE_METHOD(Site, "a transaction is explained: why it is or is not a deposit") {
+TEST_CASE_METHOD(Site, "the API explains why a transaction is or is not a deposit") {
   const std::string name = GENERATE("polygon", "tron");
   sandbox::Chain& chain = name == "tron" ? tron : polygon;
   const Network network = network_of(name, name == "tron" ? R"(["USDT"])" : R"(["USDC"])");
@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Site, "a transaction is explained: why it is or is not a deposi
 
   const sandbox::Payment late = chain.pay({user, units("6"), token});
   CHECK(verdict_of(late) == "unknown");
-  // The scan hears of no new head.
+  // Keep the scan from seeing a new head.
   const std::string stale = name == "tron" ? R"({"detail":false})" : R"("latest",false)";
   (name == "tron" ? static_cast<sandbox::Node&>(tron_node) : polygon_node)
       .set_fault(answer_with(stale, "", 502));

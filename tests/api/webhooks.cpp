@@ -15,7 +15,8 @@ TEST_CASE_METHOD(Site, "an endpoint's target and filter are checked") {
              Contains("not an event type"));
 }
 
-TEST_CASE_METHOD(Site, "a secret is shown once, and both work after a rotation") {
+TEST_CASE_METHOD(
+    Site, "a secret is shown once, and after a rotation both the old and the new secret work") {
   Inbox inbox;
   const std::string path = "/v1/webhook-endpoints/" + text_at(inbox.subscribe(api()), "/id");
   CHECK_FALSE(api().get(path).as_object().contains("secret"));
@@ -32,14 +33,14 @@ TEST_CASE_METHOD(Site, "a secret is shown once, and both work after a rotation")
   CHECK_THAT(refusal("GET", path), Contains("404"));
 }
 
-TEST_CASE("the parts of a URL that could be tokens are hidden in a receiver's words") {
+TEST_CASE("the parts of a URL that could be tokens are hidden in a receiver's reply") {
   const Texts tokens = find_url_tokens("https://shop.example/hook/T0KEN-in-path?key=abc123&v=2");
   CHECK(hide_tokens("Cannot POST /hook/T0KEN-in-path?key=abc123&v=2 at shop.example", tokens) ==
         "Cannot POST /hook/***?*** at shop.example");
   CHECK(find_url_tokens("https://shop.example").empty());
 }
 
-TEST_CASE_METHOD(Site, "a token in an endpoint's URL is in no backup and no log") {
+TEST_CASE_METHOD(Site, "a token in an endpoint's URL appears in no backup and no log") {
   const std::string token = "t0ken-of-the-shop";
   Inbox inbox;
   inbox.answer_with(404);

@@ -27,7 +27,9 @@ TEST_CASE("a signature that is not valid is refused with the cause") {
   CHECK_THROWS_WITH(parse("A" + std::string(1000, '(')), Contains("nested"));
 }
 
-TEST_CASE("a log that does not fit has no arguments, and cannot cost more than its size") {
+TEST_CASE(
+    "a log that does not fit the signature has no arguments, and the log's size bounds the cost of "
+    "decoding") {
   const auto decode = [](const char* signature, const std::string& data) {
     ContractLog log;
     log.topics.resize(1);
@@ -40,7 +42,7 @@ TEST_CASE("a log that does not fit has no arguments, and cannot cost more than i
   CHECK_FALSE(decode("A(string)", word(32) + word(33) + word(0)));
   CHECK_FALSE(decode("A(uint[])", word(32) + std::string(32, '\xff')));
 
-  // A thousand offsets that all lead to one long string.
+  // This data has a thousand offsets that all point to one long string.
   std::string bomb = word(32) + word(1000);
   for (int i = 0; i < 1000; ++i) {
     bomb += word(32'000);

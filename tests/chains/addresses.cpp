@@ -19,7 +19,7 @@ TEST_CASE("TRON addresses are read as base58 or hex") {
   CHECK(family.parse_address("TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t") == usdt);
 }
 
-TEST_CASE("a mistyped address, or another family's, is refused") {
+TEST_CASE("a mistyped address, or an address of another family, is refused") {
   const Family& evm = evm::family();
   const Family& tron = tron::family();
   CHECK_THROWS_WITH(evm.parse_address("0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAeD"),

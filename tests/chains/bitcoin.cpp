@@ -51,14 +51,15 @@ TEST_CASE("Bitcoin addresses are derived as in BIPs 44, 49, 84 and 86") {
         "bc1p4qhjn9zdvkux4e44uhx8tc55attvtyu358kutcqkudyccelu0was9fqzwh");
 }
 
-TEST_CASE("a key whose addresses could be the wrong ones is refused") {
+TEST_CASE("a key that could derive the wrong addresses is refused") {
   CHECK_THROWS_WITH(derived("bitcoin", "{ xpub = '" + bip86 + "' }", 0), Contains("set script"));
   CHECK_THROWS_WITH(derived("bitcoin", "{ xpub = '" + bip49 + "' }", 0), Contains("testnet's key"));
   CHECK_THROWS_WITH(derived("bitcoin-signet", "{ script = 'p2tr', xpub = '" + bip49 + "' }", 0),
                     Contains("is a key for p2sh-p2wpkh"));
 }
 
-TEST_CASE("Electrum's key gives Electrum's addresses, and no other key at its depth is taken") {
+TEST_CASE(
+    "Electrum's key derives Electrum's addresses, and any other key at that depth is refused") {
   CHECK(second_address_of("zpub6nQP3Kke7oZNThUvxp2dJtVMebzcvNt1ME5Pmn2jcwntEuEpZNNbjus6vMYekJRmCaGw"
                           "5vuKZ8kVqoFBJTmxMNz1SArYHU5rRkkU38oTcty") ==
         "bc1qdec7wsahwjs4tgg7a66gk9g7vul0ufjhemdpqz");
@@ -81,7 +82,7 @@ TEST_CASE("an output descriptor gives the wallet's receiving addresses") {
         "2Mww8dCYPUpKHofjgcXcBCEGmniw9CoaiD2");
 }
 
-TEST_CASE("a descriptor that cannot serve is refused with the reason") {
+TEST_CASE("an unusable descriptor is refused with the reason") {
   const auto [pattern, reason] = GENERATE(table<std::string, std::string>({
       {"wpkh([73c5da0a/84h/0h/0h]{0}/0/*)#afwvtk2t", "checksum"},
       {"wsh(sortedmulti(2,{0}/0/*,{0}/2/*))", "multisig"},
@@ -128,7 +129,7 @@ TEST_CASE("a JSON number of bitcoins is read exactly, in any notation") {
   }
 }
 
-TEST_CASE("an output is known by its script, whatever else a node's version says of it") {
+TEST_CASE("an output is identified by its script, whatever other fields the node's version adds") {
   const std::string more =
       GENERATE(R"("reqSigs":1,"addresses":["x"])", R"("desc":"x","address":"x")");
   const Header header{block(7)};
@@ -144,7 +145,7 @@ TEST_CASE("an output is known by its script, whatever else a node's version says
   CHECK(contents.transfers[0].maturity == 100);
 }
 
-TEST_CASE("Bitcoin Core's errors are read in the old envelope and the new") {
+TEST_CASE("Bitcoin Core's errors are read in both the old and the new JSON-RPC format") {
   CHECK_THROWS_WITH(
       bitcoin::decode_block(
           {500,
@@ -162,7 +163,7 @@ TEST_CASE("Bitcoin Core's errors are read in the old envelope and the new") {
       Contains("syncing"));
 }
 
-TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the same") {
+TEST_CASE("a Bitcoin Cash node is not accepted as Bitcoin, although block 0 is the same") {
   const Network network = network_of("bitcoin", R"(["BTC"])");
   ScriptedRpc node;
   const auto set_syncing = [&](bool is_syncing) {
@@ -196,7 +197,7 @@ TEST_CASE("a Bitcoin Cash node does not pass as Bitcoin, although block 0 is the
   CHECK(verify().empty());
 }
 
-TEST_CASE("a Bitcoin test network is known by block 0 alone") {
+TEST_CASE("a Bitcoin test network is identified by block 0 alone") {
   const Network network = network_of("bitcoin-signet", R"(["BTC"])");
   ScriptedRpc node;
   node.answer("[0]", '"' + network.identity + '"');
@@ -249,7 +250,9 @@ TEST_CASE("an input's owner is the script of the spent output, whatever key its 
     node.answer(",1]", transaction(1, "", anchor));
     CHECK(owner() == anchor);
   }
-  SECTION("the guess stays if the node cannot tell") {
+  SECTION(
+      "the owner that was guessed from the witness stays if the node cannot find the spent "
+      "output") {
     node.answer(",2,", payment(""));
     node.refuse(",1]", -5, "No such mempool transaction");
     CHECK(owner() == to_hex(claimed.bytes()));

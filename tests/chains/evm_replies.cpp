@@ -71,7 +71,8 @@ TEST_CASE("only a configured token's Transfer, in its exact shape, is a transfer
   const Texts logs = {
       evm_log(usdc_hex, {transfer_topic, word(1), word(2)}, 1),
       evm_log("1010", {native_topic, word(0x1010), word(1), word(2)}, 2),
-      // A forged token, an NFT, no topics, a fee, and the two echoes of a transfer() of POL.
+      // These logs move no money: a forged token, an NFT, a log without topics, a fee, and the two
+      // extra logs that a transfer() of POL emits.
       evm_log("fa", {transfer_topic, word(1), word(2)}, 91),
       evm_log(usdc_hex, {transfer_topic, word(1), word(2), word(3)}, 92),
       evm_log(usdc_hex, {}, 93),
@@ -82,7 +83,8 @@ TEST_CASE("only a configured token's Transfer, in its exact shape, is a transfer
   const Reply reply = result_of(std::format("[{}]", join(logs, ",")));
   const Transfers transfers =
       evm::decode_logs(reply, network_of("polygon", R"(["USDC", "POL"])")).transfers;
-  // The configured token's log in an NFT's shape moves no money, and is only marked for an alert.
+  // The configured token's log with the shape of an NFT transfer moves no money. The log is only
+  // marked, so that it can raise an alert.
   REQUIRE(amounts_in(transfers) == Texts{"1", "2", "0"});
   CHECK(transfers[2].is_malformed);
 }
@@ -124,12 +126,12 @@ TEST_CASE("traces are read to the EVM's depth limit, and refused beyond it") {
   CHECK_THROWS_WITH(traced(nested(1200)), Contains("nested too deeply"));
 }
 
-TEST_CASE("traces that are missing or timed out are not believed") {
+TEST_CASE("traces that are missing or timed out are refused") {
   const Reply reply = result_of(GENERATE("[]", R"([{"error":"execution timeout"}])", "null"));
   CHECK_THROWS_AS(evm::decode_call_traces(reply, header_of_one_transaction()), ProviderError);
 }
 
-TEST_CASE("providers' errors are told apart by their words") {
+TEST_CASE("providers' errors are classified by their message") {
   using Kind = ProviderError::Kind;
   const auto [message, kind] = GENERATE(table<std::string, Kind>({
       {"query returned more than 10000 results", Kind::too_large},
@@ -150,7 +152,7 @@ TEST_CASE("providers' errors are told apart by their words") {
                        Catch::Predicate<ProviderError>(is_expected));
 }
 
-TEST_CASE("a reply that is cut short is never taken for a shorter list") {
+TEST_CASE("a truncated reply is never mistaken for a shorter list") {
   const Network network = network_of("polygon", R"(["USDC"])");
   const std::string log = evm_log(usdc_hex, {transfer_topic, word(1), word(2)}, 1);
   const Reply whole = result_of(std::format("[{0},{0}]", log));

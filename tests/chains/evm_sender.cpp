@@ -11,7 +11,7 @@ std::string quantity(std::int64_t number) {
   return std::format(R"("0x{:x}")", number);
 }
 
-/// A sender on BNB Chain, whose scripted node begins with block 1000 as its head and as final.
+/// A sender on BNB Chain. At the start, block 1000 is the scripted node's head and its final block.
 struct ScriptedSender {
   explicit ScriptedSender(const std::string& more = "")
       : config(config_of(chain_table(
@@ -50,7 +50,7 @@ struct ScriptedSender {
 
 }  // namespace
 
-TEST_CASE("a sweep sets aside twice the data fee that the configured oracle names") {
+TEST_CASE("a sweep reserves twice the data fee that the configured oracle reports") {
   const std::string oracle = "0x5300000000000000000000000000000000000002";
   ScriptedSender site(", l1_fee_oracle = '" + oracle + "'");
   CHECK_THROWS_WITH(site.quote("BNB"), Contains("no contract at sweep.l1_fee_oracle"));
@@ -80,8 +80,8 @@ TEST_CASE_METHOD(ScriptedSender,
 }
 
 TEST_CASE_METHOD(ScriptedSender,
-                 "a plain payment gets the gas that the node estimates, and a quarter") {
-  // The last one pays a new account under Glamsterdam.
+                 "a plain payment gets the gas that the node estimates, plus a quarter") {
+  // The last estimate is for a payment to a new account under the Glamsterdam fork.
   const auto [estimate, gas] =
       GENERATE(table<int, int>({{21'000, 26'250}, {23'600, 29'500}, {204'600, 255'750}}));
   node.answer(R"("value":"0x1")", quantity(estimate));

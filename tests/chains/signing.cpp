@@ -10,7 +10,8 @@
 namespace depositd::test {
 namespace {
 
-/// Signs random transactions, and has other people's clients build and sign the same.
+/// Signs random transactions, and has an independent client library build and sign the same
+/// transactions.
 std::string compare(const std::string& chain, const std::vector<StepKind>& kinds) {
   const Network network = network_of(chain, R"(["USDT"])");
   const Family& family = *network.family;
@@ -18,7 +19,8 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
   const auto bytes = [&](std::size_t size) {
     return sha256(std::to_string(random())).substr(0, size);
   };
-  // Of any length up to that, since encodings go wrong at the edges.
+  // Returns a number with a random length of up to `bits` bits, because encodings tend to fail
+  // where the length changes.
   const auto number = [&](unsigned bits) {
     return static_cast<std::int64_t>(random() >> (64 - 1 - random() % bits));
   };

@@ -25,7 +25,7 @@ std::string token(int account, char owner, const std::string& units,
       account, mint, key(owner), units);
 }
 
-/// The accounts are A, which signs and pays 5, then B and C, and D from a lookup table.
+/// The accounts are A, B, C and D. A signs and pays a fee of 5, and D comes from a lookup table.
 Texts moves(const std::string& lamports, const Texts& before = {}, const Texts& after = {},
             const std::string& err = R"("err":null,)",
             std::string_view assets = R"(["USDC", "SOL"])") {
@@ -47,7 +47,7 @@ const std::string only_fee = "95,100,100,100";
 
 }  // namespace
 
-TEST_CASE("associated token accounts are those that Solana's own library finds") {
+TEST_CASE("associated token accounts match those that Solana's own library derives") {
   const auto account = [](const char* owner, const std::string& mint) {
     const Family& family = solana::family();
     return family.format_address(solana::associated_account(
@@ -63,7 +63,9 @@ TEST_CASE("associated token accounts are those that Solana's own library finds")
         "FGETo8T8wMcN2wCjav8VK6eh3dLk63evNDPxzLSJra8B");
 }
 
-TEST_CASE("SOL is what a balance gains, also through a lookup table, and never in a failure") {
+TEST_CASE(
+    "a SOL transfer is a gain in balance, also through a lookup table, and never in a failed "
+    "transaction") {
   CHECK(moves("65,110,100,120") == Texts{"A>B 10", "A>D 20"});
   CHECK(moves(only_fee).empty());
   CHECK(moves("65,110,100,120", {}, {}, R"("err":{"InstructionError":[0,{"Custom":0}]},)").empty());
@@ -71,11 +73,13 @@ TEST_CASE("SOL is what a balance gains, also through a lookup table, and never i
   CHECK_THROWS_AS(moves("65,110,100"), ProviderError);
 }
 
-TEST_CASE("rent that comes back to a wallet that has signed is its own") {
+TEST_CASE("rent that returns to a wallet that signed the transaction is the wallet's own money") {
   CHECK(moves("195,0,100,100") == Texts{"B>A 100 own"});
 }
 
-TEST_CASE("rent from a wallet's own token account is its own, also without its signature") {
+TEST_CASE(
+    "rent from a wallet's own token account is the wallet's own money, even without its "
+    "signature") {
   // A closes the token account B, and the wallet C gets the rent.
   const std::string closing = "95,0,200,100";
   CHECK(moves(closing, {token(1, 'C', "0")}) == Texts{"B>C 100 own"});
@@ -94,22 +98,22 @@ TEST_CASE("a payment that comes together with a wallet's own rent is still a pay
 }
 
 TEST_CASE("tokens are paired by account, and netted for each owner") {
-  // A new account has no entry before, and the amount is above 2^53.
+  // A new account has no balance entry before the transaction, and the amount is above 2^53.
   CHECK(moves(only_fee, {token(1, 'A', "9007199254740993")},
               {token(3, 'W', "9007199254740993"), token(1, 'A', "0")}) ==
         Texts{"A>W 9007199254740993 USDC"});
-  // Token-2022 holds back its fee.
+  // Token-2022 withholds its transfer fee.
   CHECK(moves(only_fee, {token(1, 'A', "100"), token(2, 'W', "7")}, {token(2, 'W', "106")}) ==
         Texts{"A> 1 USDC", "A>W 99 USDC"});
   CHECK(moves(only_fee, {token(1, 'W', "9")}, {token(1, 'W', "0"), token(2, 'W', "9")}).empty());
   CHECK(moves(only_fee, {}, {token(2, 'W', "9", key('M'))}).empty());
 }
 
-TEST_CASE("a token account that is handed to a wallet is no deposit") {
+TEST_CASE("a token account whose ownership is transferred to a wallet is not a deposit") {
   CHECK(moves(only_fee, {token(1, 'A', "9")}, {token(1, 'W', "9")}) == Texts{"A> 9 USDC"});
 }
 
-TEST_CASE("a reply that is not sound JSON is refused, wherever it breaks") {
+TEST_CASE("a reply that is not valid JSON is refused, wherever the error is") {
   CHECK_THROWS_AS(
       solana::decode_token_accounts(
           {200,

@@ -39,7 +39,7 @@ TEST_CASE("of a contract's internal transactions, only real TRX payments count")
   CHECK(transfers[0].amount.to_string() == "9007199254740993");
 }
 
-TEST_CASE("a TRON log counts only if its call succeeded in so many words") {
+TEST_CASE("a TRON log counts only if its receipt explicitly reports success") {
   const std::string log = std::format(
       R"("log":[{{"address":"a614f803b6fd780986a42c78ec9c7f77e6ded13c","topics":["{0}","{1:064}","{2:064}"],"data":"{2:064}"}}])",
       token::transfer_topic, 1, 2);
@@ -49,7 +49,7 @@ TEST_CASE("a TRON log counts only if its call succeeded in so many words") {
   CHECK_THROWS_WITH(receipt_transfers(log), Contains("no outcome"));
 }
 
-TEST_CASE("a TRC-10 transfer offers no TRX") {
+TEST_CASE("a TRC-10 transfer is not read as a TRX payment") {
   const auto offered = [](std::string_view type) {
     const Header header = tron::decode_block(
         {200,
@@ -62,7 +62,7 @@ TEST_CASE("a TRC-10 transfer offers no TRX") {
   CHECK(offered("TransferAssetContract").is_zero());
 }
 
-TEST_CASE("java-tron's ways of failing with HTTP 200 are errors") {
+TEST_CASE("java-tron's failures with HTTP status 200 are treated as errors") {
   const Reply reply{200, GENERATE("", "{}", R"({"Error":"class java.lang.X : y"})",
                                   "this API is closed because this node is a lite fullnode")};
   CHECK_THROWS_AS(tron::decode_block(reply), ProviderError);
@@ -70,7 +70,7 @@ TEST_CASE("java-tron's ways of failing with HTTP 200 are errors") {
                   ProviderError);
 }
 
-TEST_CASE("TronGrid's stated pause is read") {
+TEST_CASE("the pause that TronGrid asks for is read from its reply") {
   const Family& family = tron::family();
   CHECK(family.throttling({403, R"({"Error":"the query server is suspended for 30s"})"}) == 30s);
   CHECK(family.throttling({200, R"({"Error":"the query server is suspended for 5 s"})"}) == 5s);

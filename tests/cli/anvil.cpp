@@ -11,8 +11,8 @@ namespace {
 
 const std::string anvil_usdc = "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48";
 
-/// Called with a recipient and an amount, it logs a Transfer; or if it is sent ether, it passes
-/// that on. Called with a bare selector, it gives 6, for decimals().
+/// A minimal token contract. A call with a recipient and an amount logs a Transfer, or forwards the
+/// ether if the call carries any. A call with only a selector returns 6, for decimals().
 const std::string token_code = std::format(
     "0x"
     "36600414604c57"                    // if calldatasize == 4, go to decimals
@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Anvil, "newHeads wakes the poll, and real balances and fees rec
   CHECK(totals.at("closing") == "0.499958");
 }
 
-TEST_CASE_METHOD(Nodes, "with its WebSocket down, polling finds the deposit") {
+TEST_CASE_METHOD(Nodes, "polling finds the deposit when the provider's WebSocket is down") {
   const sandbox::GatewayProcess gateway(
       PROGRAM, std::format(R"({}
     [chains.polygon]

@@ -20,8 +20,9 @@ struct Backed : Site {
 
 }  // namespace
 
-TEST_CASE_METHOD(Backed,
-                 "a restore gives no address twice, and repeats credits under their old ids") {
+TEST_CASE_METHOD(
+    Backed,
+    "after a restore no address is given out twice, and credits are repeated under their old ids") {
   Inbox inbox;
   inbox.subscribe(api());
   const std::string early = address_of("early");
@@ -74,7 +75,9 @@ TEST_CASE_METHOD(Backed,
   CHECK_THAT(refusal("GET", "/v1/webhook-deliveries/" + last_delivery), Contains("404"));
 }
 
-TEST_CASE_METHOD(Backed, "a second restore skips what the first gave out, which staff give back") {
+TEST_CASE_METHOD(Backed,
+                 "a second restore skips the addresses given out since the first, and staff can "
+                 "return them to their users") {
   REQUIRE(run("backup").code == 0);
   const auto restore = [&] {
     lose_store();
@@ -84,7 +87,7 @@ TEST_CASE_METHOD(Backed, "a second restore skips what the first gave out, which 
   restore();
   const std::string alice = address_of("alice");
   const std::string carol = address_of("carol");
-  // Any one copy of the record is enough.
+  // Any single copy of restored-indexes.json is enough.
   const std::string kept = GENERATE("backup", ".", "data");
   for (const char* folder : {"backup", ".", "data"}) {
     if (folder != kept) REQUIRE(remove(gateway.folder() / folder / "restored-indexes.json"));
@@ -111,7 +114,9 @@ TEST_CASE_METHOD(Backed, "a second restore skips what the first gave out, which 
   CHECK(api().get("/v1/events?type=credits").at_pointer("/items/0/data/credit/user_id") == "carol");
 }
 
-TEST_CASE_METHOD(Backed, "a restore refuses without its keys, over a store, and half done") {
+TEST_CASE_METHOD(
+    Backed,
+    "a restore is refused without its keys, over an existing store, or from a truncated dump") {
   const std::string user = address_of("7");
   gateway.stop(SIGTERM);
   REQUIRE(run("backup").code == 0);

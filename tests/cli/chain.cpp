@@ -43,7 +43,7 @@ TEST_CASE_METHOD(
 }
 
 TEST_CASE_METHOD(Site,
-                 "resume takes a halted chain onto its new branch, and credits nothing twice") {
+                 "resume moves a halted chain onto its new branch, and credits nothing twice") {
   const std::string user = address_of("7");
   pay_usdc(user, "1");
   settle();
@@ -62,8 +62,9 @@ TEST_CASE_METHOD(Site,
   CHECK(api().get("/v1/deposits?status=reverted").at_pointer("/items/0/amount") == "91");
 }
 
-TEST_CASE_METHOD(Site,
-                 "skip passes blocks that no provider has, and a rescan fills them in later") {
+TEST_CASE_METHOD(
+    Site,
+    "the skip command passes over blocks that no provider has, and a rescan fills them in later") {
   const std::string user = address_of("7");
   polygon_node.set_fault(answer_with(
       R"(["0x3e9")", R"({"error":{"code":4444,"message":"pruned history unavailable"}})"));

@@ -6,7 +6,8 @@
 namespace depositd::test {
 namespace {
 
-/// BNB Chain with 300 blocks, each of one second and with a payment. Block 296 is final.
+/// BNB Chain with 300 blocks that are one second apart. Each block has a payment, and block 296 is
+/// final.
 struct CheckedChain {
   CheckedChain() {
     for (int i = 0; i < 300; ++i) {
@@ -15,7 +16,7 @@ struct CheckedChain {
     }
   }
 
-  /// The node gives this error for each request that holds all the phrases.
+  /// Makes the node return this error for each request that contains all the phrases.
   void refuse(const Texts& phrases, const std::string& message) {
     node.set_fault([phrases, message](const net::Request& request, net::Response& response) {
       const auto is_asked = [&](const std::string& one) { return request.body.contains(one); };
@@ -49,7 +50,8 @@ TEST_CASE_METHOD(CheckedChain, "check has no warning for a provider that keeps h
   CHECK_THAT(ended.output, Contains("a block every 1000 ms") && !Contains("warning"));
 }
 
-TEST_CASE_METHOD(CheckedChain, "check judges the rate by the block time that it measures") {
+TEST_CASE_METHOD(CheckedChain,
+                 "check compares qps with the needs of the block time that it measures") {
   const Ended roomy = check("12s");
   CHECK(roomy.code == 0);
   CHECK_THAT(roomy.output, Contains("warning: block_time is 12000 ms") &&
@@ -69,7 +71,9 @@ TEST_CASE_METHOD(CheckedChain, "check fails a provider that cannot read a final 
              Contains("FAILED: it cannot read the final block 296") && Contains("unknown block"));
 }
 
-TEST_CASE_METHOD(CheckedChain, "check warns of each gap in a provider's history, and passes it") {
+TEST_CASE_METHOD(
+    CheckedChain,
+    "check warns about each kind of history that a provider lacks, and still passes the provider") {
   // A simulated block's hash begins with its height, and 0x128 is 296.
   const auto [phrases, error, warning] = GENERATE(table<Texts, std::string, std::string>({
       {Texts{"debug_trace", "0x0000000000000128"}, "historical state is not available",

@@ -17,7 +17,7 @@ Ended run_with_config(const std::string& command, const std::string& text, Texts
 
 }  // namespace
 
-TEST_CASE_METHOD(Nodes, "check passes good providers, and names each fault of bad ones") {
+TEST_CASE_METHOD(Nodes, "check passes good providers, and names each fault of bad providers") {
   const Ended good = run_with_config("check", tables());
   CHECK(good.code == 0);
   CHECK_THAT(good.output, Contains("requests a day"));
@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Nodes, "check passes good providers, and names each fault of ba
   CHECK_THAT(bad.output, Contains("switched off") && Contains("chain id 137, not 8453"));
 }
 
-TEST_CASE_METHOD(Nodes, "init writes a file that check takes, and overwrites nothing") {
+TEST_CASE_METHOD(Nodes, "init writes a file that check accepts, and overwrites nothing") {
   const os::TemporaryFolder folder;
   const std::string file = folder.path() / "depositd.toml";
   CHECK(run_program({PROGRAM, "init", "polygon", "--config", file}).code == 0);
@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Nodes, "init writes a file that check takes, and overwrites not
           .code == 0);
 }
 
-TEST_CASE_METHOD(Nodes, "serve ends with the cause if it cannot start") {
+TEST_CASE_METHOD(Nodes, "serve exits with the cause if it cannot start") {
   const Ended bad_file = run_with_config("serve", "\ndata_folder = 1");
   CHECK(bad_file.code == 1);
   CHECK_THAT(bad_file.output, Contains("line 2: data_folder: unknown key"));
@@ -51,7 +51,8 @@ TEST_CASE_METHOD(Nodes, "serve ends with the cause if it cannot start") {
   CHECK_THAT(taken.output, Contains("cannot listen"));
 }
 
-TEST_CASE_METHOD(Site, "serve survives kill -9, refuses a twin, and stops cleanly") {
+TEST_CASE_METHOD(
+    Site, "serve survives kill -9, refuses a second process on the same data, and stops cleanly") {
   Inbox inbox;
   inbox.subscribe(api());
   const std::string address = address_of("7");
@@ -99,7 +100,7 @@ TEST_CASE_METHOD(Nodes, "check says when a provider refuses eth_getLogs") {
              Contains("warning: receipts are read in place of logs"));
 }
 
-TEST_CASE("check knows Solana, and names a node of another network") {
+TEST_CASE("check supports Solana, and reports a node of another network") {
   const Network network = network_of("solana", R"(["USDC", "SOL"])");
   sandbox::Chain chain(sandbox::suited_to(network, {}));
   const auto node = sandbox::simulate(network, chain);

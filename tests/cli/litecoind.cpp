@@ -9,7 +9,7 @@
 namespace depositd::test {
 namespace {
 
-/// A real node of Bitcoin Core's lineage, in regtest.
+/// A real Litecoin node in regtest mode. Its code derives from Bitcoin Core.
 struct Litecoind {
   Litecoind() {
     start();
@@ -52,7 +52,7 @@ struct Litecoind {
 
   void mine(int count) { call("generatetoaddress", {count, call("getnewaddress")}); }
 
-  /// Litecoin writes some addresses in its own way.
+  /// Returns the address in Litecoin's notation, which differs from Bitcoin's for some addresses.
   std::string theirs(const std::string& address) {
     return text_at(call("decodescript", {to_hex(family.parse_address(address).bytes())}),
                    "/addresses/0");
@@ -62,7 +62,7 @@ struct Litecoind {
         Address(from_hex(text_at(call("getaddressinfo", {address}), "/scriptPubKey")).value()));
   }
 
-  /// One transaction, with an output for each pair of an address and an amount. It can be replaced.
+  /// Sends one replaceable transaction, with an output for each pair of an address and an amount.
   Json send(const std::vector<std::pair<std::string, const char*>>& outputs,
             const JsonArray& inputs = {}, const char* fee_rate = "0.0002") {
     JsonArray list;
@@ -143,9 +143,9 @@ struct OnLitecoind : Litecoind {
 
 }  // namespace
 
-TEST_CASE_METHOD(
-    OnLitecoind,
-    "on a real node, every kind of output is credited, and change and young rewards are not") {
+TEST_CASE_METHOD(OnLitecoind,
+                 "on a real node, every kind of output is credited, but change and immature mining "
+                 "rewards are not") {
   const std::string derived = address_of("7");
   const std::string taproot = family.format_address(Address(
       from_hex("5120a60869f0dbcf1dc659c9cecbaf8050135ea9e8cdc487053f1dc6880949dc684c").value()));
@@ -160,7 +160,7 @@ TEST_CASE_METHOD(
   settle(1);
   CHECK(credits() == Texts{"0.29", "1", "2", "3"});
 
-  // The merchant's wallet spends a deposit, and some of it comes back.
+  // The merchant's wallet spends a deposit, and part of the money comes back as change.
   JsonArray deposit;
   deposit.push_back(JsonObject{
       {"txid", paid},
@@ -189,7 +189,7 @@ TEST_CASE_METHOD(
 
 TEST_CASE_METHOD(
     OnLitecoind,
-    "on a real node, a reorg mines one payment again and a double spend takes the other") {
+    "on a real node, a reorg mines one payment again and a double spend removes the other") {
   const std::string user = address_of("7");
   send({{user, "1"}});
   call("lockunspent",
@@ -204,7 +204,8 @@ TEST_CASE_METHOD(
   inbox.await("deposit.reverted", 2);
   send({{ours(call("getnewaddress")), "1"}}, inputs_of(doomed), "0.01");
 
-  // The node writes its state, and crashes. Its new cookie is read without a restart of ours.
+  // The node writes its state, and crashes. depositd must read the node's new cookie without a
+  // restart.
   call("savemempool");
   call("gettxoutsetinfo");
 

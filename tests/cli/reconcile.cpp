@@ -4,7 +4,7 @@
 
 namespace depositd::test {
 
-TEST_CASE_METHOD(Site, "reconcile prints each chain's books, and a report can be had as CSV") {
+TEST_CASE_METHOD(Site, "reconcile prints each chain's books, and a report is available as CSV") {
   Inbox inbox;
   inbox.subscribe(api());
   pay_usdc(address_of("7"), "250.5");

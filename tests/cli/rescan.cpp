@@ -3,7 +3,7 @@
 namespace depositd::test {
 
 TEST_CASE_METHOD(
-    Site, "a rescan finds money from before an import, can be tried first, and repeats nothing") {
+    Site, "a rescan finds money from before an import, has a dry run, and repeats no deposit") {
   const std::string user = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
   const std::string pooled = "0xfB6916095ca1df60bB79Ce92cE3Ea74c37c5d359";
   pay_usdc(user, "1");
@@ -18,7 +18,8 @@ TEST_CASE_METHOD(
             JsonObject{
                 {"chain", "polygon"}, {"address", user}, {"mode", "permanent"}, {"user_id", "7"}},
             JsonObject{{"chain", "polygon"}, {"address", pooled}, {"mode", "single"}}}}});
-  // Its order must be younger than the block, whose time is a second or two ahead of ours.
+  // The order must be created after the block's time, which is a second or two ahead of the wall
+  // clock.
   wait_for("the block's time", [&] { return wall_clock() > polygon.at({1001})->time; });
   const Json placed = order("10");
 

@@ -9,7 +9,7 @@
 namespace depositd::test {
 namespace {
 
-/// Gateways on a PostgreSQL that is not theirs.
+/// Gateways that share an external PostgreSQL server.
 struct SharedStore : Nodes {
   std::unique_ptr<sandbox::GatewayProcess> launch(const std::string& settings = "") const {
     return std::make_unique<sandbox::GatewayProcess>(
@@ -57,8 +57,9 @@ int status_of(const sandbox::GatewayProcess& gateway, const std::string& user) {
 
 }  // namespace
 
-TEST_CASE_METHOD(SharedStore,
-                 "two processes serve one API, and an address from either is watched at once") {
+TEST_CASE_METHOD(
+    SharedStore,
+    "two processes serve one API, and an address from either process is watched at once") {
   const auto owner = launch();
   const auto standby = launch();
   inbox.subscribe(standby->api());
@@ -90,13 +91,13 @@ TEST_CASE_METHOD(SharedStore,
 
 TEST_CASE_METHOD(
     SharedStore,
-    "the standby takes over from an owner that is killed, or stopped amid a transaction") {
+    "the standby takes over from an owner that is killed, or frozen during a transaction") {
   const auto owner = launch();
   const auto standby = launch();
   inbox.subscribe(owner->api());
   const int signal = GENERATE(SIGKILL, SIGSTOP);
 
-  // The owner gets as far as the events, with the chain's row locked.
+  // The owner locks the chain's row, and then blocks on the lock for events.
   store::Connection(url).transact([&](store::Transaction& transaction) {
     transaction.lock(store::Lock::events);
     pay(*standby, "1");
@@ -117,8 +118,9 @@ TEST_CASE_METHOD(
   CHECK(ask("SELECT count(*) FROM events WHERE type LIKE 'deposit.%'") == 9);
 }
 
-TEST_CASE_METHOD(SharedStore,
-                 "chains can be assigned to processes, and one that none follows is shown") {
+TEST_CASE_METHOD(
+    SharedStore,
+    "chains can be assigned to processes, and the API shows a chain that no process follows") {
   launch()->stop(SIGTERM);
   const auto one = launch("server.chains = ['polygon', 'bsc']");
   const auto tron_status = [&] { return one->api().get("/v1/chains").at_pointer("/items/1"); };
@@ -144,8 +146,9 @@ TEST_CASE_METHOD(SharedStore, "a migration waits until no process is serving") {
   CHECK_THAT(run_program(migrate).output, Contains("Applied 4"));
 }
 
-TEST_CASE_METHOD(SharedStore,
-                 "while the store is down or full the API answers 503, and then all goes on") {
+TEST_CASE_METHOD(
+    SharedStore,
+    "the API answers 503 while the store is down or full, and the gateway recovers afterwards") {
   const auto gateway = launch();
   inbox.subscribe(gateway->api());
   const Address user = evm::family().parse_address(text_at(
@@ -153,7 +156,7 @@ TEST_CASE_METHOD(SharedStore,
 
   const bool is_full = GENERATE(false, true);
   if (is_full) {
-    // PostgreSQL's own error for ENOSPC, at the end of each write.
+    // Raise PostgreSQL's own error for ENOSPC at the end of each write.
     run(R"(CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$
            BEGIN RAISE 'No space left on device' USING ERRCODE = 'disk_full'; END $$;
            CREATE TRIGGER no_room AFTER INSERT ON events EXECUTE FUNCTION no_room();
@@ -176,7 +179,7 @@ TEST_CASE_METHOD(SharedStore,
   CHECK(inbox.await("deposit.finalized").size() == 1);
   CHECK(status_of(*gateway, "8") == 200);
 
-  // All connections are cut, the one with the duties among them.
+  // Cut all connections, including the connection that holds the leases.
   run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND "
       "application_name LIKE 'depositd%'");
   pay(user);

@@ -81,7 +81,8 @@ struct Wallet : Nodes {
 
 }  // namespace
 
-TEST_CASE_METHOD(Wallet, "a new wallet's phrase restores it, and no keystore is overwritten") {
+TEST_CASE_METHOD(Wallet,
+                 "a new wallet's phrase restores the wallet, and no keystore is overwritten") {
   const std::string output = run({"wallet", "create", "--keystore", "new.json"}, "", {}).output;
   const std::string phrase = output.substr(output.rfind("\n\n") + 2);
   CHECK(run({"wallet", "restore", "--keystore", "again.json"}, phrase).code == 0);
@@ -100,8 +101,8 @@ TEST_CASE_METHOD(Wallet, "a new wallet's phrase restores it, and no keystore is 
         (perms::owner_read | perms::owner_write));
 }
 
-TEST_CASE_METHOD(Wallet,
-                 "an import of keys is all or nothing, and a rotation that is killed loses none") {
+TEST_CASE_METHOD(
+    Wallet, "an import of keys is all or nothing, and a rotation that is killed loses no key") {
   restore();
   const std::string list = key_list(5000);
   CHECK_THAT(run({"wallet", "import-keys", "--keystore", file}, list + treasury).output,
@@ -212,8 +213,8 @@ TEST_CASE_METHOD(Wallet,
 }
 
 TEST_CASE_METHOD(Wallet,
-                 "a sweeper of its own moves the funds of a gateway that holds no keys, and no API "
-                 "key redirects them") {
+                 "a separate sweeper moves the funds of a gateway that holds no keys, and no API "
+                 "key can redirect the funds") {
   restore();
   const std::string store = std::format("store.url = '{}'\n", fresh_store());
   const sandbox::GatewayProcess gateway(

@@ -23,7 +23,7 @@ TEST_CASE("base58check gives Bitcoin's first address, and refuses a changed digi
   CHECK_FALSE(from_base58check(""));
 }
 
-TEST_CASE("hex takes exactly the hex digits") {
+TEST_CASE("hex accepts only the hex digits") {
   const std::string_view digits = "0123456789abcdefABCDEF";
   for (int code = 0; code < 256; ++code) {
     const char character = static_cast<char>(code);
@@ -52,7 +52,7 @@ TEST_CASE("hashes give their published values") {
         "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   CHECK(to_hex(keccak256("")) ==
         "c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470");
-  // RFC 4231, case 2. The key serves twice.
+  // RFC 4231, case 2. The same Hmac is used twice.
   Hmac hmac(Hmac::Digest::sha256, "Jefe");
   for (int use = 0; use < 2; ++use) {
     CHECK(to_hex(hmac.sign({"what do ya want ", "for nothing?"})) ==

@@ -11,7 +11,7 @@ TEST_CASE("times follow the examples of RFC 3339") {
   CHECK(unix_seconds(parse_http_date("Sun, 06 Nov 1994 08:49:37 GMT").value()) == 784'111'777);
 }
 
-TEST_CASE("a time with no zone, or no such day, is refused") {
+TEST_CASE("a time without a zone, or on a day that does not exist, is refused") {
   CHECK_FALSE(
       parse_time(GENERATE("2027-01-02T10:00:00", "2027-02-30T10:00:00Z", "2027-01-02", "")));
 }

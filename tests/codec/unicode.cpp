@@ -15,7 +15,7 @@ TEST_CASE("an excerpt shows text in any script, and escapes what a terminal woul
   CHECK(excerpt("人工补单", 2) == "人工...");
 }
 
-TEST_CASE("trimming removes what cannot be seen, and keeps an emoji whole") {
+TEST_CASE("trimming removes invisible characters, and keeps an emoji whole") {
   CHECK(trim_invisible("\uFEFF\u00a0 4812\u200b\u3000") == "4812");
   CHECK(trim_invisible("用户\u200d") == "用户");
   CHECK(trim_invisible("❤\uFE0F") == "❤\uFE0F");

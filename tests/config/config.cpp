@@ -14,7 +14,7 @@ std::string polygon_with(std::string_view more) {
 
 }  // namespace
 
-TEST_CASE("a preset brings its network, tokens and minimums") {
+TEST_CASE("a preset supplies its network, tokens and minimums") {
   const Config config = config_of(chain_table("BSC", "https://node.example", R"(["usdt", "BNB"])"));
   const ChainConfig& chain = config.chain("bsc");
   CHECK(chain.network.key() == "evm:56");
@@ -27,7 +27,7 @@ TEST_CASE("a preset brings its network, tokens and minimums") {
   CHECK(network_of("tron", R"(["TRX"])").key() == "tron:51194196a1d22b6653dc");
 }
 
-TEST_CASE("any other network can be described") {
+TEST_CASE("a network without a preset can be described in the config") {
   const Config config =
       config_of(chain_table("devnet", "http://user:p%40ss@127.0.0.1:8545", R"(["GOLD", "ETH"])", R"(
 family = "evm"
@@ -65,7 +65,7 @@ TEST_CASE("a wrong setting is refused with its key and line") {
   CHECK_THROWS_WITH(config_of(polygon_with(more)), Contains(message));
 }
 
-TEST_CASE("assets must be listed, and a network can be configured once") {
+TEST_CASE("assets must be listed, and a network can be configured only once") {
   CHECK_THROWS_WITH(config_of(chain_table("tron", "https://node.example", "[]")),
                     Contains("assets: must list"));
   const std::string twin = chain_table("matic", "https://node.example", R"(["POL"])",
@@ -74,7 +74,7 @@ TEST_CASE("assets must be listed, and a network can be configured once") {
                     Contains("the same chain as chains.polygon"));
 }
 
-TEST_CASE("a testnet's token cannot pass for the real one") {
+TEST_CASE("a testnet's token is not accepted as the mainnet token") {
   const std::string table = chain_table(
       "tron", "https://node.example", R"(["USDT"])",
       R"(tokens.USDT = { contract = "TXYZopYRdj2D9XRtbG411XZZ3kM5VkAeBf", decimals = 6 })");

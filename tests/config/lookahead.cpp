@@ -10,7 +10,7 @@
 
 namespace depositd::test {
 
-TEST_CASE("looking ahead gives the same addresses, wherever the index goes") {
+TEST_CASE("deriving ahead returns the same addresses, however the index moves") {
   const auto derive = [](std::uint32_t index) {
     if (index >= Xpub::index_limit) throw std::out_of_range("no such child");
     return Address(big_endian(index, 4));

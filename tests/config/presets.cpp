@@ -23,7 +23,8 @@ ChainConfig starter_chain(const std::string& name, bool keeps_qps) {
   return config_of(text).chain(name);
 }
 
-/// At its worst: finality is asked for most often, and no poll spares a call.
+/// Returns the qps for the worst case: finality is requested as often as possible, and no poll
+/// saves a call.
 double most_needed_qps(const ChainConfig& chain) {
   ScriptedRpc unused;
   return needed_qps(chain, chain.providers.at(0),
@@ -33,7 +34,8 @@ double most_needed_qps(const ChainConfig& chain) {
 
 }  // namespace
 
-TEST_CASE("each preset's default qps keeps up with room to catch up, and so does the one of init") {
+TEST_CASE(
+    "each preset's default qps, and the qps that init writes, keep up with room to catch up") {
   const Texts names = all_presets();
   REQUIRE(names.size() >= 20);
   for (const std::string& name : names) {

@@ -22,7 +22,7 @@ TEST_CASE("amounts reach 2^256 - 1 and no further") {
   CHECK_THROWS_WITH(Amount::parse(stem + "6"), Contains("too large"));
 }
 
-TEST_CASE("what is not plainly an amount is refused") {
+TEST_CASE("text that is not a plain decimal amount is refused") {
   CHECK_THROWS_WITH(units(GENERATE("", "-1", "1e3", "1,5", ".5", "5.", " 1", "0x10")),
                     Contains("not an amount"));
   CHECK_THROWS_WITH(units("1.0000001"), Contains("more than 6 decimals"));

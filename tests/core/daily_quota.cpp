@@ -6,7 +6,7 @@
 
 namespace depositd::test {
 
-TEST_CASE("spare work never takes what the day's blocks need") {
+TEST_CASE("optional work never uses the quota that the day's blocks need") {
   const std::int64_t block_calls = GENERATE(100, 5000, 9400);
   const Day day = std::chrono::sys_days(std::chrono::days(20'000));
   DailyQuota quota(10'000, day, 0);
@@ -34,7 +34,7 @@ TEST_CASE("a day's work that only just fits is all done, with no warning") {
   CHECK(quota.is_nearly_spent(day + 12h));
 }
 
-TEST_CASE("a rate limit allows a second's worth at once, and then its rate") {
+TEST_CASE("a rate limit allows one second's requests at once, and then only its steady rate") {
   RateLimit limit;
   const auto admitted = [&](Duration at) {
     int count = 0;
@@ -48,7 +48,7 @@ TEST_CASE("a rate limit allows a second's worth at once, and then its rate") {
   CHECK(admitted(1min) == 100);
 }
 
-TEST_CASE("silence is unusual only against a chain's own habits") {
+TEST_CASE("a time without deposits is unusual only compared with the chain's usual frequency") {
   CHECK_FALSE(DepositFrequency{500, Time(), 1min}.is_broken(Time(59min)));
   CHECK(DepositFrequency{500, Time(), 1min}.is_broken(Time(61min)));
   CHECK_FALSE(DepositFrequency{500, Time(), 9h}.is_broken(Time(20h)));

@@ -5,7 +5,7 @@
 
 namespace depositd::test {
 
-TEST_CASE("a delivery is retried on schedule, and then is a dead letter") {
+TEST_CASE("a delivery is retried on schedule, and then becomes a dead letter") {
   const std::vector<Duration> schedule = {10s, 100s};
   const Time now;
   CHECK(evaluate_attempt({204}, 0, schedule, now, 0).status == DeliveryStatus::succeeded);
@@ -20,7 +20,7 @@ TEST_CASE("a delivery is retried on schedule, and then is a dead letter") {
   CHECK(gone.status == DeliveryStatus::failed);
 }
 
-TEST_CASE("a stride settles under a limit that it is not told") {
+TEST_CASE("an adaptive size settles below a limit that it does not know") {
   AdaptiveSize stride(8, 2000);
   int failures = 0;
   for (int call = 0; call < 1000; ++call) {

@@ -26,7 +26,7 @@ TEST_CASE("finality is proven by hash, and never moves back") {
   CHECK(tracker.position().finalized.value == 105);
 }
 
-TEST_CASE("a scan that always trails the final block still proves finality") {
+TEST_CASE("a scan that is always behind the final block still proves finality") {
   FinalityTracker tracker = tracker_up_to(100);
   for (std::int64_t height = 101; height <= 120; ++height) {
     tracker.see_final(block(height + 5));
@@ -35,14 +35,15 @@ TEST_CASE("a scan that always trails the final block still proves finality") {
   CHECK(tracker.position().finalized.value >= 115);
 }
 
-TEST_CASE("a lower head is lag, and a higher one adds no depth until it is read") {
+TEST_CASE(
+    "a lower head is treated as lag, and a higher head adds no confirmations until it is read") {
   FinalityTracker tracker = tracker_up_to(110);
   tracker.see_head(GENERATE(block(104), block(500)));
   CHECK_FALSE(tracker.take_suspected_fork());
   CHECK(tracker.position().head.value == 110);
 }
 
-TEST_CASE("a rewind stops at finality") {
+TEST_CASE("a rewind cannot go below the final block") {
   FinalityTracker tracker = tracker_up_to(110);
   CHECK_FALSE(tracker.follow(block(111, 1), block(110, 1).hash));
   tracker.see_final(block(105));
@@ -51,7 +52,8 @@ TEST_CASE("a rewind stops at finality") {
   CHECK(tracker.follow(block(108, 1), block(107).hash));
 }
 
-TEST_CASE("final blocks above a final tip are depth, and no others") {
+TEST_CASE(
+    "unread blocks add confirmations only if they are final and the last block read is final too") {
   FinalityTracker tracker = tracker_up_to(110);
   tracker.see_head(block(900));
   tracker.prove({500});

@@ -67,31 +67,31 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
   CHECK(reports == Texts{"detected"});
   transfer.block = block(104, 1);
 
-  SECTION("it moves without a word if it is there") {
+  SECTION("the deposit moves without an event if it is on the new branch") {
     at(104).see_again(deposit, transfer, attribution);
     at(105).advance(deposit);
     CHECK(reports == Texts{"detected"});
     CHECK(deposit.transfer.block == block(104, 1));
   }
-  SECTION("it is detected again if its amount has changed") {
+  SECTION("the deposit is detected again if its amount has changed") {
     transfer.amount = units("6");
     at(104).see_again(deposit, transfer, attribution);
     CHECK(reports == Texts{"detected", "detected"});
     CHECK(deposit.transfer.amount == units("6"));
   }
-  SECTION("it is reverted if it has become dust") {
+  SECTION("the deposit is reverted if it has become dust") {
     transfer.amount = units("0.001");
     at(104).see_again(deposit, transfer, {.purpose = Purpose::ignored, .ignored = Ignored::dust});
     at(200, 200).advance(deposit);
     CHECK(reports == Texts{"detected", "reverted"});
   }
-  SECTION("it is reverted and detected if it is now another's") {
+  SECTION("the deposit is reverted and detected again if its attribution has changed") {
     at(104).see_again(deposit, transfer, {Purpose::exception});
     at(200, 200).advance(deposit);
     CHECK(reports == Texts{"detected", "reverted", "detected", "confirmed", "finalized"});
     CHECK_FALSE(deposit.credited_at);
   }
-  SECTION("it is reverted if it is gone, and can return") {
+  SECTION("the deposit is reverted if it is gone, and can return later") {
     at(105, 105).advance(deposit);
     at(200, 200).advance(deposit);
     transfer.block = block(201);
@@ -100,8 +100,9 @@ TEST_CASE_METHOD(Life, "a deposit whose block is lost waits for the new branch t
   }
 }
 
-TEST_CASE_METHOD(
-    Life, "dust, our own money and old blocks are recorded as nobody's, and never credited") {
+TEST_CASE_METHOD(Life,
+                 "dust, internal transfers and transfers in old blocks are recorded as ignored, "
+                 "and never credited") {
   const Ignored reason = GENERATE(Ignored::dust, Ignored::internal, Ignored::historical);
   attribution = {.purpose = Purpose::ignored, .ignored = reason};
   detect();

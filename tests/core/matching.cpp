@@ -6,7 +6,8 @@ namespace depositd::test {
 
 namespace {
 
-/// An order for 10 at a used single address, and a transfer that pays it.
+/// An order for 10 at a single-use address that was used before, and a transfer that pays the
+/// order.
 struct Matching {
   Matching() { order.enter(OrderStatus::created, Time(1000s)); }
 
@@ -30,7 +31,9 @@ struct Matching {
 
 }  // namespace
 
-TEST_CASE_METHOD(Matching, "a payment counts from the allowance before an order to its expiry") {
+TEST_CASE_METHOD(Matching,
+                 "a payment counts from a short allowance before the order's creation until the "
+                 "order's expiry") {
   const auto [seconds, expected] = GENERATE(table<int, std::string>(
       {{939, "unmatched"}, {940, "order"}, {2000, "order"}, {2001, "late_payment"}}));
   transfer.block_time = Time(seconds * 1s);
@@ -38,7 +41,8 @@ TEST_CASE_METHOD(Matching, "a payment counts from the allowance before an order 
 }
 
 TEST_CASE_METHOD(Matching,
-                 "a fresh address has no lower bound, but an earlier deposit never pays") {
+                 "a fresh address accepts any block time, but a deposit recorded before the order "
+                 "never pays it") {
   order.instructions[0].not_before.reset();
   transfer.block_time = Time(1s);
   CHECK(outcome() == "order");
@@ -46,7 +50,8 @@ TEST_CASE_METHOD(Matching,
   CHECK(outcome() == "unmatched");
 }
 
-TEST_CASE_METHOD(Matching, "a miss is named by how it misses") {
+TEST_CASE_METHOD(Matching,
+                 "a payment that does not match the order is classified by what differs") {
   transfer.amount = units("9.999999");
   CHECK(outcome() == "underpaid");
   transfer.amount = units("10.000001");
@@ -70,7 +75,8 @@ TEST_CASE_METHOD(Matching, "only the first payment can pay an order, even after 
   CHECK_THROWS(order.enter(OrderStatus::detected, Time()));
 }
 
-TEST_CASE_METHOD(Matching, "what pays no order depends on the address") {
+TEST_CASE_METHOD(Matching,
+                 "the outcome of a payment that matches no order depends on the address") {
   transfer.amount = units("3");
   recipient.mode = AddressMode::shared;
   CHECK(outcome() == "unmatched");

@@ -10,10 +10,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A provider as a naive model has it: what it does is a plain function of each read.
+/// A simple model of a provider. The provider's answer depends only on the read that it is asked
+/// for.
 struct ModelProvider {
   bool is_down = false;
-  /// It fails on a read with more blocks than this, and does not say why.
+  /// The provider fails on a read with more blocks than this, and does not say why.
   BlockCount max_blocks = 100;
   BlockHeight traces_from;
   ReadFailure wording = ReadFailure::transient;
@@ -67,7 +68,8 @@ TEST_CASE("the planner reads each block once, and leaves a gap only after trying
 }
 
 TEST_CASE(
-    "the audit gets the first reading's provider only after a minute of the other's failure") {
+    "the audit uses the first read's provider only after the other provider has failed for a "
+    "minute") {
   const std::size_t source = GENERATE(0, 1);
   ReadPlanner planner(2, 0, 1);
   const ReadPlanner::Instant start(1h);
@@ -82,7 +84,7 @@ TEST_CASE(
   CHECK(planner.choose_provider(now + 1min, source) != source);
 }
 
-TEST_CASE("a leap covers only settled blocks, and shrinks when it finds many deposits") {
+TEST_CASE("a range read covers only settled blocks, and shrinks when it finds many deposits") {
   ReadPlanner planner(1, 0, 8);
   const ReadRequest request{.blocks = {{1}, {5000}}, .range_until = {1500}, .max_range_size = 2000};
   const ReadPlan skip_to = planner.plan(request);

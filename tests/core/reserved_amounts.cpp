@@ -26,7 +26,7 @@ TEST_CASE("two amounts clash if they differ by 0.3 to 5, in steps of 0.1") {
   }
 }
 
-TEST_CASE("whole amounts and tenths clash like any others") {
+TEST_CASE("whole amounts and tenths clash like any other amounts") {
   ReservedAmounts reserved;
   reserved.add(address(1), "100");
   CHECK(reserved.has_fee_apart(address(1), GENERATE("95", "99", "99.7", "100.3", "105")));

@@ -31,13 +31,13 @@ struct Resolving {
 
 TEST_CASE_METHOD(Resolving, "staff can settle a final deposit, once") {
   CHECK(allowed() == Texts{"credit", "refunded", "settled_externally", "ignore"});
-  SECTION("it is not final") {
+  SECTION("a deposit that is not final cannot be settled") {
     deposit.status = DepositStatus::confirmed;
   }
-  SECTION("it is credited") {
+  SECTION("a credited deposit cannot be settled again") {
     deposit.credited_at = Time();
   }
-  SECTION("it is refunded") {
+  SECTION("a refunded deposit cannot be settled again") {
     deposit.staff_settlement = Settlement::refunded;
   }
   CHECK(allowed() == Texts{"ignore"});
@@ -45,7 +45,9 @@ TEST_CASE_METHOD(Resolving, "staff can settle a final deposit, once") {
   CHECK(allowed().empty());
 }
 
-TEST_CASE_METHOD(Resolving, "a rejected credit is replaced only if no other endpoint can have it") {
+TEST_CASE_METHOD(Resolving,
+                 "a rejected credit can be refunded only if no other endpoint has received it or "
+                 "may receive it") {
   using enum DeliveryStatus;
   exception.rejection.emplace();
   deposit.credited_at = Time();
@@ -59,7 +61,9 @@ TEST_CASE_METHOD(Resolving, "a rejected credit is replaced only if no other endp
   CHECK(allowed() == Texts{"ignore"});
 }
 
-TEST_CASE_METHOD(Resolving, "an exception with no deposit is settled only while none is recorded") {
+TEST_CASE_METHOD(Resolving,
+                 "an exception without a deposit can be settled only while no deposit is recorded "
+                 "for that money") {
   money = {};
   CHECK(allowed() == Texts{"refunded", "settled_externally", "ignore"});
   money.same_money = DepositId("found");

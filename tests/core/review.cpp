@@ -7,7 +7,7 @@
 namespace depositd::test {
 namespace {
 
-/// Gives the purpose, then the reason to ignore, then the exception.
+/// Returns the purpose, then the reason to ignore, then the kind of exception.
 std::string reviewed(Purpose purpose, const ReviewFacts& facts) {
   const Attribution attribution = review({purpose, "7"}, facts);
   CHECK(attribution.user_id == "7");
@@ -18,7 +18,7 @@ std::string reviewed(Purpose purpose, const ReviewFacts& facts) {
 
 }  // namespace
 
-TEST_CASE("circumstances overrule a match") {
+TEST_CASE("a deposit's age, origin, size and history can override its match") {
   using enum Purpose;
   using enum Origin;
   CHECK(reviewed(user, {}) == "user - -");

@@ -4,7 +4,7 @@
 
 namespace depositd::test {
 
-TEST_CASE("the numbers in metadata are written as they were read, and others stay numbers") {
+TEST_CASE("the numbers in metadata are written as they were read, and other numbers stay numbers") {
   const std::string metadata =
       R"({"a":[96543.21987654321,-1.50,-0,1e999,2E-7],"id":99999999999999999999,"metadata":{"n":0.1},"z":7.0})";
   const Json value = read_json(R"({"before":0.5,"metadata":)" + metadata + R"(,"after":2.5})");
@@ -14,7 +14,7 @@ TEST_CASE("the numbers in metadata are written as they were read, and others sta
   CHECK(write_json(read_json(metadata, {.is_metadata = true})) == metadata);
 }
 
-TEST_CASE("no text can pass for a number's wrapper") {
+TEST_CASE("no text can be mistaken for a number's wrapper") {
   CHECK_THROWS_AS(read_json("{\"\xFF\":\"1\"}"), boost::json::system_error);
   const Json text = boost::json::string("{\"\xFF\":\"1\"}");
   CHECK(write_json(text) == boost::json::serialize(text));

@@ -16,7 +16,7 @@ TEST_CASE("public derivation follows vector 1 of BIP-32") {
   CHECK_THROWS(parent.child(Xpub::index_limit));
 }
 
-TEST_CASE("a sealed secret opens only whole, under its own key and context") {
+TEST_CASE("a sealed secret opens only if it is intact, and only with its own key and context") {
   const SecretBox box(std::string(32, 'a'));
   const std::string sealed = box.seal("whsec_123", "row 1");
   CHECK(box.open(sealed, "row 1") == "whsec_123");
@@ -31,7 +31,7 @@ TEST_CASE("a sealed secret opens only whole, under its own key and context") {
   }
 }
 
-TEST_CASE("generated keys are kept, in files for their owner alone") {
+TEST_CASE("generated keys are kept in files that only their owner can read") {
   using std::filesystem::perms;
   const os::TemporaryFolder folder;
   const Credentials first = Credentials::load(folder.path());

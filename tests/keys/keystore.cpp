@@ -71,7 +71,8 @@ TEST_CASE("a keystore has the accounts that other wallets derive from its phrase
 }
 
 TEST_CASE(
-    "a phrase is read as people write it down, and a wrong one is refused without being quoted") {
+    "a phrase is read as people write it down, and a wrong phrase is refused without being "
+    "quoted") {
   const std::string words = "legal winner thank year wave sausage worth useful legal winner thank ";
   CHECK(read_phrase("\xef\xbb\xbf"
                     "1. Legal\r\n2. WINNER, thank  year\twave sausage worth useful legal winner "
@@ -106,7 +107,9 @@ TEST_CASE("a list of keys is read in any layout, and no error quotes a key") {
   CHECK_THROWS_WITH(count_pairs("address,key\n"), Contains("no line"));
 }
 
-TEST_CASE("master keys of several versions open what each has sealed, and the newest seals") {
+TEST_CASE(
+    "each version of the master key opens the secrets that it sealed, and the newest version "
+    "seals") {
   const std::string first = to_base64(std::string(32, 'a'));
   const std::string second = "7:" + to_base64(std::string(32, 'b'));
   const SecretBox both = SecretBox::parse(second + ", " + first + "\r\n");
@@ -117,7 +120,7 @@ TEST_CASE("master keys of several versions open what each has sealed, and the ne
   CHECK_THROWS_WITH(SecretBox::parse("0:" + first), Contains("version"));
 }
 
-TEST_CASE("a secret leaves nothing in the string that it takes over") {
+TEST_CASE("a secret wipes the string that it takes over") {
   std::string text = "short secret";
   const char* const place = text.data();
   const Secret secret(std::move(text));
@@ -171,7 +174,7 @@ TEST_CASE_METHOD(Signing, "gas that was spent while the clock was ahead counts f
   CHECK(sign(StepKind::top_up, "20").amount == units("20"));
 }
 
-TEST_CASE_METHOD(Signing, "keys that are imported need no restart") {
+TEST_CASE_METHOD(Signing, "imported keys are used without a restart") {
   const PrivateKey key = PrivateKey::from_bytes(Secret(from_hex(key_hex).value())).value();
   sweep.address = Keystore::address_of(key);
   CHECK_FALSE(signer->holds_key(config.chains[0].network, sweep));

@@ -77,7 +77,7 @@ struct TlsServer {
   std::uint16_t port = 0;
 };
 
-/// What the client makes of a server that sends these bytes.
+/// Returns the client's outcome for a server that sends these bytes.
 net::Outcome outcome_of_reply(std::string_view reply, bool status_only) {
   const RawSocket listener = RawSocket::listen();
   net::Call call{{false, "127.0.0.1", listener.port()}, {"POST", "/"}};
@@ -110,7 +110,7 @@ TEST_CASE("a malformed header does not spoil a reply") {
   CHECK(net::find_header(outcome->headers, "Retry-After") == "7");
 }
 
-TEST_CASE("a reply whose body cannot be found still has its status") {
+TEST_CASE("a reply whose body cannot be read still has its status") {
   const std::string header =
       GENERATE(as<std::string>(), "Content-Length: two", "Content-Length: 2\r\nContent-Length: 3",
                "Set-Cookie: " + std::string(70'000, 'x'));
@@ -120,7 +120,7 @@ TEST_CASE("a reply whose body cannot be found still has its status") {
   CHECK_THAT(outcome_of_reply(reply, false).error_or(""), Contains("not valid HTTP"));
 }
 
-TEST_CASE("a reply with no valid status is no reply") {
+TEST_CASE("a reply without a valid status is an error") {
   const char* const reply = GENERATE("SSH-2.0-OpenSSH\r\n", "HTTP/1.1 2000 OK\r\n\r\n",
                                      "HTTP/1.1 OK\r\n\r\n", "HTTP/1.1 200 OK\r\nX: cut sho");
   CHECK_FALSE(outcome_of_reply(reply, true).has_value());
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(Loopback, "a pooled connection that the server has closed is re
   CHECK(client.send_and_wait(call("/", "two")).value().body == "two");
 }
 
-TEST_CASE_METHOD(Loopback, "the guard judges what a name resolves to") {
+TEST_CASE_METHOD(Loopback, "the guard checks the address that a name resolves to") {
   net::Call named = call("/");
   named.origin.host = "localhost";
   CHECK(client.send_and_wait(named).has_value());
@@ -157,8 +157,8 @@ TEST_CASE_METHOD(Loopback, "the guard judges what a name resolves to") {
   CHECK_THAT(client.send_and_wait(named).error_or(""), Contains("allow_networks"));
 }
 
-TEST_CASE_METHOD(Loopback,
-                 "the server refuses what is past its limits, and a header cannot be split") {
+TEST_CASE_METHOD(
+    Loopback, "the server refuses requests that exceed its limits, and a header cannot be split") {
   CHECK(client.send_and_wait(call("/", std::string(1'100'000, 'x'))).value().status == 413);
   net::Call odd = call("/");
   odd.request.headers = {{"X-Long", std::string(20'000, 'x')}};
@@ -167,7 +167,8 @@ TEST_CASE_METHOD(Loopback,
   CHECK_THAT(client.send_and_wait(odd).error_or(""), Contains("not valid"));
 }
 
-TEST_CASE_METHOD(TlsServer, "TLS sends the host's name, and checks the authority and the name") {
+TEST_CASE_METHOD(TlsServer,
+                 "TLS sends the host's name, and checks the certificate's authority and name") {
   const net::Outcome good = get("localhost", file("localhost.pem"));
   CHECK(good.has_value());
   CHECK_THAT(good.value().body, Contains("s_server"));

@@ -35,7 +35,7 @@ struct LimitedServer : net::Service {
 
 }  // namespace
 
-TEST_CASE("a connection is closed if its head is late, however the head trickles in") {
+TEST_CASE("a connection is closed if its headers are late, even if bytes keep arriving") {
   const LimitedServer limited({.head_timeout = 300ms});
   const RawSocket idle = limited.connect();
   REQUIRE(LimitedServer::ask(idle) == 200);
@@ -53,7 +53,7 @@ TEST_CASE("a connection is closed if its head is late, however the head trickles
   CHECK(LimitedServer::ask(idle) == 200);
 }
 
-TEST_CASE("connections that keep the server waiting give way to a new one") {
+TEST_CASE("connections that keep the server waiting are closed to make room for a new connection") {
   const std::string start = GENERATE("", "GET / HT", "GET / HTTP/1.1\r\n\r\n",
                                      "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nx");
   const LimitedServer limited({.connections = 8});
@@ -76,7 +76,7 @@ TEST_CASE("a request that is being served keeps its connection when the server i
   CHECK_FALSE(served.receive(50ms));
 }
 
-TEST_CASE("large uploads take turns, and small requests pass them") {
+TEST_CASE("large uploads take turns, and small requests do not wait for them") {
   const std::string size = GENERATE("Content-Length: 600000", "Transfer-Encoding: chunked");
   const std::string head = "POST / HTTP/1.1\r\nExpect: 100-continue\r\n" + size + "\r\n\r\n";
   const LimitedServer limited({.upload_bytes = 1'100'000});

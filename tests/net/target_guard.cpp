@@ -12,7 +12,7 @@ TEST_CASE("the guard refuses every address that is not public") {
   CHECK_FALSE(net::TargetGuard({}, "list").allows(net::parse_ip(text).value(), true));
 }
 
-TEST_CASE("the guard allows a public address over TLS, and a listed network in any way") {
+TEST_CASE("the guard allows a public address over TLS, and a listed network with or without TLS") {
   const net::TargetGuard guard({net::IpNetwork::parse("10.0.0.0/9")}, "list");
   const auto allows = [&](const char* text, bool tls) {
     return guard.allows(net::parse_ip(text).value(), tls);

@@ -4,7 +4,7 @@
 
 namespace depositd::test {
 
-TEST_CASE("a URL is taken as a browser shows it") {
+TEST_CASE("a URL is accepted as a browser shows it") {
   const auto [text, sent] = GENERATE(table<std::string, std::string>({
       {"https://shop.example/订单?a=完", "https://shop.example/%E8%AE%A2%E5%8D%95?a=%E5%AE%8C"},
       {"https://shop.example/?ids[]=1&s={ID}", "https://shop.example/?ids%5B%5D=1&s=%7BID%7D"},
@@ -19,7 +19,7 @@ TEST_CASE("a URL is taken as a browser shows it") {
   CHECK(url.origin.url() + url.target() == sent);
 }
 
-TEST_CASE("a URL's password is taken, or refused with the true reason and never shown") {
+TEST_CASE("a URL's password is accepted, or refused with the true reason and never shown") {
   const auto credentials = [](const std::string& password) {
     return net::Url::parse("http://rpc:" + password + "@node.example:8332").credentials;
   };
@@ -31,7 +31,7 @@ TEST_CASE("a URL's password is taken, or refused with the true reason and never 
   }
 }
 
-TEST_CASE("a bad URL is refused for what is wrong with it") {
+TEST_CASE("a bad URL is refused with the reason") {
   CHECK_THROWS_WITH(net::Url::parse("shop.example"), Contains("starts with https://"));
   CHECK_THROWS_WITH(net::Url::parse("https://shop example/"), Contains("no valid host"));
   CHECK_THROWS_WITH(net::Url::parse("https://shop.example:65536/"), Contains("port"));

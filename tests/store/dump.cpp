@@ -9,9 +9,10 @@
 namespace depositd::test {
 namespace {
 
-/// A folder of PostgreSQL versions. Each program notes its version, and then runs the real one.
+/// A folder of PostgreSQL versions. Each program records its version, and then runs the real
+/// program.
 struct Installations {
-  /// `offset` is how many major versions it is after the server's.
+  /// `offset` is the number of major versions by which the program is newer than the server.
   void install(int offset, std::string_view name, std::string_view first_command = ":") const {
     const os::Path bin = root / std::to_string(server_version + offset) / "bin";
     create_directories(bin);
@@ -57,7 +58,7 @@ TEST_CASE_METHOD(Installations, "a backup and a restore use the tools of the ser
   CHECK(runs() == "pg_dump 0\npg_restore 0\n");
 }
 
-TEST_CASE_METHOD(Installations, "a backup takes the closest later tools, and never earlier ones") {
+TEST_CASE_METHOD(Installations, "a backup uses the closest newer tools, and never older tools") {
   install(-1, "pg_dump");
   CHECK_THROWS_WITH(
       store::write_dump(url, file, root),
@@ -68,7 +69,7 @@ TEST_CASE_METHOD(Installations, "a backup takes the closest later tools, and nev
   CHECK(runs() == "pg_dump 1\n");
 }
 
-TEST_CASE_METHOD(Installations, "a backup in a later format is restored by a later pg_restore") {
+TEST_CASE_METHOD(Installations, "a backup in a newer format is restored by a newer pg_restore") {
   install(0, "pg_dump");
   const std::string schema = store::write_dump(url, file, root);
 

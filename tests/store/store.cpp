@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Prepared, "a deposit is stored exactly, and cannot change once 
   CHECK_THROWS_WITH(execute("DELETE FROM deposits"), Contains("cannot change"));
 }
 
-TEST_CASE_METHOD(Prepared, "the database itself refuses a second event with one id") {
+TEST_CASE_METHOD(Prepared, "the database itself refuses a second event with the same id") {
   const auto append = [](auto& transaction) {
     store::append_events(transaction, {sample_event('a')}, Time());
   };
@@ -126,7 +126,7 @@ TEST_CASE("a bad store URL is refused without showing its password") {
                     Contains("store.url") && !Contains("hunter2"));
 }
 
-TEST_CASE("the private server comes back after a crash, with what was committed") {
+TEST_CASE("the private server restarts after a crash, and keeps the committed data") {
   const os::TemporaryFolder folder;
   const os::Path deep = folder.path() / std::string(150, 'x') / "with space";
   const store::PrivateServer server(deep);
@@ -168,8 +168,8 @@ TEST_CASE_METHOD(Prepared, "a table that has just filled gets statistics") {
 TEST_CASE_METHOD(Prepared, "a pooler that shares sessions between its clients is refused") {
   CHECK_NOTHROW(store::require_own_sessions(url));
 
-  // This function hides the server's own. It shows what clients see behind a pooler that reuses
-  // one session, and behind a pooler that takes two or three sessions in turns.
+  // This function hides the server's own pg_backend_pid(). It imitates a pooler that reuses one
+  // session, and a pooler that uses two or three sessions in turn.
   const int sessions = GENERATE(1, 2, 3);
   execute("CREATE SEQUENCE turns");
   execute(

@@ -35,7 +35,7 @@ void drop_results(net::Response& response, Predicate is_dropped) {
   response.body = boost::json::serialize(reply);
 }
 
-/// Gives the node's error, or nothing if the node traces that block or transaction.
+/// Returns the node's error, or an empty string if the node can trace that block or transaction.
 std::string trace_refusal(ProviderQuirks::Traces traces, const sandbox::Chain& chain,
                           std::string_view method, const Json& subject) {
   using enum ProviderQuirks::Traces;

@@ -8,28 +8,28 @@
 
 namespace depositd::test {
 
-/// The lasting ways in which real nodes fall short. A habit that does not fit a node's family
-/// changes nothing.
+/// The permanent limitations of real nodes. A quirk that does not apply to a node's family has no
+/// effect.
 struct ProviderQuirks {
   enum class Traces {
     all,
     none,
-    /// It refuses them in words that depositd does not know.
+    /// The node refuses traces with an error message that depositd does not know.
     refused_in_other_words,
-    /// It has dropped the state of all but the newest blocks.
+    /// The node has dropped the state of all but the newest blocks.
     recent_only,
     /// The trace of any block with several transactions is too large.
     small_only
   };
 
   Traces traces = Traces::all;
-  /// It gives no balance but that of the newest blocks.
+  /// The node returns balances only for the newest blocks.
   bool lacks_old_balances = false;
-  /// It refuses eth_getLogs in words that depositd does not know.
+  /// The node refuses eth_getLogs with an error message that depositd does not know.
   bool refuses_logs = false;
-  /// It leaves every third block out of each range of logs.
+  /// The node leaves every third block out of each range of logs.
   bool thins_ranges = false;
-  /// These slots are missing from its ledger.
+  /// These slots are missing from the node's ledger.
   std::optional<BlockRange> hole;
 
   /// Changes the honest response of a node that serves `chain`.

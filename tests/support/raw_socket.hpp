@@ -25,13 +25,15 @@ public:
   std::uint16_t port() const;
   RawSocket accept() const;
 
-  /// Gives how many bytes were sent before the other side took none for `grace_period`.
+  /// Returns how many bytes were sent. Gives up when the other side has accepted no bytes for
+  /// `grace_period`.
   std::size_t send(std::string_view bytes, Duration grace_period = std::chrono::seconds(10)) const;
 
-  /// The next bytes. They are empty if the other side has closed, and none if nothing came in time.
+  /// Returns the next bytes. Returns an empty string if the other side has closed the connection,
+  /// and nothing if no bytes arrived in time.
   std::optional<std::string> receive(Duration grace_period = std::chrono::seconds(10)) const;
 
-  /// The status of the next response; zero if none came.
+  /// Returns the status of the next response, or zero if no response arrived.
   int receive_status() const;
 
 private:

@@ -11,11 +11,11 @@
 
 namespace depositd::test {
 
-/// A JSON-RPC node that gives the replies that a test has written. It answers at once.
+/// A JSON-RPC node that immediately returns the replies that a test has written.
 class ScriptedRpc final : public Rpc {
 public:
-  /// Answers each request that holds `phrase` with this JSON. A later rule wins over an earlier
-  /// one.
+  /// Answers each request that contains `phrase` with this JSON. Later rules override earlier
+  /// rules.
   void answer(std::string phrase, std::string_view result) {
     rules_.emplace(rules_.begin(), std::move(phrase), std::format(R"({{"result":{}}})", result));
   }

@@ -14,17 +14,17 @@ namespace depositd::test {
 using sandbox::text_at;
 using sandbox::wait_for;
 
-/// A merchant on loopback who keeps the events that they have accepted.
+/// A merchant's webhook receiver on loopback, which keeps the events that it has accepted.
 class Inbox {
 public:
-  /// Gives the new endpoint.
+  /// Registers the inbox as a webhook endpoint, and returns the new endpoint.
   Json subscribe(sandbox::ApiClient& api, JsonObject fields = {});
 
   sandbox::Merchant& merchant() { return merchant_; }
   void answer_with(int status);
   void answer_with(const char* body);
 
-  /// Waits for that many distinct events of the type, and gives their data.
+  /// Waits for `count` distinct events of the type, and returns their data.
   std::vector<Json> await(std::string_view type, std::size_t count = 1);
   std::vector<Json> events(std::string_view type);
 
@@ -53,7 +53,7 @@ struct Nodes {
   net::Server bsc_server{"127.0.0.1", 0, bsc_node};
 };
 
-/// The real program on those nodes.
+/// The real program, connected to the simulated nodes.
 struct Site : Nodes {
   /// `settings` is TOML with dotted keys.
   explicit Site(const std::string& settings = wallets);
@@ -62,18 +62,18 @@ struct Site : Nodes {
   std::string address_of(const char* user, const char* chain = "polygon") const;
   void pay_usdc(std::string_view to, std::string_view amount);
   void pay_usdt(const std::string& chain, std::string_view to, std::string_view amount);
-  /// An order for USDC on Polygon, with these further or other fields.
+  /// Returns the body of an order for USDC on Polygon. `fields` adds or replaces fields.
   static JsonObject order_body(const char* amount, const JsonObject& fields = {});
   Json order(const char* amount, const JsonObject& fields = {}) const;
   /// Mines the payments, and makes them final.
   void settle();
 
-  /// Runs a command against it, and gives the output.
+  /// Runs a command against the gateway, and returns the output.
   std::string command(Texts arguments) const;
-  /// Gives the full path of a new file in its folder.
+  /// Creates a file in the gateway's folder, and returns the file's full path.
   std::string write_file(const std::string& name, const std::string& text) const;
 
-  /// The status, code and detail of a request that must fail.
+  /// Sends a request that must fail, and returns the reply's status, code and detail.
   std::string refusal(std::string method, std::string target, std::string body = "",
                       net::Headers headers = {}) const;
 
@@ -85,7 +85,7 @@ struct Ended {
   std::string output;
 };
 
-/// Runs a program to its end.
+/// Runs a program until it exits.
 Ended run_program(Texts arguments, Texts environment = {});
 
 }  // namespace depositd::test

@@ -28,7 +28,7 @@
 namespace depositd::test {
 namespace {
 
-/// Hosts are told apart by port: providers from 1, and receivers from here.
+/// Hosts are told apart by port. Providers start at port 1, and receivers start at this port.
 constexpr int first_receiver_port = 100;
 
 Config world_config(const World::Setup& setup) {
@@ -143,7 +143,7 @@ public:
 
   Config config;
   Duration tick;
-  /// Fixed, so that a run can be repeated.
+  /// The start time is fixed, so that a run can be repeated.
   Time now = parse_time("2026-06-01T12:00:00Z").value();
   SecretBox secrets{std::string(SecretBox::key_size, 'k')};
   os::TemporaryFolder folder;

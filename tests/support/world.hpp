@@ -22,18 +22,19 @@ public:
   struct Setup {
     std::string chain = "polygon";
     std::string assets = R"(["USDC", "POL"])";
-    /// More of the chain's table.
+    /// Extra TOML for the chain's table.
     std::string more;
     int providers = 1;
     int qps = 1000;
-    /// Settings with dotted keys. With any `keystore.path`, it has that of the test phrase.
+    /// Settings with dotted keys. If they set any `keystore.path`, the world uses a keystore made
+    /// from the test phrase.
     std::string settings = wallets;
     /// Each provider serves its own `view` in place of the chain.
     bool has_views = false;
     Duration poll_every = 50ms;
     /// The clock's step.
     Duration tick = 2ms;
-    /// More of each provider's table, after a comma.
+    /// Extra TOML for each provider's table. The text must start with a comma.
     std::string provider_more;
   };
 
@@ -42,16 +43,16 @@ public:
     net::Request request;
   };
 
-  /// Gives none to leave a request unanswered until it times out.
+  /// A receiver returns nothing to leave a request unanswered until the request times out.
   using Receiver = std::function<std::optional<net::Response>(const net::Request&)>;
 
-  /// With `is_started`, it has reached the head.
+  /// With `is_started`, the constructor starts the actors and lets the scan reach the head.
   explicit World(const Setup& setup, bool is_started = true);
   World() : World(Setup()) {}
   ~World();
 
   void start();
-  /// Ends the actors wherever they are, as a crash does.
+  /// Stops the actors in the middle of their work, as a crash does.
   void stop();
   /// Starts again with other settings, on the same store and providers.
   void restart(const Setup& setup);
@@ -60,9 +61,10 @@ public:
   /// chain.
   void restore();
   void run(Duration time = 500ms);
-  /// Lets time pass, and then handles only that many messages.
+  /// Lets time pass, and then handles only the given number of messages.
   void run_partly(Duration time, std::size_t messages);
-  /// How long each reply of the provider takes. Past the time-out, none comes.
+  /// Sets how long each reply of the provider takes. If the latency exceeds the time-out, no reply
+  /// arrives.
   void set_latency(int provider, Duration latency);
 
   const Config& config() const;
@@ -71,22 +73,22 @@ public:
   sandbox::Node& node(int provider = 0);
   store::Connection& store();
   Time now() const;
-  /// Moves the clock that gives dates. The timers of the actors do not notice, as in a real jump.
+  /// Moves the wall clock. As in a real clock jump, the actors' timers are not affected.
   void jump_clock(Duration step);
   ChainStatus status();
   void set_store_down(bool is_down);
   /// How many transactions the actors have tried.
   std::size_t store_calls() const;
-  /// While it is stalled, transactions wait.
+  /// While the store is stalled, transactions wait.
   void set_store_stalled(bool is_stalled);
 
   Address address_of(const std::string& user);
-  /// One that is valid on its chain.
+  /// Returns an address that is valid on the world's chain.
   Address sample(int number) const;
   void watch_event(const Address& contract, const std::string& signature,
                    const std::string& filters = "{}");
 
-  /// Of the first asset, unless another is named.
+  /// The payment is in the first asset, unless `asset` names another asset.
   sandbox::Payment payment(const Address& to, std::string_view amount,
                            std::string_view asset = "") const;
   sandbox::Payment pay(const Address& to, std::string_view amount, std::string_view asset = "");
@@ -105,27 +107,27 @@ public:
   void cancel(const Order& order);
   Order reloaded(const Order& order);
   void import_pool(AddressMode mode, const std::vector<Address>& addresses);
-  /// The open ones, oldest first.
+  /// Returns the open exceptions, oldest first.
   std::vector<Exception> exceptions();
   Texts exception_kinds();
   Exception resolve(const Exception& exception, const ExceptionStep& step);
   Exception complain(const TxHash& tx_hash);
-  /// Oldest first.
+  /// Returns the deposits, oldest first.
   std::vector<Deposit> deposits();
 
   /// Each stored event, as its type and amount.
   Texts timeline();
   /// The data of the stored events of one type.
   std::vector<Json> events(std::string_view type);
-  /// Whole events, from the one after that id.
+  /// Returns the complete events that follow the event with this id.
   std::vector<Json> events_after(const std::optional<std::string>& id);
   /// The kinds of the open alerts, sorted.
   Texts alerts();
   void disable_provider(const std::string& name);
   void rescan(BlockHeight first, BlockHeight last);
-  /// Makes a report for all time so far, and gives its result.
+  /// Makes a report that covers all time so far, and returns the report's result.
   Json reconcile(const std::function<void()>& meanwhile = [] {});
-  /// As if to tell the actors of a change that the API has made.
+  /// Tells the actors about a change, as the API would.
   void announce(std::string_view topic);
   /// The amounts of the credit events, sorted.
   Texts credits();
@@ -140,10 +142,10 @@ private:
   std::unique_ptr<Parts> parts_;
 };
 
-/// A fault that replaces the response to each request that holds `phrase`.
+/// A fault that replaces the response to each request that contains `phrase`.
 sandbox::Node::Fault answer_with(std::string phrase, std::string body, int status = 200);
 
-/// How many calls of the first provider hold `phrase`.
+/// Counts the calls to the first provider that contain `phrase`.
 std::size_t calls_with(const World& world, std::string_view phrase);
 
 }  // namespace depositd::test

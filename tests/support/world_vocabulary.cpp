@@ -20,7 +20,7 @@
 
 namespace depositd::test {
 
-// What tests do to a World and ask of it. world.cpp runs it.
+// The actions and queries that tests use on a World. The code that runs a World is in world.cpp.
 
 Address World::address_of(const std::string& user) {
   const auto record = store().transact([&](auto& transaction) {
