@@ -166,6 +166,13 @@ bool is_total(const CsvRow& row, const TableLayout& layout) {
   return std::ranges::contains(labels, words_of(first));
 }
 
+/// Returns true for a line such as "+----+----+", which database clients and Markdown draw around
+/// the rows of a table.
+bool is_border(const CsvRow& row) {
+  const std::string text = join(row.cells, "");
+  return text.contains("---") && text.find_first_not_of("+-: ") == std::string::npos;
+}
+
 TableRow read_row(const CsvRow& given, std::span<const Column> columns, const TableLayout& layout) {
   if (given.cells.size() > columns.size())
     throw InputError("row {}: has more cells than the header", given.number);
@@ -205,7 +212,7 @@ Table read_under_header(CsvReader& reader, const CsvRow& header, const TableLayo
   }
   while (const std::optional<CsvRow> row = reader.next()) {
     // Lists that were joined end to end repeat their header.
-    if (row->number < header.number || row->cells == header.cells || is_total(*row, layout))
+    if (row->number < header.number || row->cells == header.cells || is_border(*row) || is_total(*row, layout))
       continue;
     table.rows.push_back(read_row(*row, columns, layout));
     if (table.rows.size() > max_rows) break;

@@ -69,6 +69,8 @@ int sweep(const Remote& remote, const SweepOptions& options) {
   }
   if (!has_sweeper)
     throw InputError("a dry run is planned by the sweeper, and none is running for {}", chain.name);
+  if (!chain.sweep)
+    throw InputError("{} has no sweep table in this config; use the gateway's config", chain.name);
   await_plans(api, list, reply.at("total").as_int64());
   JsonArray sweeps;
   api.for_each(list, [&](const Json& one) { sweeps.push_back(one); });

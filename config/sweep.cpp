@@ -1,6 +1,7 @@
 #include "config/sweep.hpp"
 
 #include "config/assets.hpp"
+#include "chains/placeholders.hpp"
 
 namespace depositd {
 namespace {
@@ -23,7 +24,7 @@ Address read_treasury(const Setting& setting, const Network& network) {
   const Address treasury = read_address(setting, *network.family);
   if (find_asset(network.assets, treasury) != nullptr)
     setting.fail("is a token's contract, where money would be lost");
-  if (treasury.bytes().substr(0, 17) == std::string(17, '\0'))
+  if (is_placeholder(*network.family, treasury))
     setting.fail("is a system or burn address, where money would be lost");
   return treasury;
 }

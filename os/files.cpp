@@ -22,7 +22,10 @@ InputError file_error(std::string_view action, const Path& path) {
 void publish_file(const Path& path, std::string_view content,
                   int (*place)(const char*, const char*)) {
   const Path unsigned_tx = path.string() + ".new";
-  const File file(unsigned_tx, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+  // A crash can leave the temporary name as a second link to the real file, which must not be
+  // overwritten.
+  unlink(unsigned_tx.c_str());
+  const File file(unsigned_tx, O_WRONLY | O_CREAT | O_EXCL);
   // When root replaces a file, the file keeps its owner, so that the service can still read it.
   struct stat old{};
   const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||

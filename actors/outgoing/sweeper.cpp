@@ -196,7 +196,7 @@ private:
   }
 
   Task<> publish(std::string error_text) {
-    if (!error_text.empty() && error_text != std::exchange(logged_, error_text))
+    if (error_text != std::exchange(logged_, error_text) && !error_text.empty())
       spdlog::warn("{}: sweeps: {}", chain().config.name, error_text);
     health_.see_error(std::move(error_text), now());
     const store::GasLevel level = health_.gas_level();

@@ -32,7 +32,7 @@ public:
     return {resumption(),
             [this](const Committed& update) {
               see(update.position);
-              if (update.may_have_overdue || is_rescan_unfinished_) woken_.raise();
+              if (update.may_have_overdue || is_rescan_due()) woken_.raise();
             },
             [this](const Wake& /*rescan*/) { woken_.raise(); }};
   }
@@ -47,6 +47,7 @@ private:
     bool has_overdue = false;
     bool has_balances = false;
     std::optional<store::Rescan> rescan;
+    std::optional<BlockHeight> next_rescan_block;
   };
 
   void see(const ScanPosition& position) {
@@ -57,6 +58,8 @@ private:
 
     has_started_ = true;
   }
+
+  bool is_rescan_due() const { return next_rescan_block_ && *next_rescan_block_ <= position_.finalized; }
 
   /// Wakes the auditor at intervals. Blocks accumulate between rounds, so that one call covers many
   /// blocks.
@@ -88,6 +91,9 @@ private:
   /// the audit. Returns true if any work was done.
   Task<bool> take_step() {
     const PendingWork pending_work = co_await load_pending_work();
+    next_rescan_block_ = pending_work.next_rescan_block;
+    // The rescan's block may have become final while the work was being loaded.
+    if (!pending_work.rescan && is_rescan_due()) co_return true;
     for (; !marks_.empty() && instant() - marks_.front().first >= chain().config.audit_after;
          marks_.pop_front()) {
       due_ = marks_.front().second;
@@ -213,7 +219,7 @@ private:
     }
     const BlockRange blocks{*job.next_block, std::min(job.to_block.value(), position_.finalized)};
     ReadResult read_result = co_await rescan_reader_.read({.blocks = blocks, .settled = settled()});
-    is_rescan_unfinished_ = read_result.plan.blocks.last < job.to_block;
+    
     announce(co_await record_job(job.id, read_result));
     co_return true;
   }
@@ -232,6 +238,7 @@ private:
       pending_work.has_balances = store::has_read_accounts(transaction, network);
       pending_work.has_overdue = store::may_have_overdue(transaction, network);
       pending_work.rescan = store::find_next_rescan(transaction, network, finalized);
+      pending_work.next_rescan_block = store::find_next_rescan_block(transaction, network);
       return pending_work;
     });
   }
@@ -275,8 +282,8 @@ private:
   BlockHeight due_;
   Instant next_round_;
   bool lacks_index_ = false;
-  /// True if the latest rescan has blocks left. It may be waiting for them to become final.
-  bool is_rescan_unfinished_ = false;
+  /// A rescan waits until this block is final.
+  std::optional<BlockHeight> next_rescan_block_;
 };
 
 }  // namespace

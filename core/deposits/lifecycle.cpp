@@ -28,9 +28,8 @@ Deposit DepositLifecycle::detect(DepositId id, const Transfer& transfer, Attribu
   return deposit;
 }
 
-void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
-                                 Attribution attribution) const {
-  if (deposit.status == DepositStatus::finalized ||
+void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer, Attribution attribution, std::optional<Settlement> staff_settlement) const {
+ if (deposit.status == DepositStatus::finalized ||
       (!has_lost_block(deposit) && deposit.transfer.block == transfer.block))
     return;
 
@@ -43,6 +42,10 @@ void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
   deposit.transfer = transfer;
   if (deposit.witness == WitnessState::upheld) deposit.witness = WitnessState::unheard;
   deposit.attribution = std::move(attribution);
+  if (staff_settlement && !deposit.settlement()) {
+    deposit.staff_settlement = staff_settlement;
+    deposit.settled_at = now_;
+  }
   if (has_just_moved) {
     ++deposit.sequence;
   } else {

@@ -41,7 +41,9 @@ public:
                  std::optional<Settlement> staff_settlement = {}) const;
 
   /// Updates a deposit whose transfer is seen again, in the same block or in another block.
-  void see_again(Deposit& deposit, const Transfer& transfer, Attribution attribution) const;
+  /// `staff_settlement` is set if staff have settled the money while the deposit was reverted.
+  void see_again(Deposit& deposit, const Transfer& transfer, Attribution attribution,
+                 std::optional<Settlement> staff_settlement = {}) const;
 
   /// Moves a deposit that is not final to another user, after staff have corrected the user of its
   /// address.

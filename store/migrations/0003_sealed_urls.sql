@@ -14,7 +14,10 @@ ALTER TABLE endpoints RENAME COLUMN url TO sealed_url;
 -- endpoint is going to get the event, and stays true until an endpoint accepts the event.
 CREATE TABLE undelivered_credits (
   event         bigint PRIMARY KEY,
-  is_unreceived boolean NOT NULL DEFAULT false
+  is_unreceived boolean NOT NULL DEFAULT false,
+  -- The endpoints whose acceptance does not count. They are set when an endpoint is deleted before it
+  -- has accepted the credit, because the deleted endpoint may have been the only ledger.
+  bystanders    integer[] NOT NULL DEFAULT '{}'
 );
 
 -- The events up to this number have been considered for `undelivered_credits`.

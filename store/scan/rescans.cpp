@@ -27,6 +27,13 @@ std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_vie
   return read_first(transaction.query(sql, network, finalized), read_record<Rescan>);
 }
 
+std::optional<BlockHeight> find_next_rescan_block(Transaction& transaction,
+                                                  std::string_view network) {
+  Rows rows = transaction.query(
+      "SELECT min(next_block) FROM rescans WHERE ended_at IS NULL AND network = $1", network);
+  return rows.at(0).take<std::optional<BlockHeight>>();
+}
+
 std::optional<BlockHeight> find_automatic_rescan_start(Transaction& transaction,
                                                        std::string_view network) {
   Rows rows = transaction.query(

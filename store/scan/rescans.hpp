@@ -62,6 +62,10 @@ std::optional<Rescan> lock_rescan(Transaction& transaction, const RescanId& id);
 std::optional<Rescan> find_next_rescan(Transaction& transaction, std::string_view network,
                                        BlockHeight finalized);
 
+/// Returns the lowest block that an unfinished rescan has to read next.
+std::optional<BlockHeight> find_next_rescan_block(Transaction& transaction,
+                                                  std::string_view network);
+
 /// Returns the lowest block that an automatic rescan has not read yet.
 std::optional<BlockHeight> find_automatic_rescan_start(Transaction& transaction,
                                                        std::string_view network);

@@ -29,17 +29,20 @@ void track_credits(Transaction& transaction) {
     INSERT INTO undelivered_credits (event)
     SELECT seq FROM next
     WHERE type = ANY ($3::text[]) AND NOT coalesce(
-      (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = seq), false))",
+      (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = seq), false)
+    ON CONFLICT DO NOTHING)",
                     checked_up_to, max_events_tracked, column(credit_event_types));
   transaction.query(R"(
     DELETE FROM undelivered_credits AS credit
-    WHERE (SELECT bool_or(status = 'succeeded') FROM deliveries WHERE event = credit.event))");
+    WHERE (SELECT bool_or(status = 'succeeded') FROM deliveries
+           WHERE event = credit.event AND endpoint <> ALL (bystanders)))");
   // An endpoint with a dead letter still counts as a destination, because the dead letter has its
   // own alert. A delivery that was once rejected has no such alert, so it does not count.
   transaction.query(R"(
     UPDATE undelivered_credits AS credit SET is_unreceived = true
     WHERE NOT is_unreceived AND event NOT IN (SELECT event FROM rejected_credits) AND NOT EXISTS (
-      SELECT FROM endpoints WHERE deleted_at IS NULL AND disabled_at IS NULL AND coalesce(
+      SELECT FROM endpoints
+      WHERE deleted_at IS NULL AND disabled_at IS NULL AND seq <> ALL (bystanders) AND coalesce(
         (SELECT status <> 'dead_letter' OR NOT EXISTS (
            SELECT FROM exceptions WHERE event = credit.event AND endpoint = endpoints.seq)
          FROM deliveries WHERE event = credit.event AND endpoint = endpoints.seq),
@@ -68,24 +71,43 @@ std::optional<UnreceivedCredits> count_unreceived_credits(Transaction& transacti
 
 std::vector<DeliveryId> route_unreceived_credits(Transaction& transaction,
                                                  const Endpoint& endpoint) {
-  return read_delivery_ids(transaction.query(R"(
-    SELECT $1::integer, event FROM undelivered_credits AS credit
-    WHERE is_unreceived AND event NOT IN (SELECT event FROM rejected_credits) AND NOT EXISTS (
+    return read_delivery_ids(transaction.query(R"(
+    WITH taken AS (
+      UPDATE undelivered_credits AS credit SET bystanders = array_remove(bystanders, endpoints.seq)
+      FROM events, endpoints
+      WHERE events.seq = credit.event AND endpoints.seq = $1::integer
+        AND (event_types = '{}' OR type = ANY (event_types))
+        AND is_unreceived AND event NOT IN (SELECT event FROM rejected_credits)
+      RETURNING event)
+    SELECT $1::integer, event FROM taken WHERE NOT EXISTS (
       SELECT FROM deliveries
-      WHERE event = credit.event AND endpoint = $1::integer AND status <> 'dead_letter'))",
+      WHERE event = taken.event AND endpoint = $1::integer AND status <> 'dead_letter'))",
                                              endpoint.number));
 }
 
-std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, const Endpoint& leaving) {
+std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, std::int64_t leaving,
+                                                std::optional<std::int64_t> event) {
+  // The lock keeps `track_credits` from changing the same rows in another order.
+  transaction.query("SELECT FROM credit_cursor FOR UPDATE");
   return read_delivery_ids(transaction.query(R"(
-    SELECT other.seq, waiting.event
-    FROM all_deliveries AS waiting JOIN events ON events.seq = waiting.event, endpoints AS other
-    WHERE waiting.endpoint = $1 AND status <> 'succeeded' AND type = ANY ($2::text[])
-      AND waiting.event NOT IN (SELECT event FROM rejected_credits)
-      AND other.seq <> $1 AND deleted_at IS NULL AND tried_up_to >= waiting.event
+    WITH waiting AS (
+      SELECT event, type, created_at FROM all_deliveries JOIN events ON seq = event
+      WHERE endpoint = $1 AND status <> 'succeeded' AND type = ANY ($2::text[])
+        AND ($3::bigint IS NULL OR event = $3) AND event NOT IN (SELECT event FROM rejected_credits)
+    ), tracked AS (
+      INSERT INTO undelivered_credits (event, bystanders)
+      SELECT event, ARRAY(SELECT seq FROM endpoints
+                          WHERE created_at < (SELECT min(created_at) FROM waiting))
+      FROM waiting
+      ON CONFLICT (event) DO UPDATE SET bystanders = excluded.bystanders)
+    SELECT other.seq, waiting.event FROM waiting, endpoints AS other
+    WHERE other.seq <> $1 AND deleted_at IS NULL AND tried_up_to >= waiting.event
       AND (event_types = '{}' OR type = ANY (event_types))
-      AND NOT EXISTS (SELECT FROM deliveries WHERE event = waiting.event AND endpoint = other.seq))",
-                                             leaving.number, column(credit_event_types)));
+      AND NOT EXISTS (
+        SELECT FROM deliveries JOIN endpoints AS earlier ON earlier.seq = endpoint
+        WHERE event = waiting.event
+          AND (endpoint = other.seq OR (status = 'succeeded' AND earlier.deleted_at IS NOT NULL))))",
+                                             leaving, column(credit_event_types), event));
 }
 
 std::vector<DeliveryId> find_credits_filtered_out(Transaction& transaction,

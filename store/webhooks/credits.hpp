@@ -27,15 +27,21 @@ struct UnreceivedCredits {
 
 std::optional<UnreceivedCredits> count_unreceived_credits(Transaction& transaction);
 
-/// Returns the deliveries that would bring the unreceived credits to the endpoint. Deliveries that
-/// are already in progress are left out.
+/// Makes the endpoint's acceptance count for the unreceived credits that its filter takes, and returns
+/// the deliveries that would bring those credits. Deliveries that are in progress or have succeeded
+/// are left out.
 std::vector<DeliveryId> route_unreceived_credits(Transaction& transaction,
                                                  const Endpoint& endpoint);
 
-/// Returns the deliveries that would send the credits waiting for `leaving` to other endpoints.
-/// Each other endpoint gets a credit if it accepts the credit's type and does not have the credit
-/// yet.
-std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, const Endpoint& leaving);
+/// Returns the deliveries that would send the credits that wait for the endpoint numbered `leaving`
+/// to other endpoints, or only the credit numbered `event`. An endpoint gets a credit if its filter
+/// takes the credit and it does not have the credit yet. A credit that a deleted endpoint has
+/// accepted goes nowhere, because that endpoint's replacement may not know the event's id.
+///
+/// The leaving endpoint may have been the ledger. So from now on, these credits count as received
+/// only by an endpoint that is newer than the oldest of them.
+std::vector<DeliveryId> reroute_waiting_credits(Transaction& transaction, std::int64_t leaving,
+                                                std::optional<std::int64_t> event = {});
 
 /// Returns the credits that have not been tried yet at the endpoint under its stored filter, and
 /// that the new filter in `changed` leaves out.

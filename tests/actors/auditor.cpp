@@ -228,4 +228,15 @@ TEST_CASE_METHOD(World,
   CHECK(alerts() == Texts{"credit_unreceived", "dead_letters"});
 }
 
+TEST_CASE("a rescan of blocks that are not final yet runs as soon as they are final") {
+  World world({.more = R"(audit_after = "1h")"});
+  world.pay(address(1), "7");
+  world.mine();
+  world.import_pool(AddressMode::permanent, {address(1)});
+  world.rescan(world.chain().head(), world.chain().head());
+  world.run();
+  world.finalize();
+  CHECK(world.deposits().size() == 1);
+}
+
 }  // namespace depositd::test

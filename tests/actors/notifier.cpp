@@ -201,6 +201,47 @@ TEST_CASE_METHOD(
   CHECK(alerts().empty());
 }
 
+TEST_CASE_METHOD(Notifying, "an older endpoint's acceptance does not hide a deleted ledger's credit") {
+  const store::Endpoint analytics = add_endpoint(answering(status_code));
+  remove(with_waiting_credit(DeliveryStatus::failed));
+  run(11s);
+  CHECK(alerts() == Texts{"credit_unreceived"});
+  CHECK(replay_unreceived(add_endpoint(answering(status_code), {"alert.raised"})) == 0);
+
+  // The operator names the ledger, which is a new endpoint or the one that has the credit already.
+  const bool is_new = GENERATE(true, false);
+  CHECK(replay_unreceived(is_new ? subscribe(answering(status_code)) : analytics) == (is_new ? 1 : 0));
+  run(16s);
+  CHECK(alerts().empty());
+}
+
+TEST_CASE_METHOD(Notifying, "a credit that an earlier ledger accepted is not sent to its replacement") {
+  const store::Endpoint first = subscribe(answering(status_code));
+  const store::Endpoint stale = with_waiting_credit(DeliveryStatus::failed);
+  const store::Endpoint second = subscribe(answering(status_code));
+  run();
+  remove(first);
+  remove(stale);
+  run(11s);
+  CHECK(webhooks(second).empty());
+  CHECK(alerts() == Texts{"credit_unreceived"});
+}
+
+TEST_CASE_METHOD(Notifying, "staff can send a rejected credit again after its endpoint was replaced") {
+  store::Endpoint ledger =
+      subscribe([](const net::Request&) { return net::Response{200, {}, R"({"code":1004})"}; });
+  ledger.reads_reply = true;
+  save(ledger);
+  credit();
+  const store::Endpoint replacement = subscribe(answering(status_code));
+  run();
+  remove(ledger);
+  resolve(exceptions().at(0), {.action = Action::notify});
+  run(11s);
+  CHECK(webhooks(replacement).size() == 1);
+  CHECK(alerts().empty());
+}
+
 TEST_CASE_METHOD(Notifying, "an endpoint gets the credits from before its filter was narrowed") {
   store::Endpoint endpoint = subscribe(answering(status_code));
   endpoint.disabled_at = now();

@@ -57,6 +57,44 @@ TEST_CASE_METHOD(
   CHECK_FALSE(resolve(early, {Action::ignore}).is_open());
 }
 
+TEST_CASE_METHOD(World, "a transfer that staff refunded during a reorg returns as refunded") {
+  const sandbox::Payment payment = pay(address_of("7"), "7");
+  mine();
+  chain().roll_back(1);
+  mine(80);
+  REQUIRE(deposits().at(0).status == DepositStatus::reverted);
+  resolve(complain(payment.tx_hash), {Action::refunded});
+  chain().pay(payment);
+  finalize();
+
+  CHECK(deposits().at(0).settlement() == Settlement::refunded);
+  CHECK_THROWS_WITH(resolve(exceptions().at(0), {Action::credit}), Contains("refunded already"));
+  CHECK(credits().empty());
+}
+
+TEST_CASE_METHOD(World, "a complaint opens an ignored rejection again") {
+  add_ledger(*this, reject_credit);
+  const sandbox::Payment payment = pay(address_of("7"), "7");
+  finalize();
+  const Exception rejection = resolve(exceptions().at(0), {Action::ignore});
+  const Exception reopened = complain(payment.tx_hash);
+  CHECK(reopened.id == rejection.id);
+  resolve(reopened, {Action::refunded});
+  CHECK(deposits().at(0).settlement() == Settlement::refunded);
+}
+
+TEST_CASE_METHOD(World, "an address that a restore has skipped stays watched when it is deleted") {
+  const store::AddressRecord skipped = store().transact([&](auto& transaction) {
+    skip_addresses(transaction, config(), config().wallets.front(), 0, 1, now());
+    return store::list_addresses(transaction, {}, {}).items.at(0);
+  });
+  CHECK(store().transact(
+      [&](auto& transaction) { return remove_address(transaction, skipped.id, now()); }));
+  pay(skipped.address, "7");
+  finalize();
+  CHECK(exceptions().size() == 1);
+}
+
 TEST_CASE_METHOD(World, "a transaction that paid the merchant is not accepted as a refund") {
   const sandbox::Payment short_one = pay(order("10").instructions[0].address, "9");
   mine();

@@ -7,7 +7,7 @@ namespace depositd::test {
 TEST_CASE("a pool is imported as CSV, shows its levels, and is one pool across its chains") {
   Site site("");
   sandbox::ApiClient& api = site.api();
-  const std::string list = std::format("Pool\r\n0x{:040}\r\n0x{:040}\r\n", 1, 2);
+  const std::string list = std::format("Address\r\n0x1{:039}\r\n0x1{:039}\r\n", 1, 2);
   for (const std::string chain : {"polygon", "bsc"}) {
     CHECK(api.send({"POST",
                     "/v1/addresses/import?mode=single&chain=" + chain,
@@ -44,7 +44,7 @@ TEST_CASE("a pool is imported as CSV, shows its levels, and is one pool across i
 TEST_CASE_METHOD(Site, "the import command sends a long list whole, or none of it") {
   std::string list = "Chain;Address;User ID\n";
   for (int number = 1; number <= 12'000; ++number) {
-    list += std::format("polygon;0x{0:040};{0}\n", number);
+    list += std::format("polygon;0x1{0:039};{0}\n", number);
   }
   const std::string taken = address_of("someone");
   os::create_private_file(gateway.folder() / "good.csv", list);

@@ -35,9 +35,10 @@ TEST_CASE("a list as a spreadsheet saves it gives the same rows as a clean list"
                "Addresses\n\nExported on 2 January, by "
                "finance\n,,\naddress,user-id,notes\n{0},007,\"a, b\nc\"\n,,\n{1},用户,\n\n",
                "sep=;\n\"address\"; \"user_id\";\n\"{0}\"; \"007\";\n\xC2\xA0{1} ;用户;\n",
-               "address|user_id\n{0}|007\naddress|user_id\n{1}|用户");
-  CAPTURE(pattern);
-  CHECK(sheet_lines(pattern) == Texts{first_listed + " 007", second_listed + " 用户"});
+               "address|user_id\n{0}|007\naddress|user_id\n{1}|用户",
+"+---+---+\n| address | user_id |\n+---+---+\n| {0} | 007 |\n| {1} | 用户 |\n+---+---+\n",
+"| address | user_id |\n|---|---|\n| {0} | 007 |\n| {1} | 用户 |\n");
+CAPTURE(pattern); CHECK(sheet_lines(pattern) == Texts{first_listed + " 007", second_listed + " 用户"});
 }
 
 TEST_CASE("bare addresses need no header") {

@@ -121,6 +121,24 @@ void move_open_deposits(store::Transaction& transaction, const Config& config,
   store::save_deposits(transaction, network, deposits);
 }
 
+/// A deposit on a chain that is out of the config cannot be moved to another user. The deposit would
+/// be credited to its old user when the chain returns.
+void check_deposits_can_move(store::Transaction& transaction, const Config& config,
+                             const Address& address) {
+  for (const DepositStatus status : {DepositStatus::detected, DepositStatus::confirmed}) {
+    const store::DepositFilter filter{.status = status, .address = address};
+    for (const auto& record : store::list_deposits(transaction, filter, {.limit = 1000}).items) {
+      const auto is_its_chain = [&](const ChainConfig& chain) {
+        return chain.network.key() == record.network;
+      };
+      if (std::ranges::any_of(config.chains, is_its_chain)) continue;
+      throw Refusal(Refusal::Kind::conflict, "address_in_use",
+                    "{} is not final, and its chain {} is not in the config; add the chain again first",
+                    to_string(record.deposit.id), record.chain);
+    }
+  }
+}
+
 store::AddressRecord locked_address(store::Transaction& transaction, const AddressId& id) {
   transaction.lock(store::Lock::addresses);
   auto record = store::lock_address(transaction, id);
@@ -163,6 +181,8 @@ store::AddressRecord change_address_user(store::Transaction& transaction, const 
                   "an order is open at the address; cancel it, or wait until it has ended");
   }
 
+  check_deposits_can_move(transaction, config, before.address);
+
   store::AddressRecord record = before;
   record.user_id = user_id;
   UnitOfWork unit_of_work(transaction, config, now);
@@ -198,8 +218,9 @@ store::AddressRecord change_address(store::Transaction& transaction, const Addre
 
 bool remove_address(store::Transaction& transaction, const AddressId& id, Time now) {
   const store::AddressRecord record = locked_address(transaction, id);
+  // A user may hold an address that a restore has skipped.
   const bool was_used =
-      record.mode == AddressMode::permanent || record.allocated_at ||
+      record.mode == AddressMode::permanent || record.allocated_at || record.is_skipped() ||
       store::list_deposits(transaction, {.address = record.address}, {.limit = 1}).total > 0;
   if (was_used) {
     change_address(transaction, id, {.is_retired = true}, now);

@@ -2,6 +2,8 @@
 
 #include "store/scan/chains.hpp"
 #include "store/webhooks/deliveries.hpp"
+#include "store/exceptions/exceptions.hpp"
+#include <ranges>
 
 namespace depositd {
 namespace {
@@ -13,6 +15,33 @@ std::optional<DepositId> credited_deposit(const Event& event) {
   return id != nullptr ? parse_id<DepositPrefix>(id->as_string()) : std::nullopt;
 }
 
+/// Returns the exception of a credit that a ledger has rejected, if the exception is open or
+/// staff have only ignored it.
+std::optional<Exception> find_unsettled_rejection(store::Transaction& transaction,
+                                                  const Deposit& deposit) {
+  if (deposit.settlement() != Settlement::credited) return std::nullopt;
+  const store::ExceptionFilter filter{.kind = ExceptionKind::rejected_by_merchant,
+                                      .deposit = deposit.id};
+  for (Exception& exception : store::list_exceptions(transaction, filter, {}).items) {
+    if (exception.is_open() || exception.latest()->action == Action::ignore)
+      return std::move(exception);
+  }
+  return std::nullopt;
+}
+
+/// Returns the exception that a complaint opens for a deposit, or no value if the deposit needs no
+/// help.
+std::optional<Exception> exception_for_complaint(store::Transaction& transaction,
+                                                 const DepositView& view, const std::string& network) {
+  const Deposit& deposit = view.deposit;
+  if (auto rejection = find_unsettled_rejection(transaction, deposit)) return rejection;
+  if (deposit.credited_at || deposit.attribution.is_automatic() ||
+      deposit.status == DepositStatus::reverted)
+    return std::nullopt;
+  return exception_about(view, network,
+                         deposit.attribution.problem.value_or(ExceptionKind::reported));
+}
+
 }  // namespace
 
 Exception report_transaction(store::Transaction& transaction, const Config& config,
@@ -21,38 +50,29 @@ Exception report_transaction(store::Transaction& transaction, const Config& conf
   const std::string network = chain.network.key();
   // The lock stops the scan and other complaints from opening these exceptions at the same time.
   store::lock_chain(transaction, network);
-  auto records =
+  const auto records =
       store::list_deposits(transaction, {.network = network, .tx_hash = tx_hash}, {.limit = 1000})
           .items;
-  const auto needs_no_help = [](const store::DepositRecord& record) {
-    const Deposit& deposit = record.deposit;
-    return deposit.credited_at || deposit.attribution.is_automatic() ||
-           deposit.status == DepositStatus::reverted;
-  };
-  std::erase_if(records, needs_no_help);
-
-  const Exception bare{.id = ExceptionId(derive_id({"report", network, tx_hash.bytes()})),
+  std::vector<std::pair<Exception, std::optional<DepositView>>> cases;
+  for (const store::DepositRecord& record : records) {
+    const DepositView view = view_of(record, config);
+    if (auto exception = exception_for_complaint(transaction, view, network))
+      cases.emplace_back(std::move(*exception), view);
+  }
+  if (cases.empty()) {
+    cases.emplace_back(Exception{.id = ExceptionId(derive_id({"report", network, tx_hash.bytes()})),
                        .kind = ExceptionKind::reported,
                        .network = network,
                        .tx_hash = tx_hash,
                        .chain = chain.name,
-                       .family = std::string(chain.family().name())};
-  std::vector<ExceptionId> ids;
-  ids.reserve(records.size());
-  for (const store::DepositRecord& record : records) {
-    ids.push_back(exception_id(record.deposit.id));
+                       .family = std::string(chain.family().name())}, std::nullopt);
   }
-  if (records.empty()) ids.push_back(bare.id);
 
+  const std::vector<ExceptionId> ids{std::from_range, cases | std::views::keys | std::views::transform(&Exception::id)};
   UnitOfWork unit_of_work(transaction, config, now);
   unit_of_work.lock_exceptions(ids);
-  if (records.empty()) unit_of_work.open(bare, step, nullptr);
-  for (const store::DepositRecord& record : records) {
-    const DepositView view = view_of(record, config);
-    unit_of_work.open(
-        exception_about(view, network,
-                        view.deposit.attribution.problem.value_or(ExceptionKind::reported)),
-        step, &view);
+  for (auto& [exception, view] : cases) {
+    unit_of_work.open(std::move(exception), step, view ? &*view : nullptr);
   }
   unit_of_work.save();
   return *unit_of_work.find_exception(ids.front());

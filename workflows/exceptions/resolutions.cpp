@@ -95,11 +95,18 @@ void settle(store::Transaction& transaction, store::DepositRecord& record,
   store::save_deposits(transaction, record.network, {deposit});
 }
 
-void notify_again(store::Transaction& transaction, const DeliveryId& delivery, Time now) {
+/// Returns false if the delivery's endpoint has been deleted.
+bool lock_endpoint_of(store::Transaction& transaction, const DeliveryId& delivery) {
   const EndpointId endpoint = store::find_delivery(transaction, delivery).value().endpoint;
-  if (!store::lock_endpoint(transaction, endpoint))
-    throw Refusal(Refusal::Kind::conflict, "action_not_possible", "the endpoint was deleted");
-  replay_delivery(transaction, delivery, now);
+  return store::lock_endpoint(transaction, endpoint).has_value();
+}
+
+/// If the endpoint that rejected the credit has been deleted, the credit goes to its replacement.
+void notify_again(store::Transaction& transaction, const DeliveryId& delivery, bool has_endpoint,
+                  Time now) {
+  if (has_endpoint) return replay_delivery(transaction, delivery, now);
+  store::replay_deliveries(
+      transaction, store::reroute_waiting_credits(transaction, delivery.endpoint, delivery.event), now);
 }
 
 }  // namespace
@@ -111,6 +118,9 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   // The lock stops the scan and other staff from finding or settling the same money at the same
   // time.
   store::lock_chain(transaction, unlocked->network);
+  // A notifier and a replay lock the endpoint before its events and exceptions.
+  const bool has_endpoint =
+      unlocked->rejection && lock_endpoint_of(transaction, unlocked->rejection->delivery);
   std::optional<store::DepositRecord> record;
   if (unlocked->deposit) record = store::find_deposit(transaction, *unlocked->deposit);
   const bool holds_order = record && record->deposit.attribution.purpose == Purpose::order &&
@@ -128,7 +138,7 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
 
   const bool settles = record && !step.is_proposal && settlement_of(step.action);
   if (settles) settle(transaction, *record, step, now);
-  if (step.action == Action::notify) notify_again(transaction, exception.rejection->delivery, now);
+  
   const std::optional<DepositView> view =
       record ? std::optional(view_of(*record, config)) : std::nullopt;
   if (settles && holds_order) {
@@ -138,6 +148,8 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   }
   unit_of_work.take_step(exception, std::move(step), view ? &*view : nullptr);
   unit_of_work.save();
+  if (exception.history.back().action == Action::notify)
+    notify_again(transaction, exception.rejection->delivery, has_endpoint, now);
   return exception;
 }
 

@@ -207,9 +207,10 @@ private:
     Deposit* const known = deposits_.find(id);
     std::optional<Attribution> attribution = attributor_.attribute(id, transfer, known);
     if (!attribution) return;
-    if (known != nullptr) return lifecycle_.see_again(*known, transfer, std::move(*attribution));
-    deposits_.add(lifecycle_.detect(id, transfer, std::move(*attribution),
-                                    attributor_.earlier_settlement(transfer)));
+    const std::optional<Settlement> settlement = attributor_.earlier_settlement(transfer);
+    if (known != nullptr)
+      return lifecycle_.see_again(*known, transfer, std::move(*attribution), settlement);
+    deposits_.add(lifecycle_.detect(id, transfer, std::move(*attribution), settlement));
   }
 
   store::Transaction& transaction_;

@@ -15,7 +15,7 @@ void change_endpoint(store::Transaction& transaction, const store::Endpoint& end
 }
 
 void remove_endpoint(store::Transaction& transaction, const store::Endpoint& endpoint, Time now) {
-  store::replay_deliveries(transaction, store::reroute_waiting_credits(transaction, endpoint), now);
+  store::replay_deliveries(transaction, store::reroute_waiting_credits(transaction, endpoint.number), now);
   store::delete_endpoint(transaction, endpoint, now);
   store::announce(transaction, store::Topic::endpoints);
 }
