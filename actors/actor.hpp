@@ -34,7 +34,7 @@ public:
   /// `role` and `chain` are the labels of the actor's metrics.
   Actor(Self self, Services& services, const std::string& role, const std::string& chain = "")
       : self_(self), services_(services), counts_(services.metrics->of_actor(role, chain)) {
-    self_->set_down_handler([this](caf::down_msg& update) { on_down(update); });
+    self_->set_down_handler([this](caf::down_msg& down) { on_down(down); });
     self_->set_exception_handler([this](std::exception_ptr& error) { return fail(error); });
   }
 
@@ -96,7 +96,7 @@ protected:
 
   template <class Result>
   static Answer<Result> answer_now(Result result) {
-    return {std::make_shared<Settled<Result>>(std::move(result))};
+    return {std::make_shared<ValueOrError<Result>>(std::move(result))};
   }
 
   Task<Done> sleep(Instant::duration time) {
@@ -206,12 +206,12 @@ private:
   template <class Result>
   struct OwedAnswer {
     ~OwedAnswer() {
-      if (!result) result = std::make_shared<Settled<Result>>(stopped());
+      if (!result) result = std::make_shared<ValueOrError<Result>>(stopped());
       promise.deliver(Answer<Result>{std::move(result)});
     }
 
     caf::typed_response_promise<Answer<Result>> promise;
-    std::shared_ptr<Settled<Result>> result;
+    std::shared_ptr<ValueOrError<Result>> result;
   };
 
   template <class Result>
@@ -219,20 +219,20 @@ private:
     OwedAnswer<Result> owed;
     owed.promise = std::move(promise);
     try {
-      owed.result = std::make_shared<Settled<Result>>(co_await task);
+      owed.result = std::make_shared<ValueOrError<Result>>(co_await task);
     } catch (const std::exception&) {
-      owed.result = std::make_shared<Settled<Result>>(std::unexpect, std::current_exception());
+      owed.result = std::make_shared<ValueOrError<Result>>(std::unexpect, std::current_exception());
     }
   }
 
-  void on_down(const caf::down_msg& update) {
-    const auto child = children_.extract(update.source);
+  void on_down(const caf::down_msg& down) {
+    const auto child = children_.extract(down.source);
     if (!child) return;
     std::string reason;
-    if (update.reason) {
-      const caf::message& context = update.reason.context();
+    if (down.reason) {
+      const caf::message& context = down.reason.context();
       reason = context.match_elements<std::string>() ? context.get_as<std::string>(0)
-                                                     : system().render(update.reason);
+                                                     : system().render(down.reason);
     }
     child.mapped().ended.deliver(reason);
   }

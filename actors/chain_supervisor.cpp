@@ -56,7 +56,7 @@ private:
     const std::optional<ChainLease> before = std::exchange(lease_, lease);
     if (lease.leads != led) {
       if (before)
-        spdlog::info("{}: {} process follows it now", config_.name, led ? "another" : "this");
+        spdlog::info("{}: {} process now scans this chain", config_.name, led ? "another" : "this");
       forget_health();
     }
     if (!before || lease.leads != led || lease.sweeps != before->sweeps ||

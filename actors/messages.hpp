@@ -10,7 +10,7 @@
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/typed_actor.hpp>
 
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 #include "async/signal.hpp"
 #include "config/config.hpp"
 #include "core/scan/chain_status.hpp"
@@ -36,7 +36,7 @@ namespace depositd {
 /// which lets the requester move a large result out.
 template <class T>
 struct Answer {
-  std::shared_ptr<Settled<T>> result;
+  std::shared_ptr<ValueOrError<T>> result;
 };
 
 struct Done {};

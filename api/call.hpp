@@ -21,7 +21,7 @@ public:
   virtual ~Sandbox() = default;
 
   /// A doomed payment is dropped by a reorg before it is final.
-  virtual JsonObject pay(const Input& body, bool is_doomed) = 0;
+  virtual JsonObject pay(const Input& body, bool will_be_reorged) = 0;
   virtual JsonObject break_provider(const Input& body) = 0;
 };
 

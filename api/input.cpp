@@ -7,7 +7,7 @@
 
 namespace depositd::api {
 
-Json parse_json(std::string_view text, const JsonReading& reading) {
+Json parse_json(std::string_view text, const JsonReadOptions& reading) {
   text = without_byte_order_mark(text);
   if (trim(text).empty()) return JsonObject();
   try {

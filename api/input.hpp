@@ -12,7 +12,7 @@
 namespace depositd::api {
 
 /// Throws InputError or TooManyValues. An empty text is read as `{}`.
-Json parse_json(std::string_view text, const JsonReading& reading = {});
+Json parse_json(std::string_view text, const JsonReadOptions& reading = {});
 
 /// A field of a request's JSON. The field may be missing, and null counts as missing. Each accessor
 /// checks the value, and throws an InputError that names the field.

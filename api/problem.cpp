@@ -35,7 +35,8 @@ net::Response problem(const std::exception_ptr& error) {
   } catch (const Refusal& refusal) {
     return problem(static_cast<int>(refusal.kind()), refusal.code(), refusal.what());
   } catch (const store::StoreError& failure) {
-    if (failure.is_outage()) return problem(503, "store_unavailable", "the store is out of reach");
+    if (failure.is_outage())
+      return problem(503, "store_unavailable", "the database is unreachable");
     // SQLSTATE class 22 means that a value cannot be stored, such as text that is not UTF-8.
     if (failure.state().starts_with("22")) return problem(400, "invalid_request", failure.what());
     spdlog::error("a request failed: {}", failure.what());

@@ -9,7 +9,8 @@ namespace {
 
 /// If the segments match the path, returns the segment that matched the last `{}`, or an empty
 /// string if the path has no `{}`.
-std::optional<std::string> fit(std::string_view path, const std::vector<std::string>& segments) {
+std::optional<std::string> match_path(std::string_view path,
+                                      const std::vector<std::string>& segments) {
   std::string id;
   for (const std::string& segment : segments) {
     if (path.empty()) return std::nullopt;
@@ -57,10 +58,10 @@ std::vector<std::string_view> list_parameters(std::vector<std::string_view> filt
   return filters;
 }
 
-Destination find_route(std::string_view method, const net::Target& target) {
+RouteMatch find_route(std::string_view method, const net::Target& target) {
   std::vector<std::string_view> other_methods;
   for (const Route& route : all_routes()) {
-    auto id = fit(route.path, target.segments);
+    auto id = match_path(route.path, target.segments);
     if (!id) continue;
     if (route.method == method) {
       check_parameters(route, target);

@@ -68,7 +68,7 @@ Routes watch_routes();
 
 const Routes& all_routes();
 
-struct Destination {
+struct RouteMatch {
   const Route* route = nullptr;
   std::string id_text;
 };
@@ -76,6 +76,6 @@ struct Destination {
 /// Returns the first route that matches. Throws Refusal if no route matches. Throws InputError for
 /// a query parameter that the route does not accept, because a mistyped filter would otherwise list
 /// everyone's deposits.
-Destination find_route(std::string_view method, const net::Target& target);
+RouteMatch find_route(std::string_view method, const net::Target& target);
 
 }  // namespace depositd::api

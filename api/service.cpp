@@ -168,11 +168,11 @@ std::expected<std::size_t, net::Response> Service::admit_body(const net::Request
                             find_page(head).has_value();
   if (needs_no_key) return Route::usual_body_bytes;
   try {
-    const Keyring::Attribution attribution = backend_.keyring.claim_of(head, wall_clock());
+    const Keyring::ClaimedKey claimed = backend_.keyring.claimed_key(head, wall_clock());
     const Route& route = *find_route(head.method, net::Target::parse(head.target)).route;
-    check_scope(route, attribution.scope);
-    return attribution.is_signed ? std::min(route.max_body_bytes, max_signed_body_bytes)
-                                 : route.max_body_bytes;
+    check_scope(route, claimed.scope);
+    return claimed.is_signed ? std::min(route.max_body_bytes, max_signed_body_bytes)
+                             : route.max_body_bytes;
   } catch (const std::exception&) {
     return std::unexpected(uncached(problem(std::current_exception())));
   }
@@ -194,7 +194,7 @@ std::vector<net::Response> Service::run(std::span<const Job> jobs,
   for (const Job& job : jobs) {
     Call& call = held.emplace_back(
         Call{backend_, job.request, net::Target::parse(job.request.target), job.caller});
-    Destination destination = find_route(job.request.method, call.target);
+    RouteMatch destination = find_route(job.request.method, call.target);
     route = destination.route;
     check_scope(*route, job.caller.scope);
     call.id_text = std::move(destination.id_text);

@@ -27,7 +27,7 @@ constexpr std::string_view separators = ",;\t|";
 /// The separator is chosen from this many bytes at the start of the text.
 constexpr std::size_t sample_bytes = 16'384;
 /// The header is looked for in this many rows that are not blank.
-constexpr std::size_t max_opening_rows = 200;
+constexpr std::size_t max_start_rows = 200;
 constexpr std::size_t max_heading_characters = 200;
 
 /// Letters of every script count, so that "推荐人UID" (the referrer's id) is not "UID".
@@ -77,30 +77,30 @@ struct ListStart {
   std::optional<CsvRow> header;
 };
 
-ListStart read_opening(std::string_view text, char separator, const TableLayout& layout) {
-  ListStart opening;
+ListStart read_list_start(std::string_view text, char separator, const TableLayout& layout) {
+  ListStart start;
   CsvReader reader(text, separator);
   while (std::optional<CsvRow> row = reader.next()) {
-    if (may_hold_key(*row)) opening.first_with_key = row;
-    if (opening.first_with_key || opening.rows.size() == max_opening_rows) break;
-    const bool is_repeat = opening.header && opening.header->cells == row->cells;
-    if (!is_repeat && is_header(*row, layout)) opening.header = row;
-    opening.rows.push_back(std::move(*row));
+    if (may_hold_key(*row)) start.first_with_key = row;
+    if (start.first_with_key || start.rows.size() == max_start_rows) break;
+    const bool is_repeat = start.header && start.header->cells == row->cells;
+    if (!is_repeat && is_header(*row, layout)) start.header = row;
+    start.rows.push_back(std::move(*row));
   }
-  return opening;
+  return start;
 }
 
 /// Chooses the separator that finds the header with the most cells. If no separator finds a header,
 /// chooses the separator that splits the first row with a key into the most cells.
 char find_separator(std::string_view text, const TableLayout& layout) {
-  const auto merit = [&](char separator) {
-    const ListStart opening = read_opening(text.substr(0, sample_bytes), separator, layout);
-    if (opening.header) return std::tuple(true, opening.header->cells.size(), std::ptrdiff_t{0});
-    const std::optional<CsvRow>& first = opening.first_with_key;
+  const auto score = [&](char separator) {
+    const ListStart start = read_list_start(text.substr(0, sample_bytes), separator, layout);
+    if (start.header) return std::tuple(true, start.header->cells.size(), std::ptrdiff_t{0});
+    const std::optional<CsvRow>& first = start.first_with_key;
     if (!first) return std::tuple(false, std::size_t{0}, std::ptrdiff_t{0});
     return std::tuple(false, first->cells.size(), -std::ssize(first->cells.back()));
   };
-  return *std::ranges::max_element(separators, {}, merit);
+  return *std::ranges::max_element(separators, {}, score);
 }
 
 /// True if some word changes between capitals, small letters and digits as often as an address
@@ -124,18 +124,18 @@ bool has_piece_of_address(std::string_view text) {
 /// Above a list with no header, any row could be a damaged address and not a title. The row right
 /// above the first address could also be a heading that means other addresses, such as "Withdrawal
 /// address".
-void check_titles(const ListStart& opening, const TableLayout& layout) {
-  for (const CsvRow& row : opening.rows) {
+void check_titles(const ListStart& start, const TableLayout& layout) {
+  for (const CsvRow& row : start.rows) {
     const std::string text = join(row.cells, " ");
     const std::string words = words_of(text);
     const bool touches_list = !text.starts_with("sep=") && !text.starts_with("# ") &&
-                              opening.first_with_key &&
-                              opening.first_with_key->number == row.number + 1;
+                              start.first_with_key &&
+                              start.first_with_key->number == row.number + 1;
     const bool may_be_heading =
         !text.contains(' ') ||
         std::ranges::any_of(layout.columns[0].headings,
                             [&](std::string_view heading) { return words.contains(heading); });
-    if (has_piece_of_address(text) || (touches_list && may_be_heading) || !opening.first_with_key) {
+    if (has_piece_of_address(text) || (touches_list && may_be_heading) || !start.first_with_key) {
       throw InputError(
           R"(row {}: "{}" is neither a whole {} nor a known heading; correct or remove the row, or use a header such as {})",
           row.number, excerpt(text), layout.columns[0].name, layout.sample_header);
@@ -212,7 +212,8 @@ Table read_under_header(CsvReader& reader, const CsvRow& header, const TableLayo
   }
   while (const std::optional<CsvRow> row = reader.next()) {
     // Lists that were joined end to end repeat their header.
-    if (row->number < header.number || row->cells == header.cells || is_border(*row) || is_total(*row, layout))
+    if (row->number < header.number || row->cells == header.cells || is_border(*row) ||
+        is_total(*row, layout))
       continue;
     table.rows.push_back(read_row(*row, columns, layout));
     if (table.rows.size() > max_rows) break;
@@ -220,13 +221,13 @@ Table read_under_header(CsvReader& reader, const CsvRow& header, const TableLayo
   return table;
 }
 
-Table read_bare_list(CsvReader& reader, const ListStart& opening, const TableLayout& layout,
+Table read_bare_list(CsvReader& reader, const ListStart& start, const TableLayout& layout,
                      std::size_t max_rows) {
-  if (layout.may_be_bare) check_titles(opening, layout);
+  if (layout.may_be_bare) check_titles(start, layout);
   Table table{.columns = {{.read_as = layout.columns[0].name}}};
-  if (!opening.first_with_key && !opening.rows.empty()) return table;
+  if (!start.first_with_key && !start.rows.empty()) return table;
   while (const std::optional<CsvRow> row = reader.next()) {
-    if (!opening.rows.empty() && row->number <= opening.rows.back().number) continue;
+    if (!start.rows.empty() && row->number <= start.rows.back().number) continue;
     table.rows.push_back(read_bare_row(*row, layout));
     if (table.rows.size() > max_rows) break;
   }
@@ -241,10 +242,10 @@ Table read_table(std::string_view text, const TableLayout& layout, std::size_t m
   }
   text = without_byte_order_mark(text);
   const char separator = find_separator(text, layout);
-  const ListStart opening = read_opening(text, separator, layout);
+  const ListStart start = read_list_start(text, separator, layout);
   CsvReader reader(text, separator);
-  Table table = opening.header ? read_under_header(reader, *opening.header, layout, max_rows)
-                               : read_bare_list(reader, opening, layout, max_rows);
+  Table table = start.header ? read_under_header(reader, *start.header, layout, max_rows)
+                             : read_bare_list(reader, start, layout, max_rows);
   if (const auto row = reader.unclosed_quote())
     throw InputError("row {}: a quote is never closed", *row);
   return table;

@@ -30,7 +30,7 @@ struct TableLayout {
 };
 
 /// How one column of a file was read.
-struct ColumnReading {
+struct ColumnMapping {
   /// A list with no header has no headings.
   std::optional<std::string> heading;
   /// The name in the layout, or nothing if the column was not read.
@@ -46,7 +46,7 @@ struct TableRow {
 
 struct Table {
   /// The columns are in the file's order.
-  std::vector<ColumnReading> columns;
+  std::vector<ColumnMapping> columns;
   std::vector<TableRow> rows;
 };
 

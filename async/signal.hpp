@@ -44,10 +44,10 @@ private:
 
 /// A value, or the exception that was thrown in its place.
 template <class T>
-using Settled = std::expected<T, std::exception_ptr>;
+using ValueOrError = std::expected<T, std::exception_ptr>;
 
 template <class T>
-T value_or_rethrow(Settled<T>&& result) {
+T value_or_rethrow(ValueOrError<T>&& result) {
   if (!result) std::rethrow_exception(result.error());
   return *std::move(result);
 }
@@ -58,7 +58,7 @@ class Promise {
 public:
   Task<T> task() const { return wait(state_); }
 
-  void settle(Settled<T> result) const {
+  void settle(ValueOrError<T> result) const {
     state_->result = std::move(result);
     state_->settled.raise();
   }
@@ -68,7 +68,7 @@ public:
 private:
   struct State {
     Signal settled;
-    std::optional<Settled<T>> result;
+    std::optional<ValueOrError<T>> result;
   };
 
   static Task<T> wait(std::shared_ptr<State> state) {

@@ -60,7 +60,7 @@ void measure_family(const Options& options, Table& table, const std::string& nam
                     const std::string& assets) {
   constexpr int block_size = 400;
   const Network network = network_of(name, assets);
-  sandbox::Chain chain(sandbox::suited_to(network, {}));
+  sandbox::Chain chain(sandbox::settings_for(network, {}));
   for (int number = 0; number < block_size; ++number) {
     chain.pay({sandbox::sample_address(network, number), Amount(250'500'000),
                network.assets[number % network.assets.size()].contract,

@@ -37,9 +37,9 @@ private:
 };
 
 /// A service on loopback, behind a delay.
-struct Remote {
-  Remote(net::Service& service, Duration delay) : delayed(service, delay) {}
-  ~Remote() {
+struct DelayedServer {
+  DelayedServer(net::Service& service, Duration delay) : delayed(service, delay) {}
+  ~DelayedServer() {
     server.stop();
     delayed.stop();
   }

@@ -88,7 +88,7 @@ private:
   Network network_;
   sandbox::Chain chain_{{.head = {90'000'000}, .finality_lag = setup_.finality_lag}};
   std::unique_ptr<sandbox::Node> node_;
-  Remote remote_{*node_, setup_.latency};
+  DelayedServer remote_{*node_, setup_.latency};
   sandbox::GatewayProcess gateway_;
 };
 

@@ -93,7 +93,7 @@ void measure_lists(const Options& options, Table& table) {
   add("search by user", true, [&] { return std::format("deposits?user_id={}", user()); });
   add("search by address", true,
       [&] { return "deposits?address=0x" + to_hex(Environment::address(user()).bytes()); });
-  add("a deposit's story", false,
+  add("a deposit's timeline", false,
       [&] { return "webhook-deliveries?deposit_id=dep_" + hash().substr(0, 32); });
   add("addresses with balances", true, fixed("addresses"));
   add("balances", true, fixed("balances"));

@@ -39,7 +39,7 @@ private:
   std::atomic<Instant> latest_;
   std::string secret_;
   sandbox::Merchant merchant_{[this](const net::Request& request) { return receive(request); }};
-  Remote remote_;
+  DelayedServer remote_;
 };
 
 }  // namespace depositd::bench

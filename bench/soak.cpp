@@ -34,7 +34,7 @@ public:
   void check(const sandbox::Chain& chain, std::int64_t deposits) {
     expect_count("credited transactions", count(), deposits);
     const std::scoped_lock lock(mutex_);
-    for (const auto& block : chain.busy_blocks()) {
+    for (const auto& block : chain.blocks_with_payments()) {
       for (const sandbox::Payment& payment : block->payments) {
         const std::string hash = "0x" + to_hex(payment.tx_hash.bytes());
         expect_count("credits for " + hash, std::ssize(ids_[hash]), 1);

@@ -14,7 +14,7 @@ struct ReadLimits {
   /// The most blocks in the next range read. It is 1 if blocks must be read one by one.
   BlockCount max_range_size = 1;
   /// How many final blocks to read at once, when each block's header is read.
-  BlockCount run_size = 8;
+  BlockCount final_batch_size = 8;
   /// True if each header shows whether its block may hold logs. The headers can then reveal that a
   /// list of logs is incomplete.
   bool has_blooms = false;
@@ -61,7 +61,7 @@ public:
 
   /// Describes what the latest read could not see because the provider lacks a feature. The text is
   /// usually empty.
-  virtual std::string blind_spot() const { return {}; }
+  virtual std::string coverage_warning() const { return {}; }
   /// Describes the costlier method that the latest read had to use. The text is usually empty.
   virtual std::string fallback_note() const { return {}; }
 };

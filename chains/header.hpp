@@ -22,7 +22,7 @@ struct Header {
   /// The time of a later block may be earlier than this block's time by at most this much.
   Duration max_time_drift{};
   /// True if a header from `newest` already has the detail that is needed to read its block.
-  bool is_whole = false;
+  bool has_block_detail = false;
 
   /// Returns the earliest time that any later block can have.
   Time clock() const { return time - max_time_drift; }

@@ -48,10 +48,12 @@ public:
   Kind kind() const { return kind_; }
 
   /// True if a smaller or different request may succeed at once.
-  bool may_ask_otherwise() const { return kind_ == Kind::too_large || kind_ == Kind::unsupported; }
+  bool may_try_other_request() const {
+    return kind_ == Kind::too_large || kind_ == Kind::unsupported;
+  }
 
   /// True if the provider cannot serve this exact request, so repeating the request will not help.
-  bool is_lasting() const { return may_ask_otherwise() || kind_ == Kind::pruned; }
+  bool is_permanent() const { return may_try_other_request() || kind_ == Kind::pruned; }
 
 private:
   Kind kind_;

@@ -106,7 +106,8 @@ Network with_all_tokens(Network network) {
   return network;
 }
 
-Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network& network) {
+Transfers unconfigured_token_transfers(const std::vector<ContractLog>& logs,
+                                       const Network& network) {
   const auto party = [](const Word& topic) {
     return Address(bytes_of(topic).substr(address_padding));
   };

@@ -69,6 +69,7 @@ Network with_all_tokens(Network network);
 
 /// Takes logs that were decoded with `with_all_tokens`, and returns the transfers of tokens that
 /// are not configured.
-Transfers foreign_transfers(const std::vector<ContractLog>& logs, const Network& network);
+Transfers unconfigured_token_transfers(const std::vector<ContractLog>& logs,
+                                       const Network& network);
 
 }  // namespace depositd::token

@@ -29,7 +29,7 @@ constexpr const char* dump_name = "store.dump";
 constexpr const char* keystore_name = "keystore.json";
 constexpr int backup_format = 1;
 
-std::string wallet_print(const WalletConfig& wallet) {
+std::string wallet_fingerprint(const WalletConfig& wallet) {
   return to_hex(sha256(wallet.receiving.fingerprint() + std::string(wallet.address_at(0).bytes())));
 }
 
@@ -46,7 +46,8 @@ std::vector<std::string> needed_keys(const Config& config) {
 void check_wallets(const api::Input& manifest, const Config& config) {
   for (const auto& entry : manifest["wallets"].object()) {
     const WalletConfig* const wallet = config.find_wallet(find_family(entry.key()));
-    if (wallet == nullptr || manifest["wallets"][entry.key()].text() != wallet_print(*wallet)) {
+    if (wallet == nullptr ||
+        manifest["wallets"][entry.key()].text() != wallet_fingerprint(*wallet)) {
       throw InputError(
           "wallets.{}.xpub must be the one that the backup was made with, or else the keystore, to "
           "skip the addresses given out since",
@@ -72,12 +73,12 @@ std::optional<Keystore> check_keys(const api::Input& manifest, const os::Path& f
 }
 
 /// Returns the number of open exceptions.
-std::int64_t make_safe(store::Transaction& transaction, const Config& config, std::uint32_t skip,
-                       RestoredIndexes indexes) {
+std::int64_t finish_restore(store::Transaction& transaction, const Config& config,
+                            std::uint32_t skip, RestoredIndexes indexes) {
   const Time now = wall_clock();
   const std::int64_t open = store::end_restore(transaction, now, now + config.orders.rest);
   for (const WalletConfig& wallet : config.wallets) {
-    const std::string name = wallet_print(wallet);
+    const std::string name = wallet_fingerprint(wallet);
     const std::uint32_t next =
         skip_addresses(transaction, config, wallet, indexes.of(name), skip, now);
     if (skip > 0) indexes.raise(name, next);
@@ -92,8 +93,8 @@ std::int64_t make_safe(store::Transaction& transaction, const Config& config, st
 
 }  // namespace
 
-int backup(const Remote& remote, const os::Path& folder) {
-  Config config = Config::load(remote.config_file);
+int backup(const ClientOptions& client, const os::Path& folder) {
+  Config config = Config::load(client.config_file);
   if (exists(folder))
     throw InputError("{} is there already, and is left as it is", folder.string());
   const SecretBox secrets = Credentials::existing_master_keys(config.data_dir);
@@ -116,7 +117,7 @@ int backup(const Remote& remote, const os::Path& folder) {
 
   Fields wallets;
   for (const WalletConfig& wallet : config.wallets) {
-    wallets.add(wallet.family->name(), wallet_print(wallet));
+    wallets.add(wallet.family->name(), wallet_fingerprint(wallet));
   }
   Fields manifest;
   manifest.add("format", backup_format)
@@ -133,7 +134,7 @@ int backup(const Remote& remote, const os::Path& folder) {
   manifest.add("schema", store::write_dump(access.url(), folder / dump_name));
   show_progress("copying", 1, 1);
   os::create_private_file(folder / manifest_name, boost::json::serialize(manifest.take()) + '\n');
-  if (remote.as_json) {
+  if (client.as_json) {
     std::println("{}",
                  boost::json::serialize(
                      Fields().add("folder", folder.string()).add("keep_with_it", needed).take()));
@@ -144,8 +145,8 @@ int backup(const Remote& remote, const os::Path& folder) {
   return 0;
 }
 
-int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
-  Config config = Config::load(remote.config_file);
+int restore(const ClientOptions& client, const os::Path& folder, std::uint32_t skip) {
+  Config config = Config::load(client.config_file);
   if (!exists(folder / manifest_name))
     throw InputError("{} has no {}, so it is no backup, or was cut short", folder.string(),
                      manifest_name);
@@ -159,7 +160,7 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
   const std::optional<Keystore> keystore = check_keys(manifest, folder, secrets, config);
 
   const RestoredIndexes indexes(
-      {folder, absolute(remote.config_file).parent_path(), config.data_dir});
+      {folder, absolute(client.config_file).parent_path(), config.data_dir});
 
   const StoreAccess access(config);
   store::Connection connection(access.url());
@@ -169,11 +170,11 @@ int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip) {
   store::load_dump(access.url(), folder / dump_name, manifest["schema"].text());
   show_progress("restoring", 1, 2);
   const std::int64_t open = connection.transact([&](store::Transaction& transaction) {
-    return make_safe(transaction, config, skip, indexes);
+    return finish_restore(transaction, config, skip, indexes);
   });
 
   show_progress("restoring", 2, 2);
-  if (remote.as_json) {
+  if (client.as_json) {
     std::println("{}", boost::json::serialize(Fields()
                                                   .add("as_of", manifest["created_at"].text())
                                                   .add("skipped_addresses", skip)

@@ -9,15 +9,15 @@
 
 namespace depositd::cli {
 
-int control_chain(const Remote& remote, const ControlOptions& options) {
-  const Config config = Config::load(remote.config_file);
+int control_chain(const ClientOptions& client, const ControlOptions& options) {
+  const Config config = Config::load(client.config_file);
   const std::string& name = config.chain(options.chain).name;
   Fields body;
   body.add("note", options.note);
   if (options.block) body.add(options.action == "skip" ? "to_block" : "from_block", options.block);
-  const Json reply = connect_to(config, remote.url)
+  const Json reply = connect_to(config, client.url)
                          .post(std::format("/v1/chains/{}/{}", name, options.action), body.take());
-  std::println("{}", remote.as_json ? boost::json::serialize(reply)
+  std::println("{}", client.as_json ? boost::json::serialize(reply)
                                     : name + ": " + sandbox::text_at(reply, "/result"));
   return 0;
 }

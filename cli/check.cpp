@@ -103,21 +103,23 @@ Duration check_block_time(const ChainConfig& chain, BlockReader& reader, const H
 /// downtime need.
 class HistoryCheck {
 public:
-  /// `is_blind` means that the provider cannot trace even a recent block. The caller has already
-  /// reported that problem.
-  HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy scan_by, bool is_blind)
-      : chain_(chain), rpc_(rpc), scan_by_(scan_by), is_blind_(is_blind) {}
+  /// `lacks_traces` means that the provider cannot trace even a recent block. The caller has
+  /// already reported that problem.
+  HistoryCheck(const ChainConfig& chain, BlockingRpc& rpc, ScanBy scan_by, bool lacks_traces)
+      : chain_(chain), rpc_(rpc), scan_by_(scan_by), is_blind_(lacks_traces) {}
 
   /// Throws ProviderError if the audit cannot work.
   void try_final_block(BlockHeight height) const {
     try {
       if (!reads_whole(height))
         warn(
-            "it cannot trace a final block, so the audit will not see coins that a contract paid. "
+            "the provider cannot trace a final block, so the audit will not see coins that a "
+            "contract paid. "
             "To have those audited, add a provider that keeps more state");
     } catch (const ProviderError& error) {
       throw unavailable(
-          "it cannot read the final block {}, so the audit would stop and no order would expire. "
+          "the provider cannot read the final block {}, so the audit would stop and no order would "
+          "expire. "
           "Use a provider or a plan that keeps history. The cause: {}",
           height.value, error.what());
     }
@@ -128,11 +130,13 @@ public:
     try {
       if (!reads_whole(height))
         warn(
-            "it cannot trace a day-old block, so it cannot show the coins that contracts paid "
+            "the provider cannot trace a day-old block, so it cannot show the coins that contracts "
+            "paid "
             "during downtime. Add an archive node as another provider");
     } catch (const ProviderError& error) {
       warn(
-          "it cannot read a day-old block, so it cannot serve a rescan, or catch up after a day "
+          "the provider cannot read a day-old block, so it cannot serve a rescan, or catch up "
+          "after a day "
           "of downtime. Add a provider that keeps history. The cause: {}",
           error.what());
     }
@@ -163,7 +167,8 @@ public:
       cause = error.what();
     }
     warn(
-        "it does not give the logs of a range of blocks, so the audit and catching up take far "
+        "the provider does not return the logs of a range of blocks, so the audit and catching up "
+        "take far "
         "more requests than estimated below. Use a provider or a plan that allows eth_getLogs "
         "for ranges. The cause: {}",
         cause);
@@ -181,11 +186,13 @@ public:
           chain_.family().open_balance_reader(chain_.network, rpc_)->balances(holdings).get().at(0);
       if (balance.low > reader->finalized().get().id.height)
         warn(
-            "it has no balances at a final block, so reconciliation reads them at the head and "
+            "the provider has no balances at a final block, so reconciliation reads them at the "
+            "head and "
             "waits until that block is final. A provider that keeps more state avoids the wait");
     } catch (const ProviderError& error) {
       warn(
-          "it gives no balance at a final block, so reconciliation cannot use it. Add a provider "
+          "the provider gives no balance at a final block, so reconciliation cannot use it. Add a "
+          "provider "
           "that gives balances. The cause: {}",
           error.what());
     }
@@ -198,7 +205,7 @@ private:
     const std::unique_ptr<BlockReader> reader =
         chain_.family().open_block_reader(chain_.network, rpc_);
     try_reading(chain_, *reader, height, scan_by_, Pass::audit);
-    return is_blind_ || reader->blind_spot().empty();
+    return is_blind_ || reader->coverage_warning().empty();
   }
 
   const ChainConfig& chain_;
@@ -238,7 +245,7 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   const std::vector<std::string> unchecked = reader->verify().get();
   std::println("  the right network{}", unchecked.empty() ? " and decimals" : "");
   for (const std::string& note : unchecked) {
-    warn("it cannot check {}", note);
+    warn("the provider cannot check {}", note);
   }
 
   const Header finalized = reader->finalized().get();
@@ -249,19 +256,21 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
   // A scan by blocks is tried on a recent block, because a node may have dropped the state of a
   // final block. A scan by addresses is tried on a final block, because some indexes hold only
   // final blocks.
-  const bool goes_in_rounds = calls_per_round(*reader, 1) && chain.scan != ScanBy::blocks;
+  const bool scans_by_addresses = calls_per_round(*reader, 1) && chain.scan != ScanBy::blocks;
   const BlockHeight recent =
-      goes_in_rounds ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
-  const ScanBy scan_by = goes_in_rounds ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
+      scans_by_addresses ? finalized.id.height : std::max(head.id.height - 2, BlockHeight());
+  const ScanBy scan_by =
+      scans_by_addresses ? ScanBy::addresses : chain.scan.value_or(ScanBy::blocks);
   // An empty block needs no trace, so it cannot show whether the provider lacks traces.
   for (BlockCount back = 0; back <= std::min<BlockCount>(recent.value, 10); ++back) {
     const bool has_transfers = try_reading(chain, *reader, recent - back, scan_by, Pass::scan);
-    if (has_transfers || !reader->blind_spot().empty() || !chain.network.watches_native()) break;
+    if (has_transfers || !reader->coverage_warning().empty() || !chain.network.watches_native())
+      break;
   }
   if (chain.watches_mempool)
     std::println("  {} transactions in the mempool, each a request while an order is unpaid",
                  chain.family().open_mempool_reader(rpc)->pending_transactions().get().size());
-  if (const std::string unseen = reader->blind_spot(); !unseen.empty())
+  if (const std::string unseen = reader->coverage_warning(); !unseen.empty())
     warn(
         "{}, and each block becomes a gap. Enable one of those methods, or add a provider that "
         "offers one",
@@ -270,14 +279,14 @@ void check_provider(const ChainConfig& chain, const ProviderConfig& provider, ne
     warn("{}", fallback_note);
 
   const Duration block_time = check_block_time(chain, *reader, head);
-  const HistoryCheck history(chain, rpc, scan_by, !reader->blind_spot().empty());
+  const HistoryCheck history(chain, rpc, scan_by, !reader->coverage_warning().empty());
   history.try_final_block(finalized.id.height);
   history.try_day_old_block(head.id.height, block_time);
   history.try_log_range(finalized.id.height);
   history.try_final_balance();
 
   if (chain.sweep && !chain.sweep->gas_wallet.empty()) check_gas(chain, rpc);
-  const ChainPace pace{block_time, head.id.height - finalized.id.height, head.is_whole};
+  const ChainPace pace{block_time, head.id.height - finalized.id.height, head.has_block_detail};
   check_rate(chain, provider, needed_qps(chain, provider, *reader, pace));
   if (age > std::max(max_head_age, 12 * chain.network.block_time))
     throw unavailable("it lags: its head is {} minutes old", age / 1min);

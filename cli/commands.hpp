@@ -32,7 +32,7 @@ int show_xpubs(const WalletOptions& options);
 int rotate_key(const WalletOptions& options);
 
 /// The options of the commands that call the running gateway, or work on its store.
-struct Remote {
+struct ClientOptions {
   os::Path config_file;
   /// If the URL is empty, the config's listener is used.
   std::string url;
@@ -78,24 +78,24 @@ struct KeyOptions {
   std::optional<std::int64_t> rate_limit;
 };
 
-int migrate(const Remote& remote);
+int migrate(const ClientOptions& client);
 
 /// The next two commands are in backup.cpp.
-int backup(const Remote& remote, const os::Path& folder);
-int restore(const Remote& remote, const os::Path& folder, std::uint32_t skip);
+int backup(const ClientOptions& client, const os::Path& folder);
+int restore(const ClientOptions& client, const os::Path& folder, std::uint32_t skip);
 
-int status(const Remote& remote);
-int control_chain(const Remote& remote, const ControlOptions& options);
-int import_file(const Remote& remote, const ImportOptions& options);
-int rescan(const Remote& remote, const RescanOptions& options);
+int status(const ClientOptions& client);
+int control_chain(const ClientOptions& client, const ControlOptions& options);
+int import_file(const ClientOptions& client, const ImportOptions& options);
+int rescan(const ClientOptions& client, const RescanOptions& options);
 
-int reconcile(const Remote& remote, const ReconcileOptions& options);
-int sweep(const Remote& remote, const SweepOptions& options);
+int reconcile(const ClientOptions& client, const ReconcileOptions& options);
+int sweep(const ClientOptions& client, const SweepOptions& options);
 
 /// The next three commands are in keys.cpp.
-int create_key(const Remote& remote, const KeyOptions& options);
-int list_keys(const Remote& remote);
-int revoke_key(const Remote& remote, const std::string& name);
+int create_key(const ClientOptions& client, const KeyOptions& options);
+int list_keys(const ClientOptions& client);
+int revoke_key(const ClientOptions& client, const std::string& name);
 
 /// With `once`, the sandbox exits after it has credited its first sample deposit.
 int run_sandbox(std::uint16_t port, bool once);

@@ -17,8 +17,8 @@ JsonArray all_keys(sandbox::ApiClient& api) {
 
 }  // namespace
 
-int create_key(const Remote& remote, const KeyOptions& options) {
-  const Json key = connect_to(Config::load(remote.config_file), remote.url)
+int create_key(const ClientOptions& client, const KeyOptions& options) {
+  const Json key = connect_to(Config::load(client.config_file), client.url)
                        .post("/v1/api-keys", Fields()
                                                  .add("name", options.name)
                                                  .add("scope", options.scope)
@@ -26,14 +26,14 @@ int create_key(const Remote& remote, const KeyOptions& options) {
                                                  .add("networks", options.networks)
                                                  .add("rate_limit", options.rate_limit)
                                                  .take());
-  std::println("{}", remote.as_json ? boost::json::serialize(key) : text_at(key, "/key"));
+  std::println("{}", client.as_json ? boost::json::serialize(key) : text_at(key, "/key"));
   return 0;
 }
 
-int list_keys(const Remote& remote) {
-  sandbox::ApiClient api = connect_to(Config::load(remote.config_file), remote.url);
+int list_keys(const ClientOptions& client) {
+  sandbox::ApiClient api = connect_to(Config::load(client.config_file), client.url);
   const JsonArray keys = all_keys(api);
-  if (remote.as_json) {
+  if (client.as_json) {
     std::println("{}", boost::json::serialize(keys));
     return 0;
   }
@@ -47,12 +47,12 @@ int list_keys(const Remote& remote) {
   return 0;
 }
 
-int revoke_key(const Remote& remote, const std::string& name) {
-  sandbox::ApiClient api = connect_to(Config::load(remote.config_file), remote.url);
+int revoke_key(const ClientOptions& client, const std::string& name) {
+  sandbox::ApiClient api = connect_to(Config::load(client.config_file), client.url);
   for (const Json& key : all_keys(api)) {
     if (text_at(key, "/name") != name && text_at(key, "/id") != name) continue;
     const Json revoked = api.call("DELETE", "/v1/api-keys/" + text_at(key, "/id"), nullptr);
-    std::println("{}", remote.as_json ? boost::json::serialize(revoked) : "Revoked " + name + ".");
+    std::println("{}", client.as_json ? boost::json::serialize(revoked) : "Revoked " + name + ".");
     return 0;
   }
   throw InputError(R"(no key is named "{}")", excerpt(name));

@@ -52,17 +52,18 @@ private:
   CLI::App& configured(CLI::App& parent, const char* name, const char* summary,
                        const Action& action) {
     CLI::App& added = command(parent, name, summary, action);
-    added.add_option("-c,--config", remote_.config_file, "The config file")
+    added.add_option("-c,--config", client_.config_file, "The config file")
         ->envname("DEPOSITD_CONFIG")
         ->capture_default_str();
     return added;
   }
 
   /// Declares a command that calls the running gateway.
-  CLI::App& remote(CLI::App& parent, const char* name, const char* summary, const Action& action) {
+  CLI::App& client_command(CLI::App& parent, const char* name, const char* summary,
+                           const Action& action) {
     CLI::App& added = configured(parent, name, summary, action);
-    added.add_option("--url", remote_.url, "The API, if not at server.listen");
-    added.add_flag("--json", remote_.as_json, "Print JSON");
+    added.add_option("--url", client_.url, "The API, if not at server.listen");
+    added.add_flag("--json", client_.as_json, "Print JSON");
     return added;
   }
 
@@ -74,7 +75,7 @@ private:
     sandbox.add_flag("--once", once_, "End after the first deposit");
 
     CLI::App& init = configured(app_, "init", "Write a config file", [this] {
-      return cli::init(remote_.config_file, chains_, data_dir_);
+      return cli::init(client_.config_file, chains_, data_dir_);
     });
     init.add_option("--data-dir", data_dir_, "For the store and the generated keys")
         ->capture_default_str();
@@ -82,38 +83,38 @@ private:
         ->delimiter(',')
         ->capture_default_str();
     configured(app_, "check", "Check the config and each provider",
-               [this] { return cli::check(remote_.config_file); });
+               [this] { return cli::check(client_.config_file); });
     configured(app_, "serve", "Run the gateway",
-               [this] { return cli::serve(remote_.config_file); });
-    remote(app_, "status", "Show the chains and the open alerts",
-           [this] { return cli::status(remote_); });
+               [this] { return cli::serve(client_.config_file); });
+    client_command(app_, "status", "Show the chains and the open alerts",
+                   [this] { return cli::status(client_); });
   }
 
   void add_store() {
     const auto add = [&](const char* name, const char* summary, const Action& action) -> CLI::App& {
       CLI::App& added = configured(app_, name, summary, action);
-      added.add_flag("--json", remote_.as_json, "Print JSON");
+      added.add_flag("--json", client_.as_json, "Print JSON");
       return added;
     };
     add("backup", "Copy the store and the keystore, also while they are in use",
-        [this] { return cli::backup(remote_, folder_); })
+        [this] { return cli::backup(client_, folder_); })
         .add_option("folder", folder_, "A new folder")
         ->required();
 
     CLI::App& restore = add("restore", "Load a backup into an empty store",
-                            [this] { return cli::restore(remote_, folder_, skip_); });
+                            [this] { return cli::restore(client_, folder_, skip_); });
     restore.add_option("folder", folder_, "What `backup` wrote")->required();
     restore.add_option("--skip", skip_, "More addresses than each wallet has given out since")
         ->check(CLI::Range(0, 100'000'000))
         ->capture_default_str();
 
-    add("migrate", "Bring the store up to this release", [this] { return cli::migrate(remote_); });
+    add("migrate", "Bring the store up to this release", [this] { return cli::migrate(client_); });
   }
 
   void add_addresses() {
-    CLI::App& load = remote(group("addresses", "Work with addresses"), "import",
-                            "Send a list to the running gateway",
-                            [this] { return cli::import_file(remote_, list_); });
+    CLI::App& load = client_command(group("addresses", "Work with addresses"), "import",
+                                    "Send a list to the running gateway",
+                                    [this] { return cli::import_file(client_, list_); });
     load.add_option("file", list_.file, "CSV, one address a line, or .json")->required();
     load.add_option("--mode", list_.mode, "permanent, single or shared");
     load.add_option("--chain", list_.chain, "For rows that name none");
@@ -121,8 +122,8 @@ private:
   }
 
   void add_checks() {
-    CLI::App& rescan = remote(app_, "rescan", "Read blocks or a transaction again",
-                              [this] { return cli::rescan(remote_, range_); });
+    CLI::App& rescan = client_command(app_, "rescan", "Read blocks or a transaction again",
+                                      [this] { return cli::rescan(client_, range_); });
     rescan.add_option("chain", range_.chain, "Its name in the config")->required();
     rescan.add_option("--from", range_.from, "The first block");
     rescan.add_option("--to", range_.to, "The last block");
@@ -130,8 +131,8 @@ private:
     rescan.add_flag("--dry-run", range_.is_dry_run, "Show what it would record");
 
     CLI::App& reconcile =
-        remote(app_, "reconcile", "Compare the books with the chains, or with your ledger",
-               [this] { return cli::reconcile(remote_, books_); });
+        client_command(app_, "reconcile", "Compare the books with the chains, or with your ledger",
+                       [this] { return cli::reconcile(client_, books_); });
     reconcile.add_option("chain,--chain", books_.chain, "Just one");
     reconcile.add_option("--from", books_.from, "The period's start, such as 2027-01-01");
     reconcile.add_option("--to", books_.to, "Its end, which is not included");
@@ -141,9 +142,9 @@ private:
   void add_controls() {
     CLI::App& chain = group("chain", "Controls for an incident");
     const auto control = [&](const char* name, const char* summary) -> CLI::App& {
-      CLI::App& added = remote(chain, name, summary, [this, name] {
+      CLI::App& added = client_command(chain, name, summary, [this, name] {
         control_.action = name;
-        return cli::control_chain(remote_, control_);
+        return cli::control_chain(client_, control_);
       });
       added.add_option("chain", control_.chain, "Its name in the config")->required();
       added.add_option("--note", control_.note, "Why, for the audit log")->required();
@@ -159,17 +160,17 @@ private:
 
   void add_keys() {
     CLI::App& keys = group("keys", "Work with API keys");
-    CLI::App& create = remote(keys, "create", "Make a key, and print it once",
-                              [this] { return cli::create_key(remote_, key_); });
+    CLI::App& create = client_command(keys, "create", "Make a key, and print it once",
+                                      [this] { return cli::create_key(client_, key_); });
     create.add_option("name", key_.name, "Of the person or service")->required();
     create.add_option("--scope", key_.scope, "read_only, merchant (the default) or admin");
     create.add_flag("--signing", key_.is_signing, "It signs requests, and is never sent");
     create.add_option("--networks", key_.networks, "Where it may be used from, such as 10.0.0.0/8")
         ->delimiter(',');
     create.add_option("--rate-limit", key_.rate_limit, "Requests a second");
-    remote(keys, "list", "Show the keys", [this] { return cli::list_keys(remote_); });
-    remote(keys, "revoke", "End a key for good",
-           [this] { return cli::revoke_key(remote_, key_.name); })
+    client_command(keys, "list", "Show the keys", [this] { return cli::list_keys(client_); });
+    client_command(keys, "revoke", "End a key for good",
+                   [this] { return cli::revoke_key(client_, key_.name); })
         .add_option("name", key_.name, "Of the person or service")
         ->required();
   }
@@ -179,7 +180,7 @@ private:
     const auto add = [&](const char* name, const char* summary,
                          int (*action)(const cli::WalletOptions&)) -> CLI::App& {
       CLI::App& added = configured(wallet, name, summary, [this, action] {
-        return action({remote_.config_file, keystore_, remote_.as_json});
+        return action({client_.config_file, keystore_, client_.as_json});
       });
       added.add_option("--keystore", keystore_, "The file, if not the config's keystore.path");
       return added;
@@ -191,21 +192,21 @@ private:
         cli::import_keys);
     add("xpub", "Print the xpubs and gas wallets, for a gateway that holds no keys",
         cli::show_xpubs)
-        .add_flag("--json", remote_.as_json, "Print JSON");
+        .add_flag("--json", client_.as_json, "Print JSON");
     add("rotate-key", "Seal the keystore and the store's secrets under a new master key",
         cli::rotate_key);
   }
 
   void add_sweeps() {
-    CLI::App& sweep = remote(app_, "sweep", "Move final funds to the treasury",
-                             [this] { return cli::sweep(remote_, sweep_); });
+    CLI::App& sweep = client_command(app_, "sweep", "Move final funds to the treasury",
+                                     [this] { return cli::sweep(client_, sweep_); });
     sweep.add_option("chain", sweep_.chain, "Its name in the config")->required();
     sweep.add_option("--asset", sweep_.asset, "Just one");
     sweep.add_option("--address", sweep_.address, "Just one, whatever it holds");
     sweep.add_option("--min-amount", sweep_.min_amount, "In place of the config's; needs --asset");
     sweep.add_flag("--dry-run", sweep_.is_dry_run, "Show each step and its cost, and sign nothing");
     configured(app_, "sweeper", "Run only the sweeper, apart from the gateway",
-               [this] { return cli::run_sweeper(remote_.config_file); });
+               [this] { return cli::run_sweeper(client_.config_file); });
   }
 
   void add_examples() {
@@ -232,7 +233,7 @@ private:
 
   CLI::App app_{"A self-hosted crypto deposit gateway.", "depositd"};
   int code_ = 0;
-  cli::Remote remote_{"depositd.toml"};
+  cli::ClientOptions client_{"depositd.toml"};
   std::uint16_t port_ = 8420;
   bool once_ = false;
   std::vector<std::string> chains_ = {"tron", "polygon"};

@@ -7,10 +7,10 @@
 
 namespace depositd::cli {
 
-int migrate(const Remote& remote) {
-  const StoreAccess access(Config::load(remote.config_file));
+int migrate(const ClientOptions& client) {
+  const StoreAccess access(Config::load(client.config_file));
   const int count = store::Connection(access.url()).transact(store::migrate);
-  remote.as_json ? std::println("{{\"applied\":{}}}", count)
+  client.as_json ? std::println("{{\"applied\":{}}}", count)
                  : std::println("Applied {} migrations. The store is up to date.", count);
   return 0;
 }

@@ -48,7 +48,7 @@ constexpr BlockCount reorg_depth = 2;
 
 Playground::Simulation::Simulation(const std::string& table)
     : network(Config::parse(table, "sandbox.toml").chains.at(0).network),
-      chain(sandbox::suited_to(
+      chain(sandbox::settings_for(
           network, {.head = {900'000}, .first_serial = std::hash<std::string>{}(table)})),
       node(sandbox::simulate(network, chain)),
       server("127.0.0.1", 0, *node) {}
@@ -102,7 +102,7 @@ void Playground::mine(Simulation& simulation) {
   }
 }
 
-JsonObject Playground::pay(const api::Input& body, bool is_doomed) {
+JsonObject Playground::pay(const api::Input& body, bool will_be_reorged) {
   const ChainConfig& chain = api::read_chain(body["chain"], config_);
   const Asset asset = body["asset"].parse([&](auto& name) { return chain.asset(name); });
   const sandbox::Payment payment{
@@ -117,7 +117,7 @@ JsonObject Playground::pay(const api::Input& body, bool is_doomed) {
   const std::scoped_lock lock(mutex_);
   Simulation& simulation = simulations_.at(chain.name);
   const TxHash hash = simulation.chain.pay(payment).tx_hash;
-  if (is_doomed) simulation.doomed[hash] = 0;
+  if (will_be_reorged) simulation.doomed[hash] = 0;
   return Fields().add("tx_hash", chain.family().format_hash(hash.bytes())).take();
 }
 

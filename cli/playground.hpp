@@ -28,7 +28,7 @@ public:
   /// Mines a block on each chain.
   void tick();
 
-  JsonObject pay(const api::Input& body, bool is_doomed) override;
+  JsonObject pay(const api::Input& body, bool will_be_reorged) override;
   JsonObject break_provider(const api::Input& body) override;
 
 private:

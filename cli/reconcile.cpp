@@ -40,7 +40,7 @@ api::Credit credit_of(const Json& deposit, const Config& config) {
   return credit;
 }
 
-int compare(const Remote& remote, const Config& config, const ReconcileOptions& options) {
+int compare(const ClientOptions& client, const Config& config, const ReconcileOptions& options) {
   const std::vector<api::Credit> theirs =
       api::read_ledger(os::read_file(*options.ledger, std::size_t{1} << 30U));
   std::string target = std::format("/v1/deposits?credited_at_from={}&credited_at_to={}&",
@@ -48,13 +48,13 @@ int compare(const Remote& remote, const Config& config, const ReconcileOptions& 
                                    format_time(read_bound(options.to).value_or(wall_clock())));
   if (options.chain) target += "chain=" + config.chain(*options.chain).name + '&';
   std::vector<api::Credit> ours;
-  connect_to(config, remote.url).for_each(target, [&](const Json& deposit) {
+  connect_to(config, client.url).for_each(target, [&](const Json& deposit) {
     ours.push_back(credit_of(deposit, config));
   });
   std::ranges::reverse(ours);
 
   const JsonArray lines = api::compare_ledger(ours, theirs);
-  if (remote.as_json) {
+  if (client.as_json) {
     std::println("{}", boost::json::serialize(Fields()
                                                   .add("credits", std::ssize(ours))
                                                   .add("rows", std::ssize(theirs))
@@ -112,11 +112,11 @@ Json await_report(sandbox::ApiClient& api, Json report) {
 
 }  // namespace
 
-int reconcile(const Remote& remote, const ReconcileOptions& options) {
-  const Config config = Config::load(remote.config_file);
-  if (options.ledger) return compare(remote, config, options);
+int reconcile(const ClientOptions& client, const ReconcileOptions& options) {
+  const Config config = Config::load(client.config_file);
+  if (options.ledger) return compare(client, config, options);
 
-  sandbox::ApiClient api = connect_to(config, remote.url);
+  sandbox::ApiClient api = connect_to(config, client.url);
   JsonArray reports;
   for (const ChainConfig& chain : config.chains) {
     if (options.chain && &config.chain(*options.chain) != &chain) continue;
@@ -129,10 +129,10 @@ int reconcile(const Remote& remote, const ReconcileOptions& options) {
   int code = 0;
   for (Json& report : reports) {
     report = await_report(api, report);
-    if (!remote.as_json) print_report(report);
+    if (!client.as_json) print_report(report);
     if (report.at("status") != "balanced") code = differences_found;
   }
-  if (remote.as_json) std::println("{}", boost::json::serialize(reports));
+  if (client.as_json) std::println("{}", boost::json::serialize(reports));
   return code;
 }
 

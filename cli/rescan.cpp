@@ -11,10 +11,10 @@
 
 namespace depositd::cli {
 
-int rescan(const Remote& remote, const RescanOptions& options) {
+int rescan(const ClientOptions& client, const RescanOptions& options) {
   using sandbox::text_at;
-  const Config config = Config::load(remote.config_file);
-  sandbox::ApiClient api = connect_to(config, remote.url);
+  const Config config = Config::load(client.config_file);
+  sandbox::ApiClient api = connect_to(config, client.url);
   const std::string path = std::format("/v1/chains/{}/rescans", config.chain(options.chain).name);
   Json job = api.post(path, Fields()
                                 .add("from_block", options.from)
@@ -30,9 +30,9 @@ int rescan(const Remote& remote, const RescanOptions& options) {
     show_progress("blocks", job.at("next_block").as_int64() - first,
                   job.at("to_block").as_int64() - first + 1);
   }
-  if (remote.as_json) std::println("{}", boost::json::serialize(job));
+  if (client.as_json) std::println("{}", boost::json::serialize(job));
   if (job.at("status") == "failed") throw InputError("{}", text_at(job, "/error"));
-  if (remote.as_json) return 0;
+  if (client.as_json) return 0;
 
   for (const Json& deposit : job.at("deposits").as_array()) {
     std::println("{}  {:<9}  {} {} to {}", text_at(deposit, "/id"), text_at(deposit, "/outcome"),

@@ -2,7 +2,7 @@
 #include <print>
 
 #include "cli/store_access.hpp"
-#include "cli/wallet_place.hpp"
+#include "cli/wallet_paths.hpp"
 #include "keys/credentials.hpp"
 #include "keys/keystore.hpp"
 #include "store/operations/sealed.hpp"
@@ -36,7 +36,7 @@ bool opens_any(const SecretBox& secrets, const std::vector<std::string>& proofs)
 /// The rotation can safely be interrupted at any step. The older master keys are kept, and still
 /// decrypt the secrets that have not been encrypted again.
 int rotate_key(const WalletOptions& options) {
-  WalletPlace place(options);
+  WalletPaths place(options);
   if (!place.config) place.file();
   SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
   std::optional<Keystore> keystore;
@@ -70,7 +70,7 @@ int rotate_key(const WalletOptions& options) {
                  keystore->imported_count());
   }
   std::print(
-      "They are under version {} of the master key. Keep the older keys for as long as older "
+      "The secrets now use version {} of the master key. Keep the older keys for as long as older "
       "backups.\n",
       secrets.version());
   return 0;

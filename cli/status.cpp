@@ -8,12 +8,12 @@
 
 namespace depositd::cli {
 
-int status(const Remote& remote) {
+int status(const ClientOptions& client) {
   using sandbox::text_at;
-  sandbox::ApiClient api = connect_to(Config::load(remote.config_file), remote.url);
+  sandbox::ApiClient api = connect_to(Config::load(client.config_file), client.url);
   const Json chains = api.get("/v1/chains").at("items");
   const Json alerts = api.get("/v1/alerts?status=open&limit=1000").at("items");
-  if (remote.as_json) {
+  if (client.as_json) {
     std::println(
         "{}", boost::json::serialize(Fields().put("chains", chains).put("alerts", alerts).take()));
     return 0;

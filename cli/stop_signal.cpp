@@ -33,8 +33,8 @@ void catch_stop_signals() {
   }).detach();
 }
 
-bool wait_for_stop(Duration grace_period) {
-  return stop_request().wait_for(grace_period) == std::future_status::ready;
+bool wait_for_stop(Duration timeout) {
+  return stop_request().wait_for(timeout) == std::future_status::ready;
 }
 
 }  // namespace depositd::cli

@@ -10,7 +10,7 @@ namespace depositd::cli {
 /// something. No data is lost, because depositd is built to survive `kill -9`.
 void catch_stop_signals();
 
-/// Returns true if a stop signal has arrived, or arrives within `grace_period`.
-bool wait_for_stop(Duration grace_period);
+/// Returns true if a stop signal has arrived, or arrives within `timeout`.
+bool wait_for_stop(Duration timeout);
 
 }  // namespace depositd::cli

@@ -45,10 +45,10 @@ void print_plans(const JsonArray& sweeps, const SweepRules& rules) {
 
 }  // namespace
 
-int sweep(const Remote& remote, const SweepOptions& options) {
-  const Config config = Config::load(remote.config_file);
+int sweep(const ClientOptions& client, const SweepOptions& options) {
+  const Config config = Config::load(client.config_file);
   const ChainConfig& chain = config.chain(options.chain);
-  sandbox::ApiClient api = connect_to(config, remote.url);
+  sandbox::ApiClient api = connect_to(config, client.url);
   const Json reply = api.post("/v1/sweeps", Fields()
                                                 .add("chain", chain.name)
                                                 .add("asset", options.asset)
@@ -60,8 +60,8 @@ int sweep(const Remote& remote, const SweepOptions& options) {
   const bool has_sweeper = reply.at("has_sweeper").as_bool();
 
   if (!options.is_dry_run) {
-    if (remote.as_json) std::println("{}", boost::json::serialize(reply));
-    if (!remote.as_json)
+    if (client.as_json) std::println("{}", boost::json::serialize(reply));
+    if (!client.as_json)
       std::println("Queued {} sweeps as {}.{}", reply.at("total").as_int64(),
                    text_at(reply, "/batch"),
                    has_sweeper ? "" : " They wait, since no sweeper is running.");
@@ -75,7 +75,7 @@ int sweep(const Remote& remote, const SweepOptions& options) {
   JsonArray sweeps;
   api.for_each(list, [&](const Json& one) { sweeps.push_back(one); });
   std::ranges::reverse(sweeps);
-  remote.as_json ? std::println("{}", boost::json::serialize(sweeps))
+  client.as_json ? std::println("{}", boost::json::serialize(sweeps))
                  : print_plans(sweeps, chain.sweep.value());
   return 0;
 }

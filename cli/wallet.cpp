@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "chains/token.hpp"
-#include "cli/wallet_place.hpp"
+#include "cli/wallet_paths.hpp"
 #include "events/json.hpp"
 #include "keys/credentials.hpp"
 #include "keys/key_list.hpp"
@@ -36,7 +36,7 @@ void refuse_if_there(const os::Path& file) {
   if (exists(file)) throw InputError("{} is there already, and is left as it is", file.string());
 }
 
-void write_keystore(const WalletPlace& place, const Secret& phrase) {
+void write_keystore(const WalletPaths& place, const Secret& phrase) {
   const SecretBox secrets = Credentials::load_master_keys(place.data_dir);
   const Keystore keystore(phrase, secrets);
   os::create_private_file(place.file(), keystore.serialize());
@@ -57,7 +57,7 @@ void write_keystore(const WalletPlace& place, const Secret& phrase) {
 }  // namespace
 
 int create_wallet(const WalletOptions& options) {
-  const WalletPlace place(options);
+  const WalletPaths place(options);
   refuse_if_there(place.file());
   const Secret phrase = new_phrase();
   write_keystore(place, phrase);
@@ -76,14 +76,14 @@ int create_wallet(const WalletOptions& options) {
 }
 
 int restore_wallet(const WalletOptions& options) {
-  const WalletPlace place(options);
+  const WalletPaths place(options);
   refuse_if_there(place.file());
   write_keystore(place, read_phrase(ask_for_phrase().view()));
   return 0;
 }
 
 int import_keys(const WalletOptions& options) {
-  WalletPlace place(options);
+  WalletPaths place(options);
   const SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
   place.lock();
   Keystore keystore = Keystore::load(place.file(), secrets);
@@ -105,7 +105,7 @@ int import_keys(const WalletOptions& options) {
 }
 
 int show_xpubs(const WalletOptions& options) {
-  const WalletPlace place(options);
+  const WalletPaths place(options);
   const SecretBox secrets = Credentials::existing_master_keys(place.data_dir);
   const Keystore keystore = Keystore::load(place.file(), secrets);
 

@@ -65,7 +65,7 @@ void add_tokens(const Setting& chain, const Family& family, std::vector<Asset>& 
       token.fail(std::format("{} is already named {}", contract, twin->symbol));
     } else if (asset.contract.bytes().substr(0, 17) == std::string(17, '\0')) {
       // Polygon's 0x…1010 logs each POL payment as a token transfer too.
-      token.fail("a system contract is no token, and could credit the native coin twice");
+      token.fail("a system contract is not a token, and could credit the native coin twice");
     } else {
       known.push_back(asset);
     }

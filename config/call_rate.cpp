@@ -15,7 +15,7 @@ double needed_qps(const ChainConfig& chain, const ProviderConfig& provider, Bloc
   const double polls =
       std::min(per_second(chain.poll_every) * with_finality, provider.polling_qps());
   const double blocks = per_second(pace.block_time);
-  const double known = pace.is_head_whole ? std::min(polls / with_finality, blocks) : 0;
+  const double known = pace.head_has_block_detail ? std::min(polls / with_finality, blocks) : 0;
   const double live = polls + reader.limits().calls_per_block * blocks - known;
   const bool audits_ranges = max_range_size(reader, chain.scan.value_or(ScanBy::blocks)) > 1;
   return live + (audits_ranges ? 0.1 : reader.limits().calls_per_final_block * blocks);

@@ -9,8 +9,8 @@ struct ChainPace {
   Duration block_time{};
   /// How many blocks the newest final block is behind the head.
   BlockCount finality_lag = 0;
-  /// True if the header from a poll is enough to read its block, as in Header::is_whole.
-  bool is_head_whole = false;
+  /// True if the header from a poll is enough to read its block, as in Header::has_block_detail.
+  bool head_has_block_detail = false;
 };
 
 /// Returns the calls per second that are needed to poll the head, read each new block and audit it.

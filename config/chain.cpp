@@ -70,7 +70,7 @@ std::vector<ProviderConfig> read_providers(const Setting& list, const ChainConfi
       item["solidity_url"].fail("is only for TRON");
     for (const ProviderConfig& other : providers) {
       if (other.id == provider.id) item.fail("is listed twice, and cannot be its own witness");
-      if (other.name == provider.name) item.fail("has the name of another");
+      if (other.name == provider.name) item.fail("has the same name as another provider");
     }
     providers.push_back(std::move(provider));
   }

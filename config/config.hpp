@@ -108,9 +108,9 @@ struct WalletConfig {
   /// The sweeps' destinations, which are never given out as deposit addresses.
   std::vector<Address> treasuries;
 
-  std::shared_ptr<Lookahead> lookahead = std::make_shared<Lookahead>();
+  std::shared_ptr<AddressPrefetcher> lookahead = std::make_shared<AddressPrefetcher>();
 
-  Lookahead::Derive deriver() const {
+  AddressPrefetcher::Derive deriver() const {
     return [key = receiving, make = make_address](std::uint32_t index) {
       return make(key.child(index).uncompressed_key());
     };

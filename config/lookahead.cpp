@@ -6,8 +6,8 @@
 
 namespace depositd {
 
-std::vector<Address> Lookahead::addresses(std::uint32_t first, std::size_t count,
-                                          const Derive& derive) {
+std::vector<Address> AddressPrefetcher::addresses(std::uint32_t first, std::size_t count,
+                                                  const Derive& derive) {
   const std::scoped_lock lock(mutex_);
   if (coming_.valid()) known_.merge(coming_.get());
   known_.erase(known_.begin(), known_.lower_bound(first));

@@ -14,7 +14,7 @@ namespace depositd {
 /// Derives a wallet's next addresses in advance. Elliptic-curve arithmetic is the slowest part of
 /// giving out an address, so another thread does it while a group of requests waits for the store.
 /// This class is thread-safe.
-class Lookahead {
+class AddressPrefetcher {
 public:
   /// The function runs on another thread, so it must own everything that it uses.
   using Derive = std::function<Address(std::uint32_t)>;

@@ -20,7 +20,7 @@ toml::table Setting::parse_file(std::string_view text, const std::string& name) 
 Setting Setting::operator[](std::string_view key) const {
   Setting member;
   member.node_ = table() == nullptr ? nullptr : table()->get(key);
-  member.place_ = member ? member.node_ : place_;
+  member.nearest_node_ = member ? member.node_ : nearest_node_;
   member.name_ = key;
   member.path_ = path_ + (path_.empty() ? "" : ".") + excerpt(key);
   return member;
@@ -52,7 +52,7 @@ std::vector<Setting> Setting::items() const {
   if (!node_->is_array()) fail("must be a list in [brackets]");
   for (const toml::node& node : *node_->as_array()) {
     Setting item;
-    item.node_ = item.place_ = &node;
+    item.node_ = item.nearest_node_ = &node;
     item.path_ = std::format("{}[{}]", path_, items.size());
     items.push_back(std::move(item));
   }
@@ -113,7 +113,7 @@ Duration Setting::duration(Duration min, Duration max) const {
 }
 
 void Setting::fail(std::string_view problem) const {
-  const toml::source_region& source = place_->source();
+  const toml::source_region& source = nearest_node_->source();
   throw InputError("{} line {}: {}: {}", source.path ? *source.path : "", source.begin.line, path_,
                    problem);
 }

@@ -21,7 +21,7 @@ public:
   /// Makes an unset setting that belongs to no file.
   Setting() = default;
   /// The table must outlive every setting that is taken from it.
-  explicit Setting(const toml::table& root) : node_(&root), place_(&root) {}
+  explicit Setting(const toml::table& root) : node_(&root), nearest_node_(&root) {}
 
   static toml::table parse_file(std::string_view text, const std::string& name);
 
@@ -82,7 +82,7 @@ private:
   const toml::node* node_ = nullptr;
   /// The node whose line is named in errors: `node_`, or the nearest enclosing node if the setting
   /// is unset.
-  const toml::node* place_ = nullptr;
+  const toml::node* nearest_node_ = nullptr;
   std::string path_;
   std::string name_;
 };

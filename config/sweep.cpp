@@ -1,7 +1,7 @@
 #include "config/sweep.hpp"
 
-#include "config/assets.hpp"
 #include "chains/placeholders.hpp"
+#include "config/assets.hpp"
 
 namespace depositd {
 namespace {

@@ -119,7 +119,7 @@ Amount operator*(const Amount& amount, std::int64_t times) {
   }
 }
 
-Amount Amount::less(const Amount& part) const {
+Amount Amount::saturating_sub(const Amount& part) const {
   return part < *this ? Amount(to_word(from_word(word_) - from_word(part.word_))) : Amount();
 }
 

@@ -33,7 +33,7 @@ public:
   friend Amount operator+(const Amount& left, const Amount& right);
   friend Amount operator*(const Amount& amount, std::int64_t times);
   /// Returns this amount minus `part`, or zero if `part` is larger.
-  Amount less(const Amount& part) const;
+  Amount saturating_sub(const Amount& part) const;
 
   const Word& word() const { return word_; }
   bool is_zero() const { return word_ == Word{}; }

@@ -5,7 +5,7 @@
 namespace depositd {
 
 Json parse_stored(std::string_view text) {
-  return read_json(text, {.max_depth = 2 * JsonReading().max_depth});
+  return read_json(text, {.max_depth = 2 * JsonReadOptions().max_depth});
 }
 
 Event make_event(const EventId& id, EventType type, Time time, JsonObject data) {

@@ -25,7 +25,7 @@ public:
   static constexpr std::size_t max_string_size = boost::json::string::max_size();
   static constexpr std::size_t max_key_size = boost::json::string::max_size();
 
-  explicit TreeBuilder(const JsonReading& reading) : values_left_(reading.max_values) {
+  explicit TreeBuilder(const JsonReadOptions& reading) : values_left_(reading.max_values) {
     if (reading.is_metadata) metadata_depth_ = 0;
     stack_.reset();
   }
@@ -147,7 +147,7 @@ private:
 
 }  // namespace
 
-Json read_json(std::string_view text, const JsonReading& reading) {
+Json read_json(std::string_view text, const JsonReadOptions& reading) {
   boost::json::parse_options options;
   options.max_depth = reading.max_depth;
   boost::json::basic_parser<TreeBuilder> parser(options, reading);

@@ -15,7 +15,7 @@
 // wrapper.
 namespace depositd {
 
-struct JsonReading {
+struct JsonReadOptions {
   std::size_t max_depth = 32;
   /// The limit on the number of values of all kinds. It bounds the memory that parsing takes.
   std::size_t max_values = std::numeric_limits<std::size_t>::max();
@@ -30,7 +30,7 @@ public:
 };
 
 /// Throws TooManyValues, or `boost::json::system_error` if the text is not JSON.
-Json read_json(std::string_view text, const JsonReading& reading = {});
+Json read_json(std::string_view text, const JsonReadOptions& reading = {});
 
 /// Use this in place of `boost::json::serialize` for any value that may hold metadata.
 std::string write_json(const Json& value);

@@ -40,12 +40,13 @@ public:
     network_.log_sources.push_back({network_.assets[0].contract, watched_.topic});
   }
 
-  /// Runs every kind of read, and returns the node's correct replies. Call number `turn` gets
-  /// `reply` instead. With `is_lacking`, the node refuses some methods, so the reader uses its
-  /// fallbacks, which have their own decoders.
-  std::vector<std::string> play(std::size_t turn, bool is_lacking, std::string_view reply) {
-    is_lacking_ = is_lacking;
-    turn_ = turn;
+  /// Runs every kind of read, and returns the node's correct replies. Call number `fuzzed_call`
+  /// gets `reply` instead. With `refuses_methods`, the node refuses some methods, so the reader
+  /// uses its fallbacks, which have their own decoders.
+  std::vector<std::string> run_reads(std::size_t fuzzed_call, bool refuses_methods,
+                                     std::string_view reply) {
+    is_lacking_ = refuses_methods;
+    turn_ = fuzzed_call;
     reply_ = reply;
     honest_.clear();
     const std::unique_ptr<BlockReader> reader = network_.family->open_block_reader(network_, *this);
@@ -117,7 +118,7 @@ private:
   Network network_;
   abi::EventSignature watched_ =
       abi::EventSignature::parse("Transfer(address indexed, address indexed, uint256)");
-  sandbox::Chain chain_{sandbox::suited_to(network_, {})};
+  sandbox::Chain chain_{sandbox::settings_for(network_, {})};
   BlockHeight first_ = chain_.head() + 1;
   std::unique_ptr<sandbox::Node> node_ = sandbox::simulate(network_, chain_);
   Address user_ = sandbox::sample_address(network_, 1);
@@ -133,16 +134,16 @@ private:
 }  // namespace
 
 Target replies(const ChainConfig& chain) {
-  const auto stage = std::make_shared<ScriptedNode>(chain);
+  const auto node = std::make_shared<ScriptedNode>(chain);
   // The first byte chooses which call gets the rest of the input as its reply, and whether the node
   // refuses some methods.
-  Target target{[stage](std::string_view input) {
+  Target target{[node](std::string_view input) {
     if (!input.empty())
-      stage->play(byte_data(input)[0] % 32U, (byte_data(input)[0] & 64U) != 0, input.substr(1));
+      node->run_reads(byte_data(input)[0] % 32U, (byte_data(input)[0] & 64U) != 0, input.substr(1));
   }};
-  for (const bool is_lacking : {false, true}) {
-    char lead = is_lacking ? 64 : 0;
-    for (const std::string& reply : stage->play(-1, is_lacking, "")) {
+  for (const bool refuses_methods : {false, true}) {
+    char lead = refuses_methods ? 64 : 0;
+    for (const std::string& reply : node->run_reads(-1, refuses_methods, "")) {
       target.seeds.push_back(lead + reply);
       if (contains_any(reply, {"-32601"})) target.seeds.push_back(lead + flat_trace);
       if (contains_any(reply, {"verbosity"})) target.seeds.push_back(lead + raw_block);

@@ -80,7 +80,8 @@ SecretBox Credentials::add_master_key(const os::Path& data_dir) {
   const int version = parse_master_keys(found).version() + 1;
   if (found.source == master_variable)
     throw InputError(
-        "all is under the newest master key. To rotate, add \",{}:\" and the output of `openssl "
+        "every secret is already sealed with the newest master key. To rotate, add \",{}:\" and "
+        "the output of `openssl "
         "rand -base64 32` to {}",
         version, master_variable);
 

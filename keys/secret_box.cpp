@@ -14,7 +14,7 @@ namespace depositd {
 namespace {
 
 constexpr char box_format = 1;
-constexpr std::size_t lead_size = 3;
+constexpr std::size_t prefix_size = 3;
 constexpr std::size_t nonce_size = 12;
 constexpr std::size_t tag_size = 16;
 
@@ -84,7 +84,7 @@ std::string SecretBox::lead() const {
 }
 
 int SecretBox::version_of(std::string_view sealed) {
-  if (sealed.size() < lead_size + nonce_size + tag_size || sealed.front() != box_format) return 0;
+  if (sealed.size() < prefix_size + nonce_size + tag_size || sealed.front() != box_format) return 0;
   return byte_data(sealed)[1] * 256 + byte_data(sealed)[2];
 }
 
@@ -102,7 +102,7 @@ std::optional<std::string> SecretBox::open(std::string_view sealed,
   const auto key = keys_.find(version_of(sealed));
   if (key == keys_.end()) return std::nullopt;
 
-  sealed.remove_prefix(lead_size);
+  sealed.remove_prefix(prefix_size);
   std::string tag(sealed.substr(sealed.size() - tag_size));
   sealed.remove_suffix(tag_size);
   std::optional<std::string> plain(std::in_place);

@@ -16,7 +16,7 @@ std::filesystem::file_time_type time_of_change(const os::Path& file) {
 
 /// The file holds three numbers: the day (counted from 1970), the amount paid out and the amount
 /// burnt.
-DailyGasSpend read_tally(const os::Path& file) {
+DailyGasSpend read_gas_spend(const os::Path& file) {
   if (!exists(file)) return {};
   std::istringstream fields(os::read_file(file, 4096));
   std::int64_t day = 0;
@@ -27,20 +27,21 @@ DailyGasSpend read_tally(const os::Path& file) {
   return {Day(std::chrono::days(day)), Amount::parse(paid_out), Amount::parse(burnt)};
 }
 
-void write_tally(const os::Path& file, const DailyGasSpend& tally) {
-  os::replace_private_file(file, std::format("{} {} {}\n", tally.day.time_since_epoch().count(),
-                                             tally.paid_out.to_string(), tally.burnt.to_string()));
+void write_gas_spend(const os::Path& file, const DailyGasSpend& gas_spend) {
+  os::replace_private_file(
+      file, std::format("{} {} {}\n", gas_spend.day.time_since_epoch().count(),
+                        gas_spend.paid_out.to_string(), gas_spend.burnt.to_string()));
 }
 
 /// Gas that was counted while the clock was ahead is moved to today. Otherwise that gas would use
 /// up the cap of every day until its future date.
-DailyGasSpend current_tally(const os::Path& file, Time now) {
-  DailyGasSpend tally = read_tally(file);
-  if (tally.day > day_of(now + max_clock_skew)) {
-    tally.day = day_of(now);
-    write_tally(file, tally);
+DailyGasSpend current_gas_spend(const os::Path& file, Time now) {
+  DailyGasSpend gas_spend = read_gas_spend(file);
+  if (gas_spend.day > day_of(now + max_clock_skew)) {
+    gas_spend.day = day_of(now);
+    write_gas_spend(file, gas_spend);
   }
-  return tally;
+  return gas_spend;
 }
 
 }  // namespace
@@ -74,9 +75,9 @@ std::optional<std::string> SweepSigner::reason_to_wait(const Network& network,
                                                        const std::vector<UnsignedTx>& unsigned_txs,
                                                        Time now) {
   const std::scoped_lock lock(mutex_);
-  DailyGasSpend tally = current_tally(tally_file(network), now);
+  DailyGasSpend gas_spend = current_gas_spend(gas_spend_file(network), now);
   for (const UnsignedTx& unsigned_tx : unsigned_txs) {
-    if (auto reason = tally.admit(unsigned_tx, rules, now)) return reason;
+    if (auto reason = gas_spend.admit(unsigned_tx, rules, now)) return reason;
   }
   return std::nullopt;
 }
@@ -90,24 +91,25 @@ SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, con
   if (!own) throw std::runtime_error("the keystore has no key for the address");
   if (find_asset(network.assets, sweep.contract) == nullptr)
     throw std::runtime_error("the asset is not configured");
-  DailyGasSpend tally = current_tally(tally_file(network), now);
-  if (const auto reason = tally.admit(unsigned_tx, rules, now)) throw std::runtime_error(*reason);
+  DailyGasSpend gas_spend = current_gas_spend(gas_spend_file(network), now);
+  if (const auto reason = gas_spend.admit(unsigned_tx, rules, now))
+    throw std::runtime_error(*reason);
 
-  SweepStep step = addressed(unsigned_tx, sweep, rules);
+  SweepStep step = with_parties(unsigned_tx, sweep, rules);
   const PrivateKey key = unsigned_tx.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
   const Address token = unsigned_tx.is_from_gas_wallet() ? Address() : sweep.contract;
-  write_tally(tally_file(network), tally);
+  write_gas_spend(gas_spend_file(network), gas_spend);
   family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
   step.signed_at = now;
   step.tx_outcome.state = StepState::pending;
   return step;
 }
 
-os::Path SweepSigner::tally_file(const Network& network) const {
+os::Path SweepSigner::gas_spend_file(const Network& network) const {
   return data_dir_ / std::format("gas-{}-{}", network.family->name(), network.identity);
 }
 
-SweepStep addressed(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules) {
+SweepStep with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules) {
   if (unsigned_tx.is_from_gas_wallet()) return {unsigned_tx, rules.gas_wallet, sweep.address};
   return {unsigned_tx, sweep.address, rules.treasury};
 }

@@ -40,7 +40,7 @@ public:
   const Keystore& keystore() const { return keystore_; }
 
 private:
-  os::Path tally_file(const Network& network) const;
+  os::Path gas_spend_file(const Network& network) const;
 
   os::Path file_;
   const SecretBox& secrets_;
@@ -51,6 +51,6 @@ private:
 };
 
 /// Returns a step that has the transaction's sender and recipient, and is not signed yet.
-SweepStep addressed(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
+SweepStep with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
 
 }  // namespace depositd

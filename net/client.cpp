@@ -139,14 +139,14 @@ private:
       std::erase_if(links, [&](const auto& link) { return link->idle_since < oldest; });
     }
     std::erase_if(idle_, [](const auto& entry) { return entry.second.empty(); });
-    sweep_timer_.expires_after(max_idle_time);
-    sweep_timer_.async_wait([this](error_code /*never cancelled*/) { close_idle_links(); });
+    idle_timer_.expires_after(max_idle_time);
+    idle_timer_.async_wait([this](error_code /*never cancelled*/) { close_idle_links(); });
   }
 
   /// This context only holds the pinned certificate.
   asio::ssl::context pinned_{asio::ssl::context::tls_client};
   std::map<Key, std::vector<std::unique_ptr<PooledLink>>> idle_;
-  asio::steady_timer sweep_timer_{io};
+  asio::steady_timer idle_timer_{io};
   std::thread thread_;
 };
 
@@ -222,8 +222,8 @@ private:
     const tcp::endpoint endpoint = untried_.back();
     untried_.pop_back();
     if (!untried_.empty()) {
-      grace_period_.expires_after(connect_timeout);
-      grace_period_.async_wait(then([this](error_code cancelled) {
+      connect_timer_.expires_after(connect_timeout);
+      connect_timer_.async_wait(then([this](error_code cancelled) {
         if (!cancelled && connecting_) link_->socket.close();
       }));
     }
@@ -233,13 +233,13 @@ private:
 
   void on_connected(error_code error) {
     connecting_ = false;
-    grace_period_.cancel();
+    connect_timer_.cancel();
     if (error) return untried_.empty() ? fail("cannot connect: " + error.message()) : connect();
     link_->socket.set_option(tcp::no_delay(true));
-    call_.origin.tls ? shake_hands() : write();
+    call_.origin.tls ? tls_handshake() : write();
   }
 
-  void shake_hands() {
+  void tls_handshake() {
     SSL* const ssl = link_->tls.emplace(link_->socket, pool_.tls).native_handle();
     const char* const host = call_.origin.host.c_str();
     const bool named =
@@ -260,7 +260,7 @@ private:
   void write() {
     if (call_.on_message) {
       deadline_.cancel();
-      return hold_websocket(std::move(link_), std::move(call_), std::exchange(done_, nullptr));
+      return run_websocket(std::move(link_), std::move(call_), std::exchange(done_, nullptr));
     }
     expect_reply();
     asio::async_write(*link_, asio::buffer(wire_), then([this](error_code error, std::size_t) {
@@ -369,7 +369,7 @@ private:
   void finish(Outcome outcome) {
     if (link_) link_->close();
     deadline_.cancel();
-    grace_period_.cancel();
+    connect_timer_.cancel();
     if (done_) std::exchange(done_, nullptr)(std::move(outcome));
   }
 
@@ -381,7 +381,7 @@ private:
   std::unique_ptr<PooledLink> link_;
   std::optional<http::response_parser<AppendedBody>> parser_;
   asio::steady_timer deadline_{pool_.io};
-  asio::steady_timer grace_period_{pool_.io};
+  asio::steady_timer connect_timer_{pool_.io};
   bool connecting_ = false;
   bool may_be_stale_ = false;
   /// True if the reply's head was malformed. The end of such a reply is uncertain, so the

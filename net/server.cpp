@@ -40,7 +40,7 @@ constexpr std::uint32_t max_request_header_bytes = 16 * 1024;
 constexpr std::size_t small_body_bytes = std::size_t{64} * 1024;
 
 /// The state that all connections of one server share.
-struct Commons {
+struct SharedState {
   Service& service;
   Duration head_timeout;
   ConnectionTable connections;
@@ -50,10 +50,10 @@ struct Commons {
 /// One connection, which carries one request at a time.
 class Session : public std::enable_shared_from_this<Session> {
 public:
-  Session(Socket socket, Commons& commons)
+  Session(Socket socket, SharedState& shared)
       : link_(std::move(socket)),
-        commons_(commons),
-        entry_(commons.connections.add([this] { close(); })) {}
+        shared_(shared),
+        entry_(shared.connections.add([this] { close(); })) {}
   ~Session() { leave(); }
 
   void start(std::optional<asio::ssl::context>& tls) {
@@ -61,13 +61,14 @@ public:
     link_.socket.set_option(tcp::no_delay(true), ignored);
     const std::string peer = link_.socket.remote_endpoint(ignored).address().to_string();
     peer_ = peer.substr(0, peer.find('%'));
-    close_after(commons_.head_timeout);
-    if (!tls) return greet();
+    close_after(shared_.head_timeout);
+    if (!tls) return begin_session();
 
     link_.tls.emplace(link_.socket, *tls)
-        .async_handshake(
-            asio::ssl::stream_base::server,
-            [self = shared_from_this()](error_code error) { self->go_on(error, &Session::greet); });
+        .async_handshake(asio::ssl::stream_base::server,
+                         [self = shared_from_this()](error_code error) {
+                           self->continue_with(error, &Session::begin_session);
+                         });
   }
 
 private:
@@ -75,10 +76,10 @@ private:
   using Step = void (Session::*)();
 
   /// A read or a write can succeed just before its connection is closed to make room.
-  void go_on(error_code error, Step next) { error || !entry_ ? close() : (this->*next)(); }
+  void continue_with(error_code error, Step next) { error || !entry_ ? close() : (this->*next)(); }
 
-  void greet() {
-    commons_.connections.is_overfull() ? refuse(503, "too many connections") : expect_head();
+  void begin_session() {
+    shared_.connections.is_overfull() ? refuse(503, "too many connections") : expect_head();
   }
 
   void await_request() {
@@ -106,7 +107,7 @@ private:
     link_.async_read_some(input_.prepare(size),
                           [self = shared_from_this(), next](error_code error, std::size_t count) {
                             self->input_.commit(count);
-                            self->go_on(error, next);
+                            self->continue_with(error, next);
                           });
   }
 
@@ -125,7 +126,7 @@ private:
     if (parser_->is_header_done()) {
       enter(State::waiting);
     } else if (!std::exchange(is_head_timed_, true)) {
-      close_after(commons_.head_timeout);
+      close_after(shared_.head_timeout);
     }
     read(&Session::parse);
   }
@@ -138,7 +139,7 @@ private:
     }
     if (parser_->is_done()) return dispatch();
 
-    const auto admitted = commons_.service.admit_body(request_);
+    const auto admitted = shared_.service.admit_body(request_);
     if (!admitted) return respond(admitted.error(), /*keep_alive=*/false);
     max_body_bytes_ = *admitted;
     parser_->body_limit(max_body_bytes_);
@@ -153,9 +154,9 @@ private:
   void queue_upload(std::size_t size) {
     deadline_.expires_after(transfer_timeout);
     deadline_.async_wait([self = shared_from_this()](error_code /*cancelled at its turn*/) {
-      self->go_on({}, &Session::begin_upload);
+      self->continue_with({}, &Session::begin_upload);
     });
-    upload_ = commons_.uploads.add(size, [this] { deadline_.cancel(); });
+    upload_ = shared_.uploads.add(size, [this] { deadline_.cancel(); });
   }
 
   void begin_upload() {
@@ -175,7 +176,7 @@ private:
     deadline_.cancel();
     enter(State::busy);
     request_.body = std::move(parser_->get().body());
-    commons_.service.handle(
+    shared_.service.handle(
         std::move(request_), [self = shared_from_this()](Response response) mutable {
           const auto executor = self->link_.get_executor();
           asio::dispatch(executor, [self = std::move(self), response = std::move(response)] {
@@ -187,7 +188,7 @@ private:
   void refuse_body() { refuse(413, std::format("the body is over {} bytes", max_body_bytes_)); }
 
   void refuse(int status, const std::string& reason) {
-    respond(commons_.service.refusal(request_, status, reason), /*keep_alive=*/false);
+    respond(shared_.service.refusal(request_, status, reason), /*keep_alive=*/false);
   }
 
   void respond(const Response& response, bool keep_alive) {
@@ -208,7 +209,7 @@ private:
     asio::async_write(link_, asio::buffer(output_),
                       [self = shared_from_this(), next](error_code error, std::size_t) {
                         std::string().swap(self->output_);
-                        self->go_on(error, next);
+                        self->continue_with(error, next);
                       });
   }
 
@@ -240,24 +241,24 @@ private:
   }
 
   void enter(State state) {
-    if (entry_) commons_.connections.move(*entry_, state);
+    if (entry_) shared_.connections.move(*entry_, state);
   }
 
   /// Removes the connection from the upload queue and from the connection table.
   void leave() {
     end_upload();
-    if (entry_) commons_.connections.remove(*std::exchange(entry_, std::nullopt));
+    if (entry_) shared_.connections.remove(*std::exchange(entry_, std::nullopt));
   }
 
   void end_upload() {
     if (!upload_) return;
     std::string().swap(parser_->get().body());
-    commons_.uploads.remove(*std::exchange(upload_, std::nullopt));
+    shared_.uploads.remove(*std::exchange(upload_, std::nullopt));
   }
 
   Link link_;
   std::string peer_;
-  Commons& commons_;
+  SharedState& shared_;
   /// None once the connection is closed.
   std::optional<ConnectionTable::Entry> entry_;
   std::optional<UploadQueue::Entry> upload_;
@@ -295,8 +296,8 @@ class Server::Listener {
 public:
   Listener(const tcp::endpoint& endpoint, Service& service, const std::optional<TlsFiles>& tls,
            const ServerLimits& limits)
-      : commons_{service, limits.head_timeout, ConnectionTable(limits.connections),
-                 UploadQueue(limits.upload_bytes)},
+      : shared_{service, limits.head_timeout, ConnectionTable(limits.connections),
+                UploadQueue(limits.upload_bytes)},
         tls_(server_context(tls)),
         acceptor_(io_, endpoint),
         endpoint_(acceptor_.local_endpoint()) {
@@ -330,17 +331,17 @@ private:
       if (error) {
         // The pause keeps a lasting error, such as having no file descriptor left, from causing a
         // busy loop.
-        if (error == asio::error::no_descriptors) commons_.connections.close_quietest();
+        if (error == asio::error::no_descriptors) shared_.connections.close_quietest();
         pause_.expires_after(100ms);
         return pause_.async_wait([this](error_code /*never cancelled*/) { accept(); });
       }
-      commons_.connections.make_room();
+      shared_.connections.make_room();
       accept();
-      std::make_shared<Session>(std::move(socket), commons_)->start(tls_);
+      std::make_shared<Session>(std::move(socket), shared_)->start(tls_);
     });
   }
 
-  Commons commons_;
+  SharedState shared_;
   std::optional<asio::ssl::context> tls_;
   asio::io_context io_{1};
   tcp::acceptor acceptor_;

@@ -69,7 +69,7 @@ private:
     stream_.async_read(input_, then(&Subscription::pass_on));
   }
 
-  void pass_on() { call_.on_message() ? read() : finish("it is no longer wanted"); }
+  void pass_on() { call_.on_message() ? read() : finish("the subscription was cancelled"); }
 
   void finish(std::string reason) {
     link_->close();
@@ -85,7 +85,7 @@ private:
 
 }  // namespace
 
-void hold_websocket(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done) {
+void run_websocket(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done) {
   std::make_shared<Subscription>(std::move(link), std::move(call), std::move(done))->start();
 }
 

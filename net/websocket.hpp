@@ -11,6 +11,6 @@ struct Link;
 
 /// Upgrades a connected link to a WebSocket for a call that has `on_message`, and keeps the link
 /// open until the call ends.
-void hold_websocket(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done);
+void run_websocket(std::shared_ptr<Link> link, Call call, std::function<void(Outcome)> done);
 
 }  // namespace depositd::net

@@ -21,11 +21,11 @@ InputError file_error(std::string_view action, const Path& path) {
 /// Writes a temporary file, and then calls `place` to give the file its final name.
 void publish_file(const Path& path, std::string_view content,
                   int (*place)(const char*, const char*)) {
-  const Path unsigned_tx = path.string() + ".new";
+  const Path temporary = path.string() + ".new";
   // A crash can leave the temporary name as a second link to the real file, which must not be
   // overwritten.
-  unlink(unsigned_tx.c_str());
-  const File file(unsigned_tx, O_WRONLY | O_CREAT | O_EXCL);
+  unlink(temporary.c_str());
+  const File file(temporary, O_WRONLY | O_CREAT | O_EXCL);
   // When root replaces a file, the file keeps its owner, so that the service can still read it.
   struct stat old{};
   const bool keeps_owner = geteuid() != 0 || stat(path.c_str(), &old) != 0 ||
@@ -33,9 +33,9 @@ void publish_file(const Path& path, std::string_view content,
   const bool is_done =
       keeps_owner &&
       write(file.descriptor(), content.data(), content.size()) == std::ssize(content) &&
-      fsync(file.descriptor()) == 0 && place(unsigned_tx.c_str(), path.c_str()) == 0;
+      fsync(file.descriptor()) == 0 && place(temporary.c_str(), path.c_str()) == 0;
   const int cause = errno;
-  unlink(unsigned_tx.c_str());
+  unlink(temporary.c_str());
   errno = cause;
   if (!is_done) throw file_error("create", path);
   fsync(File(std::filesystem::absolute(path).parent_path(), O_RDONLY).descriptor());

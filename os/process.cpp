@@ -75,8 +75,8 @@ void Process::signal(int number) const {
   if (!exit_code_) kill(id_, number);
 }
 
-std::optional<int> Process::wait(Duration grace_period) {
-  const auto deadline = std::chrono::steady_clock::now() + grace_period;
+std::optional<int> Process::wait(Duration timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!exit_code_) {
     int status = 0;
     if (waitpid(id_, &status, WNOHANG) == id_) {

@@ -47,8 +47,8 @@ public:
   void signal(int number) const;
 
   /// Returns the exit code, or 128 plus the number of the signal that ended the process. Returns no
-  /// value if the process is still running after `grace_period`.
-  std::optional<int> wait(Duration grace_period);
+  /// value if the process is still running after `timeout`.
+  std::optional<int> wait(Duration timeout);
 
 private:
   pid_t id_ = -1;

@@ -63,11 +63,11 @@ std::string text_at(const boost::json::value& value, std::string_view pointer) {
   return std::string(value.at_pointer(pointer).as_string());
 }
 
-void wait_for(std::string_view what, const std::function<bool()>& is_met, Duration grace_period) {
-  const auto deadline = std::chrono::steady_clock::now() + grace_period;
+void wait_for(std::string_view what, const std::function<bool()>& is_met, Duration timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!is_met()) {
     if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error(std::format("waited in vain for {}", what));
+      throw std::runtime_error(std::format("timed out waiting for {}", what));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

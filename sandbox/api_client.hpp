@@ -41,8 +41,8 @@ private:
 std::string text_at(const boost::json::value& value, std::string_view pointer);
 
 /// Calls `is_met` until it is true. Throws, naming `what`, if that takes longer than
-/// `grace_period`.
+/// `timeout`.
 void wait_for(std::string_view what, const std::function<bool()>& is_met,
-              Duration grace_period = std::chrono::seconds(30));
+              Duration timeout = std::chrono::seconds(30));
 
 }  // namespace depositd::sandbox

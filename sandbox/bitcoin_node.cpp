@@ -34,7 +34,7 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
   if (method == "getrawtransaction" && params.at(1) == 2) {
     const auto block = chain_.block_of(TxHash(hash()));
     if (!block) throw RpcFailure(-5, "No such transaction found in the provided block");
-    return '{' + transaction(block->payments[place_of(*block, TxHash(hash()))], true) + '}';
+    return '{' + transaction(block->payments[index_of(*block, TxHash(hash()))], true) + '}';
   }
   if (method == "getrawtransaction" || method == "getmempoolentry")
     return about_transaction(method, TxHash(hash()));
@@ -80,7 +80,7 @@ std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts
   std::vector<const Payment*> outputs;
   SignedAmount earlier;
   bool is_before = true;
-  const auto blocks = chain_.busy_blocks();
+  const auto blocks = chain_.blocks_with_payments();
   for (const auto& block : blocks) {
     for (const Payment& other : block->payments) {
       is_before = is_before && other.tx_hash != payment.tx_hash;
@@ -117,7 +117,7 @@ std::string BitcoinNode::about_transaction(std::string_view method, const TxHash
   if (!block || method == "getmempoolentry")
     throw RpcFailure(-5, "No such mempool or blockchain transaction");
   return std::format(R"({{{},"blockhash":"{}"}})",
-                     transaction(block->payments[place_of(*block, tx_hash)]), hex(block->id.hash));
+                     transaction(block->payments[index_of(*block, tx_hash)]), hex(block->id.hash));
 }
 
 std::string BitcoinNode::unspent(const boost::json::array& descriptors) const {

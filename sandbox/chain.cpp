@@ -128,14 +128,14 @@ std::shared_ptr<const Block> Chain::find(const BlockHash& hash) const {
 }
 
 std::shared_ptr<const Block> Chain::block_of(const TxHash& tx_hash) const {
-  for (const auto& block : busy_blocks()) {
+  for (const auto& block : blocks_with_payments()) {
     const auto& payments = block->payments;
     if (std::ranges::contains(payments, tx_hash, &Payment::tx_hash)) return block;
   }
   return nullptr;
 }
 
-std::vector<std::shared_ptr<const Block>> Chain::busy_blocks() const {
+std::vector<std::shared_ptr<const Block>> Chain::blocks_with_payments() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::shared_ptr<const Block>> blocks;
   for (const auto& [height, block] : mined_) {

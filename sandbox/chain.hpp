@@ -95,7 +95,7 @@ public:
   std::shared_ptr<const Block> block_of(const TxHash& tx_hash) const;
 
   /// Returns the blocks that hold payments, oldest first.
-  std::vector<std::shared_ptr<const Block>> busy_blocks() const;
+  std::vector<std::shared_ptr<const Block>> blocks_with_payments() const;
 
   /// Returns what the address has received minus what it has paid, up to the block at `height`.
   Amount balance(const Holding& holding, BlockHeight height) const;

@@ -73,7 +73,7 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
   if (method == "eth_getTransactionReceipt") {
     const TxHash hash(bytes_in(params.at(0)));
     const auto block = chain_.block_of(hash);
-    return block ? wire_.receipt(*block, place_of(*block, hash)) : "null";
+    return block ? wire_.receipt(*block, index_of(*block, hash)) : "null";
   }
   if (method == "eth_getBlockByNumber" || method == "eth_getBlockByHash") {
     const auto block = block_named(params.at(0));
@@ -96,7 +96,7 @@ std::string EvmNode::trace(std::string_view method, const boost::json::value& su
   const TxHash hash(bytes_in(subject));
   const auto block = chain_.block_of(hash);
   if (!block) throw RpcFailure(-32000, "transaction not found");
-  return evm::Wire::call_trace(block->payments[place_of(*block, hash)]);
+  return evm::Wire::call_trace(block->payments[index_of(*block, hash)]);
 }
 
 std::string EvmNode::nonce(const boost::json::array& params) const {
@@ -104,7 +104,7 @@ std::string EvmNode::nonce(const boost::json::array& params) const {
   const auto last = block_named(params.at(1));
   if (!last) throw RpcFailure(-32000, "header not found");
   std::int64_t count = 0;
-  for (const auto& block : chain_.busy_blocks()) {
+  for (const auto& block : chain_.blocks_with_payments()) {
     if (block->id.height <= last->id.height)
       count += std::ranges::count(block->payments, sender, &Payment::from);
   }

@@ -10,7 +10,7 @@
 
 namespace depositd::sandbox {
 
-Chain::Settings suited_to(const Network& network, Chain::Settings settings) {
+Chain::Settings settings_for(const Network& network, Chain::Settings settings) {
   const std::string_view kind = network.family->kind();
   if (kind == "bitcoin") settings.finality_lag = network.options.at("final_after") - 1;
   settings.skips = kind == "solana";

@@ -9,7 +9,7 @@
 namespace depositd::sandbox {
 
 /// Returns `settings`, adjusted to what the network's family needs from a simulated chain.
-Chain::Settings suited_to(const Network& network, Chain::Settings settings);
+Chain::Settings settings_for(const Network& network, Chain::Settings settings);
 
 /// Returns a simulated node of the network, which serves `chain`. `network` and `chain` must
 /// outlive the node.

@@ -104,7 +104,7 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
     if (!found || found->id.height > top) return "null";
     return std::format(
         R"({{{},"slot":{}}})",
-        solana_transaction(found->payments[place_of(*found, signature)], /*is_full=*/true),
+        solana_transaction(found->payments[index_of(*found, signature)], /*is_full=*/true),
         found->id.height.value);
   }
 
@@ -163,7 +163,7 @@ std::string SolanaNode::signatures(const Address& account, BlockHeight top,
       settings.contains("before") ? id_in<TxHash>(settings.at("before")) : TxHash();
   std::vector<std::string> rows;
   bool is_before = true;
-  for (const auto& block : chain_.busy_blocks()) {
+  for (const auto& block : chain_.blocks_with_payments()) {
     for (const Payment& payment : block->payments) {
       is_before = is_before && payment.tx_hash != before && block->id.height <= top;
       if (!is_before ||

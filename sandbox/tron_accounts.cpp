@@ -189,7 +189,7 @@ TronAccounts::State TronAccounts::state_of(const Address& account) const {
           state.promised + payment.fee + (payment.contract.empty() ? payment.amount : Amount());
   }
   std::vector<Payment> payments;
-  for (const auto& block : chain_.busy_blocks()) {
+  for (const auto& block : chain_.blocks_with_payments()) {
     payments.append_range(block->payments);
   }
   payments.append_range(pending);
@@ -251,7 +251,8 @@ void TronAccounts::execute(Operation& operation, std::int64_t size) const {
     operation.bandwidth = size;
   }
   const std::int64_t coins =
-      parse_integer(chain_.balance({payment.from}, chain_.head()).less(sender.promised).to_string())
+      parse_integer(
+          chain_.balance({payment.from}, chain_.head()).saturating_sub(sender.promised).to_string())
           .value();
   if (coins < fee) throw Refused("BANDWITH_ERROR", "Account resource insufficient error.");
   if (coins < fee + (operation.type == ContractType::transfer ? operation.sun : 0))

@@ -132,7 +132,7 @@ std::optional<std::string> TronNode::wallet(std::string_view method,
   if (method == "gettransactioninfobyid") {
     const TxHash id = token::parse_tx_hash(arguments.at("value").as_string());
     const auto block = shown(chain_.block_of(id));
-    return block ? tron_receipt(*block, place_of(*block, id)) : "{}";
+    return block ? tron_receipt(*block, index_of(*block, id)) : "{}";
   }
   if (method == "getaccount") {
     const Amount balance = chain_.balance({account_in(arguments, "address")}, top);
@@ -177,7 +177,7 @@ std::string TronNode::history(const net::Target& target) const {
   const Time to(Duration(number("max_timestamp", Duration::max().count())));
 
   std::vector<std::string> rows;
-  for (const auto& block : chain_.busy_blocks()) {
+  for (const auto& block : chain_.blocks_with_payments()) {
     if (block->time < from || block->time > to) continue;
     for (const Payment& payment : block->payments) {
       if (payment.to == owner && payment.contract == contract && !payment.fails) {

@@ -30,7 +30,7 @@ std::string list_of(const Block& block, Write write) {
   return json + "]";
 }
 
-inline std::size_t place_of(const Block& block, const TxHash& tx_hash) {
+inline std::size_t index_of(const Block& block, const TxHash& tx_hash) {
   return std::ranges::find(block.payments, tx_hash, &Payment::tx_hash) - block.payments.begin();
 }
 

@@ -96,12 +96,12 @@ void PrivateServer::claim_folder() {
 
 /// The cluster is created under a temporary name, so that a crash cannot leave half a cluster.
 void PrivateServer::create_cluster() const {
-  const os::Path unsigned_tx = home_ / "cluster.new";
-  remove_all(unsigned_tx);
+  const os::Path new_cluster = home_ / "cluster.new";
+  remove_all(new_cluster);
   os::Process initdb(command(
-      "initdb", {"-D", unsigned_tx, "-U", "depositd", "-A", "trust", "-E", "UTF8", "--locale=C"}));
+      "initdb", {"-D", new_cluster, "-U", "depositd", "-A", "trust", "-E", "UTF8", "--locale=C"}));
   if (initdb.wait(5min) != 0) throw InputError("{}", failure("could not be created"));
-  rename(unsigned_tx, home_ / "cluster");
+  rename(new_cluster, home_ / "cluster");
   fsync(folder_.descriptor());
 }
 
@@ -117,8 +117,8 @@ os::Command PrivateServer::command(std::string_view program,
 
 void PrivateServer::keep_running(const std::future<void>& stopping,
                                  std::promise<void>& exited) const {
-  const auto is_stopping = [&](Duration grace_period) {
-    return stopping.wait_for(grace_period) == std::future_status::ready;
+  const auto is_stopping = [&](Duration timeout) {
+    return stopping.wait_for(timeout) == std::future_status::ready;
   };
   bool has_exited = false;
   do {

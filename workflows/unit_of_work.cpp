@@ -52,7 +52,7 @@ void UnitOfWork::report(const DepositView& view, const std::string& network) {
   if (attribution.purpose == Purpose::order && !is_held) {
     Order& order = orders_.at(attribution.order.value());
     order.deposit = deposit.id;
-    move(order, parse_enum<OrderStatus>(to_string(deposit.status)), &view);
+    set_order_status(order, parse_enum<OrderStatus>(to_string(deposit.status)), &view);
   }
   if (attribution.problem && deposit.status == DepositStatus::detected) {
     open(exception_about(view, network, *attribution.problem), {}, &view);
@@ -64,7 +64,7 @@ void UnitOfWork::report(const DepositView& view, const std::string& network) {
   }
 }
 
-void UnitOfWork::move(Order& order, OrderStatus status, const DepositView* payment) {
+void UnitOfWork::set_order_status(Order& order, OrderStatus status, const DepositView* payment) {
   order.enter(status, now_);
   changed_orders_.insert(order.id);
   add(order_event(order, payment, now_));

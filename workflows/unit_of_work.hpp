@@ -35,7 +35,7 @@ public:
   /// deposit's order or exception.
   void report(const DepositView& view, const std::string& network);
 
-  void move(Order& order, OrderStatus status, const DepositView* payment = nullptr);
+  void set_order_status(Order& order, OrderStatus status, const DepositView* payment = nullptr);
 
   /// Opens an exception. If a locked exception has the same id, reopens that exception instead,
   /// unless it is already open or its money is settled.

@@ -11,7 +11,8 @@ namespace {
 /// block can pay.
 class AddressLoader final : public ChainWorker<AddressLoaderActor> {
 public:
-  AddressLoader(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "registrar") {}
+  AddressLoader(Self self, ChainContext chain)
+      : ChainWorker(self, std::move(chain), "address_loader") {}
 
   Behavior make_behavior() {
     run(work());

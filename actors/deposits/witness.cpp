@@ -4,8 +4,8 @@
 #include <set>
 
 #include "actors/chain_worker.hpp"
+#include "actors/scan/block_read.hpp"
 #include "actors/scan/provider_readers.hpp"
-#include "actors/scan/reading.hpp"
 #include "core/pacing.hpp"
 #include "store/deposits/deposits.hpp"
 #include "workflows/scan/progress.hpp"
@@ -74,10 +74,10 @@ private:
     for (std::size_t provider = 0; provider < states_.size(); ++provider) {
       asked.push_back(ask_provider(readers_.at(provider), states_[provider], deposits));
     }
-    std::vector<CheckedBlocks> readings;
-    readings.reserve(asked.size());
+    std::vector<CheckedBlocks> checked_blocks;
+    checked_blocks.reserve(asked.size());
     for (const Task<CheckedBlocks>& one : asked) {
-      readings.push_back(co_await one);
+      checked_blocks.push_back(co_await one);
     }
 
     RereadResult reread;
@@ -85,7 +85,7 @@ private:
     std::string dispute;
     bool is_decided = false;
     for (const Deposit& deposit : deposits) {
-      const std::vector<WitnessAnswer> answers = answers_on(deposit, readings);
+      const std::vector<WitnessAnswer> answers = answers_on(deposit, checked_blocks);
       const WitnessDecision decision =
           decide_credit(answers, deposit.witness == WitnessState::disputed);
       if (decision == WitnessDecision::wait && deposit.witness != WitnessState::disputed) continue;
@@ -97,7 +97,7 @@ private:
         unproven_since_.erase(deposit.id);
         report(ChainError::Part::waiver,
                decision == WitnessDecision::waived
-                   ? "credits go ahead on one provider's word, as no other can check them"
+                   ? "deposits are credited from one provider alone, as no other can check them"
                    : "");
       }
       reread.decisions[deposit.id] = decision;
@@ -105,7 +105,7 @@ private:
     }
     // The audit may already have passed these blocks, so their real contents are recorded here.
     for (const BlockHeight height : refuted) {
-      reread.contents.add(readings.front().at(height).contents);
+      reread.contents.add(checked_blocks.front().at(height).contents);
     }
     report(ChainError::Part::dispute, dispute);
     if (!reread.decisions.empty()) {
@@ -116,18 +116,18 @@ private:
   }
 
   std::vector<WitnessAnswer> answers_on(const Deposit& deposit,
-                                        const std::vector<CheckedBlocks>& readings) {
+                                        const std::vector<CheckedBlocks>& checked_blocks) {
     std::vector<WitnessAnswer> answers;
-    for (const auto& [state, reading] : std::views::zip(states_, readings)) {
-      answers.push_back(answer_of(state, reading, deposit));
+    for (const auto& [state, checked_block] : std::views::zip(states_, checked_blocks)) {
+      answers.push_back(answer_of(state, checked_block, deposit));
     }
     return answers;
   }
 
-  WitnessAnswer answer_of(const ProviderState& state, const CheckedBlocks& readings,
+  WitnessAnswer answer_of(const ProviderState& state, const CheckedBlocks& checked_blocks,
                           const Deposit& deposit) {
-    const auto found = readings.find(deposit.transfer.block.height);
-    if (found == readings.end())
+    const auto found = checked_blocks.find(deposit.transfer.block.height);
+    if (found == checked_blocks.end())
       return has_waited(state.quiet_since) ? WitnessAnswer::silent : WitnessAnswer::not_yet;
     const WitnessAnswer given = found->second.answers.at(deposit.id);
     if (given != WitnessAnswer::cannot_tell) return given;
@@ -147,16 +147,16 @@ private:
     for (const Deposit& deposit : deposits) {
       by_block[deposit.transfer.block.height].push_back(deposit);
     }
-    CheckedBlocks readings;
+    CheckedBlocks checked_blocks;
     bool is_alive = false;
     try {
       const Header finalized = co_await reader.finalized();
       for (const auto& [height, in_block] : by_block) {
         if (height > finalized.id.height) break;
         CheckedBlock checked = co_await read_block(reader, state.evidence.get(), height, in_block);
-        readings[height] = std::move(checked);
+        checked_blocks[height] = std::move(checked);
       }
-      is_alive = readings.size() == by_block.size();
+      is_alive = checked_blocks.size() == by_block.size();
       if (!is_alive) {
         const Header head = co_await reader.head();
         is_alive = head.id.height > state.head;
@@ -167,7 +167,7 @@ private:
     }
     state.quiet_since =
         is_alive ? std::nullopt : std::optional(state.quiet_since.value_or(instant()));
-    co_return readings;
+    co_return checked_blocks;
   }
 
   /// Returns the transfers that pay the address of any of these deposits. The returned transfers

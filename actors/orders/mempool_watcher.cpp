@@ -6,8 +6,8 @@
 #include "actors/scan/provider_failover.hpp"
 #include "actors/scan/shards.hpp"
 #include "async/gather.hpp"
-#include "store/orders/pending.hpp"
-#include "workflows/orders/pending.hpp"
+#include "store/orders/pending_payments.hpp"
+#include "workflows/orders/pending_payments.hpp"
 
 namespace depositd {
 namespace {
@@ -18,7 +18,8 @@ using namespace std::chrono_literals;
 /// once, which costs one call. The newest transactions are read before the backlog.
 class MempoolWatcher final : public ChainWorker<MempoolWatcherActor> {
 public:
-  MempoolWatcher(Self self, ChainContext chain) : ChainWorker(self, std::move(chain), "lookout") {}
+  MempoolWatcher(Self self, ChainContext chain)
+      : ChainWorker(self, std::move(chain), "mempool_watcher") {}
 
   Behavior make_behavior() {
     run(work());

@@ -69,7 +69,8 @@ store::GasLevel SweepHealth::gas_level() const {
     lacking = lacking + wait.lacking_gas;
   }
   store::GasLevel level = level_;
-  level.shortfall = lacking.less(level.balance.value_or(Amount()).less(promised_));
+  level.shortfall =
+      lacking.saturating_sub(level.balance.value_or(Amount()).saturating_sub(promised_));
   return level;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Returns the transfers that a successful step made. A token contract can return false or nothing,
 /// so only its log shows that money has moved. Without that log, the step is marked as failed.
-Transfers settle_transfer(const Sweep& sweep, const SweepStep& step, ObservedTx& observed) {
+Transfers verify_transfer(const Sweep& sweep, const SweepStep& step, ObservedTx& observed) {
   const BlockId block{observed.tx_outcome.block.value()};
   if (sweep.contract.empty())
     return {Transfer{.block = block,
@@ -56,7 +56,7 @@ Task<> SweepRound::begin() {
 Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
   SweepUpdate update;
   update.sweep = sweep;
-  if (!is_worth_following(sweep, fee_market_.finalized.id.height)) co_return update;
+  if (!needs_polling(sweep, fee_market_.finalized.id.height)) co_return update;
 
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
     const SweepStep& step = update.sweep.steps[place];
@@ -65,11 +65,11 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
     if (observed.tx_outcome == step.tx_outcome) continue;
 
     if (step.kind == StepKind::transfer && observed.tx_outcome.state == StepState::succeeded)
-      update.outflows = settle_transfer(sweep, step, observed);
+      update.outflows = verify_transfer(sweep, step, observed);
     // The gas wallet's balance is read later, so that balance already includes this step's cost.
     if (step.tx_outcome.state == StepState::pending &&
         observed.tx_outcome.state != StepState::pending)
-      promised_ = promised_.less(step.gas_wallet_cost());
+      promised_ = promised_.saturating_sub(step.gas_wallet_cost());
     if (!update.sweep.outcome) update.sweep.reason.clear();
     apply_outcome(update.sweep, place, observed.tx_outcome);
   }
@@ -98,7 +98,7 @@ Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
   const SweepAction move = next_action(sweep, now, rules_.replace_after);
   const SweepStep* const replaced = move.kind == SweepAction::Kind::replace ? move.step : nullptr;
   Quote quote;
-  if (move.kind == SweepAction::Kind::plan) quote = co_await quote_afresh(sweep, now);
+  if (move.kind == SweepAction::Kind::plan) quote = co_await quote_new(sweep, now);
   if (move.kind == SweepAction::Kind::replace)
     quote = co_await quote_replacement(sweep, *move.step);
   if (move.kind == SweepAction::Kind::reclaim)
@@ -114,9 +114,9 @@ Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
   for (const UnsignedTx& unsigned_tx : quote.steps) {
     need = need + unsigned_tx.gas_wallet_cost();
   }
-  if (replaced != nullptr) need = need.less(replaced->gas_wallet_cost());
+  if (replaced != nullptr) need = need.saturating_sub(replaced->gas_wallet_cost());
   Amount spare;
-  if (!need.is_zero()) spare = (co_await gas_balance()).less(promised_);
+  if (!need.is_zero()) spare = (co_await gas_balance()).saturating_sub(promised_);
 
   const std::optional<std::string> reason = reason_to_wait(sweep, quote.steps, replaced, rules_);
   const bool lacks_gas = !reason && need > spare;
@@ -131,7 +131,7 @@ Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
     next.parameters.nonce =
         co_await free_nonce(next.is_from_gas_wallet() ? rules_.gas_wallet : sweep.address);
   }
-  update.rest = std::move(quote.steps);
+  update.remaining_steps = std::move(quote.steps);
   co_return Amount();
 }
 
@@ -146,7 +146,7 @@ Task<Amount> SweepRound::gas_balance() {
   co_return *gas_balance_;
 }
 
-Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
+Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
   if (!pending_work_.blocker.empty()) hold(sweep, pending_work_.blocker, now);
   const bool lags = std::ranges::any_of(sweep.steps, [&](const SweepStep& step) {
     return step.tx_outcome.block > fee_market_.head.id.height;
@@ -167,7 +167,7 @@ Task<Quote> SweepRound::quote_afresh(Sweep& sweep, Time now) {
   const UnsignedTx& transfer =
       *std::ranges::find(quote.steps, StepKind::transfer, &UnsignedTx::kind);
   if (sweep.contract.empty() && transfer.amount <= transfer.parameters.max_fee())
-    co_return Quote::refusal(SweepStatus::skipped, "it would cost more than it moves");
+    co_return Quote::refusal(SweepStatus::skipped, "the fee would exceed the amount");
   sweep.amount = transfer.amount;
   co_return quote;
 }
@@ -179,7 +179,7 @@ Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SweepStep& stuck) 
   if (free >= stuck.parameters.nonce)
     co_return co_await sender_.follow_up(fee_market_, sweep, stuck);
 
-  const TxOutcome stranded{StepState::dropped, {}, {}, "its nonce lay beyond a gap"};
+  const TxOutcome stranded{StepState::dropped, {}, {}, "a lower nonce is unused"};
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
     if (sweep.steps[place].shares_nonce(stuck)) apply_outcome(sweep, place, stranded);
   }

@@ -36,7 +36,7 @@ public:
 
 private:
   Task<ObservedTx> follow_step(const SweepStep& step);
-  Task<Quote> quote_afresh(Sweep& sweep, Time now);
+  Task<Quote> quote_new(Sweep& sweep, Time now);
   Task<Quote> quote_replacement(Sweep& sweep, const SweepStep& stuck);
   Task<std::optional<std::int64_t>> free_nonce(Address account);
   bool is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const;

@@ -66,7 +66,7 @@ private:
       Duration wait{};
       std::string error_text;
       try {
-        if (!epoch_) epoch_ = co_await attribution();
+        if (!epoch_) epoch_ = co_await claim_epoch();
         wait = co_await take_round();
         backoff.reset();
       } catch (const ProviderError& error) {
@@ -142,7 +142,7 @@ private:
     std::optional<Sweep> sweep = update.sweep;
     const bool is_over =
         next_action(*sweep, now(), rules_.replace_after).kind == SweepAction::Kind::end;
-    if (!update.rest.empty() || has_changed(before, *sweep) || is_over ||
+    if (!update.remaining_steps.empty() || has_changed(before, *sweep) || is_over ||
         (is_planned && sweep->steps.empty()))
       sweep = co_await record(std::move(update));
     if (!sweep || sweep->is_dry_run) co_return sweep;
@@ -214,7 +214,7 @@ private:
     }
   }
 
-  Task<std::int64_t> attribution() {
+  Task<std::int64_t> claim_epoch() {
     return transact([network = chain().config.network.key(),
                      wallet = rules_.gas_wallet](store::Transaction& transaction) {
       return store::claim_sweeper(transaction, network, wallet);

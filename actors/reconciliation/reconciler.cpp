@@ -20,7 +20,7 @@ public:
 
   Behavior make_behavior() {
     run(work());
-    run(listen_for_silence());
+    run(watch_for_silence());
     return {resumption(), [this](const Wake& /*request*/) { woken_.raise(); }};
   }
 
@@ -33,7 +33,7 @@ private:
       if (due) {
         co_await reconcile(due->id);
       } else {
-        if (co_await begin_extras()) co_await reconcile(std::nullopt);
+        if (co_await start_extra_checks()) co_await reconcile(std::nullopt);
         const Task<> alarm = remind(20s, Wake{});
         co_await woken_.wait();
       }
@@ -104,11 +104,11 @@ private:
     co_return ended.has_value();
   }
 
-  Task<> listen_for_silence() {
+  Task<> watch_for_silence() {
     while (true) {
       const DepositFrequency frequency = co_await load_frequency();
       report(ChainError::Part::silence,
-             frequency.is_broken(services().now())
+             frequency.is_unusually_silent(services().now())
                  ? std::format("there has been no deposit since {}, which is unusual here",
                                format_time(frequency.latest))
                  : "");
@@ -118,7 +118,7 @@ private:
 
   Task<std::optional<store::Report>> begin() { return commit(&begin_report); }
 
-  Task<bool> begin_extras() {
+  Task<bool> start_extra_checks() {
     return commit([](auto& transaction, auto& /*config*/, auto& chain, Time /*now*/) {
       return begin_extra_checks(transaction, chain);
     });

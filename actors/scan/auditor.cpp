@@ -41,7 +41,7 @@ private:
   struct PendingWork {
     BlockHeight audited;
     /// How the scan read the first block that is not audited yet.
-    store::FirstReading first_reading;
+    store::FirstRead first_read;
     /// Overdue orders and balances that were read both wait for the audit, so either of them makes
     /// the audit run early.
     bool has_overdue = false;
@@ -52,14 +52,16 @@ private:
 
   void see(const ScanPosition& position) {
     position_ = position;
-    if (marks_.empty() || instant() - marks_.back().first >= 100ms)
-      marks_.emplace_back(instant(), position.scanned);
-    marks_.back().second = position.scanned;
+    if (scan_history_.empty() || instant() - scan_history_.back().first >= 100ms)
+      scan_history_.emplace_back(instant(), position.scanned);
+    scan_history_.back().second = position.scanned;
 
     has_started_ = true;
   }
 
-  bool is_rescan_due() const { return next_rescan_block_ && *next_rescan_block_ <= position_.finalized; }
+  bool is_rescan_due() const {
+    return next_rescan_block_ && *next_rescan_block_ <= position_.finalized;
+  }
 
   /// Wakes the auditor at intervals. Blocks accumulate between rounds, so that one call covers many
   /// blocks.
@@ -76,7 +78,7 @@ private:
       failure_.clear();
       const bool has_more = has_started_ && co_await take_step();
       report(ChainError::Part::audit,
-             failure_.empty() ? "" : "a second reading failed: " + failure_);
+             failure_.empty() ? "" : "an audit read or a rescan failed: " + failure_);
       if (failure_.empty() || has_more) backoff.reset();
       if (has_more) continue;
       if (failure_.empty()) {
@@ -94,9 +96,10 @@ private:
     next_rescan_block_ = pending_work.next_rescan_block;
     // The rescan's block may have become final while the work was being loaded.
     if (!pending_work.rescan && is_rescan_due()) co_return true;
-    for (; !marks_.empty() && instant() - marks_.front().first >= chain().config.audit_after;
-         marks_.pop_front()) {
-      due_ = marks_.front().second;
+    for (; !scan_history_.empty() &&
+           instant() - scan_history_.front().first >= chain().config.audit_after;
+         scan_history_.pop_front()) {
+      due_ = scan_history_.front().second;
     }
     const BlockHeight last = pending_work.has_overdue || pending_work.has_balances
                                  ? position_.finalized
@@ -104,7 +107,7 @@ private:
     bool has_worked = false;
     if (pending_work.audited < last)
       has_worked = co_await attempt(
-          audit_reader_, audit({pending_work.audited + 1, last}, pending_work.first_reading));
+          audit_reader_, audit({pending_work.audited + 1, last}, pending_work.first_read));
     if (pending_work.has_overdue && co_await expire() > 0) {
       tell(chain().supervisor, Wake{});
       has_worked = true;
@@ -125,7 +128,7 @@ private:
   }
 
   /// Returns false if it is too soon for another round.
-  Task<bool> audit(BlockRange blocks, store::FirstReading first) {
+  Task<bool> audit(BlockRange blocks, store::FirstRead first) {
     const std::optional<std::size_t> source = provider_of(first);
     BlockReader& reader = audit_reader_.choose_provider(instant(), source);
     std::optional<Duration> round;
@@ -171,7 +174,7 @@ private:
   /// Returns the number of the provider that the scan read from, or nothing if that provider is no
   /// longer in use. Blocks that were scanned before sources were stored count as read from the
   /// preferred provider.
-  std::optional<std::size_t> provider_of(const store::FirstReading& first) const {
+  std::optional<std::size_t> provider_of(const store::FirstRead& first) const {
     if (!first.source) return 0;
     for (std::size_t provider = 0; provider < readers_.size(); ++provider) {
       if (readers_.config(provider).id == first.source->provider) return provider;
@@ -190,8 +193,8 @@ private:
       const auto holds_it = [&](const BlockRange& gap) { return gap.holds(height); };
       if (deposit.transfer.contract.empty() && std::ranges::any_of(recorded.gaps, holds_it))
         continue;
-      report(ChainError::Part::miss, std::format("the first reading of block {} lacked {}",
-                                                 height.value, to_string(deposit.id)));
+      report(ChainError::Part::miss,
+             std::format("the scan of block {} missed {}", height.value, to_string(deposit.id)));
       return;
     }
   }
@@ -214,12 +217,12 @@ private:
           chain().config.family().open_inspector(*chain().network,
                                                  readers_.rpc(rescan_reader_.provider()));
       const Inspection inspection = co_await inspector->inspect(job.tx_hash.value());
-      co_await place(job.id, inspection.block);
+      co_await save_rescan_block(job.id, inspection.block);
       co_return true;
     }
     const BlockRange blocks{*job.next_block, std::min(job.to_block.value(), position_.finalized)};
     ReadResult read_result = co_await rescan_reader_.read({.blocks = blocks, .settled = settled()});
-    
+
     announce(co_await record_job(job.id, read_result));
     co_return true;
   }
@@ -233,8 +236,8 @@ private:
                      finalized = position_.finalized](store::Transaction& transaction) {
       PendingWork pending_work;
       pending_work.audited = store::find_audited(transaction, network);
-      pending_work.first_reading =
-          store::find_first_reading(transaction, network, pending_work.audited + 1);
+      pending_work.first_read =
+          store::find_first_read(transaction, network, pending_work.audited + 1);
       pending_work.has_balances = store::has_read_accounts(transaction, network);
       pending_work.has_overdue = store::may_have_overdue(transaction, network);
       pending_work.rescan = store::find_next_rescan(transaction, network, finalized);
@@ -250,9 +253,9 @@ private:
     });
   }
 
-  Task<Done> place(const RescanId& id, std::optional<BlockHeight> height) {
+  Task<Done> save_rescan_block(const RescanId& id, std::optional<BlockHeight> height) {
     return commit([id, height](auto& transaction, auto& /*config*/, auto& /*chain*/, Time now) {
-      place_rescan(transaction, id, height, now);
+      set_rescan_block(transaction, id, height, now);
       return Done{};
     });
   }
@@ -278,7 +281,7 @@ private:
 
   ScanPosition position_;
   /// Each entry holds a time, and the height that the scan had reached at that time.
-  std::deque<std::pair<Instant, BlockHeight>> marks_;
+  std::deque<std::pair<Instant, BlockHeight>> scan_history_;
   BlockHeight due_;
   Instant next_round_;
   bool lacks_index_ = false;

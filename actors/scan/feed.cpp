@@ -64,7 +64,7 @@ private:
     const BlockCount planned_lag = scan_.planned_lag();
     if (std::exchange(planned_lag_, planned_lag) != planned_lag)
       tell(chain().supervisor, PlannedLag{planned_lag});
-    const std::string unseen = scan_.blind_spot();
+    const std::string unseen = scan_.coverage_warning();
     if (std::exchange(blind_spot_, unseen) != unseen) report(ChainError::Part::coverage, unseen);
   }
 

@@ -109,7 +109,7 @@ private:
         const CommitResult recorded = co_await record(std::move(reread));
         if (recorded.made_events || recorded.awaits_witness) tell(chain().supervisor, Wake{});
         if (recorded.filled > 0) co_return true;
-        throw unavailable("it cannot trace block {}", blocks.first.value);
+        throw unavailable("the provider cannot trace block {}", blocks.first.value);
       } catch (const ProviderError& error) {
         rereader_.fail_over(error, instant());
       }

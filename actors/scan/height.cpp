@@ -6,9 +6,9 @@
 
 #include "actors/chain_worker.hpp"
 #include "actors/restart_backoff.hpp"
+#include "actors/scan/block_read.hpp"
 #include "actors/scan/provider_failover.hpp"
 #include "actors/scan/provider_link.hpp"
-#include "actors/scan/reading.hpp"
 #include "core/pacing.hpp"
 
 namespace depositd {
@@ -88,7 +88,7 @@ private:
         co_await read_finality();
         head = co_await providers_.reader().newest(chain().config.head_scan_by());
       }
-      report(ChainError::Part::head, stall(head));
+      report(ChainError::Part::head, check_progress(head));
       tell(chain().supervisor, Heights{std::move(head), finalized_});
       co_return true;
     } catch (const ProviderError& error) {
@@ -109,7 +109,7 @@ private:
 
   /// Returns an error text if the head has stalled, or else an empty text. A node that has stopped
   /// following the chain still answers, so a provider is healthy only if its head advances.
-  std::string stall(const Header& head) {
+  std::string check_progress(const Header& head) {
     const std::string& name = providers_.provider().name;
     BlockHeight& own_highest = highest_of_[name];
     const bool has_fallen = head.id.height + max_node_lag(chain().config.network) < own_highest;

@@ -29,7 +29,7 @@ public:
   Behavior make_behavior() {
     run(dispatch());
     run(verify());
-    run(keep_count());
+    run(save_call_counts());
     return {resumption(), [this](const CallProvider& request) { return answer(serve(request)); }};
   }
 
@@ -93,7 +93,7 @@ private:
 
   /// Saves the day's count of calls in the store, so that the count survives a restart and other
   /// processes can show it.
-  Task<> keep_count() {
+  Task<> save_call_counts() {
     while (true) {
       const Time now = services().now();
       const std::string warning = std::format("{} of its daily_limit of {} calls are used",

@@ -23,7 +23,7 @@ Task<ReadResult> Rereader::read(Request request) {
                            .scan_by = request.scan_by,
                            .range_until = settled,
                            .max_range_size = max_range_size(reader, request.scan_by),
-                           .max_run = reader.limits().run_size,
+                           .max_run = reader.limits().final_batch_size,
                            .is_round = request.is_round}),
             settled, finalized.time, /*is_reread=*/true};
   plan.is_last_resort = plan.is_last_resort || request.is_last_resort;

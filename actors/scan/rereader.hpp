@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 #include "workflows/scan/progress.hpp"
 
 namespace depositd {

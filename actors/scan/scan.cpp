@@ -161,7 +161,7 @@ Task<bool> Scan::check_provider_finality(BlockHeight next) {
 Plan Scan::with_head(Plan plan) const {
   const bool is_fresh =
       !has_just_failed_ && plan.blocks.last == head_->id.height && plan.blocks.last > plan.settled;
-  if (is_fresh && !plan.is_range_read && head_->is_whole) plan.known = head_;
+  if (is_fresh && !plan.is_range_read && head_->has_block_detail) plan.known = head_;
   return plan;
 }
 
@@ -207,8 +207,8 @@ Task<ReadResult> Scan::read(Plan plan) {
     planner_.shrink(plan);
     // In `auto`, a failed read by address makes the scan read blocks instead. In rounds, blocks
     // cost far more calls, so the scan changes only if the provider has no address index.
-    const bool is_lasting = error.kind() == ProviderError::Kind::unsupported;
-    if (plan.scan_by == ScanBy::addresses && !scan_by_ && (!round_time_ || is_lasting))
+    const bool is_permanent = error.kind() == ProviderError::Kind::unsupported;
+    if (plan.scan_by == ScanBy::addresses && !scan_by_ && (!round_time_ || is_permanent))
       address_count_.reset();
     round_began_ = {};
     throw ProviderError(error.kind(), "{}, when reading from block {}", error.what(),
@@ -240,7 +240,8 @@ Task<> Scan::accept(ReadResult read_result) {
     progress.blocks = {batch.last().id};
   } else {
     for (const Header& header : batch.headers) {
-      if (!tracker_->follow(header.id, header.parent)) throw std::logic_error("a broken trail");
+      if (!tracker_->follow(header.id, header.parent))
+        throw std::logic_error("the header chain is broken");
       progress.blocks.push_back(header.id);
     }
   }

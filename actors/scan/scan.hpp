@@ -4,7 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 #include "core/scan/finality_tracker.hpp"
 #include "store/scan/chains.hpp"
 
@@ -48,7 +48,7 @@ public:
   std::size_t fail_over(ReadFailure failure, ReadPlanner::Instant now);
 
   /// Describes what the latest read could not see. The text is usually empty.
-  std::string blind_spot() const { return reader().blind_spot(); }
+  std::string coverage_warning() const { return reader().coverage_warning(); }
 
   /// Returns how many blocks behind the head the scan may be while it reads in rounds. Returns zero
   /// if the scan does not read in rounds.

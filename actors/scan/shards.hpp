@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "actors/messages.hpp"
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 #include "actors/spawn.hpp"
 
 namespace depositd {

@@ -68,7 +68,7 @@ private:
         .tried_up_to = untried_.empty() ? read_up_to_ : *untried_.begin() - 1,
         .read_up_to = read_up_to_,
         .retrying = {retrying_.begin(), retrying_.end()},
-        .fresh_wanted = max_queued - queued_.size(),
+        .untried_wanted = max_queued - queued_.size(),
         .retries_wanted = max_retries - retrying_.size(),
     };
     return transact([&config = services().config, report = std::move(report),

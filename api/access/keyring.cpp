@@ -71,7 +71,7 @@ void Keyring::update(const store::ApiKey& key) {
   if (key.revoked_at) held.key.revoked_at = key.revoked_at;
 }
 
-Keyring::Attribution Keyring::claim_of(const net::Request& head, Time now) {
+Keyring::ClaimedKey Keyring::claimed_key(const net::Request& head, Time now) {
   const std::optional<Session> session = session_of(head, now);
   const std::scoped_lock lock(mutex_);
   const Entry& entry = find(head, session);

@@ -40,7 +40,7 @@ public:
   /// A revoked key stays revoked, even if the updates arrive out of order.
   void update(const store::ApiKey& key);
 
-  struct Attribution {
+  struct ClaimedKey {
     store::Scope scope = store::Scope::read_only;
     /// A signature can be checked only with the body, so the sender of a signed request is not yet
     /// proven.
@@ -49,7 +49,7 @@ public:
 
   /// Describes the key that the headers name. Throws Refusal if the headers alone are enough to
   /// refuse the request.
-  Attribution claim_of(const net::Request& head, Time now);
+  ClaimedKey claimed_key(const net::Request& head, Time now);
 
   /// Authenticates the request, and counts it against its key's rate limit. Throws Refusal.
   Caller admit(const net::Request& request, Time now);

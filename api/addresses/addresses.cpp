@@ -98,7 +98,7 @@ net::Response import_list(Call& call) {
   const bool is_dry_run = dry_run == "true";
   const ImportList list = read_import(call);
   const std::size_t added =
-      is_dry_run ? try_import(call.store(), list.rows) : import_at_heads(call, list.rows);
+      is_dry_run ? count_new_rows(call.store(), list.rows) : import_at_heads(call, list.rows);
   return json_reply(import_outcome(list, static_cast<std::int64_t>(added), is_dry_run));
 }
 

@@ -11,22 +11,22 @@ namespace {
 
 /// For a row that names no chain, returns the only configured chain on which the address is valid.
 const ChainConfig& infer_chain(const std::string& address, const Config& config) {
-  std::vector<const ChainConfig*> takers;
+  std::vector<const ChainConfig*> matching_chains;
   std::string causes;
   for (const ChainConfig& chain : config.chains) {
     try {
       chain.family().parse_address(address);
-      takers.push_back(&chain);
+      matching_chains.push_back(&chain);
     } catch (const InputError& error) {
       if (!contains_any(causes, {error.what()}))
         causes += std::format("{}{}", causes.empty() ? "" : "; ", error.what());
     }
   }
-  if (takers.empty()) throw InputError("{}", causes);
-  if (takers.size() > 1)
-    throw InputError("it could be on {} or {}, so name its chain", takers[0]->name,
-                     takers[1]->name);
-  return *takers.front();
+  if (matching_chains.empty()) throw InputError("{}", causes);
+  if (matching_chains.size() > 1)
+    throw InputError("it could be on {} or {}, so name its chain", matching_chains[0]->name,
+                     matching_chains[1]->name);
+  return *matching_chains.front();
 }
 
 /// Refuses a placeholder address or a token's contract. Strangers send money to such addresses, and
@@ -95,7 +95,7 @@ InputError too_many_rows(std::size_t max_rows) {
 
 /// If a list has no column of users, a row may have been refused because that column has a heading
 /// that depositd does not know. The hint names the columns that were not read.
-std::string unread_columns_hint(const std::vector<ColumnReading>& columns) {
+std::string unread_columns_hint(const std::vector<ColumnMapping>& columns) {
   std::vector<std::string> unread;
   for (const auto& [heading, read_as] : columns) {
     if (read_as == "user_id") return "";

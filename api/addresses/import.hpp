@@ -20,7 +20,7 @@ struct ImportDefaults {
 struct ImportList {
   std::vector<ImportRow> rows;
   /// How each column was read. A list in JSON has no columns.
-  std::vector<ColumnReading> columns;
+  std::vector<ColumnMapping> columns;
 };
 
 /// These two functions check each row, and throw an InputError that names the first bad row. They

@@ -17,7 +17,7 @@ struct SheetRow {
 };
 
 struct Sheet {
-  std::vector<ColumnReading> columns;
+  std::vector<ColumnMapping> columns;
   std::vector<SheetRow> rows;
 };
 

@@ -13,37 +13,37 @@ namespace {
 
 /// If the request names no address, each asset needs a minimum amount. Otherwise the sweep would
 /// pay a fee for every address that holds only dust.
-std::vector<store::SweepRequest> read_orders(const Input& body, const ChainConfig& chain,
-                                             store::SweepRequest order) {
+std::vector<store::SweepRequest> read_sweep_requests(const Input& body, const ChainConfig& chain,
+                                                     store::SweepRequest sweep_request) {
   const Asset* named = nullptr;
   if (body["asset"])
     named =
         body["asset"].parse([&](std::string_view symbol) { return &chain.asset(trim(symbol)); });
   if (body["address"])
-    order.address = body["address"].parse(
+    sweep_request.address = body["address"].parse(
         [&](std::string_view text) { return chain.family().parse_address(trim(text)); });
   if (body["min_amount"] && named == nullptr) body["asset"].fail("is required with min_amount");
 
-  std::vector<store::SweepRequest> orders;
+  std::vector<store::SweepRequest> sweep_requests;
   for (const Asset& asset : chain.network.assets) {
     if (named != nullptr && named != &asset) continue;
     const Amount* const configured = chain.sweep->min_amount(asset.contract);
-    order.asset = &asset;
+    sweep_request.asset = &asset;
     if (body["min_amount"]) {
-      order.min_amount = body["min_amount"].parse(
+      sweep_request.min_amount = body["min_amount"].parse(
           [&](std::string_view text) { return Amount::parse(text, asset.decimals); });
-    } else if (order.address || configured != nullptr) {
-      order.min_amount = order.address ? asset.min_amount : *configured;
+    } else if (sweep_request.address || configured != nullptr) {
+      sweep_request.min_amount = sweep_request.address ? asset.min_amount : *configured;
     } else {
       continue;
     }
-    orders.push_back(order);
+    sweep_requests.push_back(sweep_request);
   }
-  if (orders.empty())
+  if (sweep_requests.empty())
     throw InputError(
         "give an asset and its min_amount, or an address, since sweep.min_amount has none for "
         "this");
-  return orders;
+  return sweep_requests;
 }
 
 net::Response post_sweeps(Call& call) {
@@ -56,10 +56,11 @@ net::Response post_sweeps(Call& call) {
 
   const BatchId batch(random_bytes(BatchId::capacity));
   const bool is_dry_run = body["dry_run"] && body["dry_run"].flag();
-  request_sweeps(call.store(), chain,
-                 read_orders(body, chain,
-                             {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
-                 call.now);
+  request_sweeps(
+      call.store(), chain,
+      read_sweep_requests(body, chain,
+                          {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
+      call.now);
   call.poll_store_after_commit();
   call.log_detail =
       std::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);

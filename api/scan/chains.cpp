@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 #include "api/routes.hpp"
 #include "workflows/scan/controls.hpp"
 

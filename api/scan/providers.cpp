@@ -7,13 +7,13 @@ namespace depositd::api {
 namespace {
 
 /// A provider with its chain.
-struct Listed {
+struct ChainProvider {
   const ChainConfig* chain = nullptr;
   ProviderEntry entry;
 };
 
-std::vector<Listed> load_all(Call& call, const ChainConfig* only = nullptr) {
-  std::vector<Listed> all;
+std::vector<ChainProvider> load_all(Call& call, const ChainConfig* only = nullptr) {
+  std::vector<ChainProvider> all;
   for (const ChainConfig& chain : call.config.chains) {
     if (only != nullptr && only != &chain) continue;
     for (ProviderEntry& entry : load_providers(call.store(), call.config, chain, call.secrets)) {
@@ -23,15 +23,15 @@ std::vector<Listed> load_all(Call& call, const ChainConfig* only = nullptr) {
   return all;
 }
 
-Listed find_provider(Call& call, const ProviderId& id) {
-  for (Listed& listed : load_all(call)) {
+ChainProvider find_provider(Call& call, const ProviderId& id) {
+  for (ChainProvider& listed : load_all(call)) {
     if (listed.entry.config.id == id) return std::move(listed);
   }
   throw not_found("provider");
 }
 
 /// No part of the provider's URL or headers is shown, because even a host name can contain a key.
-JsonObject provider_json(const Listed& listed, Time now) {
+JsonObject provider_json(const ChainProvider& listed, Time now) {
   const auto& [config, record, settings] = listed.entry;
   std::string_view state = record.error_text.empty() ? "ok" : "failing";
   if (record.is_disabled) state = "disabled";
@@ -108,7 +108,7 @@ void edit_provider(ProviderEntry& entry, const Input& body, const Call& call,
   if (body["headers"]) entry.settings["headers"] = body["headers"].object();
 }
 
-net::Response save_edit(Call& call, Listed listed, const Input& body, int status) {
+net::Response save_edit(Call& call, ChainProvider listed, const Input& body, int status) {
   edit_provider(listed.entry, body, call, *listed.chain);
   change_provider(call.store(), call.config, *listed.chain, call.secrets, listed.entry);
   call.poll_store_after_commit();
@@ -120,7 +120,7 @@ net::Response save_edit(Call& call, Listed listed, const Input& body, int status
 net::Response add_provider(Call& call) {
   const Input body = call.body({"chain", "name", "url", "ws_url", "solidity_url", "headers", "qps",
                                 "priority", "daily_limit", "disabled"});
-  Listed listed{&read_chain(body["chain"], call.config)};
+  ChainProvider listed{&read_chain(body["chain"], call.config)};
   body["name"].value();
   body["url"].value();
   listed.entry.record = {ProviderId(random_bytes(ProviderId::capacity)),
@@ -150,9 +150,10 @@ net::Response get_provider(Call& call) {
 }
 
 net::Response list_providers(Call& call) {
-  store::Page<Listed> page{load_all(call, call.chain_parameter())};
+  store::Page<ChainProvider> page{load_all(call, call.chain_parameter())};
   page.total = std::ssize(page.items);
-  return list_reply(page, [&](const Listed& listed) { return provider_json(listed, call.now); });
+  return list_reply(page,
+                    [&](const ChainProvider& listed) { return provider_json(listed, call.now); });
 }
 
 }  // namespace

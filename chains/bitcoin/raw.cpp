@@ -57,7 +57,7 @@ Word double_sha256(std::initializer_list<std::string_view> parts) {
 
 /// Reverses a hash's bytes, because users and nodes display hashes in reverse order.
 template <class Hash>
-Hash as_shown(std::string_view bytes) {
+Hash in_display_order(std::string_view bytes) {
   Word backwards;
   std::ranges::reverse_copy(bytes, backwards.begin());
   return Hash(bytes_of(backwards));
@@ -75,7 +75,7 @@ Word take_transaction(Cursor& cursor, Transaction& transaction) {
   boost::container::small_vector<std::string_view, 8> unlocking;
   const std::string_view body = cursor.rest();
   for (std::uint64_t left = cursor.count(); left > 0; --left) {
-    const auto source = as_shown<TxHash>(cursor.take(32));
+    const auto source = in_display_order<TxHash>(cursor.take(32));
     transaction.inputs.push_back({source, static_cast<std::uint32_t>(cursor.number(4))});
     unlocking.push_back(cursor.counted_bytes());
     cursor.take(4);
@@ -95,7 +95,7 @@ Word take_transaction(Cursor& cursor, Transaction& transaction) {
     transaction.inputs[i].owner = owner_of(unlocking[i], witness);
   }
   const Word hash = double_sha256({version, stripped, cursor.take(4)});
-  transaction.id = as_shown<TxHash>(bytes_of(hash));
+  transaction.id = in_display_order<TxHash>(bytes_of(hash));
   if (unlocking.size() == 1 && transaction.inputs[0].source.bytes() == bytes_of(Word{}))
     transaction.inputs.clear();
   return hash;
@@ -150,7 +150,7 @@ BlockContents read_raw_block(std::string_view bytes, const Header& header) {
     transaction.add_to(contents, header);
   }
   const std::optional<Word> root = merkle_root(std::move(ids));
-  if (as_shown<BlockHash>(bytes_of(double_sha256({head}))) != header.id.hash || !root ||
+  if (in_display_order<BlockHash>(bytes_of(double_sha256({head}))) != header.id.hash || !root ||
       bytes_of(*root) != head.substr(merkle_root_at, 32))
     throw unavailable("the content of block {} does not match its hash", header.id.height.value);
   return contents;

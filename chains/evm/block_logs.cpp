@@ -20,7 +20,7 @@ Task<BlockLogs> read_block_logs(Node& node, const Header& header,
       co_return result;
     }
   } catch (const ProviderError& error) {
-    if (!error.may_ask_otherwise() && !checks.is_last_resort) throw;
+    if (!error.may_try_other_request() && !checks.is_last_resort) throw;
     result.fallback_note = std::format("receipts are read in place of logs: {}", error.what());
   }
 

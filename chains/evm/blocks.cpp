@@ -19,7 +19,7 @@ Header decode_header(Reply reply) {
         .parent = block_hash_of(digits_of(json::at(block, "parentHash"))),
         .time = time_of(digits_of(json::at(block, "timestamp"))),
         .detail = detail,
-        .is_whole = true,
+        .has_block_detail = true,
     };
     detail->bloom = Bloom(from_hex(digits_of(json::at(block, "logsBloom"))).value_or(""));
     for (json::Value hash : json::at(block, "transactions").get_array()) {
@@ -30,7 +30,7 @@ Header decode_header(Reply reply) {
   });
 }
 
-Transfers decode_offered_values(Reply reply, const Header& header) {
+Transfers decode_top_level_transfers(Reply reply, const Header& header) {
   return decode_result(reply, "eth_getBlockByHash", [&](json::Value block) {
     Transfers transfers;
     std::vector<TxHash> hashes;

@@ -25,7 +25,7 @@ Header decode_header(Reply reply);
 
 /// Returns a transfer for each transaction of a full block that carries a value, whether or not the
 /// transaction succeeded.
-Transfers decode_offered_values(Reply reply, const Header& header);
+Transfers decode_top_level_transfers(Reply reply, const Header& header);
 
 /// Returns the height of the receipt's block, or none if the node has no such receipt.
 std::optional<BlockHeight> decode_receipt_height(Reply reply);

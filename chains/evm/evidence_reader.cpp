@@ -18,7 +18,7 @@ Task<> compare_balances(Node& node, const Transfer& payment, CoinEvidence& evide
   const Amount before = co_await node.balance({payment.to}, height - 1);
   const Amount after = co_await node.balance({payment.to}, height);
   if (after < before) co_return;
-  evidence.at_least = after.less(before);
+  evidence.at_least = after.saturating_sub(before);
   if (co_await node.is_idle(payment.to, height - 1, height)) evidence.at_most = evidence.at_least;
 }
 

@@ -14,11 +14,11 @@ std::int64_t decode_base_fee(Reply reply) {
   });
 }
 
-std::optional<Charge> decode_charge(Reply reply) {
+std::optional<PaidFee> decode_charge(Reply reply) {
   constexpr std::string_view method = "eth_getTransactionReceipt";
   if (jsonrpc::has_null_result(reply, method)) return std::nullopt;
-  return decode_result(reply, method, [](json::Value result) -> std::optional<Charge> {
-    Charge charge;
+  return decode_result(reply, method, [](json::Value result) -> std::optional<PaidFee> {
+    PaidFee charge;
     std::int64_t gas = 0;
     std::int64_t price = 0;
     json::for_each_field(result.get_object(), [&](auto key, json::Value value) {

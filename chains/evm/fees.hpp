@@ -12,12 +12,12 @@ namespace depositd::evm {
 std::int64_t decode_base_fee(Reply reply);
 
 /// The block in which a transaction was mined, and the fee that the transaction paid.
-struct Charge {
+struct PaidFee {
   BlockId block;
   Amount fee;
 };
 
 /// Returns the block and the fee from a receipt, or none if the node has no such receipt.
-std::optional<Charge> decode_charge(Reply reply);
+std::optional<PaidFee> decode_charge(Reply reply);
 
 }  // namespace depositd::evm

@@ -17,7 +17,7 @@ public:
     if (!inspection.block) co_return inspection;
     const Receipt receipt = decode_receipt(reply, token::with_all_tokens(network_));
     inspection.has_failed = !receipt.succeeded;
-    inspection.transfers = token::foreign_transfers(receipt.logs, network_);
+    inspection.transfers = token::unconfigured_token_transfers(receipt.logs, network_);
     co_return inspection;
   }
 

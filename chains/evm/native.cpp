@@ -172,7 +172,7 @@ Task<Transfers> NativeReader::read_top_level(const Header& header,
                                              const std::set<TxHash>& transactions) {
   const std::string params = quoted_hex(header.id.hash.bytes()) + ",true";
   Transfers transfers =
-      decode_offered_values(co_await node_.call("eth_getBlockByHash", params), header);
+      decode_top_level_transfers(co_await node_.call("eth_getBlockByHash", params), header);
   std::erase_if(transfers,
                 [&](const Transfer& one) { return !transactions.contains(one.tx_hash); });
   if (transfers.empty()) co_return transfers;

@@ -12,7 +12,7 @@
 namespace depositd::evm {
 namespace {
 
-Logs whole(Logs logs) {
+Logs reject_if_truncated(Logs logs) {
   // These counts are the usual limits. Some providers cut the list at their limit without an error.
   if (logs.count == 10'000 || logs.count == 20'000) {
     throw ProviderError(ProviderError::Kind::too_large, "eth_getLogs may have been cut short");
@@ -50,7 +50,7 @@ Task<Logs> Node::logs(const Header& header, const std::vector<Address>& recipien
   const std::string filter =
       std::format(R"({{"blockHash":{},{}}})", quoted_hex(header.id.hash.bytes()),
                   log_filter(network_, recipients));
-  Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
+  Logs found = reject_if_truncated(decode_logs(co_await call("eth_getLogs", filter), network_));
   for_each_entry(found, [&](auto& entry) {
     if (entry.block != header.id) {
       throw unavailable("the logs of block {} are of another block", header.id.height.value);
@@ -64,7 +64,7 @@ Task<Logs> Node::logs(BlockHeight first, BlockHeight last, const std::vector<Add
   const std::string filter =
       std::format(R"({{"fromBlock":{},"toBlock":{},{}}})", quoted_height(first),
                   quoted_height(last), log_filter(network_, recipients));
-  Logs found = whole(decode_logs(co_await call("eth_getLogs", filter), network_));
+  Logs found = reject_if_truncated(decode_logs(co_await call("eth_getLogs", filter), network_));
   for_each_entry(found, [&](const auto& entry) {
     if (entry.block.height < first || entry.block.height > last) {
       throw unavailable("the logs from block {} are of other blocks", first.value);
@@ -87,7 +87,7 @@ Task<std::vector<Receipt>> Node::listed_receipts(const Header& header, bool is_l
     co_return decode_block_receipts(
         co_await call("eth_getBlockReceipts", quoted_hex(header.id.hash.bytes())), network_);
   } catch (const ProviderError& error) {
-    if (!error.may_ask_otherwise() && !is_last_resort) throw;
+    if (!error.may_try_other_request() && !is_last_resort) throw;
   }
   co_return {};
 }

@@ -134,7 +134,7 @@ Task<BlockContents> EvmReader::read_range(const BlockBatch& batch, const Recipie
     } catch (const ProviderError& error) {
       // A timeout can also mean that the range is too large, so any error shrinks the range.
       if (size > 1) range_.failed_at(size);
-      if (size == 1 || !(error.may_ask_otherwise() || batch.is_last_resort)) throw;
+      if (size == 1 || !(error.may_try_other_request() || batch.is_last_resort)) throw;
     }
   }
   BlockContents contents = concatenate(std::move(parts));
@@ -198,7 +198,7 @@ Task<> EvmReader::check_against(const BlockBatch& batch, const Header& header,
 }
 
 Task<Transfers> EvmReader::complete(Transfers matches) {
-  co_await settle_repeats(matches);
+  co_await resolve_duplicate_logs(matches);
   BlockContents contents;
   contents.transfers = std::move(matches);
   co_await add_times(contents);
@@ -207,7 +207,7 @@ Task<Transfers> EvmReader::complete(Transfers matches) {
 
 /// Two logs with the same index are either one log that is listed twice, or two logs that the node
 /// numbers wrongly. The transaction's receipt decides.
-Task<> EvmReader::settle_repeats(Transfers& matches) {
+Task<> EvmReader::resolve_duplicate_logs(Transfers& matches) {
   const auto group = [](const Transfer& one) {
     return std::tie(one.tx_hash, one.contract, one.to);
   };
@@ -249,7 +249,7 @@ Task<> EvmReader::add_times(BlockContents& contents) {
 
 ReadLimits EvmReader::limits() const {
   return {.max_range_size = needs_traces() ? 1 : std::max<BlockCount>(range_.size(), 2),
-          .run_size = 16,
+          .final_batch_size = 16,
           .has_blooms = true,
           .calls_per_block = 1 + (uses_logs(network_) ? 1 : 0) + (needs_traces() ? 1 : 0),
           .calls_per_final_block = 2.1};
@@ -260,7 +260,7 @@ BlockCount EvmReader::cheaper_by_address(BlockCount blocks, std::size_t addresse
   return is_few && blocks >= max_range && !network_.watches_native() ? blocks : 0;
 }
 
-std::string EvmReader::blind_spot() const {
+std::string EvmReader::coverage_warning() const {
   if (!native_.is_blind()) return {};
   return std::format(
       "neither debug_traceBlockByHash nor trace_block gives a trace, so {} paid by a contract is "

@@ -28,7 +28,7 @@ public:
   Task<Transfers> complete(Transfers matches) override;
 
   ReadLimits limits() const override;
-  std::string blind_spot() const override;
+  std::string coverage_warning() const override;
   std::string fallback_note() const override { return fallback_note_; }
 
   /// A read by address is the same read of logs, with a filter on the recipients.
@@ -58,7 +58,7 @@ private:
                               const Recipients& recipients, std::vector<BlockContents>& parts);
   Task<> check_against(const BlockBatch& batch, const Header& header, const Recipients& recipients,
                        BlockContents& found);
-  Task<> settle_repeats(Transfers& matches);
+  Task<> resolve_duplicate_logs(Transfers& matches);
   Task<> add_times(BlockContents& contents);
 
   const Network& network_;

@@ -38,7 +38,7 @@ std::string oracle_fee_call(const Address& oracle) {
 }
 
 /// Nodes accept a replacement transaction only if it offers at least 10% more.
-std::int64_t outbidding(std::int64_t offer) {
+std::int64_t replacement_price(std::int64_t offer) {
   return offer + offer / 8 + 1;
 }
 
@@ -96,8 +96,8 @@ public:
     // not replaced.
     const bool is_outbid = fee_market.price > stuck.parameters.price ||
                            fee_market.tip > stuck.parameters.tip ||
-                           (!quote.steps.empty() &&
-                            quote.steps.back().parameters.gas > outbidding(stuck.parameters.gas));
+                           (!quote.steps.empty() && quote.steps.back().parameters.gas >
+                                                        replacement_price(stuck.parameters.gas));
     // A transfer that now seems to revert may just have been mined.
     co_return is_outbid && !quote.outcome ? quote : Quote();
   }
@@ -131,7 +131,7 @@ public:
 
   Task<std::optional<ObservedTx>> find_mined(const FeeMarket& fee_market,
                                              const SweepStep& step) override {
-    const std::optional<Charge> charge = decode_charge(
+    const std::optional<PaidFee> charge = decode_charge(
         co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
     if (!charge) co_return std::nullopt;
     ObservedTx observed;
@@ -188,14 +188,15 @@ private:
                             fee_market.tip, data_fee_};
     parameters.anchor = fee_market.finalized.id;
     if (replaced != nullptr)
-      parameters.tip = std::max(parameters.tip, outbidding(replaced->parameters.tip));
+      parameters.tip = std::max(parameters.tip, replacement_price(replaced->parameters.tip));
     parameters.price = std::max(parameters.price, least_price(fee_market, replaced));
     return parameters;
   }
 
   static std::int64_t least_price(const FeeMarket& fee_market, const SweepStep* replaced) {
-    return replaced == nullptr ? fee_market.price
-                               : std::max(fee_market.price, outbidding(replaced->parameters.price));
+    return replaced == nullptr
+               ? fee_market.price
+               : std::max(fee_market.price, replacement_price(replaced->parameters.price));
   }
 
   static std::string call_of(const Address& from, const Address& to, const Amount& value,
@@ -247,7 +248,7 @@ private:
     Quote quote;
     UnsignedTx& transfer = quote.steps.emplace_back();
     transfer.parameters = offer(fee_market, gas, replaced);
-    transfer.amount = funds.less(transfer.parameters.max_fee());
+    transfer.amount = funds.saturating_sub(transfer.parameters.max_fee());
     co_return quote;
   }
 
@@ -269,8 +270,8 @@ private:
     Quote quote;
     if (!fit_price(transfer.parameters, least_price(fee_market, replaced), coins)) {
       const std::int64_t own_gas = co_await top_up_gas(sweep);
-      quote.steps.push_back(
-          {StepKind::top_up, needed.less(coins), offer(fee_market, own_gas, nullptr), needed});
+      quote.steps.push_back({StepKind::top_up, needed.saturating_sub(coins),
+                             offer(fee_market, own_gas, nullptr), needed});
     }
     quote.steps.push_back(transfer);
     co_return quote;

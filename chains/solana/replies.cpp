@@ -36,8 +36,9 @@ Header read_block(json::Object block, BlockHeight slot, const Network& network) 
   });
   if (header.id.hash.empty() || header.parent.empty() || header.time == Time() ||
       detail->parent_slot >= slot)
-    throw unavailable("the block of slot {} lacks its hashes or its time, or is another's",
-                      slot.value);
+    throw unavailable(
+        "the block of slot {} lacks its hashes or its time, or belongs to another slot",
+        slot.value);
   if (!detail->transfers) return header;
   for (Transfer& transfer : *detail->transfers) {
     transfer.block = header.id;

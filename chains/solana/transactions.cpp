@@ -181,7 +181,7 @@ void TransactionReader::add_transfers(const Changes& changes, const Address& con
     const bool is_gain = change > 0;
     const Change units = is_gain ? change : -change - (has_sender && wallet == sender ? gains : 0);
     if (units <= 0) continue;
-    if (units >> 64U != 0) throw unavailable("a transaction moves more than there can be");
+    if (units >> 64U != 0) throw unavailable("a transaction moves more than 2^64 units");
     transfer.from = is_gain ? from : id_of<Address>(wallet);
     if (is_gain) {
       add_gain(transfer, wallet, units, transfers);

@@ -66,12 +66,12 @@ Header read_block(json::Object block) {
       read_header(json::at(value, "raw_data").get_object(), header, *detail);
     if (key == "transactions") {
       for (json::Object transaction : value.get_array()) {
-        detail->offers.push_back(read_transaction(transaction));
+        detail->transactions.push_back(read_transaction(transaction));
       }
     }
   });
   if (header.id.hash.empty()) throw unavailable("getblock found nothing");
-  header.is_whole = detail->is_empty || !detail->offers.empty();
+  header.has_block_detail = detail->is_empty || !detail->transactions.empty();
   return header;
 }
 

@@ -8,12 +8,12 @@
 namespace depositd::tron {
 
 struct TronDetail final : BlockDetail {
-  /// True if the header's transaction root shows an empty block. An empty `offers` does not prove
-  /// that, because a reply without detail has no transactions either.
+  /// True if the header's transaction root shows an empty block. An empty `transactions` does not
+  /// prove that, because a reply without detail has no transactions either.
   bool is_empty = false;
   /// One entry for each transaction, with its id and the TRX that it tries to send. Receipts do not
   /// show that amount.
-  Transfers offers;
+  Transfers transactions;
 };
 
 const TronDetail& detail_of(const Header& header);

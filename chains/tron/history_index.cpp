@@ -99,7 +99,7 @@ Task<Transfers> HistoryIndex::confirm(const BlockBatch& batch, TxHash tx_hash, T
   if (receipt && receipt->tx_hash == tx_hash) {
     const Header header = co_await fetch_block(rpc_, view, receipt->height, false);
     if (receipt->is_in(header)) {
-      transfers = placed_in(*receipt, header).transfers;
+      transfers = contents_in_block(*receipt, header).transfers;
       if (view == View::solid) known_[tx_hash] = {header.time, transfers};
       co_return transfers;
     }

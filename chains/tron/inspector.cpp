@@ -14,7 +14,7 @@ public:
     const std::optional<Receipt> receipt =
         co_await fetch_receipt(rpc_, View::latest, wider, tx_hash);
     co_return receipt ? Inspection{receipt->height, receipt->failed,
-                                   token::foreign_transfers(receipt->logs, network_)}
+                                   token::unconfigured_token_transfers(receipt->logs, network_)}
                       : Inspection();
   }
 

@@ -72,7 +72,7 @@ Task<BlockContents> TronReader::read_blocks(const BlockBatch& batch) {
 Task<BlockContents> TronReader::read_block(const Header& header) {
   const TronDetail& detail = detail_of(header);
   const std::int64_t number = header.id.height.value;
-  if (detail.offers.empty()) {
+  if (detail.transactions.empty()) {
     if (!detail.is_empty) throw unavailable("block {} came without its transactions", number);
     co_return {};
   }
@@ -83,20 +83,20 @@ Task<BlockContents> TronReader::read_block(const Header& header) {
   const auto belong = [&](const Receipt& receipt, const Transfer& offer) {
     return receipt.tx_hash == offer.tx_hash && receipt.is_in(header);
   };
-  if (!std::ranges::equal(receipts, detail.offers, belong)) {
+  if (!std::ranges::equal(receipts, detail.transactions, belong)) {
     throw unavailable("the receipts of block {} do not match its transactions ({} for {})", number,
-                      receipts.size(), detail.offers.size());
+                      receipts.size(), detail.transactions.size());
   }
 
   BlockContents contents;
   const bool watches_trx = network_.watches_native();
   for (std::size_t i = 0; i < receipts.size(); ++i) {
-    if (watches_trx && !receipts[i].failed && !detail.offers[i].amount.is_zero()) {
-      Transfer& paid = contents.transfers.emplace_back(detail.offers[i]);
+    if (watches_trx && !receipts[i].failed && !detail.transactions[i].amount.is_zero()) {
+      Transfer& paid = contents.transfers.emplace_back(detail.transactions[i]);
       paid.block = header.id;
       paid.block_time = header.time;
     }
-    contents.add(placed_in(receipts[i], header));
+    contents.add(contents_in_block(receipts[i], header));
   }
   co_return contents;
 }

@@ -21,7 +21,7 @@ public:
   Task<BlockContents> read_blocks(const BlockBatch& batch) override;
 
   ReadLimits limits() const override {
-    return {.run_size = 24, .calls_per_block = 2, .calls_per_final_block = 1.1};
+    return {.final_batch_size = 24, .calls_per_block = 2, .calls_per_final_block = 1.1};
   }
   AddressIndex* address_index() override { return &history_; }
 

@@ -157,7 +157,7 @@ Amount decode_account_balance(Reply reply) {
   });
 }
 
-BlockContents placed_in(const Receipt& receipt, const Header& header) {
+BlockContents contents_in_block(const Receipt& receipt, const Header& header) {
   BlockContents contents = static_cast<const BlockContents&>(receipt);
   for_each_entry(contents, [&](auto& entry) {
     entry.block = header.id;

@@ -40,6 +40,6 @@ std::string decode_call_result(Reply reply);
 Amount decode_account_balance(Reply reply);
 
 /// Returns the receipt's transfers and logs, with their block and transaction hash set.
-BlockContents placed_in(const Receipt& receipt, const Header& header);
+BlockContents contents_in_block(const Receipt& receipt, const Header& header);
 
 }  // namespace depositd::tron

@@ -9,7 +9,7 @@ namespace depositd::tron {
 namespace {
 
 /// Limits a number so that a product of two such numbers fits in 128 bits, and a sum in 64 bits.
-std::int64_t figure_of(json::Value value) {
+std::int64_t clamped_number(json::Value value) {
   return std::clamp<std::int64_t>(value.get_int64(), 0, std::int64_t{1} << 47U);
 }
 
@@ -23,7 +23,7 @@ Prices decode_prices(Reply reply) {
       std::int64_t figure = 0;
       json::for_each_field(parameter, [&](auto key, json::Value value) {
         if (key == "key") name = json::raw_text(value);
-        if (key == "value") figure = figure_of(value);
+        if (key == "value") figure = clamped_number(value);
       });
       values[name] = figure;
     }
@@ -43,7 +43,7 @@ Resources decode_resources(Reply reply) {
     for (json::Field field : document.get_object()) {
       const std::string key(field.unescaped_key().value());
       if (field.value().type() == simdjson::ondemand::json_type::number)
-        values[key] = figure_of(field.value());
+        values[key] = clamped_number(field.value());
     }
     Resources resources{!values.empty()};
     resources.bandwidth = std::max(values["freeNetLimit"] - values["freeNetUsed"],
@@ -78,7 +78,7 @@ Simulation decode_simulation(Reply reply) {
     };
     json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
       if (key == "result") json::for_each_field(value.get_object(), read_result);
-      if (key == "energy_used") simulation.energy = figure_of(value);
+      if (key == "energy_used") simulation.energy = clamped_number(value);
     });
     // A call that reverted also counts as run, but it has a message.
     const bool has_failed =

@@ -23,7 +23,8 @@ constexpr std::int64_t other_bytes = 290;
 /// about 20 blocks behind the head.
 constexpr BlockCount max_life_blocks = 1200;
 
-std::string about(std::string_view key, const Address& account, std::string_view more = "") {
+std::string account_request(std::string_view key, const Address& account,
+                            std::string_view more = "") {
   return std::format(R"({{"{}":"41{}"{}}})", key, to_hex(account.bytes()), more);
 }
 
@@ -96,8 +97,8 @@ public:
 
 private:
   Task<Resources> resources_of(Address account) {
-    co_return decode_resources(
-        co_await call(rpc_, View::latest, "getaccountresource", about("address", account)));
+    co_return decode_resources(co_await call(rpc_, View::latest, "getaccountresource",
+                                             account_request("address", account)));
   }
 
   /// The expiry counts from the head's time, because the solid block's time is a minute old.
@@ -125,12 +126,13 @@ private:
     Amount fee(own.bandwidth < other_bytes ? other_bytes * prices_.byte : 0);
     if (!treasury.is_active) fee = Amount(prices_.activation);
     Quote quote;
-    quote.steps.push_back({StepKind::transfer, funds.less(fee), parameters_at(fee_market, fee)});
+    quote.steps.push_back(
+        {StepKind::transfer, funds.saturating_sub(fee), parameters_at(fee_market, fee)});
     co_return quote;
   }
 
   Task<Quote> quote_token(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) {
-    const std::string request = about(
+    const std::string request = account_request(
         "owner_address", sweep.address,
         std::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
                     to_hex(token::transfer_call(rules_.treasury, funds))));
@@ -156,8 +158,8 @@ private:
     };
     // An earlier top-up or delegation already included the margin. After such a step, the funds
     // only have to cover the simulated energy.
-    const bool is_provided =
-        sweep.live(StepKind::top_up) != nullptr || sweep.live(StepKind::delegation) != nullptr;
+    const bool is_provided = sweep.latest_live_step(StepKind::top_up) != nullptr ||
+                             sweep.latest_live_step(StepKind::delegation) != nullptr;
     Quote quote;
     if (own.is_active &&
         coins >= burn_for(is_provided ? simulation.energy : transfer.parameters.gas) + bandwidth) {
@@ -176,7 +178,7 @@ private:
     if (!stake.is_zero()) quote.steps.push_back(gas_step(fee_market, StepKind::delegation, stake));
     if (needed > coins) {
       quote.steps.push_back(
-          gas_step(fee_market, StepKind::top_up, needed.less(coins), !own.is_active));
+          gas_step(fee_market, StepKind::top_up, needed.saturating_sub(coins), !own.is_active));
       quote.steps.back().needed = needed;
     }
     quote.steps.push_back(transfer);
@@ -192,7 +194,7 @@ private:
     try {
       free_stake = decode_free_stake(
           co_await call(rpc_, View::latest, "getcandelegatedmaxsize",
-                        about("owner_address", rules_.gas_wallet, R"(,"type":1)")));
+                        account_request("owner_address", rules_.gas_wallet, R"(,"type":1)")));
     } catch (const ProviderError& error) {
       if (error.kind() != ProviderError::Kind::unsupported) throw;
     }
@@ -218,9 +220,9 @@ private:
     for (BlockHeight height = first; height < first + max_life_blocks; ++height) {
       const Header block = co_await fetch_block(rpc_, View::solid, height, true);
       const TronDetail& detail = detail_of(block);
-      if (detail.offers.empty() != detail.is_empty)
+      if (detail.transactions.empty() != detail.is_empty)
         throw unavailable("block {} came without its transactions", height.value);
-      if (std::ranges::count(detail.offers, step.tx_hash, &Transfer::tx_hash) > 0)
+      if (std::ranges::count(detail.transactions, step.tx_hash, &Transfer::tx_hash) > 0)
         throw unavailable("block {} holds a transaction that has no receipt", height.value);
       if (block.time <= step.parameters.valid_until) continue;
       tx_outcome = {StepState::dropped, {}, {}, "it expired"};

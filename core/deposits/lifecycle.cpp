@@ -28,8 +28,10 @@ Deposit DepositLifecycle::detect(DepositId id, const Transfer& transfer, Attribu
   return deposit;
 }
 
-void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer, Attribution attribution, std::optional<Settlement> staff_settlement) const {
- if (deposit.status == DepositStatus::finalized ||
+void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
+                                 Attribution attribution,
+                                 std::optional<Settlement> staff_settlement) const {
+  if (deposit.status == DepositStatus::finalized ||
       (!has_lost_block(deposit) && deposit.transfer.block == transfer.block))
     return;
 

@@ -29,7 +29,9 @@ void check_without_deposit(const Exception& exception, const MoneyFacts& money, 
 void check_other_endpoints(const std::vector<DeliveryStatus>& deliveries, Action action) {
   using enum DeliveryStatus;
   if (std::ranges::contains(deliveries, pending) || std::ranges::contains(deliveries, failed))
-    refuse_action("the credit event is still on its way to an endpoint; wait for that delivery, and enable or delete the endpoint if it is disabled");
+    refuse_action(
+        "the credit event is still on its way to an endpoint; wait for that delivery, and enable "
+        "or delete the endpoint if it is disabled");
   if (action == Action::refunded && std::ranges::contains(deliveries, succeeded))
     refuse_action("another endpoint has accepted the credit event", "already_credited");
 }

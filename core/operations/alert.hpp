@@ -91,7 +91,7 @@ struct DepositFrequency {
 
   /// Returns true if no deposit has arrived for unusually long. The limit is based on the longest
   /// earlier gap, so it allows for nights and weekends wherever the payers live.
-  bool is_broken(Time now) const {
+  bool is_unusually_silent(Time now) const {
     return count >= 50 && now - latest > std::max<Duration>(std::chrono::hours(1), 3 * longest_gap);
   }
 };

@@ -5,7 +5,7 @@
 namespace depositd {
 namespace {
 
-bool is_soon_enough(const Instruction& instruction, const Transfer& transfer) {
+bool is_after_instruction(const Instruction& instruction, const Transfer& transfer) {
   return instruction.address == transfer.to && instruction.not_before <= transfer.block_time &&
          instruction.after_block < transfer.block.height;
 }
@@ -14,13 +14,13 @@ bool could_be_for(const Order& order, const ObservedTransfer& observed) {
   const bool existed = order.deposit == observed.id || !observed.recorded_at ||
                        order.created_at() < *observed.recorded_at;
   return existed && std::ranges::any_of(order.instructions, [&](const Instruction& instruction) {
-           return is_soon_enough(instruction, observed.transfer);
+           return is_after_instruction(instruction, observed.transfer);
          });
 }
 
 /// Returns the reason why the transfer does not pay the order, or no value if it does pay the
 /// order.
-std::optional<ExceptionKind> miss(const Order& order, const ObservedTransfer& observed) {
+std::optional<ExceptionKind> mismatch_reason(const Order& order, const ObservedTransfer& observed) {
   using enum ExceptionKind;
   const Transfer& transfer = observed.transfer;
   bool has_network = false;
@@ -51,7 +51,8 @@ Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
   const Order* meant = nullptr;
   for (const Order* order : recipient.orders) {
     if (!could_be_for(*order, observed)) continue;
-    if (!miss(*order, observed) && (paid == nullptr || order->deposit == observed.id)) paid = order;
+    if (!mismatch_reason(*order, observed) && (paid == nullptr || order->deposit == observed.id))
+      paid = order;
     const bool fits = recipient.mode == AddressMode::single ||
                       order->amount == observed.transfer.amount.to_string(observed.decimals);
     if (fits && (meant == nullptr || order->created_at() > meant->created_at())) meant = order;
@@ -67,7 +68,8 @@ Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
   } else if (recipient.mode == AddressMode::permanent && !reviews_permanent) {
     return {Purpose::user, recipient.user_id};
   } else {
-    attribution.problem = meant != nullptr ? miss(*meant, observed) : ExceptionKind::unmatched;
+    attribution.problem =
+        meant != nullptr ? mismatch_reason(*meant, observed) : ExceptionKind::unmatched;
   }
   return attribution;
 }

@@ -31,9 +31,10 @@ bool ReservedAmounts::has_fee_apart(const Address& address, std::string_view amo
   if (found == tenths_.end()) return false;
   const Amount least(min_fee_tenths);
   const Amount most(max_fee_tenths);
-  return std::any_of(found->second.lower_bound(tenths.less(most)),
+  return std::any_of(found->second.lower_bound(tenths.saturating_sub(most)),
                      found->second.upper_bound(tenths + most), [&](const Amount& other) {
-                       return std::max(other.less(tenths), tenths.less(other)) >= least;
+                       return std::max(other.saturating_sub(tenths),
+                                       tenths.saturating_sub(other)) >= least;
                      });
 }
 

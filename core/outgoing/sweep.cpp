@@ -15,7 +15,7 @@ SweepStatus Sweep::status() const {
   return steps.empty() ? SweepStatus::queued : SweepStatus::sending;
 }
 
-const SweepStep* Sweep::live(StepKind kind) const {
+const SweepStep* Sweep::latest_live_step(StepKind kind) const {
   const auto found = std::ranges::find_last_if(steps, [&](const SweepStep& step) {
     return step.kind == kind && (step.is_open() || step.tx_outcome.state == StepState::succeeded);
   });

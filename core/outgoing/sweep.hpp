@@ -135,7 +135,7 @@ struct Sweep : Holding {
   SweepStatus status() const;
   /// Returns the latest step of that kind that is mined or may still be mined, or null if there is
   /// none.
-  const SweepStep* live(StepKind kind) const;
+  const SweepStep* latest_live_step(StepKind kind) const;
   /// Returns the total fee of the sweep's final transactions.
   Amount fees() const;
 };

@@ -25,20 +25,20 @@ std::vector<const SweepStep*> counted_steps(const Sweep& sweep) {
   std::vector<const SweepStep*> counted;
   for (const SweepStep& step : sweep.steps) {
     if (step.tx_outcome.state == StepState::dropped) continue;
-    const auto rival = std::ranges::find_if(
+    const auto same_nonce = std::ranges::find_if(
         counted, [&](const SweepStep* one) { return one->shares_nonce(step); });
-    if (rival == counted.end()) {
+    if (same_nonce == counted.end()) {
       counted.push_back(&step);
-    } else if (!is_on_chain(**rival)) {
-      *rival = &step;
+    } else if (!is_on_chain(**same_nonce)) {
+      *same_nonce = &step;
     }
   }
   return counted;
 }
 
 /// A transfer may be waiting for its top-up, so the gas wallet's transaction is handled first.
-SweepAction move_for_pending(const Sweep& sweep, const std::vector<const SweepStep*>& pending,
-                             Time now, Duration replace_after) {
+SweepAction action_for_pending(const Sweep& sweep, const std::vector<const SweepStep*>& pending,
+                               Time now, Duration replace_after) {
   const auto gas = std::ranges::find_if(pending, &SweepStep::is_from_gas_wallet);
   const SweepStep* const first = gas == pending.end() ? pending.front() : *gas;
   const auto signings = std::ranges::count_if(
@@ -50,11 +50,12 @@ SweepAction move_for_pending(const Sweep& sweep, const std::vector<const SweepSt
 }
 
 bool has_stake_out(const Sweep& sweep) {
-  return sweep.live(StepKind::delegation) != nullptr && sweep.live(StepKind::reclaim) == nullptr;
+  return sweep.latest_live_step(StepKind::delegation) != nullptr &&
+         sweep.latest_live_step(StepKind::reclaim) == nullptr;
 }
 
 std::optional<std::string> repeat_of(const Sweep& sweep, const UnsignedTx& next) {
-  const SweepStep* const earlier = sweep.live(next.kind);
+  const SweepStep* const earlier = sweep.latest_live_step(next.kind);
   if (earlier == nullptr || next.kind == StepKind::transfer) return std::nullopt;
   if (next.kind != StepKind::top_up || next.needed <= earlier->needed)
     return std::format("the provider does not show the {} yet", to_string(next.kind));
@@ -74,20 +75,20 @@ std::vector<const SweepStep*> awaited_steps(const Sweep& sweep) {
 
 SweepAction next_action(const Sweep& sweep, Time now, Duration replace_after) {
   if (const auto pending = awaited_steps(sweep); !pending.empty())
-    return move_for_pending(sweep, pending, now, replace_after);
+    return action_for_pending(sweep, pending, now, replace_after);
   if (!sweep.outcome)
-    return {sweep.live(StepKind::transfer) == nullptr ? SweepAction::Kind::plan
-                                                      : SweepAction::Kind::await};
+    return {sweep.latest_live_step(StepKind::transfer) == nullptr ? SweepAction::Kind::plan
+                                                                  : SweepAction::Kind::await};
   if (std::ranges::any_of(sweep.steps, &SweepStep::is_open)) return {};
 
   const auto tries = std::ranges::count(sweep.steps, StepKind::reclaim, &SweepStep::kind);
   if (has_stake_out(sweep) && tries < max_losses)
-    return {SweepAction::Kind::reclaim, sweep.live(StepKind::delegation)};
+    return {SweepAction::Kind::reclaim, sweep.latest_live_step(StepKind::delegation)};
   return {SweepAction::Kind::end};
 }
 
-bool is_worth_following(const Sweep& sweep, BlockHeight finalized) {
-  if (!sweep.outcome && sweep.live(StepKind::transfer) == nullptr) return true;
+bool needs_polling(const Sweep& sweep, BlockHeight finalized) {
+  if (!sweep.outcome && sweep.latest_live_step(StepKind::transfer) == nullptr) return true;
   return !awaited_steps(sweep).empty() ||
          std::ranges::any_of(sweep.steps, [&](const SweepStep& step) {
            return step.tx_outcome.state == StepState::mined && step.tx_outcome.block <= finalized;

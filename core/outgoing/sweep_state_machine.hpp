@@ -34,7 +34,7 @@ SweepAction next_action(const Sweep& sweep, Time now, Duration replace_after);
 std::vector<const SweepStep*> awaited_steps(const Sweep& sweep);
 
 /// Returns false while the sweep only waits for its blocks to become final.
-bool is_worth_following(const Sweep& sweep, BlockHeight finalized);
+bool needs_polling(const Sweep& sweep, BlockHeight finalized);
 
 /// Records the outcome that a node reports for the step at index `place`, and updates the rest of
 /// the sweep to match.

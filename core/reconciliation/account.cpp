@@ -5,10 +5,10 @@
 namespace depositd {
 namespace {
 
-constexpr int max_readings = 6;
+constexpr int max_reads = 6;
 
-Checked conclude(Account& account, Checked checked) {
-  if (checked.check == Check::again && ++account.readings == max_readings)
+CheckResult conclude(Account& account, CheckResult checked) {
+  if (checked.check == Check::again && ++account.readings == max_reads)
     checked.check = Check::impossible;
   if (checked.check == Check::agrees || checked.check == Check::differs)
     account.checked_block = account.balance->low;
@@ -33,8 +33,8 @@ std::vector<Balance> balances_of(const std::vector<Amount>& amounts, BlockHeight
   return balances;
 }
 
-Checked check_account(Account& account, const Books& books, bool sees_outflows) {
-  if (books.is_unsteady) return conclude(account, {Check::again});
+CheckResult check_account(Account& account, const Books& books, bool sees_outflows) {
+  if (books.is_inconclusive) return conclude(account, {Check::again});
 
   SignedAmount gap = SignedAmount(account.balance.value().amount) -
                      account.opening.value_or(SignedAmount()) - books.flows;

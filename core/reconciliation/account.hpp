@@ -61,7 +61,7 @@ struct Books {
   SignedAmount booked_opening;
   /// The balance proves nothing, because money moved between its `low` and `high` blocks, or
   /// because a sweep is not booked yet.
-  bool is_unsteady = false;
+  bool is_inconclusive = false;
   /// Another tool has sent a transaction from the address since the last check, and has paid a fee
   /// in the native coin.
   bool has_sent = false;
@@ -69,7 +69,7 @@ struct Books {
 
 enum class Check { agrees, again, differs, impossible };
 
-struct Checked {
+struct CheckResult {
   Check check = Check::agrees;
   /// A shortfall that has a harmless cause. The caller must book it.
   std::optional<std::pair<MovementKind, SignedAmount>> movement;
@@ -83,6 +83,6 @@ struct Checked {
 /// 3. If an address has sent a transaction, a shortfall of its native coin counts as fees.
 /// 4. If we cannot see the holding's outflows, any shortfall counts as a sweep.
 /// 5. Any other change of the difference is a mismatch.
-Checked check_account(Account& account, const Books& books, bool sees_outflows);
+CheckResult check_account(Account& account, const Books& books, bool sees_outflows);
 
 }  // namespace depositd

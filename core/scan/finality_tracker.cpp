@@ -18,7 +18,7 @@ ScanPosition FinalityTracker::position() const {
   const BlockHeight head = std::clamp(head_, scanned, scanned + safe_gap_);
   // If the tip is final, the final blocks above it count as confirmations even before the scan
   // reads them.
-  return {finalized_ == scanned ? std::max(head, settled_) : head, scanned, finalized_};
+  return {finalized_ == scanned ? std::max(head, highest_proven_) : head, scanned, finalized_};
 }
 
 void FinalityTracker::see_head(const BlockId& head) {
@@ -47,7 +47,7 @@ void FinalityTracker::skip_to(const BlockId& last) {
 }
 
 void FinalityTracker::prove(BlockHeight height) {
-  settled_ = std::max(settled_, height);
+  highest_proven_ = std::max(highest_proven_, height);
   if (height < header_chain_.base().height) return;
   finalized_ = std::max(finalized_, std::min(height, header_chain_.tip().height));
   header_chain_.drop_below(finalized_);

@@ -57,7 +57,7 @@ private:
   BlockHeight head_;
   BlockHeight finalized_;
   /// The highest height that is proven final. It may be above the tip.
-  BlockHeight settled_;
+  BlockHeight highest_proven_;
   /// Final blocks that the header chain has not reached yet. The older block is kept because a scan
   /// that lags behind a fast chain may never reach the newest block.
   std::optional<BlockId> older_final_;

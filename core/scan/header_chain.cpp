@@ -7,7 +7,7 @@ namespace depositd {
 HeaderChain::HeaderChain(const std::vector<BlockId>& blocks)
     : blocks_(blocks.begin(), blocks.end()) {
   if (blocks_.empty() || tip().height - base().height + 1 != std::ssize(blocks_)) {
-    throw std::logic_error("a trail needs consecutive blocks");
+    throw std::logic_error("a header chain needs consecutive blocks");
   }
 }
 

@@ -22,12 +22,12 @@ std::size_t ReadPlanner::choose_provider(Instant now, std::optional<std::size_t>
 
 ReadPlan ReadPlanner::plan(const ReadRequest& request) const {
   const auto [first, last] = request.blocks;
-  BlockCount skip_to =
+  BlockCount range_size =
       std::min(std::min(last, request.range_until) - first + 1, request.max_range_size);
-  if (request.scan_by == ScanBy::blocks) skip_to = std::min(skip_to, range_limit_);
-  const bool is_range_read = skip_to > (request.is_round ? 0 : 1);
+  if (request.scan_by == ScanBy::blocks) range_size = std::min(range_size, range_limit_);
+  const bool is_range_read = range_size > (request.is_round ? 0 : 1);
   const BlockCount size =
-      is_range_read ? skip_to : std::min({request.blocks.size(), request.max_run, run_.size()});
+      is_range_read ? range_size : std::min({request.blocks.size(), request.max_run, run_.size()});
   return {.provider = selector_.current(),
           .blocks = {first, first + size - 1},
           .scan_by = request.scan_by,

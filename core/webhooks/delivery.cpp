@@ -26,7 +26,7 @@ std::optional<DeliveryId> parse_delivery_id(std::string_view text) {
 }
 
 AttemptResult evaluate_attempt(const Attempt& attempt, int retries,
-                               const std::vector<Duration>& schedule, Time now, double chance) {
+                               const std::vector<Duration>& schedule, Time now, double jitter) {
   if (attempt.http_status >= 200 && attempt.http_status < 300) {
     if (!attempt.needs_code || attempt.code == 0) return {DeliveryStatus::succeeded, retries};
     if (attempt.code >= 1001 && attempt.code <= 1004) {
@@ -38,7 +38,7 @@ AttemptResult evaluate_attempt(const Attempt& attempt, int retries,
   }
   if (retries >= std::ssize(schedule)) return {DeliveryStatus::dead_letter, retries};
 
-  const auto jittered = std::chrono::round<Duration>(schedule[retries] * (0.9 + 0.2 * chance));
+  const auto jittered = std::chrono::round<Duration>(schedule[retries] * (0.9 + 0.2 * jitter));
   const Duration wait = std::max(jittered, std::min(attempt.retry_after, max_retry_after));
   return {DeliveryStatus::failed, retries + 1, now + wait};
 }

@@ -59,7 +59,7 @@ struct AttemptResult {
 /// 1. Only a 2xx status succeeds. A redirect is a failure, because redirects are never followed.
 /// 2. 410 Gone disables the endpoint. The delivery waits in the endpoint's backlog, and uses no
 ///    retry.
-/// 3. After any other failure, the delivery waits for the next step of `schedule`. `chance` (0 to
+/// 3. After any other failure, the delivery waits for the next step of `schedule`. `jitter` (0 to
 ///    1) changes the wait by up to 10% either way, so that the retries after an outage do not all
 ///    come at once.
 /// 4. Retry-After can lengthen that wait, to a day at most.
@@ -68,6 +68,6 @@ struct AttemptResult {
 ///    that the ledger has understood and rejected the event, so the delivery is a dead letter at
 ///    once. Any other code is a failure.
 AttemptResult evaluate_attempt(const Attempt& attempt, int retries,
-                               const std::vector<Duration>& schedule, Time now, double chance);
+                               const std::vector<Duration>& schedule, Time now, double jitter);
 
 }  // namespace depositd

@@ -19,7 +19,7 @@ constexpr std::string_view is_due = R"(
 /// `sql` takes the five parameters of `is_due` first, and then the parameters in `more`.
 template <class... Values>
 Rows query_due(Transaction& transaction, const std::string& sql, std::string_view network,
-               const Due& due, Values&&... more) {
+               const DueFilter& due, Values&&... more) {
   return transaction.query(sql, network, due.after, due.position.head - due.rules.confirmations + 1,
                            due.position.finalized, due.rules.needs_witness,
                            std::forward<Values>(more)...);
@@ -52,7 +52,7 @@ std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_vi
 }
 
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
-                                          const Due& due, std::size_t count) {
+                                          const DueFilter& due, std::size_t count) {
   static const std::string sql =
       std::format("SELECT block_number FROM deposits WHERE {} AND {} ORDER BY 1 OFFSET $6 LIMIT 1",
                   is_open, is_due);
@@ -61,7 +61,7 @@ std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_
 }
 
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
-                                   const std::vector<DepositId>& ids, const Due& due) {
+                                   const std::vector<DepositId>& ids, const DueFilter& due) {
   static const std::string sql = std::format(R"(
     SELECT {0} FROM deposits WHERE id = ANY ($6::bytea[] || ARRAY(
       SELECT id FROM deposits WHERE {1} AND {2} AND block_number <= $7

@@ -46,7 +46,7 @@ std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_vi
 
 /// Selects the open deposits whose status could advance at `position`, in the blocks above `after`
 /// and up to `up_to`.
-struct Due {
+struct DueFilter {
   const CreditRules& rules;
   ScanPosition position;
   BlockHeight after{-1};
@@ -57,12 +57,12 @@ struct Due {
 /// Skips the first `count` due deposits in block order, and returns the block of the next one.
 /// Returns nothing if no more than `count` deposits are due.
 std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
-                                          const Due& due, std::size_t count);
+                                          const DueFilter& due, std::size_t count);
 
 /// Returns the deposits with these ids and the deposits that are due. Also returns each deposit
 /// that lost its block in a reorg, once the scan has reached the deposit's `orphaned_until`.
 std::vector<Deposit> load_deposits(Transaction& transaction, std::string_view network,
-                                   const std::vector<DepositId>& ids, const Due& due);
+                                   const std::vector<DepositId>& ids, const DueFilter& due);
 
 /// Returns the deposits in final blocks whose witness state is `doubted` or `disputed`. If `all` is
 /// true, also returns the `unheard` deposits that are not ignored. Disputed deposits are last.

@@ -42,8 +42,8 @@ Heartbeat renew_leases(Transaction& transaction, const std::vector<std::string>&
            (SELECT coalesce(max(seq), 0) FROM events))",
       lock_key(Lock::serving), lock_key(Lock::master_key, "$1"));
   static const std::string take =
-      std::format("SELECT duty FROM unnest($1::text[]) AS duty WHERE pg_try_advisory_lock({})",
-                  lock_key(Lock::lease, "duty"));
+      std::format("SELECT lease FROM unnest($1::text[]) AS lease WHERE pg_try_advisory_lock({})",
+                  lock_key(Lock::lease, "lease"));
 
   Heartbeat heartbeat;
   Row first = transaction.query(serve, key_version).at(0);
@@ -63,7 +63,8 @@ void require_lease(Transaction& transaction, std::string_view lease) {
   static const std::string sql =
       std::format("SELECT true {} AND application_name = current_setting('application_name')",
                   holders_of(Lock::lease, "$1"));
-  if (transaction.query(sql, lease).empty()) throw StoreError("the hold on the store was lost", "");
+  if (transaction.query(sql, lease).empty())
+    throw StoreError("this process has lost its lease", "");
 }
 
 bool is_lease_held(Transaction& transaction, std::string_view lease) {

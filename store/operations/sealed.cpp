@@ -29,8 +29,7 @@ constexpr auto sealed_columns = std::to_array<SealedColumn>({
 
 }  // namespace
 
-std::vector<std::string> settle_key_proofs(Transaction& transaction, int version,
-                                           std::string proof) {
+std::vector<std::string> add_key_proof(Transaction& transaction, int version, std::string proof) {
   transaction.query("INSERT INTO master_keys VALUES ($1, $2) ON CONFLICT DO NOTHING", version,
                     Bytes{std::move(proof)});
   return load_key_proofs(transaction);

@@ -10,8 +10,7 @@ namespace depositd::store {
 
 /// Stores the proof of a master key, unless that version already has a proof. Returns the proofs of
 /// all versions in use, oldest first.
-std::vector<std::string> settle_key_proofs(Transaction& transaction, int version,
-                                           std::string proof);
+std::vector<std::string> add_key_proof(Transaction& transaction, int version, std::string proof);
 std::vector<std::string> load_key_proofs(Transaction& transaction);
 void drop_key_proofs_before(Transaction& transaction, int version);
 

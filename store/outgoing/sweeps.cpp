@@ -84,13 +84,14 @@ void save_step(Transaction& transaction, const SweepId& id, std::size_t position
 
 }  // namespace
 
-void queue_sweeps(Transaction& transaction, std::string_view network, const SweepRequest& order,
-                  Time now) {
-  if (order.is_dry_run)
+void queue_sweeps(Transaction& transaction, std::string_view network,
+                  const SweepRequest& sweep_request, Time now) {
+  if (sweep_request.is_dry_run)
     transaction.query(
         "DELETE FROM sweeps WHERE batch IS NOT NULL AND is_dry_run AND created_at < $1",
         now - std::chrono::days(1));
-  const std::string sql = std::format(R"(
+  const std::string sql =
+      std::format(R"(
     INSERT INTO sweeps (id, network, address, contract, asset, decimals, batch, actor, is_dry_run,
                         min_amount, amount, created_at)
     SELECT uuid_send(gen_random_uuid()), $1, address, $2, $3, $4, $5, $6, $7, $8, amount, $9
@@ -101,11 +102,11 @@ void queue_sweeps(Transaction& transaction, std::string_view network, const Swee
                       AND (network, address, contract) = ($1, holdings.address, $2))
     ORDER BY amount DESC LIMIT CASE WHEN $7 THEN 1000 END
     ON CONFLICT DO NOTHING)",
-                                      order.address ? "address = $10" : "$10::bytea IS NULL");
-  const Asset& asset = *order.asset;
-  transaction.query(sql, network, asset.contract, asset.symbol, asset.decimals, order.batch,
-                    order.actor, order.is_dry_run, order.min_amount, now, order.address,
-                    max_sweep_tries);
+                  sweep_request.address ? "address = $10" : "$10::bytea IS NULL");
+  const Asset& asset = *sweep_request.asset;
+  transaction.query(sql, network, asset.contract, asset.symbol, asset.decimals, sweep_request.batch,
+                    sweep_request.actor, sweep_request.is_dry_run, sweep_request.min_amount, now,
+                    sweep_request.address, max_sweep_tries);
 }
 
 std::vector<Sweep> load_started_sweeps(Transaction& transaction, std::string_view network) {

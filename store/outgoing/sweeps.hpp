@@ -22,8 +22,8 @@ struct SweepRequest {
 
 /// Queues a sweep for each matching holding that has no open sweep, the largest holding first. A
 /// dry run queues 1,000 sweeps at most.
-void queue_sweeps(Transaction& transaction, std::string_view network, const SweepRequest& order,
-                  Time now);
+void queue_sweeps(Transaction& transaction, std::string_view network,
+                  const SweepRequest& sweep_request, Time now);
 
 /// Returns the open sweeps that have a transaction, oldest first.
 std::vector<Sweep> load_started_sweeps(Transaction& transaction, std::string_view network);

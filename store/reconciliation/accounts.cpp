@@ -175,8 +175,8 @@ Books load_books(Transaction& transaction, std::string_view network, const Accou
       network, account.address, account.contract, account.counts_from.value_or(BlockHeight()),
       account.balance.value().low, account.balance->high, account.checked_block);
   Books books;
-  rows.at(0).take_into(books.flows, books.earlier_flows, books.booked_opening, books.is_unsteady,
-                       books.has_sent);
+  rows.at(0).take_into(books.flows, books.earlier_flows, books.booked_opening,
+                       books.is_inconclusive, books.has_sent);
   return books;
 }
 

@@ -12,8 +12,7 @@ void save_read_sources(Transaction& transaction, std::string_view network,
   }
 }
 
-FirstReading find_first_reading(Transaction& transaction, std::string_view network,
-                                BlockHeight height) {
+FirstRead find_first_read(Transaction& transaction, std::string_view network, BlockHeight height) {
   Rows rows = transaction.query(R"(
     (SELECT first_block, provider, is_range_read FROM read_sources
      WHERE network = $1 AND first_block <= $2 ORDER BY first_block DESC LIMIT 1)
@@ -21,7 +20,7 @@ FirstReading find_first_reading(Transaction& transaction, std::string_view netwo
     (SELECT first_block, provider, is_range_read FROM read_sources
      WHERE network = $1 AND first_block > $2 ORDER BY first_block LIMIT 1))",
                                 network, height);
-  FirstReading reading;
+  FirstRead reading;
   for (Row& row : rows) {
     ReadSource source;
     row.take_into(source.first, source.provider, source.is_range_read);

@@ -16,15 +16,14 @@ void save_read_sources(Transaction& transaction, std::string_view network,
                        const std::vector<ReadSource>& sources);
 
 /// How the scan first read a block. The audit uses this record to choose its provider.
-struct FirstReading {
+struct FirstRead {
   /// Has no value for a block that was scanned before sources were stored.
   std::optional<ReadSource> source;
   /// The first block of the next source, if there is a next source.
   std::optional<BlockHeight> next;
 };
 
-FirstReading find_first_reading(Transaction& transaction, std::string_view network,
-                                BlockHeight height);
+FirstRead find_first_read(Transaction& transaction, std::string_view network, BlockHeight height);
 
 /// Deletes each source whose blocks are all at or below `audited`.
 void forget_read_sources(Transaction& transaction, std::string_view network, BlockHeight audited);

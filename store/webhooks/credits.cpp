@@ -71,7 +71,7 @@ std::optional<UnreceivedCredits> count_unreceived_credits(Transaction& transacti
 
 std::vector<DeliveryId> route_unreceived_credits(Transaction& transaction,
                                                  const Endpoint& endpoint) {
-    return read_delivery_ids(transaction.query(R"(
+  return read_delivery_ids(transaction.query(R"(
     WITH taken AS (
       UPDATE undelivered_credits AS credit SET bystanders = array_remove(bystanders, endpoints.seq)
       FROM events, endpoints

@@ -27,9 +27,9 @@ struct UnreceivedCredits {
 
 std::optional<UnreceivedCredits> count_unreceived_credits(Transaction& transaction);
 
-/// Makes the endpoint's acceptance count for the unreceived credits that its filter takes, and returns
-/// the deliveries that would bring those credits. Deliveries that are in progress or have succeeded
-/// are left out.
+/// Makes the endpoint's acceptance count for the unreceived credits that its filter takes, and
+/// returns the deliveries that would bring those credits. Deliveries that are in progress or have
+/// succeeded are left out.
 std::vector<DeliveryId> route_unreceived_credits(Transaction& transaction,
                                                  const Endpoint& endpoint);
 

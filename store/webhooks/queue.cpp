@@ -17,8 +17,8 @@ WebhookRequest read_webhook(Row& row) {
 
 }  // namespace
 
-NewWebhooks load_fresh(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
-                       std::size_t limit) {
+NewWebhooks load_untried(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
+                         std::size_t limit) {
   Rows ends = transaction.query(
       "SELECT coalesce(max(seq), 0), coalesce(min(seq) - 1, $1) FROM events WHERE seq > $1", after);
   const auto newest = ends[0].take<std::int64_t>();

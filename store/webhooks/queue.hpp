@@ -35,8 +35,8 @@ struct NewWebhooks {
 
 /// Returns the events with a number above `after` that the endpoint wants and that were never sent
 /// to the endpoint.
-NewWebhooks load_fresh(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
-                       std::size_t limit);
+NewWebhooks load_untried(Transaction& transaction, const Endpoint& endpoint, std::int64_t after,
+                         std::size_t limit);
 
 /// Returns the retries and replays that are due, leaving out the events in `under_way`.
 std::vector<WebhookRequest> load_due(Transaction& transaction, const Endpoint& endpoint, Time now,

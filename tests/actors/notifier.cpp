@@ -201,7 +201,8 @@ TEST_CASE_METHOD(
   CHECK(alerts().empty());
 }
 
-TEST_CASE_METHOD(Notifying, "an older endpoint's acceptance does not hide a deleted ledger's credit") {
+TEST_CASE_METHOD(Notifying,
+                 "an older endpoint's acceptance does not hide a deleted ledger's credit") {
   const store::Endpoint analytics = add_endpoint(answering(status_code));
   remove(with_waiting_credit(DeliveryStatus::failed));
   run(11s);
@@ -210,12 +211,14 @@ TEST_CASE_METHOD(Notifying, "an older endpoint's acceptance does not hide a dele
 
   // The operator names the ledger, which is a new endpoint or the one that has the credit already.
   const bool is_new = GENERATE(true, false);
-  CHECK(replay_unreceived(is_new ? subscribe(answering(status_code)) : analytics) == (is_new ? 1 : 0));
+  CHECK(replay_unreceived(is_new ? subscribe(answering(status_code)) : analytics) ==
+        (is_new ? 1 : 0));
   run(16s);
   CHECK(alerts().empty());
 }
 
-TEST_CASE_METHOD(Notifying, "a credit that an earlier ledger accepted is not sent to its replacement") {
+TEST_CASE_METHOD(Notifying,
+                 "a credit that an earlier ledger accepted is not sent to its replacement") {
   const store::Endpoint first = subscribe(answering(status_code));
   const store::Endpoint stale = with_waiting_credit(DeliveryStatus::failed);
   const store::Endpoint second = subscribe(answering(status_code));
@@ -227,7 +230,8 @@ TEST_CASE_METHOD(Notifying, "a credit that an earlier ledger accepted is not sen
   CHECK(alerts() == Texts{"credit_unreceived"});
 }
 
-TEST_CASE_METHOD(Notifying, "staff can send a rejected credit again after its endpoint was replaced") {
+TEST_CASE_METHOD(Notifying,
+                 "staff can send a rejected credit again after its endpoint was replaced") {
   store::Endpoint ledger =
       subscribe([](const net::Request&) { return net::Response{200, {}, R"({"code":1004})"}; });
   ledger.reads_reply = true;

@@ -255,7 +255,7 @@ TEST_CASE(
                .more = "scan = 'blocks'\naudit_after = '0s'",
                .settings = wallets + "webhooks.polled = true",
                .tick = 50ms,
-               .provider_more = ", daily_limit = 9000"});
+               .provider_settings = ", daily_limit = 9000"});
   const Address user = world.address_of("7");
 
   world.run(6s);

@@ -55,7 +55,8 @@ TEST_CASE(
   }
   world.finalize();
   world.resolve(world.exceptions()[0], {.action = Action::credit});
-  world.resolve(world.exceptions()[0], {.action = Action::refunded, .reference = "0x" + std::string(64, '1')});
+  world.resolve(world.exceptions()[0],
+                {.action = Action::refunded, .reference = "0x" + std::string(64, '1')});
   world.send(world.user, "60", "", units("0.25", is_tron ? 6 : 18));
   world.finalize();
 

@@ -19,7 +19,7 @@ namespace {
 
 using sandbox::text_at;
 
-/// Unlike `empty`, it shows what there is.
+/// When a comparison with this list fails, Catch2 prints the unexpected texts.
 const Texts no_texts;
 const auto none = Catch::Equals(no_texts);
 
@@ -57,20 +57,20 @@ World::Setup setup_for(unsigned seed) {
           .tick = 25ms};
 }
 
-/// The real actors and store, among providers, a store and a merchant that fail at random. The
-/// promises are checked against the simulated chain, which no provider serves as it is. No operator
-/// steps in: a liar and the providers' habits stay to the end.
+/// Runs the real actors while the providers, the store and the merchant fail at random. The
+/// promises are checked against the true chain, of which each provider serves its own view. No
+/// operator steps in, so a lying provider and each provider's quirks stay to the end.
 class Simulation : public World {
 public:
   explicit Simulation(unsigned seed)
       : World(setup_for(seed)), random_(seed), merchant_random_(seed) {
-    sources_.resize(settings().providers.size());
-    if (sources_.size() > 1 && pick(2) == 0) liar_ = pick(sources_.size());
+    provider_faults_.resize(settings().providers.size());
+    if (provider_faults_.size() > 1 && pick(2) == 0) liar_ = pick(provider_faults_.size());
     choose_quirks();
-    for (int i = 0; i < std::ssize(sources_); ++i) {
+    for (int i = 0; i < std::ssize(provider_faults_); ++i) {
       node(i).set_fault([this, i](const net::Request& request, net::Response& response) {
         quirks_[i].apply(view(i), request, response);
-        disturb(sources_[i], response);
+        disturb(provider_faults_[i], response);
       });
     }
     add_endpoint([this](const net::Request& request) { return receive(request); }, {"credits"});
@@ -98,10 +98,10 @@ public:
     check_books();
   }
 
-  /// A hash of everything that was asked of the providers, and when.
+  /// Returns a hash of every call to the providers and of its time.
   std::string trace() const {
     std::string all;
-    for (int i = 0; i < std::ssize(sources_); ++i) {
+    for (int i = 0; i < std::ssize(provider_faults_); ++i) {
       for (const auto& [time, request] : provider_calls(i)) {
         all += format_time(time) + request.target + request.body;
       }
@@ -110,24 +110,24 @@ public:
   }
 
 private:
-  struct Source {
+  struct ProviderFaults {
     BlockCount lag = 0;
-    /// It stays on whatever branch it has.
+    /// A stuck provider stays on the branch that it has.
     bool is_stuck = false;
-    /// Out of 100.
+    /// The percentage of calls that fail.
     unsigned failures = 0;
   };
 
-  /// Each is a transaction and a recipient, and then the amount.
+  /// Each text holds a credit's transaction hash, recipient and amount.
   using Credits = std::set<std::string>;
 
   const ChainConfig& settings() const { return config().chains[0]; }
   bool has_xpub() const { return settings().family().traits().account_path.has_value(); }
   unsigned pick(std::size_t count) { return random_() % count; }
 
-  /// Only one provider loses data without a word, since the audit relies on another.
+  /// Only one provider loses data silently, because the audit relies on another provider.
   void choose_quirks() {
-    quirks_.resize(sources_.size());
+    quirks_.resize(provider_faults_.size());
     if (pick(3) == 0) return;
     for (ProviderQuirks& quirks : quirks_) {
       quirks.traces = static_cast<ProviderQuirks::Traces>(pick(5));
@@ -179,18 +179,19 @@ private:
 
   void place_and_pay() {
     OrderRequest request = order_request("7");
-    // Late in a second, so that it is the same to a node that gives whole seconds.
+    // The order expires late in a second, so that a node that rounds times down agrees on which
+    // payments are late.
     const Time latest = std::max(now(), chain().at(chain().head())->time);
     request.order.expires_at = std::chrono::floor<std::chrono::seconds>(latest) +
                                std::chrono::seconds(1 + pick(4)) + 998ms;
-    // Whether a late one was seen in the mempool depends on the faults.
+    // Whether a late payment was seen in the mempool depends on the faults.
     if (settings().watches_mempool) request.order.expires_at += 1h;
     const Order placed = place(request);
     orders_.emplace(placed.instructions[0].address, placed);
     pay(placed);
   }
 
-  /// With the merchant's own wallet, and from final funds only.
+  /// Sweeps an address's final funds, as the merchant's own wallet would.
   void sweep() {
     sandbox::Payment paid = random_payment(sample(1));
     paid.from = users_[pick(users_.size())];
@@ -199,26 +200,27 @@ private:
   }
 
   void change_faults() {
-    const unsigned provider = pick(sources_.size());
-    Source& source = sources_[provider] = Source();
+    const unsigned provider = pick(provider_faults_.size());
+    ProviderFaults& faults = provider_faults_[provider] = ProviderFaults();
     set_latency(static_cast<int>(provider), pick(30) == 0 ? 1min : Duration(pick(3) * 40));
     const unsigned roll = pick(10);
-    if (roll < 2) source.lag = 1 + pick(12);
-    if (roll == 2) source.is_stuck = true;
-    if (roll == 3) source.failures = 100;
-    if (roll == 4 || roll == 5) source.failures = 10;
+    if (roll < 2) faults.lag = 1 + pick(12);
+    if (roll == 2) faults.is_stuck = true;
+    if (roll == 3) faults.failures = 100;
+    if (roll == 4 || roll == 5) faults.failures = 10;
     set_store_down(pick(10) == 0);
     set_store_stalled(pick(10) == 0);
     merchant_failures_ = pick(3) * 45;
   }
 
   void show_chain() {
-    for (unsigned i = 0; i < sources_.size(); ++i) {
-      if (sources_[i].is_stuck) continue;
+    for (unsigned i = 0; i < provider_faults_.size(); ++i) {
+      if (provider_faults_[i].is_stuck) continue;
 
-      view(static_cast<int>(i)).mirror(chain(), sources_[i].lag, [&](sandbox::Block& block) {
-        if (liar_ == i && pick(4) == 0) forge(block);
-      });
+      view(static_cast<int>(i))
+          .mirror(chain(), provider_faults_[i].lag, [&](sandbox::Block& block) {
+            if (liar_ == i && pick(4) == 0) forge(block);
+          });
     }
   }
 
@@ -235,8 +237,8 @@ private:
     }
   }
 
-  void disturb(const Source& source, net::Response& response) {
-    if (pick(100) >= source.failures) return;
+  void disturb(const ProviderFaults& faults, net::Response& response) {
+    if (pick(100) >= faults.failures) return;
     const unsigned roll = pick(3);
     if (roll == 0) response = {502, {}, "Bad Gateway"};
     if (roll == 1) response = {429, {}, "Too Many Requests"};
@@ -252,7 +254,8 @@ private:
   std::optional<net::Response> receive(const net::Request& request) {
     const Json event = parse_stored(request.body);
     const auto [first, is_new] = bodies_.emplace(text_at(event, "/id"), request.body);
-    if (first->second != request.body) faults_.push_back("two bodies have one id: " + request.body);
+    if (first->second != request.body)
+      violations_.push_back("two bodies have one id: " + request.body);
     if (merchant_random_() % 100 < merchant_failures_)
       return merchant_random_() % 4 == 0 ? std::nullopt : std::optional(net::Response{500});
     if (accepted_.insert(first->first).second) add_credit(ledger_, event);
@@ -265,7 +268,7 @@ private:
     const std::string key = text_at(deposit, "/tx_hash") + " " + text_at(deposit, "/to_address");
     const auto next = credits.lower_bound(key);
     if (next != credits.end() && next->starts_with(key))
-      faults_.push_back("credited twice: " + key);
+      violations_.push_back("credited twice: " + key);
     credits.insert(key + " " + text_at(deposit, "/amount_raw"));
   }
 
@@ -274,10 +277,11 @@ private:
     BlockHeight height;
   };
 
-  /// What is final on the true chain, and is a user's or pays an order in time.
+  /// Returns the payments that are final on the true chain, and that go to a user or pay an order
+  /// in time.
   std::map<std::string, Owed> owed() {
     std::map<std::string, Owed> all;
-    for (const auto& block : chain().busy_blocks()) {
+    for (const auto& block : chain().blocks_with_payments()) {
       for (const sandbox::Payment& paid : block->payments) {
         const auto order = orders_.find(paid.to);
         const bool is_late = order != orders_.end() && block->time > order->second.expires_at;
@@ -294,7 +298,8 @@ private:
 
   Credits truth() { return owed() | std::views::keys | std::ranges::to<Credits>(); }
 
-  /// The payments that are not credited, though no lasting fault of a provider excuses that.
+  /// Returns the payments that are not credited, although no permanent fault of a provider excuses
+  /// that.
   Texts overdue() {
     const Texts raised = alerts();
     Texts late;
@@ -308,7 +313,7 @@ private:
     return late;
   }
 
-  /// Only a payment by a contract needs traces, and only some habits keep a node from giving them.
+  /// Only a payment by a contract needs traces, and only some quirks keep a node from giving them.
   bool is_in_gap(const Owed& one) {
     const auto can_trace = [](const ProviderQuirks& quirks) {
       return quirks.traces == ProviderQuirks::Traces::all ||
@@ -329,7 +334,7 @@ private:
     return liar_ && !records.empty() && records[0].deposit.witness == WitnessState::disputed;
   }
 
-  /// Nothing false and nothing twice, at every moment.
+  /// Checks that no credit so far is false or repeated.
   void check_new_events() {
     for (const Json& event : events_after(last_event_)) {
       last_event_ = text_at(event, "/id");
@@ -338,24 +343,24 @@ private:
       const bool was_missed = event.at("type") == "alert.raised" &&
                               event.at_pointer("/data/kind") == "audit_found_deposit";
       if (was_missed && !liar_ && std::ranges::none_of(quirks_, &ProviderQuirks::thins_ranges))
-        faults_.push_back(text_at(event, "/data/message"));
+        violations_.push_back(text_at(event, "/data/message"));
     }
-    REQUIRE_THAT(faults_, none);
+    REQUIRE_THAT(violations_, none);
     REQUIRE_THAT(lacking(made_, truth()), none);
   }
 
-  /// Those of `all` that `some` lacks.
+  /// Returns the credits that are in `all` and not in `some`.
   static Texts lacking(const Credits& all, const Credits& some) {
     Texts rest;
     std::ranges::set_difference(all, some, std::back_inserter(rest));
     return rest;
   }
 
-  /// Every passing fault ends, and so does the hole in a ledger that no other provider makes up
-  /// for.
+  /// Ends every temporary fault. A hole in a provider's history also ends if there is no other
+  /// provider.
   void end_faults() {
-    for (int i = 0; i < std::ssize(sources_); ++i) {
-      sources_[i] = Source();
+    for (int i = 0; i < std::ssize(provider_faults_); ++i) {
+      provider_faults_[i] = ProviderFaults();
       set_latency(i, 0ms);
     }
     if (quirks_.size() == 1) quirks_[0].hole.reset();
@@ -384,7 +389,8 @@ private:
     return dead.size();
   }
 
-  /// Balances of the head wait until that block is final, so for those the blocks must go on.
+  /// A balance that was read at the head waits until that block is final, so the chain must keep
+  /// growing.
   JsonArray mismatches() {
     const bool reads_head = settings().family().traits().has_outputs ||
                             std::ranges::any_of(quirks_, &ProviderQuirks::lacks_old_balances);
@@ -397,7 +403,7 @@ private:
         .as_array();
   }
 
-  /// Nothing missed, and nothing silent.
+  /// Checks that each payment was credited and delivered, or that an alert explains why not.
   void check_books() {
     check_new_events();
     INFO(status().reason);
@@ -409,7 +415,7 @@ private:
 
     REQUIRE(mismatches() == JsonArray());
     std::set<TxHash> late;
-    for (const auto& block : chain().busy_blocks()) {
+    for (const auto& block : chain().blocks_with_payments()) {
       for (const sandbox::Payment& paid : block->payments) {
         if (orders_.contains(paid.to) && block->time > orders_.at(paid.to).expires_at)
           late.insert(paid.tx_hash);
@@ -425,7 +431,7 @@ private:
   std::mt19937 random_;
   std::mt19937 merchant_random_;
   BlockHeight start_ = chain().head();
-  std::vector<Source> sources_;
+  std::vector<ProviderFaults> provider_faults_;
   std::vector<ProviderQuirks> quirks_;
   std::optional<unsigned> liar_;
   std::vector<Address> users_;
@@ -439,7 +445,7 @@ private:
 
   std::optional<std::string> last_event_;
   Credits made_;
-  Texts faults_;
+  Texts violations_;
 };
 
 unsigned setting(const std::string& name, unsigned usual) {

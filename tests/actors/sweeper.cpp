@@ -427,7 +427,7 @@ TEST_CASE("changed rows and a lying provider cannot send money elsewhere, or bey
     allowed.insert(world.config().wallets[0].address_at(user));
   }
   int sent = 0;
-  for (const auto& block : world.chain().busy_blocks()) {
+  for (const auto& block : world.chain().blocks_with_payments()) {
     for (const sandbox::Payment& payment : block->payments) {
       if (payment.from == sandbox::Payment().from) continue;
       ++sent;

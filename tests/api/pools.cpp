@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Site, "the import command sends a long list whole, or none of i
                         sandbox::await_log_line(gateway.folder() / "log", "the API is at "),
                         "--json"});
   };
-  const Ended bad = send("bad.csv");
+  const ProgramResult bad = send("bad.csv");
   CHECK(bad.code == 1);
   CHECK_THAT(bad.output, Contains("row 12002: " + taken + R"( already belongs to user "someone")"));
   CHECK(api().get("/v1/addresses").at("total") == 1);

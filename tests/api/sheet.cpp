@@ -27,18 +27,19 @@ Texts sheet_lines(const std::string& pattern) {
 }  // namespace
 
 TEST_CASE("a list as a spreadsheet saves it gives the same rows as a clean list") {
-  const std::string pattern =
-      GENERATE("address,user_id\n{0},007\n{1},用户",
-               "\xEF\xBB\xBF"
-               "Address;User ID\r\n{0};007\r\n{1};用户\r\n",
-               " USER_ID \t Deposit Address \r007\t{0}\r用户\t{1}\r",
-               "Addresses\n\nExported on 2 January, by "
-               "finance\n,,\naddress,user-id,notes\n{0},007,\"a, b\nc\"\n,,\n{1},用户,\n\n",
-               "sep=;\n\"address\"; \"user_id\";\n\"{0}\"; \"007\";\n\xC2\xA0{1} ;用户;\n",
-               "address|user_id\n{0}|007\naddress|user_id\n{1}|用户",
-"+---+---+\n| address | user_id |\n+---+---+\n| {0} | 007 |\n| {1} | 用户 |\n+---+---+\n",
-"| address | user_id |\n|---|---|\n| {0} | 007 |\n| {1} | 用户 |\n");
-CAPTURE(pattern); CHECK(sheet_lines(pattern) == Texts{first_listed + " 007", second_listed + " 用户"});
+  const std::string pattern = GENERATE(
+      "address,user_id\n{0},007\n{1},用户",
+      "\xEF\xBB\xBF"
+      "Address;User ID\r\n{0};007\r\n{1};用户\r\n",
+      " USER_ID \t Deposit Address \r007\t{0}\r用户\t{1}\r",
+      "Addresses\n\nExported on 2 January, by "
+      "finance\n,,\naddress,user-id,notes\n{0},007,\"a, b\nc\"\n,,\n{1},用户,\n\n",
+      "sep=;\n\"address\"; \"user_id\";\n\"{0}\"; \"007\";\n\xC2\xA0{1} ;用户;\n",
+      "address|user_id\n{0}|007\naddress|user_id\n{1}|用户",
+      "+---+---+\n| address | user_id |\n+---+---+\n| {0} | 007 |\n| {1} | 用户 |\n+---+---+\n",
+      "| address | user_id |\n|---|---|\n| {0} | 007 |\n| {1} | 用户 |\n");
+  CAPTURE(pattern);
+  CHECK(sheet_lines(pattern) == Texts{first_listed + " 007", second_listed + " 用户"});
 }
 
 TEST_CASE("bare addresses need no header") {
@@ -73,7 +74,7 @@ TEST_CASE("an unclear list is refused with the row's number, and no address is s
       config_of(chain_table("tron", url, R"(["TRX"])") + chain_table("polygon", url, R"(["POL"])") +
                 chain_table("base", url, R"(["ETH"])"));
   CHECK_THROWS_WITH(
-      check_import_alone(
+      check_rows_consistent(
           api::read_csv_import(filled(pattern), {AddressMode::permanent}, config).rows),
       Contains(message));
 }

@@ -6,7 +6,7 @@ namespace depositd::test {
 namespace {
 
 struct Backed : Site {
-  Ended run(const char* name, Texts more = {}) const {
+  ProgramResult run(const char* name, Texts more = {}) const {
     more.insert(more.begin(), {PROGRAM, name, gateway.folder() / "backup", "-c",
                                gateway.folder() / "depositd.toml"});
     return run_program(std::move(more));

@@ -25,7 +25,7 @@ struct CheckedChain {
     });
   }
 
-  Ended check(std::string_view block_time = "1s", int qps = 1000) const {
+  ProgramResult check(std::string_view block_time = "1s", int qps = 1000) const {
     const os::TemporaryFolder folder;
     os::create_private_file(folder.path() / "depositd.toml",
                             std::format(R"([chains.bsc]
@@ -45,30 +45,30 @@ block_time = "{}")",
 }  // namespace
 
 TEST_CASE_METHOD(CheckedChain, "check has no warning for a provider that keeps history") {
-  const Ended ended = check();
+  const ProgramResult ended = check();
   CHECK(ended.code == 0);
   CHECK_THAT(ended.output, Contains("a block every 1000 ms") && !Contains("warning"));
 }
 
 TEST_CASE_METHOD(CheckedChain,
                  "check compares qps with the needs of the block time that it measures") {
-  const Ended roomy = check("12s");
+  const ProgramResult roomy = check("12s");
   CHECK(roomy.code == 0);
   CHECK_THAT(roomy.output, Contains("warning: block_time is 12000 ms") &&
                                Contains(R"(set block_time = "1000ms")"));
 
   // A block every 12 s would take less than one request a second.
-  const Ended tight = check("12s", 5);
+  const ProgramResult tight = check("12s", 5);
   CHECK(tight.code == 1);
   CHECK_THAT(tight.output, Contains("keeping up takes 5.2 requests a second, but qps is 5"));
 }
 
 TEST_CASE_METHOD(CheckedChain, "check fails a provider that cannot read a final block") {
   refuse({R"("0x128")"}, "unknown block");
-  const Ended ended = check();
+  const ProgramResult ended = check();
   CHECK(ended.code == 1);
-  CHECK_THAT(ended.output,
-             Contains("FAILED: it cannot read the final block 296") && Contains("unknown block"));
+  CHECK_THAT(ended.output, Contains("FAILED: the provider cannot read the final block 296") &&
+                               Contains("unknown block"));
 }
 
 TEST_CASE_METHOD(
@@ -77,21 +77,23 @@ TEST_CASE_METHOD(
   // A simulated block's hash begins with its height, and 0x128 is 296.
   const auto [phrases, error, warning] = GENERATE(table<Texts, std::string, std::string>({
       {Texts{"debug_trace", "0x0000000000000128"}, "historical state is not available",
-       "it cannot trace a final block"},
+       "the provider cannot trace a final block"},
       {Texts{"debug_trace", "0x0000000000000001"}, "historical state is not available",
-       "it cannot trace a day-old block"},
+       "the provider cannot trace a day-old block"},
       {Texts{"eth_getBlockByNumber", R"("0x1")"}, "pruned history unavailable",
-       "it cannot read a day-old block"},
+       "the provider cannot read a day-old block"},
       {Texts{"eth_getBlockByNumber", R"("0x1")"}, "pruned history unavailable",
        "the block time cannot be measured"},
-      {Texts{"fromBlock"}, "block range too large", "it does not give the logs of a range"},
-      {Texts{"fromBlock"}, "internal error", "it does not give the logs of a range"},
-      {Texts{"eth_call", R"("0x128")"}, "missing trie node", "it has no balances at a final block"},
+      {Texts{"fromBlock"}, "block range too large",
+       "the provider does not return the logs of a range"},
+      {Texts{"fromBlock"}, "internal error", "the provider does not return the logs of a range"},
+      {Texts{"eth_call", R"("0x128")"}, "missing trie node",
+       "the provider has no balances at a final block"},
       {Texts{"eth_call", std::string(token::balance_selector)}, "internal error",
-       "it gives no balance at a final block"},
+       "the provider gives no balance at a final block"},
   }));
   refuse(phrases, error);
-  const Ended ended = check();
+  const ProgramResult ended = check();
   CHECK(ended.code == 0);
   CHECK_THAT(ended.output, Contains("warning: " + warning));
 }

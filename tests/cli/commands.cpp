@@ -8,7 +8,8 @@ namespace depositd::test {
 
 namespace {
 
-Ended run_with_config(const std::string& command, const std::string& text, Texts environment = {}) {
+ProgramResult run_with_config(const std::string& command, const std::string& text,
+                              Texts environment = {}) {
   const os::TemporaryFolder folder;
   os::create_private_file(folder.path() / "depositd.toml", text);
   return run_program({PROGRAM, command, "--config", folder.path() / "depositd.toml"},
@@ -18,12 +19,12 @@ Ended run_with_config(const std::string& command, const std::string& text, Texts
 }  // namespace
 
 TEST_CASE_METHOD(Nodes, "check passes good providers, and names each fault of bad providers") {
-  const Ended good = run_with_config("check", tables());
+  const ProgramResult good = run_with_config("check", tables());
   CHECK(good.code == 0);
   CHECK_THAT(good.output, Contains("requests a day"));
 
   tron_node.set_fault(answer_with("walletsolidity", R"({"Error":"switched off"})", 404));
-  const Ended bad =
+  const ProgramResult bad =
       run_with_config("check", tables() + chain_table("base", polygon_server.url(), R"(["USDC"])"));
   CHECK(bad.code == 1);
   CHECK_THAT(bad.output, Contains("switched off") && Contains("chain id 137, not 8453"));
@@ -40,12 +41,12 @@ TEST_CASE_METHOD(Nodes, "init writes a file that check accepts, and overwrites n
 }
 
 TEST_CASE_METHOD(Nodes, "serve exits with the cause if it cannot start") {
-  const Ended bad_file = run_with_config("serve", "\ndata_folder = 1");
+  const ProgramResult bad_file = run_with_config("serve", "\ndata_folder = 1");
   CHECK(bad_file.code == 1);
   CHECK_THAT(bad_file.output, Contains("line 2: data_folder: unknown key"));
   CHECK_THAT(run_with_config("serve", tables(), {"DEPOSITD_ADMIN_KEY=short"}).output,
              Contains("at least 16"));
-  const Ended taken = run_with_config(
+  const ProgramResult taken = run_with_config(
       "serve", std::format("server.listen = \"127.0.0.1:{}\"{}", tron_server.port(), tables()));
   CHECK(taken.code == 1);
   CHECK_THAT(taken.output, Contains("cannot listen"));
@@ -65,7 +66,7 @@ TEST_CASE_METHOD(
   gateway.start();
   CHECK(inbox.await("deposit.finalized", 2).size() == 2);
 
-  const Ended twin =
+  const ProgramResult twin =
       run_program({PROGRAM, "serve", "--config", gateway.folder() / "depositd.toml"});
   CHECK_THAT(twin.output, Contains("another depositd is using"));
   CHECK(gateway.stop(SIGTERM) == 0);
@@ -82,7 +83,7 @@ TEST_CASE("the sandbox credits a deposit, and its printed commands work") {
 
   const std::string output = os::read_file(log, 100'000);
   const std::size_t start = output.find("  # Get");
-  const Ended pasted =
+  const ProgramResult pasted =
       run_program({"/bin/sh", "-ec", output.substr(start, output.find("Never send") - start)});
   CHECK(pasted.code == 0);
   CHECK_THAT(pasted.output, Contains("derivation_index") && Contains("has_more"));
@@ -102,7 +103,7 @@ TEST_CASE_METHOD(Nodes, "check says when a provider refuses eth_getLogs") {
 
 TEST_CASE("check supports Solana, and reports a node of another network") {
   const Network network = network_of("solana", R"(["USDC", "SOL"])");
-  sandbox::Chain chain(sandbox::suited_to(network, {}));
+  sandbox::Chain chain(sandbox::settings_for(network, {}));
   const auto node = sandbox::simulate(network, chain);
   const net::Server server("127.0.0.1", 0, *node);
   const os::TemporaryFolder folder;
@@ -118,7 +119,7 @@ TEST_CASE("check supports Solana, and reports a node of another network") {
 TEST_CASE_METHOD(Nodes, "check and serve warn that a proxy is not used, and do not show its URL") {
   const std::string proxy = "HTTPS_PROXY=http://user:hunter2@127.0.0.1:1";
   const auto warns = Contains("HTTPS_PROXY is set, but depositd uses no proxy");
-  const Ended checked = run_with_config("check", tables(), {proxy});
+  const ProgramResult checked = run_with_config("check", tables(), {proxy});
   CHECK(checked.code == 0);
   CHECK_THAT(checked.output, warns && !Contains("hunter2"));
   CHECK_THAT(sandbox::GatewayProcess(PROGRAM, tables(), {proxy}).log(),

@@ -111,7 +111,7 @@ TEST_CASE_METHOD(
 
   const auto epochs = ask("SELECT sum(epoch) FROM chains");
   owner->process().signal(SIGCONT);
-  sandbox::await_log_line(owner->folder() / "log", "polygon: another process follows it now");
+  sandbox::await_log_line(owner->folder() / "log", "polygon: another process now scans this chain");
   pay(*owner, "3");
   CHECK(inbox.await("deposit.finalized", 3).size() == 3);
   CHECK(ask("SELECT sum(epoch) FROM chains") == epochs);
@@ -124,7 +124,8 @@ TEST_CASE_METHOD(
   launch()->stop(SIGTERM);
   const auto one = launch("server.chains = ['polygon', 'bsc']");
   const auto tron_status = [&] { return one->api().get("/v1/chains").at_pointer("/items/1"); };
-  wait_for("the state", [&] { return tron_status().at("reason") == "no process follows it"; });
+  wait_for("the state",
+           [&] { return tron_status().at("reason") == "no process follows this chain"; });
   const auto other = launch("server.chains = ['tron']");
   tron.mine(3);
   wait_for("TRON", [&] {

@@ -27,8 +27,8 @@ PrivateKey sample_key(int number) {
 
 /// A folder with a keystore, and a simulated TRON node.
 struct Wallet : Nodes {
-  Ended run(Texts arguments, const std::string& input = "",
-            const Texts& environment = with_keys(first_key)) const {
+  ProgramResult run(Texts arguments, const std::string& input = "",
+                    const Texts& environment = with_keys(first_key)) const {
     os::replace_private_file(folder.path() / "input", input);
     arguments.insert(arguments.begin(),
                      {"/bin/sh", "-c", R"(cd "$0" && exec "$@" < input)", folder.path(), PROGRAM});

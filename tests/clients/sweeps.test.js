@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { formatEther, isAddressEqual, parseEther, parseGwei, toHex } from 'viem'
 import { stop, until } from '../support/programs.js'
-import { courseOf, GAS_WALLET, PAYER, Sweeping, TREASURY } from '../support/sweeping.js'
+import { stepsOf, GAS_WALLET, PAYER, Sweeping, TREASURY } from '../support/sweeping.js'
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0n)
 const answer = (call, result) => ({ jsonrpc: '2.0', id: call.id, result })
@@ -73,7 +73,7 @@ test('200 addresses are swept through kill -9 at every step, each with one top-u
 
   assert.equal(Object.keys(kills).length, 13)
   assert.equal(await site.tokensOf(TREASURY), sum(amounts))
-  assert.deepEqual(new Set((await site.sweeps()).map(courseOf)), new Set(['finalized, top_up, transfer']))
+  assert.deepEqual(new Set((await site.sweeps()).map(stepsOf)), new Set(['finalized, top_up, transfer']))
   assert.equal(site.signed.size, 400)
   assert.equal(await site.node.getTransactionCount({ address: GAS_WALLET }), 200)
   assert.equal((await site.gateway.events('credits')).length, 200)
@@ -94,10 +94,10 @@ test('awkward tokens each end in a clear state', async (t) => {
   await site.invoke('mint', addresses, [40_000_000n, 30_000_000n, 20_000_000n, 10_000_000n])
 
   const [blacklisted, returnsFalse, returnsNothing, movesNothing] = await site.ended(4)
-  assert.match(`${courseOf(blacklisted)}: ${blacklisted.reason}`, /^failed: it would revert.*blacklisted/)
-  assert.equal(`${courseOf(returnsFalse)}: ${returnsFalse.reason}`, "failed: the token's transfer returns false")
-  assert.equal(courseOf(returnsNothing), 'finalized, top_up, transfer')
-  assert.equal(courseOf(movesNothing), 'failed, top_up, transfer failed')
+  assert.match(`${stepsOf(blacklisted)}: ${blacklisted.reason}`, /^failed: it would revert.*blacklisted/)
+  assert.equal(`${stepsOf(returnsFalse)}: ${returnsFalse.reason}`, "failed: the token's transfer returns false")
+  assert.equal(stepsOf(returnsNothing), 'finalized, top_up, transfer')
+  assert.equal(stepsOf(movesNothing), 'failed, top_up, transfer failed')
   assert.equal(await site.tokensOf(TREASURY), 20_000_000n)
 
   const { items, totals } = await site.gateway.call('/v1/balances?asset=USDC&limit=2')
@@ -124,7 +124,7 @@ test('a top-up that stays pending across a restart is not sent twice', async (t)
   await sleep(1000)
 
   assert.equal(site.signed.size, 1)
-  assert.equal(courseOf((await site.ended())[0]), 'finalized, top_up, transfer')
+  assert.equal(stepsOf((await site.ended())[0]), 'finalized, top_up, transfer')
 })
 
 test('when fees rise, stuck transactions are replaced, with one more top-up and no third', async (t) => {
@@ -163,7 +163,7 @@ test('a stuck transfer is replaced under its own nonce, after the one extra top-
   await until('its replacement', async () => (await site.tokensOf(TREASURY)) > 0n || mineAt(site, '10'))
 
   const [sweep] = await site.ended()
-  assert.equal(courseOf(sweep), 'finalized, top_up, transfer dropped, top_up, transfer')
+  assert.equal(stepsOf(sweep), 'finalized, top_up, transfer dropped, top_up, transfer')
   assert.deepEqual(
     sweep.transactions.map((step) => step.nonce),
     [0, 0, 1, 0],
@@ -186,7 +186,7 @@ test('a reorged sweep is sent again, and a nonce that another tool takes is give
   assert.equal(await site.tokensOf(TREASURY), 0n)
   await stop(site.gateway.child)
   await site.gateway.start()
-  assert.equal(courseOf((await site.ended())[0]), 'finalized, top_up dropped, top_up, transfer')
+  assert.equal(stepsOf((await site.ended())[0]), 'finalized, top_up dropped, top_up, transfer')
   assert.equal(await site.tokensOf(TREASURY), 100_000_000n)
 })
 
@@ -195,7 +195,7 @@ test('a mined sweep is not given up while another provider has its receipt', asy
   await site.node.setBlockTimestampInterval({ interval: 12 })
   site.intercept = (call, forward) => (call.method === 'eth_getTransactionReceipt' ? answer(call, null) : forward())
   await fundOne(site)
-  assert.equal(courseOf((await site.ended())[0]), 'finalized, top_up, transfer')
+  assert.equal(stepsOf((await site.ended())[0]), 'finalized, top_up, transfer')
   assert.equal(await site.tokensOf(TREASURY), 100_000_000n)
 })
 
@@ -214,7 +214,7 @@ test("ether is swept less its fee and a rollup's data fee, unless that costs mor
   const [transfer] = site.signed.values()
   assert.equal(transfer.value + transfer.gas * transfer.maxFeePerGas + 2n * dataFee, parseEther('1'))
   assert.equal(parseEther(swept.amount), await site.node.getBalance({ address: TREASURY }))
-  assert.equal(`${skipped.status}: ${skipped.reason}`, 'skipped: it would cost more than it moves')
+  assert.equal(`${skipped.status}: ${skipped.reason}`, 'skipped: the fee would exceed the amount')
   assert.equal((await site.reconcile()).status, 'balanced')
 })
 

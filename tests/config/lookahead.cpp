@@ -16,7 +16,7 @@ TEST_CASE("deriving ahead returns the same addresses, however the index moves") 
     return Address(big_endian(index, 4));
   };
   std::mt19937 random(7);
-  Lookahead lookahead;
+  AddressPrefetcher lookahead;
   const std::uint32_t base = GENERATE(0U, Xpub::index_limit - 400);
   for (int turn = 0; turn < 300; ++turn) {
     const std::uint32_t first = base + random() % 300;

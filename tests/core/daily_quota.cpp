@@ -49,10 +49,10 @@ TEST_CASE("a rate limit allows one second's requests at once, and then only its 
 }
 
 TEST_CASE("a time without deposits is unusual only compared with the chain's usual frequency") {
-  CHECK_FALSE(DepositFrequency{500, Time(), 1min}.is_broken(Time(59min)));
-  CHECK(DepositFrequency{500, Time(), 1min}.is_broken(Time(61min)));
-  CHECK_FALSE(DepositFrequency{500, Time(), 9h}.is_broken(Time(20h)));
-  CHECK_FALSE(DepositFrequency{5, Time(), 1min}.is_broken(Time(200h)));
+  CHECK_FALSE(DepositFrequency{500, Time(), 1min}.is_unusually_silent(Time(59min)));
+  CHECK(DepositFrequency{500, Time(), 1min}.is_unusually_silent(Time(61min)));
+  CHECK_FALSE(DepositFrequency{500, Time(), 9h}.is_unusually_silent(Time(20h)));
+  CHECK_FALSE(DepositFrequency{5, Time(), 1min}.is_unusually_silent(Time(200h)));
 }
 
 }  // namespace depositd::test

@@ -21,14 +21,14 @@ TEST_CASE("a delivery is retried on schedule, and then becomes a dead letter") {
 }
 
 TEST_CASE("an adaptive size settles below a limit that it does not know") {
-  AdaptiveSize stride(8, 2000);
+  AdaptiveSize batch(8, 2000);
   int failures = 0;
   for (int call = 0; call < 1000; ++call) {
-    const bool fits = stride.size() <= 100;
+    const bool fits = batch.size() <= 100;
     failures += fits ? 0 : 1;
-    fits ? stride.succeeded_at(stride.size()) : stride.failed_at(stride.size());
+    fits ? batch.succeeded_at(batch.size()) : batch.failed_at(batch.size());
   }
-  CHECK(stride.size() >= 50);
+  CHECK(batch.size() >= 50);
   CHECK(failures < 70);
 }
 

@@ -87,10 +87,10 @@ TEST_CASE(
 TEST_CASE("a range read covers only settled blocks, and shrinks when it finds many deposits") {
   ReadPlanner planner(1, 0, 8);
   const ReadRequest request{.blocks = {{1}, {5000}}, .range_until = {1500}, .max_range_size = 2000};
-  const ReadPlan skip_to = planner.plan(request);
-  CHECK(skip_to.is_range_read);
-  CHECK(skip_to.blocks == BlockRange{{1}, {1500}});
-  planner.succeeded(skip_to, 6000);
+  const ReadPlan range_read = planner.plan(request);
+  CHECK(range_read.is_range_read);
+  CHECK(range_read.blocks == BlockRange{{1}, {1500}});
+  planner.succeeded(range_read, 6000);
   CHECK(planner.plan(request).blocks.size() == 150);
   CHECK_FALSE(planner.plan({.blocks = {{1500}, {5000}}, .range_until = {1500}, .max_range_size = 9})
                   .is_range_read);

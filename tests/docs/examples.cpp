@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Site, "each command in the docs runs, and fails at most on its 
   const Texts commands = commands_in_docs(R"((?:^|build/)(depositd (?!serve|sweeper|sandbox).*))");
   CHECK(commands.size() > 20);
   for (const std::string& command : commands) {
-    const Ended ended = run(command);
+    const ProgramResult ended = run(command);
     INFO(command << '\n' << ended.output);
     CHECK(ended.code != 2);
     CHECK(ended.code < 4);
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Site, "each command in the docs runs, and fails at most on its 
   const Texts requests = commands_in_docs(R"((curl [^h]*localhost:8420.*))");
   CHECK(requests.size() > 5);
   for (const std::string& request : requests) {
-    const Ended ended =
+    const ProgramResult ended =
         run(with(with(request, "localhost:8420", url), R"(https://[^"]*)", "http://127.0.0.1:1"));
     INFO(request);
     CHECK_THAT(ended.output, !Contains("no such route") && !Contains("unknown field") &&

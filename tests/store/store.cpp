@@ -108,13 +108,13 @@ TEST_CASE_METHOD(Prepared, "events become visible in their order, so a reader mi
 }
 
 TEST_CASE_METHOD(Prepared, "a scan that has been replaced can commit nothing") {
-  const auto attribution = [](auto& transaction) {
+  const auto claim_chain = [](auto& transaction) {
     return store::claim_chain(transaction, "evm:137", {}).epoch;
   };
-  CHECK_THROWS_WITH(connection.transact(attribution), Contains("hold on the store"));
+  CHECK_THROWS_WITH(connection.transact(claim_chain), Contains("lost its lease"));
   connection.transact([](auto& transaction) { store::renew_leases(transaction, {"evm:137"}, 1); });
-  const std::int64_t old_epoch = connection.transact(attribution);
-  connection.transact(attribution);
+  const std::int64_t old_epoch = connection.transact(claim_chain);
+  connection.transact(claim_chain);
   CHECK_THROWS_WITH(connection.transact([&](auto& transaction) {
     store::move_cursor(transaction, "evm:137", old_epoch, {});
   }),

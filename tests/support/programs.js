@@ -37,7 +37,7 @@ export async function until(what, check, seconds = 60) {
     const found = await check()
     if (found) return found
   }
-  assert.fail(`waited in vain for ${what}`)
+  assert.fail(`timed out waiting for ${what}`)
 }
 
 /** Its final block is two behind its head. */

@@ -62,9 +62,9 @@ RawSocket RawSocket::accept() const {
   return RawSocket(::accept4(descriptor_, nullptr, nullptr, SOCK_CLOEXEC));
 }
 
-std::size_t RawSocket::send(std::string_view bytes, Duration grace_period) const {
+std::size_t RawSocket::send(std::string_view bytes, Duration timeout) const {
   std::size_t sent = 0;
-  while (sent < bytes.size() && is_ready(POLLOUT, grace_period)) {
+  while (sent < bytes.size() && is_ready(POLLOUT, timeout)) {
     const std::string_view rest = bytes.substr(sent);
     const ssize_t count =
         ::send(descriptor_, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
@@ -74,8 +74,8 @@ std::size_t RawSocket::send(std::string_view bytes, Duration grace_period) const
   return sent;
 }
 
-std::optional<std::string> RawSocket::receive(Duration grace_period) const {
-  if (!is_ready(POLLIN, grace_period)) return std::nullopt;
+std::optional<std::string> RawSocket::receive(Duration timeout) const {
+  if (!is_ready(POLLIN, timeout)) return std::nullopt;
   std::string bytes(4096, '\0');
   bytes.resize(std::max<ssize_t>(::recv(descriptor_, bytes.data(), bytes.size(), 0), 0));
   return bytes;
@@ -87,9 +87,9 @@ int RawSocket::receive_status() const {
   return response.starts_with(lead) ? std::stoi(response.substr(lead.size())) : 0;
 }
 
-bool RawSocket::is_ready(short event, Duration grace_period) const {
+bool RawSocket::is_ready(short event, Duration timeout) const {
   pollfd wanted{.fd = descriptor_, .events = event};
-  return socket_result(::poll(&wanted, 1, static_cast<int>(grace_period.count()))) > 0;
+  return socket_result(::poll(&wanted, 1, static_cast<int>(timeout.count()))) > 0;
 }
 
 }  // namespace depositd::test

@@ -26,12 +26,12 @@ public:
   RawSocket accept() const;
 
   /// Returns how many bytes were sent. Gives up when the other side has accepted no bytes for
-  /// `grace_period`.
-  std::size_t send(std::string_view bytes, Duration grace_period = std::chrono::seconds(10)) const;
+  /// `timeout`.
+  std::size_t send(std::string_view bytes, Duration timeout = std::chrono::seconds(10)) const;
 
   /// Returns the next bytes. Returns an empty string if the other side has closed the connection,
   /// and nothing if no bytes arrived in time.
-  std::optional<std::string> receive(Duration grace_period = std::chrono::seconds(10)) const;
+  std::optional<std::string> receive(Duration timeout = std::chrono::seconds(10)) const;
 
   /// Returns the status of the next response, or zero if no response arrived.
   int receive_status() const;
@@ -39,7 +39,7 @@ public:
 private:
   explicit RawSocket(int descriptor);
 
-  bool is_ready(short event, Duration grace_period) const;
+  bool is_ready(short event, Duration timeout) const;
 
   int descriptor_;
 };

@@ -124,7 +124,7 @@ std::string Site::refusal(std::string method, std::string target, std::string bo
                      text_at(problem, "/detail"));
 }
 
-Ended run_program(Texts arguments, Texts environment) {
+ProgramResult run_program(Texts arguments, Texts environment) {
   const os::TemporaryFolder folder;
   os::Process process({std::move(arguments), folder.path() / "log", std::move(environment)});
   const int code = process.wait(120s).value_or(-1);

@@ -80,12 +80,12 @@ struct Site : Nodes {
   sandbox::GatewayProcess gateway;
 };
 
-struct Ended {
+struct ProgramResult {
   int code = 0;
   std::string output;
 };
 
 /// Runs a program until it exits.
-Ended run_program(Texts arguments, Texts environment = {});
+ProgramResult run_program(Texts arguments, Texts environment = {});
 
 }  // namespace depositd::test

@@ -148,7 +148,7 @@ export class Sweeping {
 }
 
 /** A sweep's status and its transactions, with the status of each that has not succeeded. */
-export const courseOf = ({ status, transactions }) =>
+export const stepsOf = ({ status, transactions }) =>
   [
     status,
     ...transactions.map((step) => (step.status === 'succeeded' ? step.kind : `${step.kind} ${step.status}`)),

@@ -36,7 +36,7 @@ Config world_config(const World::Setup& setup) {
   for (int port = 1; port <= setup.providers; ++port) {
     providers +=
         std::format(R"({{ url = "http://127.0.0.1:{}/?key=secret-key-123", qps = {} {} }},)", port,
-                    setup.qps, setup.provider_more);
+                    setup.qps, setup.provider_settings);
   }
   return config_of(setup.settings + std::format(R"(
 webhooks.retry_after = ["1s", "10s"]
@@ -162,7 +162,7 @@ public:
   bool is_stalled = false;
   std::vector<Job> stalled_jobs;
 
-  sandbox::Chain::Settings chain_settings = sandbox::suited_to(
+  sandbox::Chain::Settings chain_settings = sandbox::settings_for(
       config.chains[0].network, {.head = {100'000}, .head_time = now, .finality_lag = 8});
   sandbox::Chain chain{chain_settings};
   std::deque<sandbox::Chain> views;

@@ -35,7 +35,7 @@ public:
     /// The clock's step.
     Duration tick = 2ms;
     /// Extra TOML for each provider's table. The text must start with a comma.
-    std::string provider_more;
+    std::string provider_settings;
   };
 
   struct Sent {

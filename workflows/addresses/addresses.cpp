@@ -16,24 +16,24 @@ namespace {
 
 /// The records of the addresses in an import. Each record is stored already or is about to be
 /// stored.
-using Holders = std::unordered_multimap<Address, store::AddressRecord>;
+using AddressRecords = std::unordered_multimap<Address, store::AddressRecord>;
 
-Holders find_holders(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
+AddressRecords find_records(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
   std::map<std::string_view, std::vector<Address>> by_family;
   for (const ImportRow& row : rows) {
     by_family[row.chain->family().name()].push_back(row.address);
   }
-  Holders holders;
+  AddressRecords records;
   for (const auto& [family, addresses] : by_family) {
     for (auto& record : store::find_addresses(transaction, family, addresses)) {
-      holders.emplace(record.address, std::move(record));
+      records.emplace(record.address, std::move(record));
     }
   }
-  return holders;
+  return records;
 }
 
 /// Returns the record to add, or no value if the address is already known on the row's network.
-std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holders& holders,
+std::optional<store::AddressRecord> record_for(const ImportRow& row, const AddressRecords& records,
                                                Time now) {
   const Family& family = row.chain->family();
   const std::string network = row.chain->network.key();
@@ -47,7 +47,7 @@ std::optional<store::AddressRecord> record_for(const ImportRow& row, const Holde
                               .created_at = now};
   if (row.mode != AddressMode::permanent) record.free_at = Time();
   bool is_served = false;
-  for (auto [entry, end] = holders.equal_range(row.address); entry != end; ++entry) {
+  for (auto [entry, end] = records.equal_range(row.address); entry != end; ++entry) {
     const store::AddressRecord& held = entry->second;
     if (held.family != record.family) continue;
     if (held.user_id != row.user_id || held.mode != row.mode) {
@@ -73,9 +73,9 @@ struct ImportPlan {
   std::size_t size() const { return added.size() + returned.size(); }
 };
 
-void return_if_skipped(const ImportRow& row, Holders& holders, ImportPlan& plan) {
+void return_if_skipped(const ImportRow& row, AddressRecords& records, ImportPlan& plan) {
   if (row.mode != AddressMode::permanent) return;
-  for (auto [entry, end] = holders.equal_range(row.address); entry != end; ++entry) {
+  for (auto [entry, end] = records.equal_range(row.address); entry != end; ++entry) {
     store::AddressRecord& held = entry->second;
     if (held.family != row.chain->family().name() || !held.is_skipped()) continue;
     held.mode = AddressMode::permanent;
@@ -84,7 +84,7 @@ void return_if_skipped(const ImportRow& row, Holders& holders, ImportPlan& plan)
   }
 }
 
-ImportPlan plan_import(const std::vector<ImportRow>& rows, Holders holders, Time now) {
+ImportPlan plan_import(const std::vector<ImportRow>& rows, AddressRecords records, Time now) {
   ImportPlan plan;
   for (const ImportRow& row : rows) {
     const std::optional<SweepRules>& sweep = row.chain->sweep;
@@ -93,9 +93,9 @@ ImportPlan plan_import(const std::vector<ImportRow>& rows, Holders holders, Time
           Refusal::Kind::conflict, "address_conflict",
           "row {}: it is the treasury or the gas wallet, and sweeps to it would be credited",
           row.number);
-    return_if_skipped(row, holders, plan);
-    if (auto record = record_for(row, holders, now))
-      holders.emplace(row.address, plan.added.emplace_back(std::move(*record)));
+    return_if_skipped(row, records, plan);
+    if (auto record = record_for(row, records, now))
+      records.emplace(row.address, plan.added.emplace_back(std::move(*record)));
   }
   return plan;
 }
@@ -121,8 +121,8 @@ void move_open_deposits(store::Transaction& transaction, const Config& config,
   store::save_deposits(transaction, network, deposits);
 }
 
-/// A deposit on a chain that is out of the config cannot be moved to another user. The deposit would
-/// be credited to its old user when the chain returns.
+/// A deposit on a chain that is out of the config cannot be moved to another user. The deposit
+/// would be credited to its old user when the chain returns.
 void check_deposits_can_move(store::Transaction& transaction, const Config& config,
                              const Address& address) {
   for (const DepositStatus status : {DepositStatus::detected, DepositStatus::confirmed}) {
@@ -132,9 +132,10 @@ void check_deposits_can_move(store::Transaction& transaction, const Config& conf
         return chain.network.key() == record.network;
       };
       if (std::ranges::any_of(config.chains, is_its_chain)) continue;
-      throw Refusal(Refusal::Kind::conflict, "address_in_use",
-                    "{} is not final, and its chain {} is not in the config; add the chain again first",
-                    to_string(record.deposit.id), record.chain);
+      throw Refusal(
+          Refusal::Kind::conflict, "address_in_use",
+          "{} is not final, and its chain {} is not in the config; add the chain again first",
+          to_string(record.deposit.id), record.chain);
     }
   }
 }
@@ -252,12 +253,12 @@ std::vector<store::AddressRecord> addresses_for_users(store::Transaction& transa
   return records;
 }
 
-void check_import_alone(const std::vector<ImportRow>& rows) {
+void check_rows_consistent(const std::vector<ImportRow>& rows) {
   plan_import(rows, {}, Time());
 }
 
-std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
-  return plan_import(rows, find_holders(transaction, rows), Time()).size();
+std::size_t count_new_rows(store::Transaction& transaction, const std::vector<ImportRow>& rows) {
+  return plan_import(rows, find_records(transaction, rows), Time()).size();
 }
 
 void pause_matching(store::Transaction& transaction, const std::set<const ChainConfig*>& chains) {
@@ -276,7 +277,7 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
     first_blocks[network] =
         std::max(head, chain_record ? chain_record->position.scanned : head) + 1;
   }
-  ImportPlan plan = plan_import(rows, find_holders(transaction, rows), now);
+  ImportPlan plan = plan_import(rows, find_records(transaction, rows), now);
   for (store::AddressRecord& record : plan.added) {
     record.counts_from = first_blocks.at(record.network);
   }

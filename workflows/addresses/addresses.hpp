@@ -59,11 +59,11 @@ struct ImportRow {
 };
 
 /// Throws Refusal if the rows contradict one another.
-void check_import_alone(const std::vector<ImportRow>& rows);
+void check_rows_consistent(const std::vector<ImportRow>& rows);
 
 /// Returns how many of the rows are new, and stores nothing. Throws the same errors as
 /// `import_addresses`.
-std::size_t try_import(store::Transaction& transaction, const std::vector<ImportRow>& rows);
+std::size_t count_new_rows(store::Transaction& transaction, const std::vector<ImportRow>& rows);
 
 /// Stops every process from matching further blocks of these chains, until the transaction ends.
 void pause_matching(store::Transaction& transaction, const std::set<const ChainConfig*>& chains);

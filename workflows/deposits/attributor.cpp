@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "store/exceptions/exceptions.hpp"
-#include "store/orders/pending.hpp"
+#include "store/orders/pending_payments.hpp"
 #include "store/scan/asset_settings.hpp"
 
 namespace depositd {

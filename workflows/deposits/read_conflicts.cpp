@@ -24,7 +24,7 @@ void report_conflict(UnitOfWork& unit_of_work, const ChainConfig& chain,
     amounts.push_back(transfer.amount.to_string(deposit.decimals));
   }
   const std::string note = std::format(
-      "{} is final with {} {}, but a later reading shows that its transaction paid {} to {}.",
+      "{} is final with {} {}, but a later read shows that its transaction paid {} to {}.",
       to_string(deposit.id), deposit.transfer.amount.to_string(deposit.decimals), deposit.asset,
       join(amounts, " and "), chain.family().format_address(deposit.transfer.to));
   unit_of_work.open({.id = id,

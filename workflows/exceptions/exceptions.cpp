@@ -1,9 +1,10 @@
 #include "workflows/exceptions/exceptions.hpp"
 
+#include <ranges>
+
+#include "store/exceptions/exceptions.hpp"
 #include "store/scan/chains.hpp"
 #include "store/webhooks/deliveries.hpp"
-#include "store/exceptions/exceptions.hpp"
-#include <ranges>
 
 namespace depositd {
 namespace {
@@ -32,7 +33,8 @@ std::optional<Exception> find_unsettled_rejection(store::Transaction& transactio
 /// Returns the exception that a complaint opens for a deposit, or no value if the deposit needs no
 /// help.
 std::optional<Exception> exception_for_complaint(store::Transaction& transaction,
-                                                 const DepositView& view, const std::string& network) {
+                                                 const DepositView& view,
+                                                 const std::string& network) {
   const Deposit& deposit = view.deposit;
   if (auto rejection = find_unsettled_rejection(transaction, deposit)) return rejection;
   if (deposit.credited_at || deposit.attribution.is_automatic() ||
@@ -61,14 +63,16 @@ Exception report_transaction(store::Transaction& transaction, const Config& conf
   }
   if (cases.empty()) {
     cases.emplace_back(Exception{.id = ExceptionId(derive_id({"report", network, tx_hash.bytes()})),
-                       .kind = ExceptionKind::reported,
-                       .network = network,
-                       .tx_hash = tx_hash,
-                       .chain = chain.name,
-                       .family = std::string(chain.family().name())}, std::nullopt);
+                                 .kind = ExceptionKind::reported,
+                                 .network = network,
+                                 .tx_hash = tx_hash,
+                                 .chain = chain.name,
+                                 .family = std::string(chain.family().name())},
+                       std::nullopt);
   }
 
-  const std::vector<ExceptionId> ids{std::from_range, cases | std::views::keys | std::views::transform(&Exception::id)};
+  const std::vector<ExceptionId> ids{
+      std::from_range, cases | std::views::keys | std::views::transform(&Exception::id)};
   UnitOfWork unit_of_work(transaction, config, now);
   unit_of_work.lock_exceptions(ids);
   for (auto& [exception, view] : cases) {
@@ -83,7 +87,7 @@ void apply_ledger_replies(store::Transaction& transaction, const Config& config,
                           const std::vector<store::WebhookRequest>& results) {
   std::vector<DepositId> named;
   std::vector<std::string> references;
-  std::vector<std::pair<const store::WebhookRequest*, DepositId>> verdicts;
+  std::vector<std::pair<const store::WebhookRequest*, DepositId>> replies;
   std::vector<ExceptionId> ids;
   for (const store::WebhookRequest& webhook : results) {
     const std::optional<DepositId> deposit =
@@ -96,7 +100,7 @@ void apply_ledger_replies(store::Transaction& transaction, const Config& config,
     const bool is_late_success =
         webhook.state.status == DeliveryStatus::succeeded && webhook.state.attempts > 1;
     if (webhook.rejection || is_late_success) {
-      verdicts.emplace_back(&webhook, *deposit);
+      replies.emplace_back(&webhook, *deposit);
       ids.emplace_back(derive_id({"rejection", deposit->bytes(), endpoint.id.bytes()}));
     }
   }
@@ -104,7 +108,7 @@ void apply_ledger_replies(store::Transaction& transaction, const Config& config,
 
   unit_of_work.lock_exceptions(ids);
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    const auto& [webhook, deposit] = verdicts[i];
+    const auto& [webhook, deposit] = replies[i];
     Exception* const earlier = unit_of_work.find_exception(ids[i]);
     if (!webhook->rejection && (earlier == nullptr || !earlier->is_open())) continue;
     const store::DepositRecord record = store::find_deposit(transaction, deposit).value();

@@ -106,7 +106,8 @@ void notify_again(store::Transaction& transaction, const DeliveryId& delivery, b
                   Time now) {
   if (has_endpoint) return replay_delivery(transaction, delivery, now);
   store::replay_deliveries(
-      transaction, store::reroute_waiting_credits(transaction, delivery.endpoint, delivery.event), now);
+      transaction, store::reroute_waiting_credits(transaction, delivery.endpoint, delivery.event),
+      now);
 }
 
 }  // namespace
@@ -138,11 +139,11 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
 
   const bool settles = record && !step.is_proposal && settlement_of(step.action);
   if (settles) settle(transaction, *record, step, now);
-  
+
   const std::optional<DepositView> view =
       record ? std::optional(view_of(*record, config)) : std::nullopt;
   if (settles && holds_order) {
-    unit_of_work.move(
+    unit_of_work.set_order_status(
         unit_of_work.orders().begin()->second,
         step.action == Action::credit ? OrderStatus::finalized : OrderStatus::canceled, &*view);
   }

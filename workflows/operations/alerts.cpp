@@ -73,7 +73,7 @@ std::vector<Alert> webhook_alerts(store::Transaction& transaction, const Webhook
     alerts.push_back(
         {AlertKind::dead_letters, to_string(endpoint), "the endpoint has dead letters to replay"});
   }
-  if (const auto credits = review_credits(transaction, config)) {
+  if (const auto credits = refresh_unreceived_credits(transaction, config)) {
     alerts.push_back(
         {AlertKind::credit_unreceived, "",
          std::format("credit events have reached no endpoint: {} in all, and the oldest is {}; add "

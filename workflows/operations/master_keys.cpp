@@ -17,7 +17,7 @@ constexpr std::string_view proof_context = "proof";
 void register_master_keys(store::Transaction& transaction, const SecretBox& secrets) {
   check_key_proofs(
       secrets,
-      store::settle_key_proofs(transaction, secrets.version(), secrets.seal("", proof_context)),
+      store::add_key_proof(transaction, secrets.version(), secrets.seal("", proof_context)),
       "the store");
 }
 

@@ -174,7 +174,7 @@ Order cancel_order(store::Transaction& transaction, const Config& config, const 
     throw Refusal(Refusal::Kind::conflict, "order_not_cancelable", "the order is {}",
                   to_string(order.status()));
   }
-  unit_of_work.move(order, OrderStatus::canceled);
+  unit_of_work.set_order_status(order, OrderStatus::canceled);
   unit_of_work.save();
   return order;
 }
@@ -185,7 +185,7 @@ std::size_t expire_orders(store::Transaction& transaction, const Config& config,
   unit_of_work.lock_orders(store::find_overdue(transaction, batch_size));
   for (auto& [id, order] : unit_of_work.orders()) {
     // The order may have changed before we took the lock.
-    if (order.is_unpaid()) unit_of_work.move(order, OrderStatus::expired);
+    if (order.is_unpaid()) unit_of_work.set_order_status(order, OrderStatus::expired);
   }
   return unit_of_work.save();
 }

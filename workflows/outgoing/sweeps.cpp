@@ -56,7 +56,7 @@ void take_step(const ChainConfig& chain, SweepSigner& signer, Sweep& sweep,
   const std::optional<std::string> reason = signer.reason_to_wait(chain.network, rules, rest, now);
   if (sweep.is_dry_run) {
     for (const UnsignedTx& unsigned_tx : rest) {
-      sweep.steps.push_back(addressed(unsigned_tx, sweep, rules));
+      sweep.steps.push_back(with_parties(unsigned_tx, sweep, rules));
     }
     return conclude(sweep, SweepStatus::planned,
                     sweep.reason.empty() ? reason.value_or("") : sweep.reason);
@@ -102,7 +102,7 @@ PendingSweeps load_pending_sweeps(store::Transaction& transaction, const ChainCo
   pending_work.sweeps.append_range(store::load_dry_runs(transaction, network, max_unmined));
 
   for (Sweep& sweep : pending_work.sweeps) {
-    if (sweep.live(StepKind::transfer) != nullptr) continue;
+    if (sweep.latest_live_step(StepKind::transfer) != nullptr) continue;
     if (find_asset(chain.network.assets, sweep.contract) == nullptr)
       conclude(sweep, SweepStatus::skipped, "the asset is not configured");
     if (!sweep.outcome && !signer.holds_key(chain.network, sweep))
@@ -115,7 +115,7 @@ std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainCo
                                   SweepSigner& signer, SweepUpdate update, Time now) {
   Sweep& sweep = update.sweep;
   if (!store::lock_open_sweep(transaction, sweep.id)) return std::nullopt;
-  if (!update.rest.empty()) take_step(chain, signer, sweep, update.rest, now);
+  if (!update.remaining_steps.empty()) take_step(chain, signer, sweep, update.remaining_steps, now);
   if (sweep.is_dry_run) conclude(sweep, SweepStatus::planned, sweep.reason);
   if (sweep.is_dry_run || next_action(sweep, now, Duration::max()).kind == SweepAction::Kind::end)
     sweep.ended_at = now;
@@ -138,7 +138,7 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
   if (sweep->outcome == SweepStatus::canceled) return *sweep;
   if (!is_open || !sweep->steps.empty())
     throw Refusal(Refusal::Kind::conflict, "sweep_started",
-                  "it has begun or ended, and cannot be canceled");
+                  "the sweep has begun or ended, and cannot be canceled");
 
   conclude(*sweep, SweepStatus::canceled, "");
   sweep->ended_at = now;
@@ -150,9 +150,9 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
 }
 
 void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
-                    const std::vector<store::SweepRequest>& orders, Time now) {
-  for (const store::SweepRequest& order : orders) {
-    store::queue_sweeps(transaction, chain.network.key(), order, now);
+                    const std::vector<store::SweepRequest>& sweep_requests, Time now) {
+  for (const store::SweepRequest& sweep_request : sweep_requests) {
+    store::queue_sweeps(transaction, chain.network.key(), sweep_request, now);
   }
   store::announce(transaction, store::Topic::jobs(chain.network.key()));
 }

@@ -30,7 +30,7 @@ struct SweepUpdate {
   /// The money that the sweep's finalized transfer has moved.
   Transfers outflows;
   /// The sweep's remaining transactions. The list is empty unless the first of them is due now.
-  std::vector<UnsignedTx> rest;
+  std::vector<UnsignedTx> remaining_steps;
 };
 
 /// Stores the update, and signs the next transaction if the caps allow all the remaining
@@ -43,6 +43,6 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
 
 /// Queues the sweeps that an operator has asked for, and tells the sweeper.
 void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
-                    const std::vector<store::SweepRequest>& orders, Time now);
+                    const std::vector<store::SweepRequest>& sweep_requests, Time now);
 
 }  // namespace depositd

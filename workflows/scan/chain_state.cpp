@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "store/operations/leases.hpp"
-#include "store/orders/pending.hpp"
+#include "store/orders/pending_payments.hpp"
 #include "store/outgoing/sweepers.hpp"
 #include "workflows/contract_events/watches.hpp"
 #include "workflows/operations/alerts.hpp"
@@ -20,7 +20,7 @@ std::vector<ProviderEntry> enabled(std::vector<ProviderEntry> entries) {
 }  // namespace
 
 ChainStartState start_chain(store::Transaction& transaction, const Config& config,
-                            const ChainConfig& chain, const SecretBox& secrets, bool leads,
+                            const ChainConfig& chain, const SecretBox& secrets, bool follows_chain,
                             Time now) {
   ChainStartState start_state;
   start_state.providers = enabled(load_providers(transaction, config, chain, secrets));
@@ -30,7 +30,7 @@ ChainStartState start_chain(store::Transaction& transaction, const Config& confi
   for (const ProviderEntry& entry : start_state.providers) {
     ids.push_back(entry.config.id);
   }
-  if (leads) {
+  if (follows_chain) {
     start_state.cursor = store::claim_chain(transaction, chain.network.key(), ids);
     record_asset_changes(transaction, chain, now);
     store::set_known_gas_wallet(
@@ -67,7 +67,7 @@ ChainStatus published_status(store::Transaction& transaction, const Config& conf
   ChainStatus status = store::load_status(transaction, chain.network.key());
   if (!store::is_lease_held(transaction, chain.network.key())) {
     status.state = ChainState::degraded;
-    status.reason = "no process follows it";
+    status.reason = "no process follows this chain";
   }
   for (const ProviderEntry& entry : enabled(load_providers(transaction, config, chain, secrets))) {
     status.providers.push_back({entry.config.name, entry.record.error_text});

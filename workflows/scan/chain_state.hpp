@@ -18,10 +18,10 @@ struct ChainStartState {
   Network network;
 };
 
-/// Loads the start state. If `leads` is true, this process follows the chain, and a new epoch
-/// starts.
+/// Loads the start state. If `follows_chain` is true, this process follows the chain, and a new
+/// epoch starts.
 ChainStartState start_chain(store::Transaction& transaction, const Config& config,
-                            const ChainConfig& chain, const SecretBox& secrets, bool leads,
+                            const ChainConfig& chain, const SecretBox& secrets, bool follows_chain,
                             Time now);
 
 /// A chain's status and alerts, as reported by the process that follows the chain.

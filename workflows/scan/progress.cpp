@@ -64,9 +64,8 @@ private:
 };
 
 /// Locks every order and exception that the stored deposits and the new transfers could change.
-void lock_concerned(UnitOfWork& unit_of_work, Recipients& recipients,
-                    const std::vector<Deposit>& stored,
-                    const std::vector<ReadConflict>& conflicts) {
+void lock_affected(UnitOfWork& unit_of_work, Recipients& recipients,
+                   const std::vector<Deposit>& stored, const std::vector<ReadConflict>& conflicts) {
   std::vector<OrderId> orders = recipients.recent_orders();
   std::vector<ExceptionId> exceptions(conflicts.size());
   std::ranges::transform(conflicts, exceptions.begin(), conflict_exception_id);
@@ -108,11 +107,11 @@ public:
         chain_record_(with_credits_held(chain_record)),
         reread_(reread),
         now_(now) {
-    lock_concerned(unit_of_work_, attributor_.recipients(), deposits_.all(), find_conflicts());
+    lock_affected(unit_of_work_, attributor_.recipients(), deposits_.all(), find_conflicts());
   }
 
   /// `ancestor` is set if a reorg has replaced the blocks above it.
-  CommitResult take(std::optional<BlockHeight> ancestor = {}) {
+  CommitResult apply(std::optional<BlockHeight> ancestor = {}) {
     // The witness decisions come first, because a refuted deposit may be seen again with its true
     // details.
     for (const auto& [id, decision] : reread_.decisions) {
@@ -172,9 +171,9 @@ private:
 
   /// After a pause or a stall of finality, any number of deposits may be due at once, so each
   /// transaction takes a limited batch.
-  store::Due find_due() const {
+  store::DueFilter find_due() const {
     constexpr std::size_t usual_count = 500;
-    store::Due due{rules_, chain_record_.position, reread_.due_after};
+    store::DueFilter due{rules_, chain_record_.position, reread_.due_after};
     due.up_to = store::find_due_block(transaction_, network_, due, usual_count);
     return due;
   }
@@ -225,7 +224,7 @@ private:
   std::vector<DepositId> ids_ = named_ids();
   Attributor attributor_{transaction_,  config_,          chain_,
                          chain_record_, reread_.contents, reread_.looks_back};
-  store::Due due_ = find_due();
+  store::DueFilter due_ = find_due();
   TouchedDeposits deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
   UnitOfWork unit_of_work_{transaction_, config_, now_};
   ChainView view_{chain_.name, chain_.family(), chain_record_.position.head,
@@ -273,7 +272,7 @@ CommitResult record_progress(store::Transaction& transaction, const Config& conf
   const RereadResult reread{progress.contents};
   CommitResult recorded =
       ScanStep(transaction, config, chain, chain_record, reread, now)
-          .take(progress.reorg ? std::optional(progress.reorg->ancestor) : std::nullopt);
+          .apply(progress.reorg ? std::optional(progress.reorg->ancestor) : std::nullopt);
   recorded.has_new_gap = !progress.contents.untraced.empty();
   recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
   return recorded;
@@ -291,7 +290,7 @@ CommitResult record_reread(store::Transaction& transaction, const Config& config
   if (reread.audited || reread.looks_back)
     book_outflows(transaction, chain, spent_deposits(transaction, chain, reread.contents), now);
   ScanStep step(transaction, config, chain, chain_record, reread, now);
-  CommitResult recorded = step.take();
+  CommitResult recorded = step.apply();
   recorded.new_deposits = step.added();
   if (!recorded.new_deposits.empty())
     store::recheck_accounts(transaction, chain.network.key(), recorded.new_deposits);

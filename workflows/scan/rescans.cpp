@@ -42,8 +42,8 @@ CommitResult record_rescan(store::Transaction& transaction, const Config& config
   return recorded;
 }
 
-void place_rescan(store::Transaction& transaction, const RescanId& id,
-                  std::optional<BlockHeight> height, Time now) {
+void set_rescan_block(store::Transaction& transaction, const RescanId& id,
+                      std::optional<BlockHeight> height, Time now) {
   store::Rescan rescan = store::lock_rescan(transaction, id).value();
   rescan.from_block = rescan.to_block = rescan.next_block = height;
   if (!height) {

@@ -14,8 +14,8 @@ CommitResult record_rescan(store::Transaction& transaction, const Config& config
 
 /// For a rescan of one transaction, sets the block that holds the transaction. Ends the rescan with
 /// an error if `height` is empty.
-void place_rescan(store::Transaction& transaction, const RescanId& id,
-                  std::optional<BlockHeight> height, Time now);
+void set_rescan_block(store::Transaction& transaction, const RescanId& id,
+                      std::optional<BlockHeight> height, Time now);
 
 /// Queues a rescan for the chain's auditor.
 void request_rescan(store::Transaction& transaction, const store::Rescan& rescan);

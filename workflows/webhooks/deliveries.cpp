@@ -51,7 +51,7 @@ std::optional<NotifierWork> sync_deliveries(store::Transaction& transaction, con
 
   next.fresh.read_up_to = std::max(report.read_up_to, endpoint.tried_up_to);
   if (!endpoint.disabled_at) {
-    next.fresh = load_fresh(transaction, endpoint, next.fresh.read_up_to, report.fresh_wanted);
+    next.fresh = load_untried(transaction, endpoint, next.fresh.read_up_to, report.untried_wanted);
     next.due = load_due(transaction, endpoint, now, report.retrying, report.retries_wanted);
     next.next_due = store::next_due(transaction, endpoint, now);
   }

@@ -19,7 +19,7 @@ struct NotifierReport {
   std::int64_t tried_up_to = 0;
   std::int64_t read_up_to = 0;
   std::vector<std::int64_t> retrying;
-  std::size_t fresh_wanted = 0;
+  std::size_t untried_wanted = 0;
   std::size_t retries_wanted = 0;
 };
 

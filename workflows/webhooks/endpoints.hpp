@@ -20,8 +20,8 @@ void remove_endpoint(store::Transaction& transaction, const store::Endpoint& end
 
 /// Counts the unreceived credits: credits that had no endpoint to go to, and that no endpoint has
 /// accepted since. A merchant who polls for events has no unreceived credits.
-std::optional<store::UnreceivedCredits> review_credits(store::Transaction& transaction,
-                                                       const WebhookConfig& config);
+std::optional<store::UnreceivedCredits> refresh_unreceived_credits(store::Transaction& transaction,
+                                                                   const WebhookConfig& config);
 
 /// Sends the unreceived credits to the endpoint, and returns their number.
 std::int64_t replay_unreceived_credits(store::Transaction& transaction, const WebhookConfig& config,

@@ -65,7 +65,7 @@ struct ReadResult {
 };
 
 inline ReadFailure failure_of(const ProviderError& error) {
-  return error.is_lasting() ? ReadFailure::lasting : ReadFailure::transient;
+  return error.is_permanent() ? ReadFailure::lasting : ReadFailure::transient;
 }
 
 /// Throws ProviderError if the reader has no address index.

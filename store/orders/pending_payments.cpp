@@ -1,4 +1,4 @@
-#include "store/orders/pending.hpp"
+#include "store/orders/pending_payments.hpp"
 
 namespace depositd::store {
 

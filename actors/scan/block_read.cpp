@@ -1,4 +1,4 @@
-#include "actors/scan/reading.hpp"
+#include "actors/scan/block_read.hpp"
 
 #include <algorithm>
 #include <format>

@@ -1,8 +1,8 @@
-#include "workflows/orders/pending.hpp"
+#include "workflows/orders/pending_payments.hpp"
 
 #include "core/deposits/deposit.hpp"
 #include "store/orders/orders.hpp"
-#include "store/orders/pending.hpp"
+#include "store/orders/pending_payments.hpp"
 #include "workflows/deposits/recipients.hpp"
 
 namespace depositd {

@@ -9,8 +9,8 @@ namespace depositd::cli {
 
 /// The paths that a wallet command uses. A config file is needed only for the paths that the
 /// command line does not give.
-struct WalletPlace {
-  explicit WalletPlace(const WalletOptions& options) {
+struct WalletPaths {
+  explicit WalletPaths(const WalletOptions& options) {
     if (exists(options.config_file)) config = Config::load(options.config_file);
     data_dir = config ? config->data_dir : absolute(options.config_file).parent_path() / "data";
     keystore =
