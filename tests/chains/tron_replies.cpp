@@ -56,7 +56,7 @@ TEST_CASE("a TRC-10 transfer is not read as a TRX payment") {
          std::format(
              R"({{"blockID":"{0:064}","transactions":[{{"txID":"{0:064}","raw_data":{{"contract":[{{"parameter":{{"value":{{"amount":5,"owner_address":"41{0:040}","to_address":"41{1:040}"}}}},"type":"{2}"}}]}}}}]}})",
              1, 2, type)});
-    return tron::detail_of(header).offers.at(0).amount;
+    return tron::detail_of(header).transactions.at(0).amount;
   };
   CHECK(offered("TransferContract") == Amount(5));
   CHECK(offered("TransferAssetContract").is_zero());
