@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ['build/', 'bench/peers/node_modules/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ['tests/**', 'bench/**', 'web/build.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'bench/**', 'examples/**', 'web/build.js'], languageOptions: { globals: globals.node } },
   {
     files: ['web/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
