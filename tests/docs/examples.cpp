@@ -1,5 +1,4 @@
 #include <regex>
-#include <sstream>
 
 #include "tests/support/site.hpp"
 
@@ -31,21 +30,6 @@ std::string with(const std::string& text, const char* pattern, const std::string
   return std::regex_replace(text, std::regex(pattern), replacement);
 }
 
-/// The lines of shell that match, each from its match on.
-Texts commands_in_docs(const char* pattern) {
-  Texts commands;
-  const std::regex command(pattern);
-  for (const std::string& block : blocks_in_docs("sh")) {
-    std::istringstream lines(with(block, "\\\\\n", ""));
-    std::smatch found;
-    for (std::string line; std::getline(lines, line);) {
-      if (std::regex_search(line, found, command))
-        commands.push_back(with(found.str(1), R"(\s+#.*| [<&|] ?.*|\)$)", ""));
-    }
-  }
-  return commands;
-}
-
 }  // namespace
 
 TEST_CASE("each config example in the docs is valid") {
@@ -58,41 +42,6 @@ TEST_CASE("each config example in the docs is valid") {
     if (!contains_any(example, {"providers"}))
       example += chain_table("tron", "http://127.0.0.1:1", R"(["USDT"])");
     CHECK_NOTHROW(config_of(example));
-  }
-}
-
-// Every provider here is on loopback, and each URL in a command is made to be.
-TEST_CASE_METHOD(Site, "each command in the docs runs, and fails at most on its placeholders") {
-  const std::string url = sandbox::await_log_line(gateway.folder() / "log", "the API is at ");
-  const std::string config = os::read_file(gateway.folder() / "depositd.toml", 100'000);
-  write_file("client.toml", with(config, "127.0.0.1:0", url.substr(url.rfind('/') + 1)));
-  const Texts environment = {
-      "PATH=" + os::Path(PROGRAM).parent_path().string() + ":/usr/bin",
-      "DEPOSITD_CONFIG=client.toml",
-      "auth=Authorization: Bearer " +
-          std::string(trim(os::read_file(gateway.folder() / "data/admin.key", 1024)))};
-  const auto run = [&](const std::string& line) {
-    return run_program({"/bin/sh", "-c", "cd \"$0\" && " + line + " < /dev/null", gateway.folder()},
-                       environment);
-  };
-
-  const Texts commands = commands_in_docs(R"((?:^|build/)(depositd (?!serve|sweeper|sandbox).*))");
-  CHECK(commands.size() > 20);
-  for (const std::string& command : commands) {
-    const Ended ended = run(command);
-    INFO(command << '\n' << ended.output);
-    CHECK(ended.code != 2);
-    CHECK(ended.code < 4);
-  }
-
-  const Texts requests = commands_in_docs(R"((curl [^h]*localhost:8420.*))");
-  CHECK(requests.size() > 5);
-  for (const std::string& request : requests) {
-    const Ended ended =
-        run(with(with(request, "localhost:8420", url), R"(https://[^"]*)", "http://127.0.0.1:1"));
-    INFO(request);
-    CHECK_THAT(ended.output, !Contains("no such route") && !Contains("unknown field") &&
-                                 !Contains("unknown parameter") && !Contains("curl: ("));
   }
 }
 

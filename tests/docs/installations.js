@@ -1,0 +1,68 @@
+// The installations on which the manual's commands run. Every provider is on loopback.
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { generatePrivateKey, privateKeyToAddress } from 'viem/accounts'
+import { ENV, startAnvil, startSandbox, stop, until } from '../support/programs.js'
+import { Sweeping } from '../support/sweeping.js'
+
+export function newFolder(t) {
+  const folder = mkdtempSync(`${tmpdir()}/depositd-`)
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 10 }))
+  return folder
+}
+
+/** The sandbox, with a credited deposit of user 4812 and an open exception. */
+export async function startFilledSandbox(t) {
+  const api = await startSandbox()
+  t.after(() => stop(api.child))
+  const pay = (address, amount) => api.call('/v1/sandbox/pay', { chain: 'tron', asset: 'USDT', address, amount })
+  const { address } = await api.call('/v1/addresses', { chain: 'tron', user_id: '4812' })
+  const { tx_hash } = await pay(address, '250.5')
+  const [order] = (await api.call('/v1/payment-orders')).items
+  await pay(order.payment_instructions[0].address, '48.9')
+  await until('a final underpayment', async () =>
+    (await api.call('/v1/exceptions')).items.some(({ deposit }) => deposit.status === 'finalized'),
+  )
+
+  // The commands read only the listener and the chains' names from this config.
+  const folder = newFolder(t)
+  const tables = Object.entries({ tron: 'USDT', polygon: 'USDC', bitcoin: 'BTC', solana: 'SOL' }).map(
+    ([chain, asset]) => `[chains.${chain}]\nproviders = [{ url = "http://127.0.0.1:1" }]\nassets = ["${asset}"]\n`,
+  )
+  writeFileSync(`${folder}/depositd.toml`, `server.listen = "${new URL(api.url).host}"\n${tables.join('')}`)
+  return { api, folder, address, txHash: tx_hash, env: { DEPOSITD_ADMIN_KEY: api.key } }
+}
+
+/** `depositd serve` on anvil as Polygon and Ethereum, with a keystore, sweeps and a credited deposit. */
+export async function startAnvilGateway(t) {
+  const ethereum = await startAnvil(t, '--chain-id', '1')
+  const site = await Sweeping.start(t, {
+    chain: 'polygon',
+    assets: '["USDC"]',
+    sweep: `[chains.ethereum]\nproviders = [{ url = "${ethereum.url}", qps = 100 }]\nassets = ["ETH"]`,
+  })
+  const api = site.gateway
+  await until('the scan', async () => (await api.call('/v1/chains')).items.every(({ state }) => state === 'live'))
+  const [address] = await site.addresses(1)
+  // Too little for an automatic sweep.
+  await site.invoke('mint', [address], [500_000n])
+  await site.mineUntil('a credit', async () => (await api.events('credits')).length > 0)
+  await site.node.setIntervalMining({ interval: 1 })
+
+  const config = readFileSync(api.config, 'utf8')
+  writeFileSync(api.config, config.replace('127.0.0.1:0', new URL(api.url).host))
+  return { api, folder: api.folder, address, config, env: ENV }
+}
+
+/** The gateway's config and keystore in a new folder, where nothing runs and there is no store yet. */
+export function copyOf(t, gateway, env = ENV) {
+  const folder = newFolder(t)
+  writeFileSync(`${folder}/depositd.toml`, gateway.config)
+  cpSync(`${gateway.folder}/keystore.json`, `${folder}/keystore.json`)
+  return { folder, env }
+}
+
+export function newKeyPair() {
+  const key = generatePrivateKey()
+  return { key, address: privateKeyToAddress(key) }
+}
