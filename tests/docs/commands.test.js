@@ -10,7 +10,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { test } from 'node:test'
 import { ENV, startReceiver, until } from '../support/programs.js'
-import { copyOf, newFolder, newKeyPair, startAnvilGateway, startFilledSandbox } from './installations.js'
+import { copyOf, newFolder, newKeyPair, startAnvilGateway, startFilledSandbox, sweeperOf } from './installations.js'
 import { commandsOf, readPages } from './markdown.js'
 
 const PHRASE = `${'abandon '.repeat(11)}about`
@@ -70,7 +70,8 @@ const FILES = {
 const PLACES = [
   [/depositd (init|sandbox|wallet (create|restore))/, (t) => ({ folder: newFolder(t), env: ENV })],
   [/depositd wallet rotate-key/, (t) => copyOf(t, gateway, { ...ENV, DEPOSITD_MASTER_KEY: TWO_MASTER_KEYS })],
-  [/depositd (serve|sweeper|migrate|wallet)/, (t) => copyOf(t, gateway)],
+  [/depositd sweeper/, (t) => sweeperOf(t, gateway)],
+  [/depositd (serve|migrate|wallet)/, (t) => copyOf(t, gateway)],
   [/depositd restore/, async (t) => ({ ...copyOf(t, gateway), backup: await makeBackup(t) })],
   [/depositd (check|backup|sweep polygon)|--ledger|\/v1\/(sweeps|balances)|ethereum/, () => gateway],
   [/./, () => sandbox],

@@ -62,6 +62,12 @@ export function copyOf(t, gateway, env = ENV) {
   return { folder, env }
 }
 
+/** A copy that uses the running gateway's store. */
+export function sweeperOf(t, gateway) {
+  const url = `postgresql:///postgres?user=depositd&host=${gateway.folder}/data/postgres`
+  return copyOf(t, { ...gateway, config: `store.url = "${url}"\n${gateway.config}` })
+}
+
 export function newKeyPair() {
   const key = generatePrivateKey()
   return { key, address: privateKeyToAddress(key) }
