@@ -214,7 +214,7 @@ private:
         {"init", "init tron polygon"},
         {"addresses", "addresses import users.csv --mode permanent --chain tron --dry-run"},
         {"rescan", "rescan polygon --from 71000000 --to 71005000 --dry-run"},
-        {"reconcile", "reconcile --ledger credits.csv --from 2027-01-01 --to 2027-02-01"},
+        {"reconcile", "reconcile --ledger credits.csv --from 2026-12-01 --to 2027-01-01"},
         {"chain", "chain pause tron --note \"a provider is suspect\""},
         {"keys", "keys create finance --scope read_only"},
         {"wallet", "wallet create --keystore keystore.json"},
