@@ -1,10 +1,7 @@
 // The public API, through the session's cookie.
-import type { Static } from 'typebox'
-import type * as money from '../openapi/money'
-import type * as running from '../openapi/running'
+import type { Api } from '../openapi/types'
 
-type Schemas = typeof money & typeof running
-export type Api = { [Name in keyof Schemas]: Static<Schemas[Name]> }
+export type { Api }
 export interface Page<Item> {
   items: Item[]
   has_more: boolean
@@ -44,7 +41,7 @@ export const post = <Reply>(path: string, body: object = {}) =>
 export const patch = (path: string, body: object) => request('PATCH', path, { body: JSON.stringify(body) })
 export const remove = (path: string) => request('DELETE', path)
 
-/** With no key, it takes up the session that the cookie has. */
+/** Starts a session with the key. Without a key, this function continues the cookie's session. */
 export async function signIn(key?: string): Promise<Api['Session']> {
   const session = await (key === undefined
     ? get<Api['Session']>('/v1/session')

@@ -1,72 +1,73 @@
-// Each type of event: when it is sent, and its `data`.
-import type { TSchema } from 'typebox'
-import { BareException, Credit, Deposit, OrderStatus, Sweep } from './money.ts'
-import { Alert } from './running.ts'
-import { anyObject, array, count, decimal, extend, id, nullable, object, oneOf, text, time } from './values.ts'
-
-const payment = object({
-  payment_order_id: id('po'),
-  merchant_order_id: text(),
-  status: OrderStatus,
-  sequence: count(),
-  amount: decimal(),
-  requested_amount: decimal(),
-  metadata: nullable(anyObject),
-  confirmations: count(),
-  reason: nullable(text()),
-  deposit: nullable(Deposit),
-})
-
-const occurrence = object({
-  id: id('ce'),
-  status: oneOf('detected', 'finalized', 'reverted'),
-  sequence: count(),
-  watch_id: id('cw'),
-  chain: text(),
-  contract: text(),
-  event: text(),
-  args: nullable(anyObject),
-  topics: array(text()),
-  data: text(),
-  tx_hash: text(),
-  event_index: count(),
-  block_number: count(),
-  block_hash: text(),
-  block_time: time(),
-})
-
-const deadLetter = object({
-  delivery_id: text(),
-  webhook_endpoint_id: id('we'),
-  event_id: id('evt'),
-  event_type: text(),
-  attempts: count(),
-  response_status: nullable(count()),
-  error_message: nullable(text()),
-})
+// Every type of event. To add a type, add one entry to `eventTypes`.
+import Type, { type Static, type TSchema } from 'typebox'
+import { LowPool } from './schemas/addresses.ts'
+import { Alert } from './schemas/alerts.ts'
+import { ContractEvent } from './schemas/contract_events.ts'
+import { Credit, Deposit } from './schemas/deposits.ts'
+import { DeadLetter } from './schemas/endpoints.ts'
+import { BareException } from './schemas/exceptions.ts'
+import { OrderChange } from './schemas/orders.ts'
+import { Sweep } from './schemas/sweeps.ts'
+import { constant, describe, extend, id, object, time } from './values.ts'
 
 const credit = { credit: Credit }
 
-export const events: Record<string, [summary: string, data: TSchema]> = {
-  'deposit.detected': ['Money to a permanent address is in a block', Deposit],
-  'deposit.confirmed': ['It has reached the configured depth', Deposit],
-  'deposit.finalized': ['A credit event: it is final', extend(Deposit, credit)],
-  'deposit.reverted': ['A reorg has dropped it', Deposit],
-  'payment_order.created': ['An order was made', payment],
-  'payment_order.canceled': ['An order was canceled', payment],
-  'payment.detected': ["An order's payment is in a block", payment],
-  'payment.confirmed': ['It has reached the configured depth', payment],
-  'payment.finalized': ['A credit event: it is final', extend(payment, credit)],
-  'payment.reverted': ['A reorg has dropped it', payment],
-  'payment.expired': ['An order was not paid in time', payment],
-  'exception.opened': ['Money fits no rule', BareException],
-  'exception.credited': ['A credit event: a person has credited it', extend(BareException, credit)],
-  'exception.closed': ['It has ended in another way', BareException],
-  'sweep.finalized': ['Funds have reached the treasury', Sweep],
-  'sweep.failed': ['A sweep has failed', Sweep],
-  'contract.event': ["A watched contract's log was seen, is final, or was dropped", occurrence],
-  'address.pool.low': ['A pool is running out', object({ chain: text(), available: count(), threshold: count() })],
-  'webhook.delivery.failed': ['A delivery is a dead letter', deadLetter],
-  'alert.raised': ['Something needs a person', Alert],
-  'alert.cleared': ['Its cause has ended', Alert],
-}
+const eventTypes = {
+  'deposit.detected': ['A deposit to a permanent address is in a block.', Deposit],
+  'deposit.confirmed': ['A deposit has the number of confirmations that your config asks for.', Deposit],
+  'deposit.finalized': ['A deposit is final. Add `data.credit` to your ledger.', extend(Deposit, credit)],
+  'deposit.reverted': ['A deposit is no longer on the chain, or now belongs to someone else.', Deposit],
+  'payment_order.created': ['An order was created.', OrderChange],
+  'payment_order.canceled': ['An order was canceled.', OrderChange],
+  'payment.detected': ["An order's payment is in a block.", OrderChange],
+  'payment.confirmed': ["An order's payment has the number of confirmations that your config asks for.", OrderChange],
+  'payment.finalized': ["An order's payment is final. Add `data.credit` to your ledger.", extend(OrderChange, credit)],
+  'payment.reverted': ["An order's payment is no longer on the chain.", OrderChange],
+  'payment.expired': ['An order was not paid in time.', OrderChange],
+  'exception.opened': ['An exception needs a decision by a person.', BareException],
+  'exception.credited': [
+    'A person has credited an exception. Add `data.credit` to your ledger.',
+    extend(BareException, credit),
+  ],
+  'exception.closed': ['An exception was closed without a credit event of its own.', BareException],
+  'sweep.finalized': ['The funds of a sweep have reached your treasury.', Sweep],
+  'sweep.failed': ['A sweep has failed, and the funds are still at the address.', Sweep],
+  'contract.event': ["A watched contract's log is in a block, is final, or has left the chain.", ContractEvent],
+  'address.pool.low': ['A pool of addresses is running out.', LowPool],
+  'webhook.delivery.failed': ['depositd has given up on a delivery.', DeadLetter],
+  'alert.raised': ['A problem needs attention from a person.', Alert],
+  'alert.cleared': ['The problem of an alert has ended.', Alert],
+} satisfies Record<string, [description: string, data: TSchema]>
+
+type EventTypes = typeof eventTypes
+type AnyEvent = {
+  [Name in keyof EventTypes]: { id: string; type: Name; timestamp: string; data: Static<EventTypes[Name][1]> }
+}[keyof EventTypes]
+
+/** Turns `payment_order.created` into `PaymentOrderCreatedEvent`. */
+const schemaName = (type: string): string =>
+  `${type.replace(/(?:^|[._])(\w)/g, (_, letter: string) => letter.toUpperCase())}Event`
+
+export const events = Object.entries(eventTypes).map(([type, [description, data]]) => ({
+  type,
+  description,
+  name: schemaName(type),
+  schema: object(
+    {
+      id: id('evt', 'The id of the event. An event can arrive more than once, and always has the same id.'),
+      type: constant(type, 'The type of the event, which decides the fields of `data`.'),
+      timestamp: time('The time when depositd created the event.'),
+      data: describe(data, 'The record that the event is about, as the record was at the time of the event.'),
+    },
+    description,
+  ),
+}))
+
+export const Event = Type.Unsafe<AnyEvent>({
+  description: 'An event reports a change. Read `type` to learn which fields `data` has.',
+  oneOf: events.map((event) => event.schema),
+  discriminator: {
+    propertyName: 'type',
+    mapping: Object.fromEntries(events.map(({ type, name }) => [type, `#/components/schemas/${name}`])),
+  },
+})

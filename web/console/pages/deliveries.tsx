@@ -1,11 +1,12 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action } from '../action'
 import { type Api, get, post } from '../api'
 import { t } from '../language'
 import { Await, Card, type Column, Facts, Heading, Json, Table } from '../layout'
 import { type Filter, List, statusFilter } from '../list'
 import { useLoad } from '../state'
-import { Badge, Copy, formatDuration, grouped, Ref, Time } from '../values'
+import { Badge, Copy, formatDuration, Ref, Time } from '../values'
 import { deliveryStatuses } from '../words'
 
 export const deliveryColumns: Column<Api['Delivery']>[] = [
@@ -87,9 +88,10 @@ export const Attempts = ({ delivery }: { delivery: Api['DeliveryDetail'] }): JSX
   <Table items={delivery.attempt_log} columns={attemptColumns} empty="It has not been tried yet." />
 )
 
-function depositOf({ data }: Api['Event']): string | null {
-  const id = ((data.deposit ?? data) as { id?: string }).id
-  return id?.startsWith('dep_') ? id : null
+/** Returns the deposit that an event is about, as the deposit was at the time of the event. */
+export function depositOf({ data }: Api['Event']): Api['Deposit'] | null {
+  if ('deposit' in data) return data.deposit
+  return 'transfer_index' in data ? data : null
 }
 
 export function DeliveryPage({ id }: { id: string }): JSX.Element {
@@ -118,7 +120,12 @@ export function DeliveryPage({ id }: { id: string }): JSX.Element {
             <Facts
               rows={[
                 ['Endpoint', endpoint?.url ?? delivery.webhook_endpoint_id],
-                ['Deposit', depositOf(delivery.payload) && <Ref section="deposits" id={depositOf(delivery.payload)} />],
+                [
+                  'Deposit',
+                  depositOf(delivery.payload) && (
+                    <Ref section="deposits" id={depositOf(delivery.payload)?.id ?? null} />
+                  ),
+                ],
                 ['Order', delivery.payment_order_id && <Ref section="orders" id={delivery.payment_order_id} />],
                 ['Created', <Time at={delivery.created_at} />],
                 ['Next attempt', delivery.next_retry_at && <Time at={delivery.next_retry_at} />],

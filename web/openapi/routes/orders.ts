@@ -1,0 +1,57 @@
+import Type from 'typebox'
+import { change, filters, get, list, type Routes, statusFilter } from '../route.ts'
+import { AcceptedAsset, CheckoutSession, Order, OrderDetail, OrderStatus } from '../schemas/index.ts'
+import { anyObject, array, decimal, extend, identifier, object, oneOf, someOf, text, time } from '../values.ts'
+
+const metadata = Type.Union([anyObject(), Type.Array(Type.Unknown(), { maxItems: 0 })], {
+  description:
+    'Your own JSON object of up to 8 KiB, which comes back in replies and webhooks. Numbers keep their digits. An empty list, which is how PHP writes an empty map, counts as an empty object.',
+})
+
+const orderRequest = object({
+  merchant_order_id: identifier(
+    'Your own unique id for the order. If you repeat the same request, you get the same order again.',
+  ),
+  amount: decimal('The amount to pay. The number is the same in every accepted asset, with no exchange rate.'),
+  accepted_assets: array(
+    AcceptedAsset,
+    'The assets that the payer may pay with, from 1 to 32. List only assets of equal value.',
+  ),
+  expires_at: time('The deadline for the payment, at most 30 days from now.'),
+  ...someOf({
+    amount_mode: oneOf('What happens if the amount clashes with another order at the same address.', {
+      exact: 'depositd refuses the order with status 409. This is the default.',
+      auto: 'depositd adds a small amount, always below 1, to make the amount unique.',
+    }),
+    user_id: identifier("Your id for the user who pays. The order then uses that user's permanent address."),
+    metadata,
+  }).properties,
+})
+
+const checkoutText = someOf({
+  title: text('The heading of the checkout page.'),
+  description: text('The text below the heading.'),
+  success_url: text(
+    'The URL that the payer goes to after the payment is final. Do not credit on that visit, but wait for the webhook.',
+  ),
+  cancel_url: text('The URL that the payer can go back to without paying.'),
+  walletconnect_project_id: text('depositd ignores this field. It exists for the SDKs of StableOps.'),
+})
+
+export const orders: Routes = {
+  'POST /v1/payment-orders': change('createOrder', 'Create an order', orderRequest, OrderDetail, 201),
+  'GET /v1/payment-orders': list('listOrders', 'List orders', Order, {
+    status: statusFilter(OrderStatus),
+    merchant_order_id: text('Return only the order that has this id of yours.'),
+    user_id: filters.user_id,
+  }),
+  'GET /v1/payment-orders/{id}': get('getOrder', 'Get an order', OrderDetail),
+  'POST /v1/payment-orders/{id}/cancel': change('cancelOrder', 'Cancel an unpaid order', undefined, OrderDetail),
+  'POST /v1/checkout-sessions': change(
+    'createCheckoutSession',
+    'Create an order with your own texts on its checkout page',
+    extend(orderRequest, checkoutText.properties),
+    CheckoutSession,
+    201,
+  ),
+}

@@ -1,0 +1,52 @@
+import { sequence } from '../fields.ts'
+import { id, nullable, object, oneOf, text, time } from '../values.ts'
+
+export const AlertKind = oneOf('The problem that an alert reports.', {
+  no_progress: 'The scan keeps failing, or the chain shows no new block.',
+  halted: 'A final block has changed.',
+  finality_stalled: 'No new block has become final for too long.',
+  falling_behind: 'The scan is more than five minutes behind the chain.',
+  blind_spot: 'No provider offers call traces.',
+  provider_down: 'A provider keeps failing, or has fallen behind.',
+  provider_contradicted: 'The providers disagree about a deposit, so depositd holds the deposit.',
+  witness_silent: 'The latest credit went ahead without a check by a second provider.',
+  audit_stalled: 'The second reading of final blocks, or a rescan, keeps failing.',
+  audit_found_deposit: 'The second reading found a deposit that the first reading had missed.',
+  dead_letters: 'An endpoint has deliveries that depositd has given up on.',
+  credit_unreceived: 'A credit event has no endpoint to go to.',
+  quota_low: 'A provider has used 90% of its `daily_limit`.',
+  unusual_silence: 'No deposit has come for much longer than usual.',
+  reconciliation_stalled: 'depositd cannot read balances.',
+  chain_unfollowed: 'No process is following a chain.',
+  mempool_unread: "depositd cannot read Bitcoin's mempool while an order is unpaid.",
+  chain_unswept: 'A chain is set up for sweeps, but no sweeper is running.',
+  gap_open: 'A chain has blocks that no provider could trace.',
+  malformed_transfer: 'A token logged a transfer to your address with no readable amount.',
+  chain_removed: 'A chain has left the config, but still has unpaid orders or open deposits.',
+  gas_low: 'Sweeps are waiting for you to fund the gas wallet.',
+  sweeps_stalled: 'The sweeper keeps failing, or sweeps have been held for too long.',
+})
+
+export const AlertStatus = oneOf('Whether the problem of an alert still exists.', {
+  open: 'The problem still exists.',
+  cleared: 'The problem has ended.',
+})
+
+export const Alert = object(
+  {
+    id: id('alert', 'The id of the alert.'),
+    kind: AlertKind,
+    status: AlertStatus,
+    sequence,
+    chain: nullable(
+      text('The name of the chain that raised the alert. It is null for an alert about the whole gateway.'),
+    ),
+    subject: nullable(
+      text('The provider, endpoint or chain that has the problem. It is null if the kind of alert has no subject.'),
+    ),
+    message: text('A description of the problem for people.'),
+    raised_at: time('The time when depositd raised the alert.'),
+    cleared_at: nullable(time('The time when depositd cleared the alert. It is null while the alert is open.')),
+  },
+  'An alert reports a problem that needs attention from a person.',
+)

@@ -1,0 +1,113 @@
+import { amountRaw, asset, chain } from '../fields.ts'
+import { array, count, decimal, flag, id, nullable, object, oneOf, text, time } from '../values.ts'
+import { Address, Funds } from './addresses.ts'
+
+export const SweepStatus = oneOf('How far a sweep has come.', {
+  queued: 'The sweep is waiting for its turn.',
+  waiting: 'Something holds the sweep back, and `reason` names the cause. The sweep continues by itself.',
+  sending: "The sweep's transactions are under way.",
+  finalized: 'The transfer to your treasury is in a final block.',
+  failed: 'The sweep did not succeed. The money is still at the address.',
+  skipped: 'depositd has no key for the address, the money is gone, or the sweep would cost more than it moves.',
+  canceled: 'You canceled the sweep before it began.',
+  planned: 'The sweep is a dry run, so depositd sends nothing.',
+})
+
+export const StepKind = oneOf('What a transaction of a sweep does.', {
+  activation: 'The transaction activates a new address on TRON.',
+  top_up: 'The transaction sends the native coin from the gas wallet to the address, to pay for fees.',
+  delegation: 'The transaction lends energy from the gas wallet to the address on TRON.',
+  transfer: 'The transaction moves the funds to your treasury.',
+  reclaim: 'The transaction takes the lent energy back.',
+})
+
+export const StepStatus = oneOf('How far a transaction of a sweep has come.', {
+  planned: 'The transaction is part of a dry run.',
+  pending: 'The transaction is signed, and is not in a block yet.',
+  mined: 'The transaction is in a block that is not final yet.',
+  succeeded: 'The transaction succeeded in a final block.',
+  failed: 'The transaction failed in a final block.',
+  dropped: 'The transaction was replaced or lost, and will never be in a block.',
+})
+
+export const SweepTransaction = object(
+  {
+    kind: StepKind,
+    status: StepStatus,
+    tx_hash: nullable(text('The hash of the transaction. It is null if the transaction is not signed.')),
+    from_address: text('The address that sends the transaction.'),
+    to_address: text('The address that receives the money or the energy.'),
+    amount: decimal(
+      'The amount of the swept asset if `kind` is `transfer`. For every other kind, the amount is in the native coin.',
+    ),
+    max_fee: decimal('The most that the transaction can cost, in the native coin.'),
+    fee: nullable(decimal('What the transaction cost, in the native coin. It is null until the cost is known.')),
+    nonce: nullable(
+      count("The sender's nonce on an EVM chain. It is null if the transaction has no nonce, as on TRON."),
+    ),
+    block_number: nullable(
+      count('The number of the block that holds the transaction. It is null while the transaction is in no block.'),
+    ),
+    error: nullable(text('The reason why the transaction failed. It is null if there is no error.')),
+    signed_at: nullable(
+      time('The time when depositd signed the transaction. It is null if the transaction is not signed.'),
+    ),
+  },
+  'This is one transaction of a sweep.',
+)
+
+export const Sweep = object(
+  {
+    id: id('sweep', 'The id of the sweep.'),
+    status: SweepStatus,
+    reason: nullable(
+      text(
+        'The reason why the sweep is waiting, has failed or was skipped. It is null if there is nothing to explain.',
+      ),
+    ),
+    chain,
+    asset,
+    address: text('The address that the funds are taken from.'),
+    amount: decimal('The amount that the sweep moves.'),
+    amount_raw: amountRaw,
+    fee: decimal("The total cost of the sweep's final transactions, in the native coin."),
+    transactions: array(SweepTransaction, 'The transactions of the sweep, oldest first.'),
+    batch: nullable(id('batch', 'The id that all sweeps of one request share. It is null for an automatic sweep.')),
+    by: nullable(text('The name of the API key that asked for the sweep. It is null for an automatic sweep.')),
+    dry_run: flag('This is true if the sweep is only a plan.'),
+    created_at: time('The time when the sweep was queued.'),
+    ended_at: nullable(time('The time when the sweep ended. It is null until then.')),
+  },
+  'A sweep moves one asset from one address to your treasury.',
+)
+
+export const Balance = object(
+  {
+    id: id('bal', 'The id of the balance, which you can use for `after`.'),
+    chain,
+    asset,
+    address: text('The address that holds the funds.'),
+    user_id: Address.properties.user_id,
+    amount: Funds.properties.amount,
+    amount_raw: amountRaw,
+    failed_sweeps: count('The number of sweeps of this balance that have failed in a row.'),
+  },
+  'A balance is the amount of one asset that waits at one address for a sweep.',
+)
+
+export const GasWallet = object(
+  {
+    chain,
+    asset: text("The symbol of the chain's native coin, which pays the fees."),
+    address: text('The address of the gas wallet.'),
+    balance: nullable(
+      decimal('The amount that the gas wallet holds. It is null until a sweeper has read the balance.'),
+    ),
+    shortfall: decimal('The amount that you must add to the gas wallet so that the waiting sweeps can continue.'),
+    checked_at: nullable(
+      time('The time when a sweeper last read the balance. It is null if no sweeper has read the balance.'),
+    ),
+    treasury: text('The address that sweeps on this chain send the funds to.'),
+  },
+  'A gas wallet pays the fees of the sweeps on one chain.',
+)
