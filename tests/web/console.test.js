@@ -133,7 +133,7 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     await row('1,234.5').click()
     await see('Dead letter')
     await see('an endpoint has not accepted the credit yet')
-    assert.deepEqual(await page.locator('.story > li > header > b').allInnerTexts(), [
+    assert.deepEqual(await page.locator('.timeline > li > header > b').allInnerTexts(), [
       'deposit.detected',
       'deposit.confirmed',
       'deposit.finalized',

@@ -1,4 +1,4 @@
-// A button that changes something, after a dialog that says what and asks for the details.
+// A button that changes something, after a dialog that explains the change and asks for the details.
 import type { ComponentChildren, JSX, TargetedSubmitEvent } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Api } from './api'
@@ -10,21 +10,21 @@ export interface Field {
   name: string
   label: Text
   type?: 'text' | 'number' | 'url' | 'date' | 'checkbox' | 'file' | 'paragraph'
-  /** With `areWords` they are enum values, and otherwise names. */
+  /** With `areWords`, the choices are enum values and are translated. Otherwise the choices are names. */
   choices?: string[]
   areWords?: boolean
   initial?: string
   isOptional?: boolean
 }
 
-/** By name. A field that is left empty has none. */
+/** The values of a dialog's fields, by name. An empty field is left out. */
 export type Values = Record<string, string | undefined>
 
 interface ActionProps {
   label: Text
   about?: string
   fields?: Field[]
-  /** What it gives is shown in the dialog, which otherwise closes. */
+  /** The dialog shows what this function returns. If the function returns nothing, the dialog closes. */
   run: (values: Values, form: FormData) => Promise<ComponentChildren | void>
   style?: 'primary' | 'danger'
   needs?: Api['Scope']
@@ -127,7 +127,7 @@ function Dialog({
 
 const scopes: Api['Scope'][] = ['read_only', 'merchant', 'admin', 'owner']
 
-/** It is not shown to a key that may not do it. */
+/** The button is hidden if the operator's key may not make the change. */
 export function Action(props: ActionProps): JSX.Element | null {
   const [isOpen, setOpen] = useState(false)
   if (scopes.indexOf(useSite().session.scope) < scopes.indexOf(props.needs ?? 'admin')) return null

@@ -3,9 +3,9 @@ import { locale } from './language'
 
 interface ChartProps {
   times: string[]
-  /** For each time, each series' value. */
+  /** Each row holds the value of every series at one time. */
   series: [name: string, values: number[]][]
-  /** Otherwise each series is drawn over the one before it. */
+  /** If the series are not stacked, each series is drawn over the previous series. */
   isStacked?: boolean
   format: (value: number) => string
   empty: string

@@ -31,6 +31,7 @@ export const chinese = {
   'An alert clears by itself when its cause ends.': '原因消除后，告警会自动解除。',
   'An order for 100 USDT gets 99, which opens an exception.': '100 USDT 的订单只收到 99，生成异常。',
   'API key': 'API 密钥',
+  'API reference': 'API 参考',
   'API keys': 'API 密钥',
   "Ask the API for a user's address, or import a list.": '请通过 API 为用户获取地址，或导入地址列表。',
   'Asking {}…': '正在查询 {}…',

@@ -4,14 +4,14 @@ import { list, type Query } from './api'
 
 type Item = Record<string, unknown>
 
-/** A cell that a spreadsheet would take for a formula. Papa's own test misses one with a line break. */
+/** Matches a cell that a spreadsheet would run as a formula. Papa's own pattern misses a cell with a line break. */
 const formula = /^\s*[=+\-@]|^[\t\r]/
 
 const cellOf = (value: unknown) => (typeof value === 'object' && value !== null ? JSON.stringify(value) : value)
 
-/** Saves every page. `report` gets the rows so far, and can give false to stop. */
+/** Saves every page. `report` is told the progress, and can return false to stop the export. */
 export async function exportList(path: string, query: Query, report: (rows: number) => boolean): Promise<void> {
-  // Excel needs the mark to read UTF-8.
+  // Excel needs the byte order mark to read UTF-8.
   const parts = ['\ufeff']
   let fields: string[] | undefined
   for (let rows = 0, after: string | undefined, hasMore = true; hasMore;) {

@@ -1,24 +1,22 @@
-// English and Chinese. A text is its own key, so the type checker finds one that lacks its translation.
+// The language that the operator reads the console in.
+import { type Language, languageOf, otherLanguage, type Translate, translator } from '../text/translation'
 import { chinese } from './chinese'
 import { chineseWords } from './words'
 
 export type Text = keyof typeof chinese
 
-export const isChinese = (localStorage.getItem('language') ?? navigator.language).startsWith('zh')
-export const locale = isChinese ? 'zh-CN' : 'en-GB'
+export const language: Language = languageOf(localStorage.getItem('language') ?? navigator.language)
+export const locale = language === 'zh' ? 'zh-CN' : 'en-GB'
 
-/** Each `{}` takes the next value. */
-export function t(text: Text, ...values: (string | number)[]): string {
-  return (isChinese ? chinese[text] : text).replace(/{}/g, () => String(values.shift()))
-}
+export const t: Translate<Text> = translator(chinese, language)
 
-/** For one of the API's enum values. */
+/** Translates an enum value of the API. */
 export function word(value: string): string {
-  if (value === 'ok' && !isChinese) return 'OK'
-  return (isChinese && chineseWords[value]) || value.charAt(0).toUpperCase() + value.slice(1).replaceAll('_', ' ')
+  const english = value === 'ok' ? 'OK' : value.charAt(0).toUpperCase() + value.slice(1).replaceAll('_', ' ')
+  return (language === 'zh' && chineseWords[value]) || english
 }
 
 export function switchLanguage(): void {
-  localStorage.setItem('language', isChinese ? 'en' : 'zh')
+  localStorage.setItem('language', otherLanguage(language))
   location.reload()
 }

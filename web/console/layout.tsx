@@ -56,7 +56,7 @@ export function Notice({ tone = '', children }: { tone?: string; children: Compo
   )
 }
 
-/** What was loaded last stays in view beneath an error. */
+/** After an error, the data that was loaded last stays in view below the error message. */
 export function Await<Data>({
   load,
   children,

@@ -1,14 +1,14 @@
-// One of the API's lists, with filters and paging in the address bar, and an export.
+// Shows a list of the API, with filters and paging in the address bar, and an export.
 import type { JSX } from 'preact'
 import { useRef, useState } from 'preact/hooks'
+import { grouped } from '../text/amount'
 import { list, type Query, withQuery } from './api'
 import { exportList } from './export'
 import { t, type Text, word } from './language'
 import { Await, type Column, Notice, Table } from './layout'
 import { currentPlace, go, linkTo, useLoad, useSite } from './state'
-import { grouped } from './values'
 
-/** With `words` it is a choice, and `chain` always is. A day's filter includes that whole day. */
+/** A filter with `words` is a list of choices, and so is the `chain` filter. A filter by day includes that whole day. */
 export interface Filter {
   name: string
   label: Text

@@ -1,7 +1,8 @@
 import { type FunctionComponent, type JSX, render } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
+import { languageNames, otherLanguage } from '../text/translation'
 import { type Api, list, remove, signIn } from './api'
-import { isChinese, locale, switchLanguage, t, type Text, word } from './language'
+import { language, locale, switchLanguage, t, type Text, word } from './language'
 import { Await, Notice } from './layout'
 import { AddressPage, Addresses } from './pages/addresses'
 import { Deliveries, DeliveryPage } from './pages/deliveries'
@@ -56,7 +57,7 @@ function switchTheme(): void {
 const Preferences = (): JSX.Element => (
   <>
     <button type="button" class="quiet" onClick={switchLanguage}>
-      {isChinese ? 'English' : '中文'}
+      {languageNames[otherLanguage(language)]}
     </button>
     <button type="button" class="quiet" onClick={switchTheme}>
       {t('Theme')}
@@ -122,6 +123,11 @@ function Shell({ session }: { session: Api['Session'] }): JSX.Element {
             )}
           </div>
         ))}
+        <div>
+          <a href="../docs/" target="_blank">
+            {t('API reference')} ↗
+          </a>
+        </div>
       </nav>
       <div class="top">
         <form role="search" onSubmit={(event) => go('search', { q: fieldOf(event, 'q').trim() })}>
@@ -153,7 +159,7 @@ function Shell({ session }: { session: Api['Session'] }): JSX.Element {
   )
 }
 
-/** The sandbox prints a link with its key. That leaves the address bar and the history at once. */
+/** The sandbox prints a link that holds its key. This function removes the key from the address bar and the history. */
 function takeKeyFromLink(): string | undefined {
   const key = /^#key=(\w+)$/.exec(location.hash)?.[1]
   if (key) history.replaceState(null, '', '#/')

@@ -42,7 +42,7 @@ export function useSite(): Site {
   return site
 }
 
-/** Has all that is shown load again. */
+/** Reloads all the data that the page shows. */
 export const refresh = () => dispatchEvent(new Event('refresh'))
 
 export interface Loaded<Data> {

@@ -1,6 +1,7 @@
 // How single values are shown.
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
+import { grouped } from '../text/amount'
 import { locale, t, word } from './language'
 import { linkTo, useSite } from './state'
 
@@ -27,11 +28,6 @@ export function Badge({ value }: { value: string }): JSX.Element {
   return (
     <span class={`badge ${Object.keys(tones).find((tone) => tones[tone]?.includes(value)) ?? ''}`}>{word(value)}</span>
   )
-}
-
-/** With no rounding, since it never becomes a number. */
-export function grouped(value: string | number): string {
-  return String(value).replace(/\d+/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ','))
 }
 
 export function Money({ amount, asset }: { amount: string; asset?: string }): JSX.Element {
@@ -62,7 +58,7 @@ export function Short({ text }: { text: string | null }): JSX.Element | null {
   return text ? <code title={text}>{text.length > 20 ? `${text.slice(0, 8)}…${text.slice(-6)}` : text}</code> : null
 }
 
-/** With a button that copies it where the browser allows that. */
+/** Shows a text, with a button that copies the text if the browser allows copying. */
 export function Copy({ text, isShort }: { text: string; isShort?: boolean }): JSX.Element {
   const [isCopied, setCopied] = useState(false)
   const copy = () => void navigator.clipboard.writeText(text).then(() => setCopied(true))
@@ -90,7 +86,7 @@ export function Explorer({ chain, hash }: { chain: string; hash: string | null }
   )
 }
 
-/** Leads to all that is known of a user, an address or a hash. */
+/** Links to everything that is known about a user, an address or a hash. */
 export function Lookup({ text }: { text: string | null }): JSX.Element | null {
   return text === null ? null : (
     <a href={linkTo('search', { q: text })}>

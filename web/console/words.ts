@@ -1,4 +1,4 @@
-// The API's enum values in Chinese. English shows them as they are, with spaces.
+// The API's enum values in Chinese. In English, the console shows each value with spaces in place of underscores.
 import type { Api } from './api'
 
 type Words<Name extends keyof Api> = Record<Api[Name] & string, string>

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action, chainField, type Field, noteField, type Values } from '../action'
 import { type Api, get, list, patch, request, withQuery } from '../api'
 import { t, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
 import { linkTo, useLoad, useSite } from '../state'
-import { Badge, Copy, grouped, Lookup, Money, Ref, Time } from '../values'
+import { Badge, Copy, Lookup, Money, Ref, Time } from '../values'
 import { addressModes, addressStatuses } from '../words'
 import { depositColumns } from './deposits'
 
@@ -48,7 +49,7 @@ function describeColumn({ heading, read_as }: ColumnReading): string {
   return read_as ? t('The column “{}” is read as {}.', heading, read_as) : t('The column “{}” is not read.', heading)
 }
 
-/** The file goes as it is, so the gateway reads it as it reads any other. */
+/** The console sends the file unchanged, so the gateway reads the file like any other import. */
 async function importFile({ mode, chain, dry_run }: Values, form: FormData): Promise<string> {
   const file = form.get('file') as File
   const headers = { 'Content-Type': file.name.toLowerCase().endsWith('.json') ? 'application/json' : 'text/csv' }

@@ -1,24 +1,25 @@
 import type { JSX } from 'preact'
-import { Action, chainField, noteField } from '../action'
-import { type Api, get, list, post } from '../api'
+import { grouped } from '../../text/amount'
+import { type Api, get, list } from '../api'
+import { Complaint } from '../complaint'
 import { t, type Text, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Json, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
-import { go, linkTo, useLoad, useSite } from '../state'
-import { Badge, Copy, Explorer, grouped, Lookup, Money, Ref, Short, Time } from '../values'
+import { linkTo, useLoad } from '../state'
+import { Badge, Copy, Explorer, Lookup, Money, Ref, Short, Time } from '../values'
 import { depositStatuses } from '../words'
-import { Attempts, NotifyAgain } from './deliveries'
+import { Attempts, depositOf, NotifyAgain } from './deliveries'
 import { exceptionColumns } from './exceptions'
 
-/** What the operator wants to know: whether it was credited, and if not, why. */
-function standingOf(deposit: Api['Deposit']): string {
+/** Says whether the deposit was credited, and if not, why. */
+function creditStatus(deposit: Api['Deposit']): string {
   if (deposit.settlement) return deposit.settlement
   return deposit.status === 'finalized' ? (deposit.ignored ?? 'held') : deposit.status
 }
 
 export const depositColumns: Column<Api['Deposit']>[] = [
   ['Amount', (deposit) => <Money {...deposit} />, 'number'],
-  ['Status', (deposit) => <Badge value={standingOf(deposit)} />],
+  ['Status', (deposit) => <Badge value={creditStatus(deposit)} />],
   ['Chain', (deposit) => deposit.chain],
   ['User', (deposit) => <bdi>{deposit.user_id}</bdi>],
   ['Address', (deposit) => <Short text={deposit.to_address} />],
@@ -35,23 +36,6 @@ const filters: Filter[] = [
   { name: 'block_time_to', label: 'To', day: 'to' },
 ]
 
-export function Complaint({ chain, hash }: { chain?: string; hash?: string }): JSX.Element {
-  const { chains } = useSite()
-  const fields = chain
-    ? [noteField]
-    : [chainField(chains), { name: 'tx_hash', label: 'Transaction' as const }, noteField]
-  return (
-    <Action
-      label="Open an exception"
-      about={t("This records a customer's complaint, so that it can be credited, refunded or closed.")}
-      fields={fields}
-      run={async (values) =>
-        go(`exceptions/${(await post<Api['Exception']>('/v1/exceptions', { chain, tx_hash: hash, ...values })).id}`)
-      }
-    />
-  )
-}
-
 export const Deposits = (): JSX.Element => (
   <>
     <Heading title={t('Deposits')} />
@@ -59,7 +43,7 @@ export const Deposits = (): JSX.Element => (
   </>
 )
 
-const standings: Record<string, Text> = {
+const explanations: Record<string, Text> = {
   detected: 'It is in a block, and is credited once that is final.',
   confirmed: 'It is in a block, and is credited once that is final.',
   reverted: 'A reorg has dropped it. It comes back if it is mined again.',
@@ -76,8 +60,8 @@ function Summary({
   deposit: Api['Deposit']
   deliveries: Api['DeliveryDetail'][]
 }): JSX.Element {
-  const standing = standings[standingOf(deposit)]
-  if (standing) return <Notice>{t(standing)}</Notice>
+  const explanation = explanations[creditStatus(deposit)]
+  if (explanation) return <Notice>{t(explanation)}</Notice>
   const credits = deliveries.filter((delivery) => delivery.event_id === deposit.credit_event_id)
   if (credits.length === 0)
     return <Notice tone="warn">{t('It is credited, but no endpoint has been sent the credit.')}</Notice>
@@ -86,7 +70,7 @@ function Summary({
   return <Notice tone="warn">{t('It is credited, but an endpoint has not accepted the credit yet.')}</Notice>
 }
 
-function Chapter({
+function TimelineEntry({
   event,
   deliveries,
   urls,
@@ -95,12 +79,12 @@ function Chapter({
   deliveries: Api['DeliveryDetail'][]
   urls: Map<string, string>
 }): JSX.Element {
-  const then = ('deposit' in event.data ? event.data.deposit : event.data) as Api['Deposit'] | null
+  const deposit = depositOf(event)
   return (
     <li>
       <header>
         <b>{event.type}</b> {'credit' in event.data && <Badge value="credited" />}
-        <span>{then && t('block {}, depth {}', grouped(then.block_number), grouped(then.confirmations))}</span>
+        <span>{deposit && t('block {}, depth {}', grouped(deposit.block_number), grouped(deposit.confirmations))}</span>
         <Time at={event.timestamp} />
       </header>
       {deliveries.map((delivery) => (
@@ -123,7 +107,7 @@ function Chapter({
   )
 }
 
-async function loadStory(id: string) {
+async function loadTimeline(id: string) {
   const [deposit, events, listed, exceptions, endpoints] = await Promise.all([
     get<Api['Deposit']>(`/v1/deposits/${id}`),
     list<Api['Event']>('/v1/events', { deposit_id: id }),
@@ -145,13 +129,13 @@ async function loadStory(id: string) {
 
 export function DepositPage({ id }: { id: string }): JSX.Element {
   return (
-    <Await load={useLoad(id, () => loadStory(id), 2)}>
+    <Await load={useLoad(id, () => loadTimeline(id), 2)}>
       {({ deposit, events, deliveries, exceptions, urls }) => (
         <>
           <Heading
             title={
               <>
-                <Money {...deposit} /> <Badge value={standingOf(deposit)} />
+                <Money {...deposit} /> <Badge value={creditStatus(deposit)} />
               </>
             }
             actions={
@@ -199,9 +183,9 @@ export function DepositPage({ id }: { id: string }): JSX.Element {
           )}
           <Card title={t('Events and deliveries')}>
             {events.length === 0 && <p class="empty">{t('It has no events.')}</p>}
-            <ol class="story">
+            <ol class="timeline">
               {events.map((event) => (
-                <Chapter
+                <TimelineEntry
                   key={event.id}
                   event={event}
                   urls={urls}

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact'
 import { Action, type Field, noteField, type Values } from '../action'
 import { type Api, get, post } from '../api'
+import { Complaint } from '../complaint'
 import { t, type Text, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
 import { useLoad } from '../state'
 import { Badge, Copy, Explorer, Lookup, Money, Ref, Short, Time } from '../values'
 import { exceptionKinds, exceptionStatuses } from '../words'
-import { Complaint } from './deposits'
 
 function Sum({ deposit, mismatch }: Api['Exception']): JSX.Element | null {
   if (deposit) return <Money {...deposit} />

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { type Api, get, list } from '../api'
 import { BarChart } from '../chart'
 import { t, type Text, word } from '../language'
 import { Await, Card, type Column, Heading, Notice, Table } from '../layout'
 import { currentPlace, linkTo, useLoad, useSite } from '../state'
-import { Badge, formatDuration, grouped, Time } from '../values'
+import { Badge, formatDuration, Time } from '../values'
 import { FundCards } from './sweeps'
 
 function lagOf(chain: Api['Chain']): string {
@@ -53,15 +54,15 @@ function Tile({
   title,
   value,
   href,
-  isTrouble,
+  needsAttention,
 }: {
   title: Text
   value: number
   href: string
-  isTrouble?: boolean
+  needsAttention?: boolean
 }): JSX.Element {
   return (
-    <a class={`card tile ${isTrouble && value > 0 ? 'warn' : ''}`} href={href}>
+    <a class={`card tile ${needsAttention && value > 0 ? 'warn' : ''}`} href={href}>
       {t(title)}
       <b>{grouped(value)}</b>
     </a>
@@ -137,14 +138,19 @@ export function Overview(): JSX.Element {
                 title="Open exceptions"
                 value={exceptions.total}
                 href={linkTo('exceptions', { status: 'open' })}
-                isTrouble
+                needsAttention
               />
-              <Tile title="Open alerts" value={alerts.total} href={linkTo('alerts', { status: 'open' })} isTrouble />
+              <Tile
+                title="Open alerts"
+                value={alerts.total}
+                href={linkTo('alerts', { status: 'open' })}
+                needsAttention
+              />
               <Tile
                 title="Dead letters"
                 value={deadLetters.total}
                 href={linkTo('deliveries', { status: 'dead_letter' })}
-                isTrouble
+                needsAttention
               />
             </div>
             <Card title={t('Chains')}>

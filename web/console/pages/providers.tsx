@@ -1,10 +1,11 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action, chainField, type Field, noteField, type Values } from '../action'
 import { type Api, list, patch, post, remove } from '../api'
 import { t } from '../language'
 import { Await, Card, type Column, Heading, Table } from '../layout'
 import { useLoad, useSite } from '../state'
-import { Badge, grouped } from '../values'
+import { Badge } from '../values'
 
 const path = '/v1/providers'
 

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action, chainField, type Field, type Values } from '../action'
 import { type Api, get, post } from '../api'
 import { t, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Table } from '../layout'
 import { chainFilter, List } from '../list'
 import { go, linkTo, useLoad, useSite } from '../state'
-import { Badge, grouped, Money, Time } from '../values'
+import { Badge, Money, Time } from '../values'
 
 const columns: Column<Api['Report']>[] = [
   ['Chain', (report) => report.chain],

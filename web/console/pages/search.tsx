@@ -1,13 +1,15 @@
 // One box for anything that a customer might quote.
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action } from '../action'
 import { type Api, ApiError, awaitEnd, get, list, post, type Query } from '../api'
+import { Complaint } from '../complaint'
 import { t, type Text } from '../language'
 import { Await, Card, type Column, Heading, Notice, Table } from '../layout'
 import { currentPlace, linkTo, useLoad, useSite } from '../state'
-import { Badge, Explorer, grouped, Money, Short } from '../values'
+import { Badge, Explorer, Money, Short } from '../values'
 import { addressColumns } from './addresses'
-import { Complaint, depositColumns } from './deposits'
+import { depositColumns } from './deposits'
 import { orderColumns } from './orders'
 import { sweepColumns } from './sweeps'
 
@@ -36,7 +38,7 @@ const verdicts: Record<Api['Verdict'], Text> = {
   unknown: 'It is in no block of this chain. It may be pending, or on another network.',
 }
 
-/** An explorer's link stands for the hash or the address in it. */
+/** If the text is an explorer's link, the search uses the hash or the address in the link. */
 const subjectOf = (text: string) => (/^https?:/.test(text) && /\w{25,}/.exec(text)?.[0]) || text
 const isHash = (text: string) => /^(0x)?[0-9a-f]{64}$|^\w{80,88}$/i.test(text)
 
@@ -125,7 +127,7 @@ function Explanation({ found }: { found: Api['Transaction'] }): JSX.Element {
   )
 }
 
-/** Each chain is asked by itself, so that one that is down hides no other's answer. */
+/** Each chain gets its own request, so a chain that is down does not hide the answers of the other chains. */
 function ChainAnswer({ chain, hash }: { chain: string; hash: string }): JSX.Element | null {
   const ask = () =>
     get<Api['Transaction']>(`/v1/chains/${chain}/transactions/${hash}`)

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action, chainField, type Field, type Values } from '../action'
 import { type Api, get, type Page, post } from '../api'
 import { t, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
 import { currentPlace, go, linkTo, useLoad, useSite } from '../state'
-import { Badge, Copy, Explorer, grouped, Lookup, Money, Short, Time } from '../values'
+import { Badge, Copy, Explorer, Lookup, Money, Short, Time } from '../values'
 import { sweepStatuses } from '../words'
 
 interface FundLevels {
