@@ -25,6 +25,7 @@ std::optional<net::Response> find_page(const net::Request& request) {
   const std::string_view path =
       std::string_view(request.target).substr(0, request.target.find('?'));
   if (path == "/" || path == "/console") return net::Response{302, {{"Location", "console/"}}};
+  if (path == "/docs") return net::Response{302, {{"Location", "docs/"}}};
   const auto* const page = std::ranges::find(pages, path, &Page::path);
   if (page == pages.end()) return std::nullopt;
   return guarded(file_reply(page->type, page->body));

@@ -6,7 +6,8 @@
 
 namespace depositd::api {
 
-/// The console's files and the OpenAPI document, which are built into the program and need no key.
+/// Finds a file of the console or of the API reference, or the OpenAPI document. These files are
+/// built into the program and need no key.
 std::optional<net::Response> find_page(const net::Request& request);
 
 std::string_view openapi_document();

@@ -13,12 +13,12 @@
 namespace depositd::api {
 namespace {
 
-/// The page, its style and its script.
+/// The page, its style and its script. web/build.js writes them.
 constexpr std::array<std::string_view, 3> checkout_files = {
 #include "checkout.inc"
 };
 
-/// A second payment would not pay the order, so none is invited once one has been seen.
+/// A second payment would not pay the order, so the page stops asking once it has seen a payment.
 bool is_payable(const Order& order, Time now) {
   return order.status() == OrderStatus::created && order.pending() == nullptr &&
          now < order.expires_at;
@@ -47,8 +47,8 @@ net::Response status_reply(const Order& order, Time now) {
   return json_reply(add_checkout_text(status, order.checkout).take());
 }
 
-/// Just the address: exchanges' apps misread the richer forms, and some then pay the token's
-/// contract.
+/// The code holds only the address. Exchanges' apps misread the richer forms, and some then pay the
+/// token's contract.
 net::Response qr_reply(const Instruction& instruction) {
   using qrcodegen::QrCode;
   constexpr int margin = 4;

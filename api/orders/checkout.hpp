@@ -9,14 +9,15 @@
 
 namespace depositd::api {
 
-/// The checkout page, under `/c/`. It takes no API key, and shows one order to whoever has its
-/// secret. It can have a listener of its own, so that publishing it does not publish the API.
+/// The checkout page, under `/c/`. The page takes no API key, and shows one order to whoever has
+/// its secret. The page can have a listener of its own, so that publishing the page does not
+/// publish the API.
 class Checkout final : public net::Service {
 public:
   /// A request that waits for the store holds its connection, which may be one of the API's.
   static constexpr int max_waiting = 256;
 
-  /// Give it a database of its own, so that the public cannot starve the API.
+  /// Give the page a database of its own, so that the public cannot starve the API.
   explicit Checkout(store::Database& database) : database_(database) {}
 
   static bool serves(const net::Request& request) { return request.target.starts_with("/c/"); }

@@ -148,6 +148,28 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
     await sees('canceled')
   })
 
+  test('a large amount is shown with commas, and is copied without them', async () => {
+    const { page, shoot } = await open({ amount: '12345.678901', accepted_assets: [TRON], viewport: PHONE })
+    const clipboard = () => page.evaluate(() => navigator.clipboard.readText())
+    assert.equal(await page.textContent('#amount'), '12,345.678901')
+    await shoot('large-amount')
+    await page.click('[data-copies=amount]')
+    await page.locator('[data-copies=amount]', { hasText: 'Copied' }).waitFor()
+    assert.equal(await clipboard(), '12345.678901')
+
+    await page.evaluate(() => navigator.clipboard.writeText(''))
+    await page.locator('#amount').selectText()
+    await page.keyboard.press('ControlOrMeta+C')
+    assert.equal(await clipboard(), '12345.678901')
+  })
+
+  test("the script is small, and has none of the console's texts", async () => {
+    const script = await (await fetch(`${api}/c/checkout.js`)).text()
+    assert.ok(Buffer.byteLength(script) < 40_000)
+    assert.match(script, /Waiting for your payment/)
+    assert.doesNotMatch(script, /Audit log|死信/)
+  })
+
   test('a link with the wrong secret shows nothing of the order', async () => {
     const { page, session, sees } = await open({ title: 'Private' })
     assert.equal((await page.goto(session.url.replace(/.{4}$/, 'zzzz'))).status(), 404)
