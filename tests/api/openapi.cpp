@@ -5,12 +5,17 @@
 #include "api/pages.hpp"
 #include "api/routes.hpp"
 #include "codec/text.hpp"
+#include "core/deposits/deposit.hpp"
 #include "core/exceptions/exception.hpp"
 #include "core/operations/alert.hpp"
+#include "core/orders/matching.hpp"
 #include "core/orders/order.hpp"
 #include "core/outgoing/sweep.hpp"
 #include "core/scan/chain_status.hpp"
+#include "core/webhooks/delivery.hpp"
 #include "core/webhooks/event.hpp"
+#include "store/access/api_keys.hpp"
+#include "store/addresses/addresses.hpp"
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -67,6 +72,13 @@ TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
   check_enum<StepState>("StepStatus");
   check_enum<ChainState>("ChainState");
   check_enum<OrderStatus>("OrderStatus");
+  check_enum<DepositStatus>("DepositStatus");
+  check_enum<Settlement>("Settlement");
+  check_enum<Ignored>("Ignored");
+  check_enum<AddressMode>("AddressMode");
+  check_enum<DeliveryStatus>("DeliveryStatus");
+  check_enum<store::AddressStatus>("AddressStatus");
+  check_enum<store::Scope>("Scope");
 }
 
 }  // namespace depositd::test

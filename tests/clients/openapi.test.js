@@ -1,29 +1,16 @@
-// Calls every route through a client that is generated from /openapi.json, and holds each request, reply and event to it.
+// Calls every route, and fails if the program and /openapi.json disagree about a request, a reply or an event.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { Validator } from '@seriousme/openapi-schema-validator'
-import Ajv from 'ajv/dist/2020.js'
-import addFormats from 'ajv-formats'
-import createClient from 'openapi-fetch'
 import openapiTS, { astToString } from 'openapi-typescript'
-import { startReceiver, startSandbox, stop, until } from '../support/programs.js'
-import { addressAndTotal } from './typed_client.ts'
+import { Gateway, startAnvil, startReceiver, startSandbox, stop, until } from '../support/programs.js'
+import { Sweeping } from '../support/sweeping.js'
+import { Contract } from '../web/contract.js'
+import { addressAndTotal, describeCredits } from './typed_client.ts'
 
-/** The document allows later fields. Here, one that it does not name is a fault. */
-function strictChecker(document) {
-  const close = (key, value) =>
-    value?.type === 'object' && value.properties ? { ...value, additionalProperties: false } : value
-  const ajv = addFormats(new Ajv({ strict: false })).addSchema(JSON.parse(JSON.stringify(document), close), 'api')
-  return (value, ...place) => {
-    const validate = ajv.getSchema(
-      `api#/${place.map((part) => encodeURIComponent(String(part).replaceAll('/', '~1'))).join('/')}/schema`,
-    )
-    assert.ok(validate, `${place.join(' ')} is not in the document: ${JSON.stringify(value)}`)
-    assert.ok(validate(value), `${place.join(' ')}: ${JSON.stringify(validate.errors)} in ${JSON.stringify(value)}`)
-  }
-}
+const first = (what, list, query) => until(what, async () => (await list({ query })).items[0])
 
 async function checkTypedClient(document) {
   mkdirSync('build/client', { recursive: true })
@@ -31,44 +18,33 @@ async function checkTypedClient(document) {
   execFileSync('npx', ['tsc', '--noEmit', '--skipLibCheck', 'tests/clients/typed_client.ts'], { stdio: 'inherit' })
 }
 
-test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }, async (t) => {
-  const sandbox = await startSandbox()
-  t.after(() => stop(sandbox.child))
-  const document = await (await fetch(`${sandbox.url}/openapi.json`)).json()
-  assert.deepEqual(await new Validator().validate(structuredClone(document)), { valid: true })
-  const check = strictChecker(document)
-  const headers = { authorization: `Bearer ${sandbox.key}` }
-  const client = createClient({ baseUrl: sandbox.url, headers })
+async function checkEvents(contract, api) {
+  for (const event of (await api.listEvents({ query: { limit: 1000 } })).items) contract.checkWebhook(event)
+}
 
-  await checkTypedClient(document)
-  assert.match(await addressAndTotal(sandbox.url, sandbox.key), /^T\w{33} 250.5$/)
+/** The program refuses an unknown field, and its error lists the fields that it accepts in that place. */
+async function checkRequestFields(contract, sandbox, route, values) {
+  const path = route.path.replace(/{(\w+)}/g, (_, name) => values[name])
+  async function compare(schema, body) {
+    const headers = { authorization: `Bearer ${sandbox.key}` }
+    const options = { method: route.method.toUpperCase(), headers, body: JSON.stringify(body) }
+    const { detail } = await (await fetch(sandbox.url + path, options)).json()
+    const accepted = detail?.match(/unknown field; those here are ?(.*)/)
+    assert.ok(accepted, `${route.operationId}: ${detail}`)
+    const documented = Object.keys(contract.resolve(schema).properties ?? {})
+    assert.deepEqual((accepted[1].match(/\w+/g) ?? []).toSorted(), documented.toSorted(), route.operationId)
+  }
+  const unknownField = { no_such_field: 1 }
+  const schema = route.requestBody?.content['application/json'].schema ?? {}
+  await compare(schema, unknownField)
+  for (const [name, { items }] of Object.entries(schema.properties ?? {})) {
+    if (items && contract.resolve(items).properties)
+      await compare(items, { ...values.bodies[route.operationId], [name]: [unknownField] })
+  }
+}
 
-  const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, { operationId }]) => [operationId, [path, method]]),
-  )
-  const untried = new Map(operations)
-  let lastResponse
-  const api = Object.fromEntries(
-    operations.map(([name, [path, method]]) => [
-      name,
-      async ({ id, chain, tx_hash, query, body, headers } = {}) => {
-        if (body) check(body, 'paths', path, method, 'requestBody', 'content', 'application/json')
-        const { data, error, response } = await client[method.toUpperCase()](path, {
-          params: { path: { id, chain, tx_hash }, query },
-          body,
-          headers,
-          parseAs: 'text',
-        })
-        const type = response.headers.get('content-type').split(';')[0]
-        const reply = error ?? (type === 'application/json' ? JSON.parse(data) : data)
-        check(reply, 'paths', path, method, 'responses', response.ok ? response.status : 'default', 'content', type)
-        if (response.ok) untried.delete(name)
-        lastResponse = response
-        return reply
-      },
-    ]),
-  )
-  const first = (what, list, query) => until(what, async () => (await list({ query })).items[0])
+async function callEveryRoute(contract, sandbox) {
+  const api = contract.connect(sandbox)
 
   // Webhooks, with a second endpoint that fails.
   const receiver = Object.assign(await startReceiver(), { reply: [500, '坏了'] })
@@ -98,10 +74,16 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
   await api.importAddresses({
     body: { mode: 'single', addresses: [{ chain: 'tron', address: 'TQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio' }] },
   })
+  const csvImport = await api.importAddresses({
+    query: { mode: 'single', chain: 'tron', dry_run: true },
+    csv: 'address\nTQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio\n',
+  })
+  assert.deepEqual(csvImport.columns, [{ heading: 'address', read_as: 'address' }])
   const paid = await api.createOrder({ body: order('paid') })
   const underpaid = [
     await api.createOrder({ body: order('credited') }),
     await api.createOrder({ body: order('ignored') }),
+    await api.createOrder({ body: order('refunded') }),
   ]
   const lost = await api.createOrder({ body: order('lost', 8) })
   await api.cancelOrder(await api.createCheckoutSession({ body: { ...order('canceled'), title: 'A hat' } }))
@@ -115,17 +97,20 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
   const deposit = await first('the credit', api.listDeposits, { tx_hash, status: 'finalized' })
   await api.getDeposit(deposit)
   assert.equal((await api.explainTransaction({ chain: 'tron', tx_hash })).verdict, 'recorded')
-  for (const [i, action] of ['credit', 'ignore'].entries()) {
+  const resolutions = [{ action: 'credit' }, { action: 'ignore' }, { action: 'refunded', tx_hash: '2'.repeat(64) }]
+  for (const [i, resolution] of resolutions.entries()) {
     const exception = await api.getException(
       await first('an exception', api.listExceptions, { payment_order_id: underpaid[i].id }),
     )
     await until(
       'finality',
       async () =>
-        (await api.resolveException({ id: exception.id, body: { action, note: 'seen' } })).status === 'resolved',
+        (await api.resolveException({ id: exception.id, body: { ...resolution, note: 'seen' } })).status === 'resolved',
     )
   }
-  await api.reportTransaction({ body: { chain: 'tron', tx_hash: '1'.repeat(64), note: 'a complaint' } })
+  const reported = await api.reportTransaction({
+    body: { chain: 'tron', tx_hash: '1'.repeat(64), note: 'a complaint' },
+  })
 
   const dead = await first('a dead letter', api.listDeliveries, { status: 'dead_letter', deposit_id: deposit.id })
   assert.deepEqual(
@@ -136,6 +121,11 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
     ],
   )
   await first('an alert', api.listAlerts, { status: 'open' })
+  receiver.reply = [200, '{"code": 1001, "message": "no such order"}']
+  await api.updateEndpoint({ id: endpoint.id, body: { reply_mode: 'body' } })
+  await api.sandboxPay({ body: { ...usdt, address: user.address, amount: '3' } })
+  await first('a rejection', api.listExceptions, { kind: 'rejected_by_merchant' })
+  await api.updateEndpoint({ id: endpoint.id, body: { reply_mode: 'status' } })
   receiver.reply = [200, '']
   await api.replayDelivery(dead)
   await api.replayEvent({ id: endpoint.id, body: { event_id: deposit.credit_event_id } })
@@ -143,25 +133,21 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
 
   // Funds.
   await api.listBalances()
-  await api.getSweep((await api.startSweeps({ body: { chain: 'tron', address: user.address } })).items[0])
+  const sweep = await api.getSweep((await api.startSweeps({ body: { chain: 'tron', address: user.address } })).items[0])
   await api.pauseChain({ chain: 'polygon', body: { note: 'a test' } })
   await api.resumeChain({ chain: 'polygon', body: { note: 'a test' } })
   const report = await api.reconcile({ body: { chain: 'polygon' } })
   await until('the report', async () => (await api.getReport(report)).ended_at)
   await api.getReport({ id: report.id, query: { format: 'csv' } })
   const rescan = await api.startRescan({ chain: 'tron', body: { tx_hash } })
+  await until('the rescan', async () => (await api.getRescan(rescan)).ended_at)
   for (const call of [api.getRescan, api.stopRescan, api.listRescans]) await call(rescan)
 
-  const types = new Set(Object.keys(document.webhooks))
-  // The same data as `sweep.finalized`; the sandbox has no way to cause it.
-  types.delete('sweep.failed')
-  await until(`each kind of event`, async () => {
-    for (const event of (await api.listEvents({ query: { limit: 1000 } })).items) {
-      if (types.delete(event.type))
-        check(event, 'webhooks', event.type, 'post', 'requestBody', 'content', 'application/json')
-    }
-    return types.size === 0
-  }).catch((error) => assert.fail(`${error.message}: ${[...types]}`))
+  await until('each type of event', async () => {
+    await checkEvents(contract, api)
+    // `causeFaults` causes a failed sweep.
+    return contract.unsentEventTypes().every((type) => type === 'sweep.failed')
+  }).catch((error) => assert.fail(`${error.message}: ${contract.unsentEventTypes()}`))
 
   await api.pauseChain({ chain: 'tron', body: { note: 'so that a sweep waits' } })
   await api.cancelSweep((await api.startSweeps({ body: { chain: 'tron' } })).items[0])
@@ -181,15 +167,116 @@ test('every route and event keeps to the OpenAPI document', { timeout: 180_000 }
   const { csrf_token } = await api.signIn()
   const session = {
     authorization: null,
-    cookie: lastResponse.headers.get('set-cookie').split(';')[0],
+    cookie: contract.lastResponse.headers.get('set-cookie').split(';')[0],
     'x-csrf-token': csrf_token,
   }
   for (const call of [api.getSession, api.signOut]) await call({ headers: session })
   for (const call of [api.getAddress, api.deleteAddress]) await call(user)
   await api.getOrder(paid)
-  for (const [name, [path, method]] of operations) if (method === 'get' && !path.includes('{')) await api[name]()
+  assert.equal((await api.getOrder({ id: 'po_unknown' })).code, 'not_found')
+
+  const ids = {
+    addresses: user.id,
+    'payment-orders': paid.id,
+    exceptions: reported.id,
+    'webhook-endpoints': endpoint.id,
+    'webhook-deliveries': dead.id,
+    sweeps: sweep.id,
+    providers: provider.id,
+  }
+  const bodies = { createOrder: order('unknown field'), createCheckoutSession: order('unknown field') }
+  for (const route of contract.routes.filter(({ method }) => ['post', 'patch'].includes(method))) {
+    await checkRequestFields(contract, sandbox, route, { chain: 'tron', id: ids[route.path.split('/')[2]], bodies })
+  }
+
+  for (const { operationId, path, method } of contract.routes) {
+    if (method === 'get' && !path.includes('{')) await api[operationId]()
+  }
   for (const call of [api.getProvider, api.deleteProvider]) await call(provider)
   for (const call of [api.getWatch, api.deleteWatch]) await call(watch)
   await api.deleteEndpoint(endpoint)
-  assert.deepEqual([...untried.keys()], [])
+}
+
+/** The sandbox cannot cause a failed sweep, a wrong balance or a gap, so a chain on anvil causes them. */
+async function causeFaults(t, contract) {
+  const site = await Sweeping.start(t)
+  const api = contract.connect(site.gateway)
+  const [address] = await site.addresses(1)
+  const blacklisted = 1
+  await site.invoke('setQuirk', address, blacklisted)
+  await site.invoke('mint', [address], [40_000_000n])
+  await site.ended()
+
+  await site.node.setBalance({ address, value: 10n ** 15n })
+  await site.node.mine({ blocks: 5 })
+  const report = await api.reconcile({ body: { chain: site.chain } })
+  await site.mineUntil('the report', async () => (await api.getReport(report)).ended_at)
+  await api.listExceptions()
+
+  site.intercept = (call, forward) =>
+    /trace/.test(call.method)
+      ? { jsonrpc: '2.0', id: call.id, error: { code: -32000, message: 'historical state is not available' } }
+      : forward()
+  await site.invoke('mint', [address], [1n])
+  await site.mineUntil('a gap', async () => (await api.listGaps({ chain: site.chain })).items[0])
+  await checkEvents(contract, api)
+}
+
+/** Only a config with `ledger_decimals` adds `ledger_amount`. Only a payment from before an import is new to a rescan. */
+async function creditAndRescan(t, contract) {
+  const node = await startAnvil(t, '--chain-id', '1')
+  const gateway = await new Gateway(
+    t,
+    `ledger_decimals = 3
+    [chains.ethereum]
+    providers = [{ url = "${node.url}", qps = 5000 }]
+    assets = ["ETH"]
+    poll_every = "50ms"`,
+  ).start()
+  const api = contract.connect(gateway)
+  await until('the scan', async () => (await api.listChains()).items[0].state === 'live')
+  const [payer, address, importedLater] = await node.getAddresses()
+  const tx_hash = await node.sendTransaction({ account: payer, to: importedLater, value: 10n ** 18n, chain: null })
+  await api.importAddresses({
+    body: {
+      mode: 'permanent',
+      addresses: [
+        { address, user_id: 7 },
+        { address: importedLater, user_id: 8 },
+      ],
+    },
+  })
+  await node.sendTransaction({ account: payer, to: address, value: 10n ** 18n, chain: null })
+  const { data } = await until('the credit', async () => {
+    await node.mine({ blocks: 1 })
+    return (await api.listEvents({ query: { type: 'credits' } })).items[0]
+  })
+  assert.deepEqual([data.ledger_amount, data.credit.ledger_amount], ['1000', '1000'])
+
+  const rescan = await api.startRescan({ chain: 'ethereum', body: { tx_hash } })
+  await until('the rescan', async () => (await api.getRescan(rescan)).found)
+}
+
+test('the program and the OpenAPI document agree', { timeout: 360_000 }, async (t) => {
+  const sandbox = await startSandbox()
+  t.after(() => stop(sandbox.child))
+  const document = await (await fetch(`${sandbox.url}/openapi.json`)).json()
+  assert.deepEqual(await new Validator().validate(structuredClone(document)), { valid: true })
+  assert.equal(new URL(document.servers[0].url, `${sandbox.url}/openapi.json`).href, `${sandbox.url}/`)
+  const contract = new Contract(document)
+
+  await checkTypedClient(document)
+  assert.match(await addressAndTotal(sandbox.url, sandbox.key), /^T\w{33} 250.5$/)
+
+  await t.test('on the sandbox', () => callEveryRoute(contract, sandbox))
+  await t.test('after faults', (t) => causeFaults(t, contract))
+  await t.test('with ledger units and a rescan', (t) => creditAndRescan(t, contract))
+
+  const credits = await describeCredits(sandbox.url, sandbox.key)
+  for (const credit of ['50 USDT for a user', '20 for order paid', '19 although underpaid']) {
+    assert.ok(credits.includes(credit), `${credit} is not among ${credits}`)
+  }
+  assert.deepEqual(contract.untriedRoutes(), [])
+  assert.deepEqual(contract.unsentEventTypes(), [])
+  assert.deepEqual(contract.unsentFields(), [])
 })
