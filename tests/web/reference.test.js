@@ -54,7 +54,10 @@ describe('the API reference', { timeout: 180_000 }, () => {
       await page.locator('#Deposit dt > code').allInnerTexts(),
       Object.keys(components.schemas.Deposit.properties),
     )
-    assert.match(await page.innerText('#Deposit'), /from_address string or null\s+The address that sent the money/)
+    assert.match(
+      await page.innerText('#Deposit'),
+      /from_address string or null\s+This is the address that sent the money/,
+    )
   })
 
   test('a reader searches for a route, and follows a link to its reply', async (t) => {

@@ -30,7 +30,7 @@ export function Contents({ api }: { api: OpenApi }): JSX.Element {
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search routes, events and schemas"
+        placeholder="Search the reference"
         onInput={(event) => setSearch(event.currentTarget.value)}
       />
       {linksByGroup(api).map(

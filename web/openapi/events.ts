@@ -54,10 +54,10 @@ export const events = Object.entries(eventTypes).map(([type, [description, data]
   name: schemaName(type),
   schema: object(
     {
-      id: id('evt', 'The id of the event. An event can arrive more than once, and always has the same id.'),
-      type: constant(type, 'The type of the event, which decides the fields of `data`.'),
-      timestamp: time('The time when depositd created the event.'),
-      data: describe(data, 'The record that the event is about, as the record was at the time of the event.'),
+      id: id('evt', 'This is the id of the event. An event can arrive more than once, and always has the same id.'),
+      type: constant(type, 'This is the type of the event, which decides the fields of `data`.'),
+      timestamp: time('This is the time when depositd created the event.'),
+      data: describe(data, 'This is the record that the event is about, as the record was at the time of the event.'),
     },
     description,
   ),

@@ -8,20 +8,20 @@ import { anyText, describe, descriptionOf, text } from './values.ts'
 const pathParameters: Record<string, TSchema> = {
   chain,
   tx_hash: txHash,
-  id: text("The record's `id`, as depositd gave it to you in a reply or an event."),
+  id: text("This is the record's `id`, as depositd gave it to you in a reply or an event."),
 }
 
 const idempotencyHeader = {
   'Idempotency-Key': text(
-    'A unique text that makes the request safe to repeat. For 24 hours, a repeat with the same text and the same API key gets the first reply.',
+    'This is a unique text that makes the request safe to repeat. For 24 hours, a repeat with the same text and the same API key gets the first reply.',
   ),
 }
 
 const webhookHeaders = {
-  'webhook-id': text('The id of the event.'),
-  'webhook-timestamp': text('The time of this attempt, in Unix seconds.'),
+  'webhook-id': text('This is the id of the event.'),
+  'webhook-timestamp': text('This is the time of this attempt, in Unix seconds.'),
   'webhook-signature': text(
-    'The signature of the request. Verify the signature on the raw body with a Standard Webhooks library.',
+    'This is the signature of the request. Verify the signature on the raw body with a Standard Webhooks library.',
   ),
 }
 

@@ -20,9 +20,9 @@ export interface Route {
 export type Routes = Record<string, Route>
 
 export const paging = {
-  limit: count('The most items to return. The default is 50, and the maximum is 1,000.'),
-  after: text('The id of the last item that you already have. The reply starts after that item.'),
-  offset: count('The number of items to skip. The default is 0.'),
+  limit: count('This is the largest number of items to return. The default is 50, and the maximum is 1,000.'),
+  after: text('This is the id of the last item that you already have. The reply starts after that item.'),
+  offset: count('This is the number of items to skip. The default is 0.'),
 }
 
 export const filters = {

@@ -56,9 +56,9 @@ export const extend = <Base extends TProperties, More extends TProperties>(
 
 export const listOf = <Item extends TSchema>(item: Item) =>
   object({
-    items: array(item, 'The items on this page of the list.'),
+    items: array(item, 'These are the items on this page of the list.'),
     has_more: flag('This is true if more items follow this page.'),
-    total: count('The number of items on all pages together. depositd stops counting at 100,000.'),
+    total: count('This is the number of items on all pages together. depositd stops counting at 100,000.'),
   })
 
 /** Makes an object in which each field may be left out. */

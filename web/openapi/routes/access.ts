@@ -7,15 +7,20 @@ const { name, signing, networks } = ApiKey.properties
 const keyRequest = object({
   name,
   ...someOf({
-    scope: describe(Scope, 'What the key is allowed to do. The default is `merchant`, and you cannot choose `owner`.'),
+    scope: describe(
+      Scope,
+      'This value says what the key is allowed to do. The default is `merchant`, and you cannot choose `owner`.',
+    ),
     signing,
     networks,
-    rate_limit: count('The number of requests that the key may send each second. The default is `server.rate_limit`.'),
+    rate_limit: count(
+      'This is the number of requests that the key may send each second. The default is `server.rate_limit`.',
+    ),
   }).properties,
 })
 
 const keyWithSecret = extend(ApiKey, {
-  key: text('The secret key. Store the key now, because depositd never shows it again.'),
+  key: text('This is the secret key. Store the key now, because depositd never shows it again.'),
 })
 
 export const access: Routes = {

@@ -17,29 +17,29 @@ import {
 } from '../values.ts'
 
 const importRow = object({
-  address: text('The address to import.'),
+  address: text('This is the address to import.'),
   ...someOf({
     chain: text(
-      'The name of the chain. You can leave the chain out if the query names a chain, or if only one configured chain accepts the address.',
+      'This is the name of the chain. You can leave the chain out if the query names a chain, or if only one configured chain accepts the address.',
     ),
     user_id: identifier(
-      'Your id for the user who owns the address. A permanent address needs a user, and other addresses must have no user.',
+      'This is your id for the user who owns the address. A permanent address needs a user, and other addresses must have no user.',
     ),
-    label: text('Your own label for the address.'),
+    label: text('This is your own label for the address.'),
     mode: describe(
       AddressMode,
-      'The mode of this address. You can leave the mode out if the request names a mode for all rows.',
+      'This is the mode of this address. You can leave the mode out if the request names a mode for all rows.',
     ),
     row: count(
-      'The row number to show in an error about this row. The default is the position in `addresses`, starting at 1.',
+      'This is the row number to show in an error about this row. The default is the position in `addresses`, starting at 1.',
     ),
   }).properties,
 })
 
 const importColumn = object({
-  heading: nullable(text("The column's heading in the file. It is null if the file has no header.")),
+  heading: nullable(text("This is the column's heading in the file. It is null if the file has no header.")),
   read_as: nullable(
-    oneOf('The field that depositd reads from the column. It is null if depositd does not read the column.', {
+    oneOf('This is the field that depositd reads from the column. It is null if depositd does not read the column.', {
       address: 'The column holds the addresses.',
       chain: 'The column holds the names of the chains.',
       user_id: 'The column holds your ids for the users.',
@@ -50,26 +50,28 @@ const importColumn = object({
 })
 
 const importResult = object({
-  imported: count('The number of addresses that were added, or that a dry run would add.'),
-  unchanged: count('The number of addresses that depositd already had.'),
+  imported: count('This is the number of addresses that were added, or that a dry run would add.'),
+  unchanged: count('This is the number of addresses that depositd already had.'),
   columns: optional(
-    array(importColumn, 'How depositd reads each column of a CSV file. Only a dry run has this field.'),
+    array(importColumn, 'This list shows how depositd reads each column of a CSV file. Only a dry run has this field.'),
   ),
 })
 
-const defaultMode = describe(AddressMode, 'The mode for the rows that name no mode.')
+const defaultMode = describe(AddressMode, 'This is the mode for the rows that name no mode.')
 
 const addressChange = someOf({
-  label: nullable(text('The new label. Null removes the label.')),
-  mode: describe(AddressMode, 'The new mode of the address.'),
+  label: nullable(text('This is the new label. Null removes the label.')),
+  mode: describe(AddressMode, 'This is the new mode of the address.'),
   status: describe(
     AddressStatus,
     'Send `retired` to retire the address, or `active` or `available` to use the address again.',
   ),
   user_id: text(
-    'The correct user of a permanent address, or of an address that a restore has skipped. Credits that were already sent do not change.',
+    'This is the correct user of a permanent address, or of an address that a restore has skipped. Credits that were already sent do not change.',
   ),
-  note: text('The reason for changing the user, which goes into the audit log. You must send a note with `user_id`.'),
+  note: text(
+    'This is the reason for changing the user, which goes into the audit log. You must send a note with `user_id`.',
+  ),
 })
 
 export const addresses: Routes = {
@@ -78,7 +80,9 @@ export const addresses: Routes = {
     "Get a user's permanent address",
     object({
       chain,
-      user_id: identifier('Your id for the user. If the user has no active address yet, depositd derives an address.'),
+      user_id: identifier(
+        'This is your id for the user. If the user has no active address yet, depositd derives an address.',
+      ),
     }),
     Address,
   ),
@@ -86,12 +90,15 @@ export const addresses: Routes = {
     ...change(
       'importAddresses',
       'Import a list of addresses, all or nothing',
-      object({ mode: optional(defaultMode), addresses: array(importRow, 'The addresses to import, up to 100,000.') }),
+      object({
+        mode: optional(defaultMode),
+        addresses: array(importRow, 'This list holds the addresses to import, up to 100,000.'),
+      }),
       importResult,
     ),
     query: {
       mode: defaultMode,
-      chain: text('The name of the chain for the rows that name no chain.'),
+      chain: text('This is the name of the chain for the rows that name no chain.'),
       dry_run: flag('If this is true, depositd checks the list and imports nothing.'),
     },
     alsoTakes: 'text/csv',
@@ -106,7 +113,7 @@ export const addresses: Routes = {
   'GET /v1/addresses/pools': get(
     'listPools',
     'Count the addresses in each pool',
-    object({ pools: array(Pool, 'The `single` pool and the `shared` pool of each chain.') }),
+    object({ pools: array(Pool, 'This list holds the `single` pool and the `shared` pool of each chain.') }),
   ),
   'GET /v1/addresses/{id}': get('getAddress', 'Get an address', AddressDetail),
   'PATCH /v1/addresses/{id}': change(

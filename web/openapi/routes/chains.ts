@@ -3,28 +3,30 @@ import { change, get, list, type Routes } from '../route.ts'
 import { Chain, Gap, Rescan } from '../schemas/index.ts'
 import { count, listOf, object, optional, someOf, text } from '../values.ts'
 
-const outcome = object({ chain, result: text('A short text for people that says what depositd did.') })
+const outcome = object({ chain, result: text('This is a short text for people that says what depositd did.') })
 
 const resumeRequest = object({
   note,
-  from_block: optional(count('The first block to read again. You can send this field only for a halted chain.')),
+  from_block: optional(
+    count('This is the first block to read again. You can send this field only for a halted chain.'),
+  ),
 })
 
 const skipRequest = object({
   note,
-  to_block: count('The last block to skip. The scan finds no deposits in the skipped blocks.'),
+  to_block: count('This is the last block to skip. The scan finds no deposits in the skipped blocks.'),
 })
 
 const dismissRequest = object({
   note,
-  from_block: count('The first block that depositd should stop trying to trace.'),
-  to_block: count('The last block that depositd should stop trying to trace.'),
+  from_block: count('This is the first block that depositd should stop trying to trace.'),
+  to_block: count('This is the last block that depositd should stop trying to trace.'),
 })
 
 const rescanRequest = someOf({
-  from_block: count('The first block to read again. Send either `from_block` and `to_block`, or `tx_hash`.'),
-  to_block: count('The last block to read again.'),
-  tx_hash: text('The hash of one transaction to read again, in place of a range of blocks.'),
+  from_block: count('This is the first block to read again. Send either `from_block` and `to_block`, or `tx_hash`.'),
+  to_block: count('This is the last block to read again.'),
+  tx_hash: text('This is the hash of one transaction to read again, in place of a range of blocks.'),
   dry_run: Rescan.properties.dry_run,
 })
 

@@ -8,10 +8,10 @@ const resolution = object({
   note,
   ...someOf({
     user_id: identifier(
-      'Your id for the user to credit. The action `credit` needs a user, unless the deposit has a user or the exception has an order.',
+      'This is your id for the user to credit. The action `credit` needs a user, unless the deposit has a user or the exception has an order.',
     ),
-    tx_hash: text("The hash of your refund's transaction. The action `refunded` needs this field."),
-    reference: text('Your own reference for the settlement. The action `settled_externally` needs this field.'),
+    tx_hash: text("This is the hash of your refund's transaction. The action `refunded` needs this field."),
+    reference: text('This is your own reference for the settlement. The action `settled_externally` needs this field.'),
   }).properties,
 })
 

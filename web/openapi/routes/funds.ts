@@ -4,8 +4,8 @@ import { Balance, Funds, GasWallet, Report, Sweep, SweepStatus } from '../schema
 import { array, decimal, extend, flag, id, listOf, object, oneOf, optional, someOf, text, time } from '../values.ts'
 
 const balances = extend(listOf(Balance), {
-  totals: array(Funds, 'The unswept funds of each asset at all addresses together.'),
-  gas_wallets: array(GasWallet, 'The gas wallet of each chain that is set up for sweeps.'),
+  totals: array(Funds, 'This list holds the unswept funds of each asset at all addresses together.'),
+  gas_wallets: array(GasWallet, 'This list holds the gas wallet of each chain that is set up for sweeps.'),
 })
 
 const sweepRequest = object({
@@ -19,17 +19,20 @@ const sweepRequest = object({
 })
 
 const startedSweeps = extend(listOf(Sweep), {
-  batch: id('batch', 'The id that all sweeps of this request share. Use the id as a filter to follow the sweeps.'),
+  batch: id(
+    'batch',
+    'This is the id that all sweeps of this request share. Use the id as a filter to follow the sweeps.',
+  ),
   has_sweeper: flag('This is true if a sweeper is running for the chain. Without a sweeper, the sweeps stay queued.'),
 })
 
 const reportRequest = object({
   chain,
-  from: optional(time('The start of the period. The default is the last midnight UTC before `to`.')),
-  to: optional(time('The end of the period, which must not be in the future. The default is now.')),
+  from: optional(time('This is the start of the period. The default is the last midnight UTC before `to`.')),
+  to: optional(time('This is the end of the period, which must not be in the future. The default is now.')),
 })
 
-const format = oneOf('The format of the reply.', {
+const format = oneOf('This is the format of the reply.', {
   json: 'The reply is the whole report. This is the default.',
   csv: 'The reply is a table with the totals of each asset. The report must be finished.',
 })

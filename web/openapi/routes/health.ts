@@ -4,7 +4,7 @@ import { object, oneOf, text } from '../values.ts'
 
 const healthy = object({ status: text('This is always `ok`.') })
 
-const range = oneOf('The period to count, which ends now.', {
+const range = oneOf('This is the period to count, which ends now.', {
   '1h': 'The reply covers one hour in steps of one minute.',
   '24h': 'The reply covers 24 hours in steps of 30 minutes. This is the default.',
   '7d': 'The reply covers seven days in steps of three hours.',

@@ -5,36 +5,36 @@ import { anyObject, array, decimal, extend, identifier, object, oneOf, someOf, t
 
 const metadata = Type.Union([anyObject(), Type.Array(Type.Unknown(), { maxItems: 0 })], {
   description:
-    'Your own JSON object of up to 8 KiB, which comes back in replies and webhooks. Numbers keep their digits. An empty list, which is how PHP writes an empty map, counts as an empty object.',
+    'This is your own JSON object of up to 8 KiB, which comes back in replies and webhooks. Numbers keep their digits. An empty list, which is how PHP writes an empty map, counts as an empty object.',
 })
 
 const orderRequest = object({
   merchant_order_id: identifier(
-    'Your own unique id for the order. If you repeat the same request, you get the same order again.',
+    'This is your own unique id for the order. If you repeat the same request, you get the same order again.',
   ),
-  amount: decimal('The amount to pay. The number is the same in every accepted asset, with no exchange rate.'),
+  amount: decimal('This is the amount to pay. The number is the same in every accepted asset, with no exchange rate.'),
   accepted_assets: array(
     AcceptedAsset,
-    'The assets that the payer may pay with, from 1 to 32. List only assets of equal value.',
+    'This list holds the assets that the payer may pay with, from 1 to 32. List only assets of equal value.',
   ),
-  expires_at: time('The deadline for the payment, at most 30 days from now.'),
+  expires_at: time('This is the deadline for the payment, at most 30 days from now.'),
   ...someOf({
-    amount_mode: oneOf('What happens if the amount clashes with another order at the same address.', {
+    amount_mode: oneOf('This value says what happens if the amount clashes with another order at the same address.', {
       exact: 'depositd refuses the order with status 409. This is the default.',
       auto: 'depositd adds a small amount, always below 1, to make the amount unique.',
     }),
-    user_id: identifier("Your id for the user who pays. The order then uses that user's permanent address."),
+    user_id: identifier("This is your id for the user who pays. The order then uses that user's permanent address."),
     metadata,
   }).properties,
 })
 
 const checkoutText = someOf({
-  title: text('The heading of the checkout page.'),
-  description: text('The text below the heading.'),
+  title: text('This is the heading of the checkout page.'),
+  description: text('This is the text below the heading.'),
   success_url: text(
-    'The URL that the payer goes to after the payment is final. Do not credit on that visit, but wait for the webhook.',
+    'This is the URL that the payer goes to after the payment is final. Do not credit on that visit, but wait for the webhook.',
   ),
-  cancel_url: text('The URL that the payer can go back to without paying.'),
+  cancel_url: text('This is the URL that the payer can go back to without paying.'),
   walletconnect_project_id: text('depositd ignores this field. It exists for the SDKs of StableOps.'),
 })
 

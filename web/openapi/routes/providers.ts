@@ -5,20 +5,22 @@ import { anyText, describe, extend, listOf, mapOf, nullable, someOf, text } from
 
 const { name, qps, priority, daily_limit, disabled } = Provider.properties
 const url = text(
-  "The URL of the provider's API. depositd never shows the URL again. A change replaces `url`, `ws_url`, `solidity_url` and `headers` together.",
+  "This is the URL of the provider's API. depositd never shows the URL again. A change replaces `url`, `ws_url`, `solidity_url` and `headers` together.",
 )
 
 const providerSettings = someOf({
   name: nullable(name),
   url,
-  ws_url: nullable(text("The URL of an EVM node's WebSocket, which tells depositd about new blocks sooner.")),
-  solidity_url: nullable(text('The URL at which a TRON node serves `/walletsolidity`. The default is `url`.')),
-  headers: nullable(mapOf(anyText, "The HTTP headers to send with each call, such as the provider's API key.")),
+  ws_url: nullable(text("This is the URL of an EVM node's WebSocket, which tells depositd about new blocks sooner.")),
+  solidity_url: nullable(text('This is the URL at which a TRON node serves `/walletsolidity`. The default is `url`.')),
+  headers: nullable(
+    mapOf(anyText, "These are the HTTP headers to send with each call, such as the provider's API key."),
+  ),
   qps: nullable(qps),
   priority: nullable(priority),
   daily_limit: describe(
     daily_limit,
-    'The most calls that depositd sends to the provider in one day of UTC. Null removes the limit that you set through the API.',
+    'This is the largest number of calls that depositd sends to the provider in one day of UTC. Null removes the limit that you set through the API.',
   ),
   disabled,
 })

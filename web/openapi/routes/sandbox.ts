@@ -2,7 +2,12 @@ import { asset, chain, txHash } from '../fields.ts'
 import { change, type Routes } from '../route.ts'
 import { count, decimal, object, text, time } from '../values.ts'
 
-const payment = object({ chain, address: text('The address to pay.'), asset, amount: decimal('The amount to pay.') })
+const payment = object({
+  chain,
+  address: text('This is the address to pay.'),
+  asset,
+  amount: decimal('This is the amount to pay.'),
+})
 const paid = object({ tx_hash: txHash })
 
 export const sandbox: Routes = {
@@ -16,7 +21,7 @@ export const sandbox: Routes = {
   'POST /v1/sandbox/outage': change(
     'sandboxOutage',
     "Break a chain's provider for a while",
-    object({ chain, seconds: count('The length of the outage in seconds, up to 3,600.') }),
-    object({ until: time('The time when the provider works again.') }),
+    object({ chain, seconds: count('This is the length of the outage in seconds, up to 3,600.') }),
+    object({ until: time('This is the time when the provider works again.') }),
   ),
 }

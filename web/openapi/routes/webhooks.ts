@@ -19,24 +19,28 @@ const endpointSettings = someOf({
 })
 
 const endpointWithSecret = extend(Endpoint, {
-  secret: text('The secret that signs the webhooks. Store the secret now, because depositd never shows it again.'),
+  secret: text(
+    'This is the secret that signs the webhooks. Store the secret now, because depositd never shows it again.',
+  ),
 })
 
-const replayedDelivery = object({ delivery_id: text('The id of the delivery that depositd will send.') })
-const replayedCount = count('The number of deliveries that depositd will send.')
+const replayedDelivery = object({ delivery_id: text('This is the id of the delivery that depositd will send.') })
+const replayedCount = count('This is the number of deliveries that depositd will send.')
 
 const deadLetterSelection = someOf({
   endpoint_id: id('we', "Replay only this endpoint's dead letters. The default is all endpoints."),
-  limit: count('The most dead letters to replay. The default is 1,000, and the maximum is 10,000.'),
+  limit: count(
+    'This is the largest number of dead letters to replay. The default is 1,000, and the maximum is 10,000.',
+  ),
 })
 
 const replayedDeadLetters = object({
   replayed: replayedCount,
   items: array(
     extend(replayedDelivery, {
-      original_id: text('The id of the dead letter. A replay keeps the id, so this id equals `delivery_id`.'),
+      original_id: text('This is the id of the dead letter. A replay keeps the id, so this id equals `delivery_id`.'),
     }),
-    'The deliveries that depositd will send again.',
+    'This list holds the deliveries that depositd will send again.',
   ),
   has_more: flag('This is true if more dead letters remain, so repeat the request.'),
 })
@@ -66,7 +70,7 @@ export const webhooks: Routes = {
   'POST /v1/webhook-endpoints/{id}/replay': change(
     'replayEvent',
     'Send any event to an endpoint',
-    object({ event_id: id('evt', 'The id of the event to send. The event may be older than the endpoint.') }),
+    object({ event_id: id('evt', 'This is the id of the event to send. The event may be older than the endpoint.') }),
     replayedDelivery,
   ),
   'POST /v1/webhook-endpoints/{id}/replay-unreceived': change(

@@ -1,6 +1,6 @@
 import { anyText, array, count, flag, id, nullable, object, oneOf, text, time } from '../values.ts'
 
-export const Scope = oneOf('What an API key is allowed to do.', {
+export const Scope = oneOf('This value says what an API key is allowed to do.', {
   read_only: 'The key can send every GET request.',
   merchant: 'The key can also get addresses, and create and cancel orders and checkout sessions.',
   admin: 'The key can do everything except manage keys.',
@@ -9,29 +9,31 @@ export const Scope = oneOf('What an API key is allowed to do.', {
 
 export const ApiKey = object(
   {
-    id: id('key', 'The id of the API key.'),
-    name: text('The name of the key, which the audit log shows. A name can never be used again.'),
+    id: id('key', 'This is the id of the API key.'),
+    name: text('This is the name of the key, which the audit log shows. A name can never be used again.'),
     scope: Scope,
     signing: flag('This is true if the key signs requests and is never sent. It is false for a bearer key.'),
     networks: array(
       anyText,
-      'The IP networks that may use the key, such as `10.0.0.0/8`. An empty list allows all networks.',
+      'This list holds the IP networks that may use the key, such as `10.0.0.0/8`. An empty list allows all networks.',
     ),
     rate_limit: nullable(
-      count('The number of requests that the key may send each second. If it is null, `server.rate_limit` applies.'),
+      count(
+        'This is the number of requests that the key may send each second. If it is null, `server.rate_limit` applies.',
+      ),
     ),
-    created_at: time('The time when the key was created.'),
-    revoked_at: nullable(time('The time when the key was revoked. It is null while the key is valid.')),
+    created_at: time('This is the time when the key was created.'),
+    revoked_at: nullable(time('This is the time when the key was revoked. It is null while the key is valid.')),
   },
   'An API key lets a person or a service use the API.',
 )
 
 export const Session = object(
   {
-    name: text('The name of the API key that signed in.'),
+    name: text('This is the name of the API key that signed in.'),
     scope: Scope,
     csrf_token: text('Send this token in the `X-CSRF-Token` header of each request that changes something.'),
-    expires_at: time('The time when the session ends, which is 12 hours after the sign-in.'),
+    expires_at: time('This is the time when the session ends, which is 12 hours after the sign-in.'),
     sandbox: flag('This is true if the server runs as `depositd sandbox`.'),
   },
   'A session lets a browser use the API with a cookie.',
@@ -39,12 +41,12 @@ export const Session = object(
 
 export const LogEntry = object(
   {
-    id: id('log', 'The id of the entry.'),
-    at: time('The time when the change was made.'),
-    by: text('The name of the API key that made the change.'),
-    request: text('The method and the path of the request.'),
+    id: id('log', 'This is the id of the entry.'),
+    at: time('This is the time when the change was made.'),
+    by: text('This is the name of the API key that made the change.'),
+    request: text('This is the method and the path of the request.'),
     detail: nullable(
-      text("More about the change, such as the operator's note. It is null if there is nothing to add."),
+      text("This text says more about the change, such as the operator's note. It is null if there is nothing to add."),
     ),
   },
   'An entry of the audit log records who made a change.',

@@ -1,7 +1,7 @@
 import { sequence } from '../fields.ts'
 import { id, nullable, object, oneOf, text, time } from '../values.ts'
 
-export const AlertKind = oneOf('The problem that an alert reports.', {
+export const AlertKind = oneOf('This is the problem that an alert reports.', {
   no_progress: 'The scan keeps failing, or the chain shows no new block.',
   halted: 'A final block has changed.',
   finality_stalled: 'No new block has become final for too long.',
@@ -27,26 +27,28 @@ export const AlertKind = oneOf('The problem that an alert reports.', {
   sweeps_stalled: 'The sweeper keeps failing, or sweeps have been held for too long.',
 })
 
-export const AlertStatus = oneOf('Whether the problem of an alert still exists.', {
+export const AlertStatus = oneOf('This value says whether the problem of an alert still exists.', {
   open: 'The problem still exists.',
   cleared: 'The problem has ended.',
 })
 
 export const Alert = object(
   {
-    id: id('alert', 'The id of the alert.'),
+    id: id('alert', 'This is the id of the alert.'),
     kind: AlertKind,
     status: AlertStatus,
     sequence,
     chain: nullable(
-      text('The name of the chain that raised the alert. It is null for an alert about the whole gateway.'),
+      text('This is the name of the chain that raised the alert. It is null for an alert about the whole gateway.'),
     ),
     subject: nullable(
-      text('The provider, endpoint or chain that has the problem. It is null if the kind of alert has no subject.'),
+      text(
+        'This is the provider, endpoint or chain that has the problem. It is null if the kind of alert has no subject.',
+      ),
     ),
-    message: text('A description of the problem for people.'),
-    raised_at: time('The time when depositd raised the alert.'),
-    cleared_at: nullable(time('The time when depositd cleared the alert. It is null while the alert is open.')),
+    message: text('This is a description of the problem for people.'),
+    raised_at: time('This is the time when depositd raised the alert.'),
+    cleared_at: nullable(time('This is the time when depositd cleared the alert. It is null while the alert is open.')),
   },
   'An alert reports a problem that needs attention from a person.',
 )

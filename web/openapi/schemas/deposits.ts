@@ -1,7 +1,7 @@
 import { amountRaw, asset, blockHash, blockNumber, chain, sender, sequence, tokenContract, txHash } from '../fields.ts'
 import { count, decimal, describe, id, nullable, object, oneOf, optional, text, time } from '../values.ts'
 
-export const DepositStatus = oneOf('How far a deposit has come on the chain.', {
+export const DepositStatus = oneOf('This value says how far a deposit has come on the chain.', {
   detected: 'The transfer is in a block.',
   confirmed: 'The transfer has the number of confirmations that your config asks for.',
   finalized: "The transfer is confirmed and its block is final. The deposit's status never changes again.",
@@ -9,13 +9,13 @@ export const DepositStatus = oneOf('How far a deposit has come on the chain.', {
     'The transfer is no longer on the chain, usually after a reorg. If the transfer returns, the deposit is detected again with the same id.',
 })
 
-export const Ignored = oneOf('Why depositd does not credit a deposit.', {
+export const Ignored = oneOf('This value says why depositd does not credit a deposit.', {
   dust: 'The amount is below `min_amount`, and is not the exact payment of an order.',
   internal: 'The money came from one of your own wallets or addresses.',
   historical: 'The block is below `credit_from_block`.',
 })
 
-export const Settlement = oneOf('What finally happened to the money of a deposit.', {
+export const Settlement = oneOf('This value says what finally happened to the money of a deposit.', {
   credited: 'depositd created a credit event for the deposit.',
   refunded: 'Your staff recorded a refund.',
   settled_externally: 'Your staff recorded that they settled the deposit by hand.',
@@ -23,60 +23,66 @@ export const Settlement = oneOf('What finally happened to the money of a deposit
 
 const ledgerAmount = optional(
   text(
-    "The amount as a whole number of your ledger's smallest unit, rounded down. The field is present only if your config sets `ledger_decimals`.",
+    "This is the amount as a whole number of your ledger's smallest unit, rounded down. The field is present only if your config sets `ledger_decimals`.",
   ),
 )
 
 export const Deposit = object(
   {
-    id: id('dep', 'The id of the deposit. The id stays the same after a reorg and after a restore of the database.'),
+    id: id(
+      'dep',
+      'This is the id of the deposit. The id stays the same after a reorg and after a restore of the database.',
+    ),
     status: DepositStatus,
     sequence,
     chain,
     asset,
     contract: tokenContract,
-    amount: decimal('The amount that arrived, such as `250.5`.'),
+    amount: decimal('This is the amount that arrived, such as `250.5`.'),
     amount_raw: amountRaw,
-    decimals: count('The number of decimal places that the asset has.'),
+    decimals: count('This is the number of decimal places that the asset has.'),
     from_address: sender,
-    to_address: text('Your address that received the money.'),
+    to_address: text('This is your address that received the money.'),
     user_id: nullable(
-      text('Your id for the user whom the deposit belongs to. It is null if the deposit belongs to no user.'),
+      text('This is your id for the user whom the deposit belongs to. It is null if the deposit belongs to no user.'),
     ),
     payment_order_id: nullable(
-      id('po', 'The id of the order that the deposit pays. It is null if the deposit pays no order.'),
+      id('po', 'This is the id of the order that the deposit pays. It is null if the deposit pays no order.'),
     ),
     tx_hash: txHash,
     transfer_index: count(
-      "The position of this transfer among the transaction's transfers of the same asset to the same address. The first position is 0.",
+      "This is the position of this transfer among the transaction's transfers of the same asset to the same address. The first position is 0.",
     ),
     block_number: blockNumber,
     block_hash: blockHash,
-    block_time: time('The time that the chain gives for the block.'),
-    confirmations: count("The number of blocks from the deposit's block to the newest block, including both."),
+    block_time: time('This is the time that the chain gives for the block.'),
+    confirmations: count("This is the number of blocks from the deposit's block to the newest block, including both."),
     ignored: nullable(
       describe(
         Ignored,
-        'The reason why depositd does not credit the deposit. It is null if the deposit is not ignored.',
+        'This is the reason why depositd does not credit the deposit. It is null if the deposit is not ignored.',
       ),
     ),
     settlement: optional(
       nullable(
         describe(
           Settlement,
-          'What finally happened to the money. It is null until the deposit is settled. Events that release 0.1.0 stored do not have this field.',
+          'This value says what finally happened to the money. It is null until the deposit is settled. Events that release 0.1.0 stored do not have this field.',
         ),
       ),
     ),
     credited_at: nullable(
-      time('The time when depositd credited the deposit. It is null if the deposit has not been credited.'),
+      time('This is the time when depositd credited the deposit. It is null if the deposit has not been credited.'),
     ),
     credit_event_id: nullable(
-      id('evt', 'The id of the event that credits the deposit. It is null if the deposit has not been credited.'),
+      id(
+        'evt',
+        'This is the id of the event that credits the deposit. It is null if the deposit has not been credited.',
+      ),
     ),
     ledger_reference: nullable(
       text(
-        "Your ledger's own reference for the credit, from the reply of an endpoint whose `reply_mode` is `body`. It is null if no endpoint has sent a reference.",
+        "This is your ledger's own reference for the credit, from the reply of an endpoint whose `reply_mode` is `body`. It is null if no endpoint has sent a reference.",
       ),
     ),
     ledger_amount: ledgerAmount,
@@ -86,13 +92,13 @@ export const Deposit = object(
 
 export const Credit = object(
   {
-    deposit_id: id('dep', 'The id of the deposit that brought the money.'),
+    deposit_id: id('dep', 'This is the id of the deposit that brought the money.'),
     user_id: nullable(
-      text('Your id for the user to credit. It is null if the money is for an order that has no user.'),
+      text('This is your id for the user to credit. It is null if the money is for an order that has no user.'),
     ),
     chain,
     asset,
-    amount: decimal('The amount to credit.'),
+    amount: decimal('This is the amount to credit.'),
     ledger_amount: ledgerAmount,
   },
   'A credit is money to add to your ledger. Add the money only once for each event id, because an event can arrive more than once.',

@@ -18,7 +18,7 @@ import { Address, Allocation } from './addresses.ts'
 import { Deposit } from './deposits.ts'
 import { BareOrder } from './orders.ts'
 
-export const ExceptionKind = oneOf('Why an exception was opened.', {
+export const ExceptionKind = oneOf('This value says why an exception was opened.', {
   underpaid: "The amount is less than the order's amount.",
   overpaid: "The amount is more than the order's amount.",
   wrong_asset: 'The order does not accept this asset.',
@@ -37,12 +37,12 @@ export const ExceptionKind = oneOf('Why an exception was opened.', {
   paid_before_restore: 'An order from a restored backup was paid before the restore.',
 })
 
-export const ExceptionStatus = oneOf('Whether an exception still needs a person.', {
+export const ExceptionStatus = oneOf('This value says whether an exception still needs a person.', {
   open: 'The exception is waiting for a decision.',
   resolved: 'The exception is closed.',
 })
 
-export const Resolution = oneOf('What a person decides to do about an exception.', {
+export const Resolution = oneOf('This value says what a person decides to do about an exception.', {
   credit: 'depositd sends a credit event for the amount that arrived.',
   refunded: 'depositd records a refund that you have made. depositd does not send any money.',
   notify: 'depositd sends a rejected credit event again, with the same id.',
@@ -53,17 +53,21 @@ export const Resolution = oneOf('What a person decides to do about an exception.
 export const ExceptionStep = object(
   {
     action: text(
-      "What happened. A person's action is a value of `Resolution`. depositd's own actions are `opened`, `reverted` (the deposit left the chain), `accepted` (your ledger took the credit after all) and `balanced` (the balance agrees again).",
+      "This value says what happened. A person's action is a value of `Resolution`. depositd's own actions are `opened`, `reverted` (the deposit left the chain), `accepted` (your ledger took the credit after all) and `balanced` (the balance agrees again).",
     ),
     proposed: flag('This is true if the action was only proposed, so a second API key must send the same action.'),
-    at: time('The time when the step happened.'),
-    by: nullable(text('The name of the API key that took the step. It is null if depositd took the step.')),
-    note: nullable(text('The reason that was given for the step. It is null if no reason was given.')),
-    user_id: nullable(text('Your id for the user to credit. It is null if the step names no user.')),
+    at: time('This is the time when the step happened.'),
+    by: nullable(text('This is the name of the API key that took the step. It is null if depositd took the step.')),
+    note: nullable(text('This is the reason that was given for the step. It is null if no reason was given.')),
+    user_id: nullable(text('This is your id for the user to credit. It is null if the step names no user.')),
     reference: optional(
-      nullable(text('Your reference for a settlement by hand, or null. A `refunded` step does not have this field.')),
+      nullable(
+        text('This is your reference for a settlement by hand, or null. A `refunded` step does not have this field.'),
+      ),
     ),
-    tx_hash: optional(nullable(text("The hash of the refund's transaction. Only a `refunded` step has this field."))),
+    tx_hash: optional(
+      nullable(text("This is the hash of the refund's transaction. Only a `refunded` step has this field.")),
+    ),
     verified: optional(
       flag(
         "This is true if a provider showed the refund's transaction in a block. Only a `refunded` step has this field.",
@@ -75,54 +79,59 @@ export const ExceptionStep = object(
 
 export const Mismatch = object(
   {
-    address: text('The address whose balance differs.'),
+    address: text('This is the address whose balance differs.'),
     asset,
     difference: decimal(
-      "The balance on the chain minus the balance in depositd's records. A positive amount means that the chain has more.",
+      "This is the balance on the chain minus the balance in depositd's records. A positive amount means that the chain has more.",
     ),
-    block_number: count('The block at which depositd read the balance.'),
+    block_number: count('This is the block at which depositd read the balance.'),
   },
   "A mismatch is a difference between a balance on the chain and depositd's records.",
 )
 
 const rejection = object(
   {
-    code: count("The code in your ledger's reply, from 1001 to 1004."),
-    message: text("The message in your ledger's reply."),
-    delivery_id: text('The id of the delivery that your ledger refused.'),
+    code: count("This is the code in your ledger's reply, from 1001 to 1004."),
+    message: text("This is the message in your ledger's reply."),
+    delivery_id: text('This is the id of the delivery that your ledger refused.'),
   },
-  'The reply with which your ledger refused the credit. It is null if your ledger refused nothing.',
+  'This is the reply with which your ledger refused the credit. It is null if your ledger refused nothing.',
 )
 
 export const BareException = object(
   {
-    id: id('exc', 'The id of the exception.'),
+    id: id('exc', 'This is the id of the exception.'),
     kind: ExceptionKind,
     status: ExceptionStatus,
     sequence,
     chain,
-    tx_hash: nullable(text('The hash of the transaction. It is null if the exception is not about one transaction.')),
+    tx_hash: nullable(
+      text('This is the hash of the transaction. It is null if the exception is not about one transaction.'),
+    ),
     deposit: nullable(
       describe(
         Deposit,
-        'The deposit that the exception is about. It is null if the exception has no deposit, and then you cannot credit the exception.',
+        'This is the deposit that the exception is about. It is null if the exception has no deposit, and then you cannot credit the exception.',
       ),
     ),
     payment_order_id: nullable(
-      id('po', 'The id of the order that the money was probably meant for. It is null if there is no such order.'),
+      id(
+        'po',
+        'This is the id of the order that the money was probably meant for. It is null if there is no such order.',
+      ),
     ),
     rejection: nullable(rejection),
     mismatch: nullable(
-      describe(Mismatch, 'The difference that depositd found. It is null unless `kind` is `balance_mismatch`.'),
+      describe(Mismatch, 'This is the difference that depositd found. It is null unless `kind` is `balance_mismatch`.'),
     ),
     predates_restore: flag(
       'This is true if the exception is older than a restore from a backup. Check that nobody settled the money after that backup.',
     ),
     resolution: nullable(
-      describe(ExceptionStep, 'The step that closed the exception. It is null while the exception is open.'),
+      describe(ExceptionStep, 'This is the step that closed the exception. It is null while the exception is open.'),
     ),
-    history: array(ExceptionStep, 'Every step of the exception, oldest first.'),
-    created_at: time('The time when the exception was first opened.'),
+    history: array(ExceptionStep, 'This list holds every step of the exception, oldest first.'),
+    created_at: time('This is the time when the exception was first opened.'),
   },
   'An exception is money that fits no rule, and that needs a decision by a person.',
 )
@@ -133,13 +142,15 @@ const addressEvidence = object(
     mode: Address.properties.mode,
     user_id: Address.properties.user_id,
     label: Address.properties.label,
-    retired_at: nullable(time('The time when the address was retired. It is null if the address is not retired.')),
+    retired_at: nullable(
+      time('This is the time when the address was retired. It is null if the address is not retired.'),
+    ),
     allocations: array(
       Allocation,
-      'The last 20 orders that got the address before depositd recorded the deposit, newest first.',
+      'This list holds the last 20 orders that got the address before depositd recorded the deposit, newest first.',
     ),
   },
-  'The address that received the deposit. It is null if the exception has no deposit.',
+  'This is the address that received the deposit. It is null if the exception has no deposit.',
 )
 
 export const Exception = extend(
@@ -148,15 +159,18 @@ export const Exception = extend(
     evidence: object(
       {
         payment_order: nullable(
-          describe(BareOrder, 'The order that the money was probably meant for. It is null if there is no such order.'),
+          describe(
+            BareOrder,
+            'This is the order that the money was probably meant for. It is null if there is no such order.',
+          ),
         ),
         address: nullable(addressEvidence),
         other_deposits: array(
           Deposit,
-          'The deposits that depositd recorded for the same transaction. The list is empty if the exception has its own deposit.',
+          'This list holds the deposits that depositd recorded for the same transaction. The list is empty if the exception has its own deposit.',
         ),
       },
-      'The related records that help a person to decide.',
+      'These are the related records that help a person to decide.',
     ),
   },
   'This is an exception with its related records.',

@@ -5,31 +5,31 @@ import { Mismatch } from './exceptions.ts'
 export const Totals = object(
   {
     asset,
-    opening: decimal("The amount that your addresses held at the start of the period, by depositd's records."),
-    imported: decimal('The amount that imported addresses already held when you imported them.'),
-    credited: decimal('The amount that credit events gave, rounded down to `ledger_decimals`.'),
-    rounding: decimal('The amount that was left over when credits were rounded down.'),
+    opening: decimal("This is the amount that your addresses held at the start of the period, by depositd's records."),
+    imported: decimal('This is the amount that imported addresses already held when you imported them.'),
+    credited: decimal('This is the amount that credit events gave, rounded down to `ledger_decimals`.'),
+    rounding: decimal('This is the amount that was left over when credits were rounded down.'),
     held: decimal(
-      'The amount that came into exceptions, minus the amount that left exceptions. The result can be negative.',
+      'This is the amount that came into exceptions, minus the amount that left exceptions. The result can be negative.',
     ),
-    settled: decimal('The amount that left exceptions as `refunded` or `settled_externally`.'),
-    dust: decimal('The deposits that were ignored as dust, minus those that your staff credited or settled.'),
+    settled: decimal('This is the amount that left exceptions as `refunded` or `settled_externally`.'),
+    dust: decimal('These are the deposits that were ignored as dust, minus those that your staff credited or settled.'),
     internal: decimal(
-      'The deposits that were ignored as your own money, minus those that your staff credited or settled.',
+      'These are the deposits that were ignored as your own money, minus those that your staff credited or settled.',
     ),
     historical: decimal(
-      'The deposits from before `credit_from_block`, minus those that your staff credited or settled.',
+      'These are the deposits from before `credit_from_block`, minus those that your staff credited or settled.',
     ),
-    swept: decimal('The amount that was moved out of your addresses.'),
-    fees: decimal('The amount that your addresses paid in fees.'),
+    swept: decimal('This is the amount that was moved out of your addresses.'),
+    fees: decimal('This is the amount that your addresses paid in fees.'),
     closing: decimal(
-      'The amount that your addresses held at the end of the period. It is the sum of `opening` to `historical`, minus `swept` and `fees`.',
+      'This is the amount that your addresses held at the end of the period. It is the sum of `opening` to `historical`, minus `swept` and `fees`.',
     ),
   },
   "The totals show how one asset moved in a report's period.",
 )
 
-export const ReportStatus = oneOf('The result of a reconciliation report.', {
+export const ReportStatus = oneOf('This is the result of a reconciliation report.', {
   running: 'depositd is still checking.',
   balanced: 'Every balance that was checked agrees, and every credit has its event and a delivery.',
   differences: 'A balance differs, or a credit lacks its event or its delivery.',
@@ -38,56 +38,58 @@ export const ReportStatus = oneOf('The result of a reconciliation report.', {
 
 const balances = object(
   {
-    due: count('The number of balances that the report has to check.'),
-    checked: count('The number of balances that depositd has compared with its records.'),
-    unchecked: count('The number of balances that depositd could not check.'),
+    due: count('This is the number of balances that the report has to check.'),
+    checked: count('This is the number of balances that depositd has compared with its records.'),
+    unchecked: count('This is the number of balances that depositd could not check.'),
   },
-  'The progress of the balance checks. One balance is one asset at one address.',
+  'This is the progress of the balance checks. One balance is one asset at one address.',
 )
 
 const credits = object(
   {
-    deposits: count('The number of deposits that were credited in the period.'),
-    events: count('The number of those deposits that have their credit event.'),
-    delivered: count('The number of those credit events that an endpoint has accepted.'),
+    deposits: count('This is the number of deposits that were credited in the period.'),
+    events: count('This is the number of those deposits that have their credit event.'),
+    delivered: count('This is the number of those credit events that an endpoint has accepted.'),
   },
-  'The counts that show whether every credit reached you. The three counts should be equal, unless you poll for events with `webhooks.polled`.',
+  'These are the counts that show whether every credit reached you. The three counts should be equal, unless you poll for events with `webhooks.polled`.',
 )
 
 const gas = object(
   {
-    sweeps: count('The number of sweeps that became final in the period.'),
-    top_ups: decimal('The amount that the gas wallet sent to your addresses.'),
-    gas_wallet_fees: decimal('The fees that the gas wallet paid for its own transactions.'),
-    address_fees: decimal('The fees that your addresses paid.'),
+    sweeps: count('This is the number of sweeps that became final in the period.'),
+    top_ups: decimal('This is the amount that the gas wallet sent to your addresses.'),
+    gas_wallet_fees: decimal('These are the fees that the gas wallet paid for its own transactions.'),
+    address_fees: decimal('These are the fees that your addresses paid.'),
   },
-  'The cost of the sweeps in the period, in the native coin.',
+  'This is the cost of the sweeps in the period, in the native coin.',
 )
 
 export const Report = object(
   {
-    id: id('rec', 'The id of the report.'),
+    id: id('rec', 'This is the id of the report.'),
     chain,
     status: ReportStatus,
-    from: time("The start of the report's period."),
-    to: time("The end of the report's period."),
-    by: nullable(text('The name of the API key that asked for the report. It is null for the daily report.')),
-    created_at: time('The time when the report was requested.'),
-    ended_at: nullable(time('The time when the report was finished. It is null while the report is running.')),
+    from: time("This is the start of the report's period."),
+    to: time("This is the end of the report's period."),
+    by: nullable(text('This is the name of the API key that asked for the report. It is null for the daily report.')),
+    created_at: time('This is the time when the report was requested.'),
+    ended_at: nullable(time('This is the time when the report was finished. It is null while the report is running.')),
     balances,
     mismatches: optional(
       array(
-        extend(Mismatch, { exception_id: id('exc', 'The id of the exception that was opened for the mismatch.') }),
-        "The balances that differ from depositd's records.",
+        extend(Mismatch, {
+          exception_id: id('exc', 'This is the id of the exception that was opened for the mismatch.'),
+        }),
+        "This list holds the balances that differ from depositd's records.",
       ),
     ),
     estimated_openings: optional(
       count(
-        "The number of opening balances that depositd took from its first check, because no provider had the balance at the address's import.",
+        "This is the number of opening balances that depositd took from its first check, because no provider had the balance at the address's import.",
       ),
     ),
     credits: optional(credits),
-    totals: optional(array(Totals, 'The totals of each asset in the period.')),
+    totals: optional(array(Totals, 'This list holds the totals of each asset in the period.')),
     gas: optional(gas),
   },
   "A report compares depositd's records with one chain. The optional fields appear when the report is finished.",

@@ -2,7 +2,7 @@ import { amountRaw, asset, chain } from '../fields.ts'
 import { array, count, decimal, flag, id, nullable, object, oneOf, text, time } from '../values.ts'
 import { Address, Funds } from './addresses.ts'
 
-export const SweepStatus = oneOf('How far a sweep has come.', {
+export const SweepStatus = oneOf('This value says how far a sweep has come.', {
   queued: 'The sweep is waiting for its turn.',
   waiting: 'Something holds the sweep back, and `reason` names the cause. The sweep continues by itself.',
   sending: "The sweep's transactions are under way.",
@@ -13,7 +13,7 @@ export const SweepStatus = oneOf('How far a sweep has come.', {
   planned: 'The sweep is a dry run, so depositd sends nothing.',
 })
 
-export const StepKind = oneOf('What a transaction of a sweep does.', {
+export const StepKind = oneOf('This value says what a transaction of a sweep does.', {
   activation: 'The transaction activates a new address on TRON.',
   top_up: 'The transaction sends the native coin from the gas wallet to the address, to pay for fees.',
   delegation: 'The transaction lends energy from the gas wallet to the address on TRON.',
@@ -21,7 +21,7 @@ export const StepKind = oneOf('What a transaction of a sweep does.', {
   reclaim: 'The transaction takes the lent energy back.',
 })
 
-export const StepStatus = oneOf('How far a transaction of a sweep has come.', {
+export const StepStatus = oneOf('This value says how far a transaction of a sweep has come.', {
   planned: 'The transaction is part of a dry run.',
   pending: 'The transaction is signed, and is not in a block yet.',
   mined: 'The transaction is in a block that is not final yet.',
@@ -34,23 +34,27 @@ export const SweepTransaction = object(
   {
     kind: StepKind,
     status: StepStatus,
-    tx_hash: nullable(text('The hash of the transaction. It is null if the transaction is not signed.')),
-    from_address: text('The address that sends the transaction.'),
-    to_address: text('The address that receives the money or the energy.'),
+    tx_hash: nullable(text('This is the hash of the transaction. It is null if the transaction is not signed.')),
+    from_address: text('This is the address that sends the transaction.'),
+    to_address: text('This is the address that receives the money or the energy.'),
     amount: decimal(
-      'The amount of the swept asset if `kind` is `transfer`. For every other kind, the amount is in the native coin.',
+      'This is the amount of the swept asset if `kind` is `transfer`. For every other kind, the amount is in the native coin.',
     ),
-    max_fee: decimal('The most that the transaction can cost, in the native coin.'),
-    fee: nullable(decimal('What the transaction cost, in the native coin. It is null until the cost is known.')),
+    max_fee: decimal('This is the most that the transaction can cost, in the native coin.'),
+    fee: nullable(
+      decimal('This value says what the transaction cost, in the native coin. It is null until the cost is known.'),
+    ),
     nonce: nullable(
-      count("The sender's nonce on an EVM chain. It is null if the transaction has no nonce, as on TRON."),
+      count("This is the sender's nonce on an EVM chain. It is null if the transaction has no nonce, as on TRON."),
     ),
     block_number: nullable(
-      count('The number of the block that holds the transaction. It is null while the transaction is in no block.'),
+      count(
+        'This is the number of the block that holds the transaction. It is null while the transaction is in no block.',
+      ),
     ),
-    error: nullable(text('The reason why the transaction failed. It is null if there is no error.')),
+    error: nullable(text('This is the reason why the transaction failed. It is null if there is no error.')),
     signed_at: nullable(
-      time('The time when depositd signed the transaction. It is null if the transaction is not signed.'),
+      time('This is the time when depositd signed the transaction. It is null if the transaction is not signed.'),
     ),
   },
   'This is one transaction of a sweep.',
@@ -58,39 +62,41 @@ export const SweepTransaction = object(
 
 export const Sweep = object(
   {
-    id: id('sweep', 'The id of the sweep.'),
+    id: id('sweep', 'This is the id of the sweep.'),
     status: SweepStatus,
     reason: nullable(
       text(
-        'The reason why the sweep is waiting, has failed or was skipped. It is null if there is nothing to explain.',
+        'This is the reason why the sweep is waiting, has failed or was skipped. It is null if there is nothing to explain.',
       ),
     ),
     chain,
     asset,
-    address: text('The address that the funds are taken from.'),
-    amount: decimal('The amount that the sweep moves.'),
+    address: text('This is the address that the funds are taken from.'),
+    amount: decimal('This is the amount that the sweep moves.'),
     amount_raw: amountRaw,
-    fee: decimal("The total cost of the sweep's final transactions, in the native coin."),
-    transactions: array(SweepTransaction, 'The transactions of the sweep, oldest first.'),
-    batch: nullable(id('batch', 'The id that all sweeps of one request share. It is null for an automatic sweep.')),
-    by: nullable(text('The name of the API key that asked for the sweep. It is null for an automatic sweep.')),
+    fee: decimal("This is the total cost of the sweep's final transactions, in the native coin."),
+    transactions: array(SweepTransaction, 'This list holds the transactions of the sweep, oldest first.'),
+    batch: nullable(
+      id('batch', 'This is the id that all sweeps of one request share. It is null for an automatic sweep.'),
+    ),
+    by: nullable(text('This is the name of the API key that asked for the sweep. It is null for an automatic sweep.')),
     dry_run: flag('This is true if the sweep is only a plan.'),
-    created_at: time('The time when the sweep was queued.'),
-    ended_at: nullable(time('The time when the sweep ended. It is null until then.')),
+    created_at: time('This is the time when the sweep was queued.'),
+    ended_at: nullable(time('This is the time when the sweep ended. It is null until then.')),
   },
   'A sweep moves one asset from one address to your treasury.',
 )
 
 export const Balance = object(
   {
-    id: id('bal', 'The id of the balance, which you can use for `after`.'),
+    id: id('bal', 'This is the id of the balance, which you can use for `after`.'),
     chain,
     asset,
-    address: text('The address that holds the funds.'),
+    address: text('This is the address that holds the funds.'),
     user_id: Address.properties.user_id,
     amount: Funds.properties.amount,
     amount_raw: amountRaw,
-    failed_sweeps: count('The number of sweeps of this balance that have failed in a row.'),
+    failed_sweeps: count('This is the number of sweeps of this balance that have failed in a row.'),
   },
   'A balance is the amount of one asset that waits at one address for a sweep.',
 )
@@ -98,16 +104,18 @@ export const Balance = object(
 export const GasWallet = object(
   {
     chain,
-    asset: text("The symbol of the chain's native coin, which pays the fees."),
-    address: text('The address of the gas wallet.'),
+    asset: text("This is the symbol of the chain's native coin, which pays the fees."),
+    address: text('This is the address of the gas wallet.'),
     balance: nullable(
-      decimal('The amount that the gas wallet holds. It is null until a sweeper has read the balance.'),
+      decimal('This is the amount that the gas wallet holds. It is null until a sweeper has read the balance.'),
     ),
-    shortfall: decimal('The amount that you must add to the gas wallet so that the waiting sweeps can continue.'),
+    shortfall: decimal(
+      'This is the amount that you must add to the gas wallet so that the waiting sweeps can continue.',
+    ),
     checked_at: nullable(
-      time('The time when a sweeper last read the balance. It is null if no sweeper has read the balance.'),
+      time('This is the time when a sweeper last read the balance. It is null if no sweeper has read the balance.'),
     ),
-    treasury: text('The address that sweeps on this chain send the funds to.'),
+    treasury: text('This is the address that sweeps on this chain send the funds to.'),
   },
   'A gas wallet pays the fees of the sweeps on one chain.',
 )
