@@ -6,7 +6,7 @@
 
 // A record lists its fields once, in `fields_of`. The store derives its SQL from that list, and
 // `events/` derives the JSON. So a new field takes three steps: add it to the struct and its list,
-// add its column in a migration, and describe it in web/openapi if users see it.
+// add its column in a migration, and describe it in web/openapi/schemas if users see it.
 namespace depositd {
 
 enum class Exposure {
