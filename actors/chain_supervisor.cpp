@@ -34,7 +34,7 @@ public:
         [this](const Committed& update) { on_committed(update); },
         [this](const PlannedLag& update) { health_->see_planned_lag(update.blocks); },
         [this](const ChainError& chain_error) { health_->see(chain_error); },
-        [this](const Wake& /*reread*/) { on_reread(); },
+        [this](const Wake& /*findings*/) { on_worker_commit(); },
     };
   }
 
@@ -194,7 +194,7 @@ private:
     if (workers_.gap_filler) tell(workers_.gap_filler, update);
   }
 
-  void on_reread() {
+  void on_worker_commit() {
     tell(parent_, Wake{});
     if (workers_.witness) tell(workers_.witness, Wake{});
   }

@@ -33,10 +33,10 @@ protected:
     });
   }
 
-  Task<CommitResult> record(RereadResult reread) {
+  Task<CommitResult> record(ChainFindings findings) {
     return commit(
-        [reread = std::move(reread)](auto& transaction, auto& config, auto& chain, Time now) {
-          return record_reread(transaction, config, chain, reread, now);
+        [findings = std::move(findings)](auto& transaction, auto& config, auto& chain, Time now) {
+          return record_findings(transaction, config, chain, findings, now);
         });
   }
 

@@ -28,6 +28,8 @@
 //                 │                    └─ mempool watcher, sweeper
 //                 └─ notifier × endpoints
 //
+// The height actor reaches the feed through the chain supervisor.
+//
 // CAF does not limit the size of a mailbox. So work is sent as requests, and each sender limits the
 // number of its unanswered requests. Each answer allows the sender to send one more request.
 namespace depositd {
@@ -87,7 +89,7 @@ struct Refresh {
   using Result = Done;
 };
 
-/// Return the transfers whose candidate party may be one of the shard's addresses.
+/// Return the transfers whose recipient or sender, given as a fingerprint, may be in this shard.
 struct Match {
   using Result = Transfers;
   struct Candidate {

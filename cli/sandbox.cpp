@@ -66,7 +66,7 @@ void show_commands(const std::string& api_url, const std::string& key, const Jso
                               {"asset", "USDT"},
                               {"amount", order.at("amount")}};
   std::print(R"(
-That was the credit event. Open the console, which has buttons for all that follows:
+deposit.finalized was the credit event. Open the console, which has buttons for all that follows:
 
   {0}/console/#key={1}
 

@@ -20,7 +20,7 @@ void number_transfers(Transfers& transfers) {
   };
   std::ranges::stable_sort(transfers, [&](const Transfer& left, const Transfer& right) {
     const auto order = group(left) <=> group(right);
-    return std::is_eq(order) ? left.order < right.order : std::is_lt(order);
+    return std::is_eq(order) ? left.position < right.position : std::is_lt(order);
   });
   for (std::size_t i = 0; i < transfers.size(); ++i) {
     const bool follows = i > 0 && group(transfers[i]) == group(transfers[i - 1]);

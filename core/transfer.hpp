@@ -22,7 +22,7 @@ struct Transfer {
   Amount amount;
   /// The position that the node gave the transfer in its transaction. Nodes number transfers
   /// differently, so the value gives only their order.
-  std::uint32_t order = 0;
+  std::uint32_t position = 0;
   /// The transfer's position among the transaction's transfers of this asset to this recipient.
   std::uint32_t index = 0;
   /// The number of confirmations before the money can be spent. A mining reward has such a wait.

@@ -43,7 +43,7 @@ Exception* UnitOfWork::find_exception(const ExceptionId& id) {
   return found == exceptions_.end() ? nullptr : &found->second;
 }
 
-void UnitOfWork::report(const DepositView& view, const std::string& network) {
+void UnitOfWork::apply_deposit_change(const DepositView& view, const std::string& network) {
   const Deposit& deposit = view.deposit;
   const Attribution& attribution = deposit.attribution;
   if (attribution.purpose == Purpose::user) add(deposit_event(view, now_));

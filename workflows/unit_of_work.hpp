@@ -33,7 +33,7 @@ public:
 
   /// Reports a deposit's new state: creates the event for a user's deposit, or updates the
   /// deposit's order or exception.
-  void report(const DepositView& view, const std::string& network);
+  void apply_deposit_change(const DepositView& view, const std::string& network);
 
   void set_order_status(Order& order, OrderStatus status, const DepositView* payment = nullptr);
 

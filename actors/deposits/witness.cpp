@@ -40,6 +40,9 @@ private:
     std::unique_ptr<EvidenceReader> evidence;
     BlockHeight head;
     std::optional<Instant> quiet_since;
+    /// The blocks that the provider has failed to read, with the time of each block's first
+    /// failure.
+    std::map<BlockHeight, Instant> unread_since;
   };
 
   using WitnessAnswers = std::map<DepositId, WitnessAnswer>;
@@ -80,14 +83,14 @@ private:
       checked_blocks.push_back(co_await one);
     }
 
-    RereadResult reread;
+    ChainFindings findings;
     std::set<BlockHeight> refuted;
     std::string dispute;
     bool is_decided = false;
+    bool is_waived = false;
     for (const Deposit& deposit : deposits) {
       const std::vector<WitnessAnswer> answers = answers_on(deposit, checked_blocks);
-      const WitnessDecision decision =
-          decide_credit(answers, deposit.witness == WitnessState::disputed);
+      const WitnessDecision decision = decide_credit(answers, deposit.witness);
       if (decision == WitnessDecision::wait && deposit.witness != WitnessState::disputed) continue;
       if (decision == WitnessDecision::disputed || decision == WitnessDecision::wait) {
         dispute = std::format("the providers disagree on {} in block {}, so it is held",
@@ -95,21 +98,22 @@ private:
       } else {
         is_decided = true;
         unproven_since_.erase(deposit.id);
-        report(ChainError::Part::waiver,
-               decision == WitnessDecision::waived
-                   ? "deposits are credited from one provider alone, as no other can check them"
-                   : "");
+        is_waived = is_waived || decision == WitnessDecision::waived;
       }
-      reread.decisions[deposit.id] = decision;
+      findings.decisions[deposit.id] = decision;
       if (decision == WitnessDecision::refuted) refuted.insert(deposit.transfer.block.height);
     }
     // The audit may already have passed these blocks, so their real contents are recorded here.
     for (const BlockHeight height : refuted) {
-      reread.contents.add(checked_blocks.front().at(height).contents);
+      findings.contents.add(checked_blocks.front().at(height).contents);
     }
     report(ChainError::Part::dispute, dispute);
-    if (!reread.decisions.empty()) {
-      const CommitResult recorded = co_await record(std::move(reread));
+    if (is_decided)
+      report(ChainError::Part::waiver,
+             is_waived ? "deposits are credited from one provider alone, as no other can check them"
+                       : "");
+    if (!findings.decisions.empty()) {
+      const CommitResult recorded = co_await record(std::move(findings));
       if (recorded.made_events) tell(chain().supervisor, Wake{});
     }
     co_return is_decided;
@@ -126,9 +130,14 @@ private:
 
   WitnessAnswer answer_of(const ProviderState& state, const CheckedBlocks& checked_blocks,
                           const Deposit& deposit) {
-    const auto found = checked_blocks.find(deposit.transfer.block.height);
-    if (found == checked_blocks.end())
-      return has_waited(state.quiet_since) ? WitnessAnswer::silent : WitnessAnswer::not_yet;
+    const BlockHeight height = deposit.transfer.block.height;
+    const auto found = checked_blocks.find(height);
+    if (found == checked_blocks.end()) {
+      const auto unread = state.unread_since.find(height);
+      const bool is_silent = has_waited(state.quiet_since) ||
+                             (unread != state.unread_since.end() && has_waited(unread->second));
+      return is_silent ? WitnessAnswer::silent : WitnessAnswer::not_yet;
+    }
     const WitnessAnswer given = found->second.answers.at(deposit.id);
     if (given != WitnessAnswer::cannot_tell) return given;
     // The provider may have failed for only a moment, so it is asked again for a while.
@@ -147,16 +156,26 @@ private:
     for (const Deposit& deposit : deposits) {
       by_block[deposit.transfer.block.height].push_back(deposit);
     }
+    std::erase_if(state.unread_since,
+                  [&](const auto& entry) { return !by_block.contains(entry.first); });
     CheckedBlocks checked_blocks;
     bool is_alive = false;
     try {
       const Header finalized = co_await reader.finalized();
       for (const auto& [height, in_block] : by_block) {
         if (height > finalized.id.height) break;
-        CheckedBlock checked = co_await read_block(reader, state.evidence.get(), height, in_block);
-        checked_blocks[height] = std::move(checked);
+        try {
+          CheckedBlock checked =
+              co_await read_block(reader, state.evidence.get(), height, in_block);
+          checked_blocks[height] = std::move(checked);
+          state.unread_since.erase(height);
+        } catch (const ProviderError&) {
+          // A block that keeps failing, for example because it is pruned, must not make the
+          // provider count as silent about the later blocks.
+          if (state.unread_since.try_emplace(height, instant()).second) throw;
+        }
       }
-      is_alive = checked_blocks.size() == by_block.size();
+      is_alive = by_block.rbegin()->first <= finalized.id.height;
       if (!is_alive) {
         const Header head = co_await reader.head();
         is_alive = head.id.height > state.head;

@@ -161,10 +161,10 @@ private:
     // wait for the next round.
     if (first.next == read_result.plan.blocks.last + 1) next_round_ = instant();
 
-    RereadResult reread = reread_result_of(read_result);
-    reread.audited = store::Audit{read_result.plan.blocks.last, read_result.batch.last().clock()};
-    reread.blocks = read_result.plan.blocks;
-    const CommitResult recorded = co_await record(std::move(reread));
+    ChainFindings findings = findings_of(read_result);
+    findings.audited = store::Audit{read_result.plan.blocks.last, read_result.batch.last().clock()};
+    findings.blocks = read_result.plan.blocks;
+    const CommitResult recorded = co_await record(std::move(findings));
     announce(recorded);
     report_misses(recorded);
     report_malformed(read_result.malformed);
@@ -247,9 +247,9 @@ private:
   }
 
   Task<CommitResult> record_job(const RescanId& id, ReadResult& read_result) {
-    return commit([id, reread = reread_result_of(read_result), last = read_result.plan.blocks.last](
+    return commit([id, findings = findings_of(read_result), last = read_result.plan.blocks.last](
                       auto& transaction, auto& config, auto& chain, Time now) {
-      return record_rescan(transaction, config, chain, id, reread, last, now);
+      return record_rescan(transaction, config, chain, id, findings, last, now);
     });
   }
 

@@ -55,8 +55,8 @@ private:
       const ScanPosition position = joined.position;
       CommitResult recorded = co_await store_step(std::move(joined));
       announce(position, recorded);
-      while (recorded.due_after) {
-        recorded = co_await record_due(*recorded.due_after);
+      while (recorded.resume_after) {
+        recorded = co_await record_due(*recorded.resume_after);
         announce(position, recorded);
       }
       for (; count > 0; --count) {
@@ -82,7 +82,7 @@ private:
                                        recorded.awaits_witness, recorded.has_new_gap});
   }
 
-  Task<CommitResult> record_due(BlockHeight after) { return record({.due_after = after}); }
+  Task<CommitResult> record_due(BlockHeight after) { return record({.resume_after = after}); }
 
   Task<CommitResult> store_step(ScanProgress progress) {
     return transact([&config = services().config, &chain = chain().config, epoch = chain().epoch,

@@ -104,9 +104,9 @@ private:
       try {
         ReadResult read_result =
             co_await rereader_.read({.blocks = blocks, .settled = {-1}, .is_last_resort = true});
-        RereadResult reread = reread_result_of(read_result);
-        reread.blocks = read_result.plan.blocks;
-        const CommitResult recorded = co_await record(std::move(reread));
+        ChainFindings findings = findings_of(read_result);
+        findings.blocks = read_result.plan.blocks;
+        const CommitResult recorded = co_await record(std::move(findings));
         if (recorded.made_events || recorded.awaits_witness) tell(chain().supervisor, Wake{});
         if (recorded.filled > 0) co_return true;
         throw unavailable("the provider cannot trace block {}", blocks.first.value);

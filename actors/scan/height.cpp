@@ -17,9 +17,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Polls the providers for the chain's head and for its newest final block.
-class Height final : public ChainWorker<HeightActor> {
+class HeadTracker final : public ChainWorker<HeightActor> {
 public:
-  Height(Self self, ChainContext chain, bool follows)
+  HeadTracker(Self self, ChainContext chain, bool follows)
       : ChainWorker(self, std::move(chain), "height"), follows_(follows) {}
 
   Behavior make_behavior() {
@@ -138,7 +138,7 @@ private:
   /// Tries each provider at most once, and returns the first answer.
   template <class Ask,
             class Result = decltype(std::declval<std::invoke_result_t<Ask, BlockReader&>>().get())>
-  Task<Result> from_any(ProviderFailover<Height>& failover, Ask ask_one) {
+  Task<Result> from_any(ProviderFailover<HeadTracker>& failover, Ask ask_one) {
     for (std::size_t tries = 1;; ++tries) {
       try {
         co_return co_await ask_one(failover.reader());
@@ -166,8 +166,8 @@ private:
   /// True while a Wake is pending, so that a flood of WebSocket messages adds only one to the
   /// mailbox.
   std::shared_ptr<std::atomic<bool>> is_woken_ = std::make_shared<std::atomic<bool>>(false);
-  ProviderFailover<Height> providers_{*this, chain(), CallPriority::high};
-  ProviderFailover<Height> inspection_providers_{*this, chain()};
+  ProviderFailover<HeadTracker> providers_{*this, chain(), CallPriority::high};
+  ProviderFailover<HeadTracker> inspection_providers_{*this, chain()};
   std::unique_ptr<TransactionInspector> inspector_ =
       chain().config.family().open_inspector(*chain().network, inspection_providers_.rpc());
   std::optional<Header> finalized_;
@@ -181,7 +181,7 @@ private:
 }  // namespace
 
 HeightActor spawn_height(const ChainContext& chain, bool follows) {
-  return spawn<Height>(chain.system, chain, follows);
+  return spawn<HeadTracker>(chain.system, chain, follows);
 }
 
 }  // namespace depositd

@@ -39,7 +39,7 @@ private:
 
   Task<Reply> serve(CallProvider request) {
     if (!is_verified_ && instant() >= verify_at_) {
-      const Promise<Done> result = awaiting_verdict_.emplace_back();
+      const Promise<Done> result = awaiting_check_.emplace_back();
       if (!is_verifying_) run(verify());
       co_await result.task();
     }
@@ -67,7 +67,7 @@ private:
       report_health(error.what());
     }
     is_verifying_ = false;
-    for (const Promise<Done>& result : std::exchange(awaiting_verdict_, {})) {
+    for (const Promise<Done>& result : std::exchange(awaiting_check_, {})) {
       result.deliver({});
     }
   }
@@ -78,8 +78,11 @@ private:
     if (priority == CallPriority::low && !quota_.allows_spare(now))
       throw unavailable("the rest of its daily_limit is kept for new blocks");
     net::Call call = to_call(config_, std::move(query));
-    quota_.count_call(now);
-    ++uncounted_;
+    // During a pause, the call fails without being sent.
+    if (instant() >= paused_until_) {
+      quota_.count_call(now);
+      ++uncounted_;
+    }
 
     const Promise<Done> turn = queues_.at(std::to_underlying(priority)).emplace_back();
     changed_.raise();
@@ -88,7 +91,7 @@ private:
     net::Outcome outcome = co_await fetch(std::move(call));
     --under_way_;
     changed_.raise();
-    co_return evaluate_attempt(std::move(outcome));
+    co_return check_reply(std::move(outcome));
   }
 
   /// Saves the day's count of calls in the store, so that the count survives a restart and other
@@ -144,7 +147,7 @@ private:
     turn.deliver({});
   }
 
-  Reply evaluate_attempt(net::Outcome outcome) {
+  Reply check_reply(net::Outcome outcome) {
     try {
       const Duration asked = outcome ? net::retry_after(*outcome, services().now()) : Duration();
       Reply reply = to_reply(config_, std::move(outcome));
@@ -191,7 +194,7 @@ private:
   bool is_verifying_ = false;
   std::exception_ptr refusal_;
   Instant verify_at_;
-  std::vector<Promise<Done>> awaiting_verdict_;
+  std::vector<Promise<Done>> awaiting_check_;
 
   Pacer pacer_{config_.qps};
   /// One queue for each CallPriority. The highest priority is first.

@@ -42,7 +42,7 @@ std::string Rereader::fail_over(const ProviderError& error, ReadPlanner::Instant
   return readers_.describe_error(provider_, error.what());
 }
 
-RereadResult reread_result_of(ReadResult& read_result) {
+ChainFindings findings_of(ReadResult& read_result) {
   return {.contents = std::move(read_result.matches), .outflows = std::move(read_result.outflows)};
 }
 

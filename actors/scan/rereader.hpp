@@ -46,6 +46,6 @@ private:
 };
 
 /// Moves the matches and the outflows out of `read_result`.
-RereadResult reread_result_of(ReadResult& read_result);
+ChainFindings findings_of(ReadResult& read_result);
 
 }  // namespace depositd

@@ -146,7 +146,7 @@ Task<> Scan::start() {
 
 /// Asks the current provider for its own final block. Returns false if asking again would not help,
 /// because the provider lags or the scan reads in rounds.
-Task<bool> Scan::check_provider_finality(BlockHeight next) {
+Task<bool> Scan::refresh_provider_finality(BlockHeight next) {
   provider_finalized_ = {-1};
   if (round_time_ || next > settled()) co_return !round_time_;
   const Header finalized = co_await reader().finalized();
@@ -157,10 +157,11 @@ Task<bool> Scan::check_provider_finality(BlockHeight next) {
 
 /// Puts the known head into the plan, which saves a call. The head is not used after a failure,
 /// because it may be stale or from another provider's fork. The head is not used for a settled
-/// block either, because a header that was requested early cannot prove that block.
+/// block either, because the head was fetched before that block settled, and may be from an
+/// abandoned fork.
 Plan Scan::with_head(Plan plan) const {
-  const bool is_fresh =
-      !has_just_failed_ && plan.blocks.last == head_->id.height && plan.blocks.last > plan.settled;
+  const bool is_fresh = !is_read_unconfirmed_ && plan.blocks.last == head_->id.height &&
+                        plan.blocks.last > plan.settled;
   if (is_fresh && !plan.is_range_read && head_->has_block_detail) plan.known = head_;
   return plan;
 }
@@ -169,11 +170,11 @@ Plan Scan::with_head(Plan plan) const {
 /// does not link to the header chain.
 Task<> Scan::read_ahead() {
   BlockHeight next = tracker_->header_chain().tip().height + 1;
-  const bool may_check_again = co_await check_provider_finality(next);
+  const bool may_check_again = co_await refresh_provider_finality(next);
 
   std::deque<Task<ReadResult>> reads;
   while (true) {
-    while (next <= target() && reads.size() < (has_just_failed_ ? 1 : max_reads_ahead)) {
+    while (next <= target() && reads.size() < (is_read_unconfirmed_ ? 1 : max_reads_ahead)) {
       // A long catch-up passes the last block that the provider has called final. The loop then
       // stops, so that the provider is asked for its final block again.
       if (may_check_again && next > provider_finalized_ && next <= settled()) break;
@@ -185,7 +186,7 @@ Task<> Scan::read_ahead() {
       next = plan.blocks.last + 1;
     }
     if (reads.empty()) co_return;
-    has_just_failed_ = true;
+    is_read_unconfirmed_ = true;
     ReadResult read_result = co_await reads.front();
     reads.pop_front();
     const BlockId tip = tracker_->header_chain().tip();
@@ -194,7 +195,7 @@ Task<> Scan::read_ahead() {
       co_return co_await resolve_fork(tip.height);
     }
     co_await accept(std::move(read_result));
-    has_just_failed_ = false;
+    is_read_unconfirmed_ = false;
     if (tracker_->has_suspected_fork()) co_return;
   }
 }

@@ -57,7 +57,7 @@ public:
 private:
   BlockReader& reader() const { return readers_.at(provider_); }
   BlockHeight settled() const;
-  Task<bool> check_provider_finality(BlockHeight next);
+  Task<bool> refresh_provider_finality(BlockHeight next);
   BlockHeight target() const;
   Task<> choose_scan_by();
   ReadRequest request_from(BlockHeight first) const;
@@ -100,8 +100,9 @@ private:
   std::size_t provider_ = 0;
   /// How the latest block of the header chain was read.
   std::optional<ReadSource> source_;
-  bool has_just_failed_ = false;
-  /// Has no value once `auto` has found that reads by address fail.
+  bool is_read_unconfirmed_ = false;
+  /// The number of watched addresses. It is cleared when a read by address fails, which makes
+  /// `auto` read by blocks.
   std::optional<std::size_t> address_count_ = 0;
   /// Has a value while the scan reads by address in rounds.
   std::optional<Duration> round_time_;

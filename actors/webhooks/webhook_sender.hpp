@@ -16,8 +16,8 @@ class WebhookSender {
 public:
   WebhookSender(const store::Endpoint& endpoint, const Services& services);
 
-  /// Moves the body out of `webhook`, unless the endpoint has `reads_reply`. Then the body is
-  /// needed again for the result.
+  /// Builds and signs the POST. Moves the body out of `webhook`, except with `reads_reply`, where
+  /// handling the reply needs the body.
   net::Call call_for(store::WebhookRequest& webhook, Time now);
 
   /// Sets the webhook's new state from `outcome`. `chance` is a random number from 0 to 1.

@@ -85,22 +85,22 @@ net::Response get_transaction(Call& call) {
   const store::ScannedRange range = store::find_scanned_range(call.store(), network);
   const Recipients recipients(call.store(), chain, inspection.transfers);
 
-  std::vector<Finding> reread;
+  std::vector<Finding> findings;
   for (const Transfer& transfer : inspection.transfers) {
-    reread.push_back(classify_transfer(call, chain, transfer, recipients, range));
+    findings.push_back(classify_transfer(call, chain, transfer, recipients, range));
   }
-  std::ranges::stable_sort(reread, {}, &Finding::verdict);
+  std::ranges::stable_sort(findings, {}, &Finding::verdict);
   TxVerdict verdict = inspection.block ? TxVerdict::no_transfer : TxVerdict::unknown;
   if (inspection.has_failed) verdict = TxVerdict::failed;
-  if (!reread.empty()) verdict = reread[0].verdict;
+  if (!findings.empty()) verdict = findings[0].verdict;
   if (inspection.is_untraced) verdict = std::min(verdict, TxVerdict::untraced);
   if (store::list_sweeps(call.store(), {.network = network, .tx_hash = hash}, {.limit = 1}).total >
       0)
     verdict = TxVerdict::sweep;
 
   JsonArray transfers;
-  for (std::size_t i = 0; i < std::min(reread.size(), max_transfers_shown); ++i) {
-    transfers.emplace_back(finding_json(reread[i], chain));
+  for (std::size_t i = 0; i < std::min(findings.size(), max_transfers_shown); ++i) {
+    transfers.emplace_back(finding_json(findings[i], chain));
   }
   return json_reply(Fields()
                         .add("chain", chain.name)

@@ -132,7 +132,7 @@ void Transaction::add_to(BlockContents& contents, const Header& header) const {
     transfer.to = output.script;
     transfer.amount = output.amount;
     contents.transfers.push_back(transfer);
-    ++transfer.order;
+    ++transfer.position;
   }
 }
 

@@ -62,9 +62,10 @@ public:
   explicit LogDecoder(const Network& network)
       : network_(network), native_(network.native_logs && network.watches_native()) {}
 
-  /// Adds the log to `contents` if the log is a transfer or a contract watch wants it. If `order`
-  /// is not given, the log index is used.
-  void read(json::Object object, BlockContents& contents, std::optional<std::uint32_t> order = {}) {
+  /// Adds the log to `contents` if the log is a transfer or a contract watch wants it. If
+  /// `position` is not given, the log index is used.
+  void read(json::Object object, BlockContents& contents,
+            std::optional<std::uint32_t> position = {}) {
     const Fields fields = fields_of(object);
     const bool is_transfer = token::read_transfer(fields.log, network_.assets, transfer_) ||
                              (native_ && read_native_transfer(fields.log, transfer_));
@@ -75,13 +76,14 @@ public:
     if (block_digits_.empty() || fields.block_hash != block_digits_) enter_block(fields);
     transfer_.tx_hash = tx_hash_of(fields.tx_hash);
     if (transfer_.tx_hash == no_hash_) transfer_.tx_hash = state_sync_hash(transfer_.block);
-    transfer_.order = order ? *order : static_cast<std::uint32_t>(quantity_of(fields.index));
+    transfer_.position =
+        position ? *position : static_cast<std::uint32_t>(quantity_of(fields.index));
     if (is_transfer) contents.transfers.push_back(transfer_);
     if (!watched) return;
     watched->block = transfer_.block;
     watched->block_time = transfer_.block_time;
     watched->tx_hash = transfer_.tx_hash;
-    watched->order = transfer_.order;
+    watched->position = transfer_.position;
     contents.logs.push_back(std::move(*watched));
   }
 
@@ -147,9 +149,9 @@ Receipt read_receipt(json::Object object, LogDecoder& decoder) {
     if (key == "status") receipt.succeeded = quantity_of(digits_of(value)) == 1;
     if (key == "logs") {
       has_logs = true;
-      std::uint32_t order = 0;
+      std::uint32_t position = 0;
       for (json::Object log : value.get_array()) {
-        decoder.read(log, receipt, order++);
+        decoder.read(log, receipt, position++);
       }
     }
   });

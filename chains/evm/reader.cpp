@@ -214,7 +214,7 @@ Task<> EvmReader::resolve_duplicate_logs(Transfers& matches) {
   number_transfers(matches);
   Transfers suspects;
   for (std::size_t i = 1; i < matches.size(); ++i) {
-    if (matches[i].index > 0 && matches[i].order == matches[i - 1].order) {
+    if (matches[i].index > 0 && matches[i].position == matches[i - 1].position) {
       if (suspects.empty() || group(suspects.back()) != group(matches[i])) {
         suspects.push_back(matches[i]);
       }

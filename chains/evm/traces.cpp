@@ -36,12 +36,12 @@ bool is_set(json::Value error) {
   return !json::is_null(error) && !error.raw_json_token().starts_with(R"("")");
 }
 
-/// `next.order` counts frames as they are entered.
+/// `next.position` counts frames as they are entered.
 // NOLINTNEXTLINE(misc-no-recursion): bounded by max_call_depth.
 void read_frame(json::Object object, int depth, Transfer& next, Transfers& transfers) {
   if (depth > max_call_depth) throw unavailable("a trace is nested too deeply");
   const std::size_t size_before = transfers.size();
-  const std::uint32_t order = next.order++;
+  const std::uint32_t position = next.position++;
   Frame frame;
   for (json::Field field : object) {
     if (field.key() == "type") frame.type = json::raw_text(field.value());
@@ -56,9 +56,9 @@ void read_frame(json::Object object, int depth, Transfer& next, Transfers& trans
     }
   }
   if (frame.failed) transfers.resize(size_before);
-  const std::uint32_t frames_seen = std::exchange(next.order, order);
+  const std::uint32_t frames_seen = std::exchange(next.position, position);
   add_if_paid(frame, next, transfers);
-  next.order = frames_seen;
+  next.position = frames_seen;
 }
 
 /// One entry of trace_block.
@@ -125,7 +125,7 @@ Transfers decode_call_traces(Reply reply, const Header& header) {
       });
       // The entry has an error such as "execution timeout" in place of a trace, although the rest
       // of the reply is fine.
-      if (next.order == 0) {
+      if (next.position == 0) {
         throw ProviderError(ProviderError::Kind::too_large, "a trace of block {} failed",
                             header.id.height.value);
       }
@@ -149,13 +149,13 @@ Transfers decode_flat_traces(Reply reply, const Header& header) {
     Transfers transfers;
     std::vector<TxHash> hashes;
     std::optional<std::size_t> failed_depth;
-    std::uint32_t order = 0;
+    std::uint32_t position = 0;
     for (json::Object entry : result.get_array()) {
       const FlatFrame flat = read_flat_frame(entry);
       if (flat.frame.type == "reward") continue;
       if (block_hash_of(flat.block_hash) != header.id.hash) throw traces_differ(header);
       Transfer transfer = transfer_in(header, tx_hash_of(flat.tx_hash));
-      transfer.order = order++;
+      transfer.position = position++;
       if (flat.depth == 0) hashes.push_back(transfer.tx_hash);
       if (failed_depth && flat.depth > *failed_depth) continue;
       failed_depth = flat.frame.failed ? std::optional(flat.depth) : std::nullopt;

@@ -155,7 +155,7 @@ void TransactionReader::add_gain(Transfer transfer, std::string_view wallet, Cha
   if (own < units) {
     transfer.amount = Amount(static_cast<std::uint64_t>(units - own));
     transfers.push_back(transfer);
-    ++transfer.order;
+    ++transfer.position;
   }
   if (own > 0) {
     transfer.amount = Amount(static_cast<std::uint64_t>(own));

@@ -26,10 +26,10 @@ void read_logs(json::Array logs, const Network& network, BlockContents& contents
     });
     if (token::read_transfer(log, network.assets, transfer)) contents.transfers.push_back(transfer);
     if (auto watched = token::read_watched(log, network)) {
-      watched->order = transfer.order;
+      watched->position = transfer.position;
       contents.logs.push_back(std::move(*watched));
     }
-    ++transfer.order;
+    ++transfer.position;
   }
 }
 
@@ -51,9 +51,9 @@ Amount trx_in(json::Array values) {
 
 void read_internal_payments(json::Array calls, Transfers& transfers) {
   // Order 0 belongs to the TRX that the transaction itself sends.
-  std::uint32_t order = 1;
+  std::uint32_t position = 1;
   for (json::Object call : calls) {
-    Transfer transfer{.order = order++};
+    Transfer transfer{.position = position++};
     std::string_view note;
     std::string_view from;
     std::string_view to;

@@ -52,7 +52,7 @@ struct Deposit {
   WitnessState witness = WitnessState::unheard;
   /// The ledger's own id for the credit, if the ledger has sent one.
   std::optional<std::string> ledger_reference;
-  /// The time at which the deposit entered our books.
+  /// The time at which the deposit became `finalized`.
   std::optional<Time> finalized_at;
   /// Set if staff have refunded the deposit or settled it by hand. This settlement replaces a
   /// credit that the ledger has rejected.
@@ -82,7 +82,7 @@ constexpr auto fields_of(std::type_identity<Deposit> /*tag*/) {
       Field<&Deposit::transfer, &Transfer::block, &BlockId::height>{"block_number"},
       Field<&Deposit::transfer, &Transfer::block, &BlockId::hash>{"block_hash"},
       Field<&Deposit::transfer, &Transfer::block_time>{"block_time"},
-      Field<&Deposit::transfer, &Transfer::order>{"tx_position", hidden},
+      Field<&Deposit::transfer, &Transfer::position>{"tx_position", hidden},
       Field<&Deposit::transfer, &Transfer::maturity>{"maturity", hidden},
       Field<&Deposit::attribution, &Attribution::user_id>{"user_id"},
       Field<&Deposit::attribution, &Attribution::ignored>{"ignored"},

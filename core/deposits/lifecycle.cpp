@@ -39,7 +39,7 @@ void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
   if (attribution != deposit.attribution && deposit.status != DepositStatus::reverted)
     enter(deposit, DepositStatus::reverted);
 
-  const bool has_just_moved =
+  const bool has_only_moved =
       deposit.status != DepositStatus::reverted && deposit.transfer.amount == transfer.amount;
   deposit.transfer = transfer;
   if (deposit.witness == WitnessState::upheld) deposit.witness = WitnessState::unheard;
@@ -48,7 +48,7 @@ void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
     deposit.staff_settlement = staff_settlement;
     deposit.settled_at = now_;
   }
-  if (has_just_moved) {
+  if (has_only_moved) {
     ++deposit.sequence;
   } else {
     enter(deposit, DepositStatus::detected);

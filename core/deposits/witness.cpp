@@ -4,7 +4,8 @@
 
 namespace depositd {
 
-WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, bool was_disputed) {
+WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, WitnessState state) {
+  const bool was_disputed = state == WitnessState::disputed;
   const auto count = [&](WitnessAnswer kind) { return std::ranges::count(answers, kind); };
   const auto all = std::ssize(answers);
   const auto confirming = count(WitnessAnswer::confirms);
@@ -13,7 +14,11 @@ WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, bool wa
   if (confirming == all || (confirming >= 2 && !was_disputed)) return WitnessDecision::upheld;
   const bool stands_alone =
       count(WitnessAnswer::not_yet) == 0 && count(WitnessAnswer::silent) < all;
-  return stands_alone && !was_disputed ? WitnessDecision::waived : WitnessDecision::wait;
+  if (!stands_alone || was_disputed) return WitnessDecision::wait;
+  // The only provider that has shown this deposit may be the provider that the operator has
+  // removed.
+  return state == WitnessState::doubted && confirming == 0 ? WitnessDecision::disputed
+                                                           : WitnessDecision::waived;
 }
 
 WitnessAnswer answer_without_traces(const Transfer& payment, const Transfers& visible,
@@ -34,7 +39,7 @@ WitnessAnswer answer_without_traces(const Transfer& payment, const Transfers& vi
 bool shows(const Transfers& transfers, const Transfer& transfer) {
   return std::ranges::any_of(transfers, [&](Transfer other) {
     // The store does not keep these two fields as the node gave them, so they are not compared.
-    other.order = transfer.order;
+    other.position = transfer.position;
     other.is_own = transfer.is_own;
     return other == transfer;
   });

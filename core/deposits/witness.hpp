@@ -26,8 +26,8 @@ enum class WitnessDecision {
   wait,
   /// Two providers show the deposit, or the chain's only provider shows it.
   upheld,
-  /// No second provider can check the deposit, so the check is skipped. A dead backup provider must
-  /// not stop the business.
+  /// No provider contradicts the deposit, fewer than two confirm it, and the wait is over. A dead
+  /// backup provider must not stop the business.
   waived,
   /// The providers disagree. The deposit is held, and the providers are asked again.
   disputed,
@@ -39,7 +39,7 @@ enum class WitnessDecision {
 /// deposit. After a failover nobody knows which provider that was, and a provider must not be its
 /// own witness. A dispute is never waived, because a lying provider could then win by staying
 /// online longer than the others.
-WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, bool was_disputed);
+WitnessDecision decide_credit(const std::vector<WitnessAnswer>& answers, WitnessState state);
 
 /// What a provider that cannot trace a block still knows about a payment of the native coin.
 struct CoinEvidence {

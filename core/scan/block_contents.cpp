@@ -24,7 +24,7 @@ BlockContents concatenate(std::vector<BlockContents> parts) {
 
 void number_logs(std::vector<ContractLog>& logs) {
   std::ranges::stable_sort(
-      logs, {}, [](const ContractLog& log) { return std::tuple(log.block.height, log.order); });
+      logs, {}, [](const ContractLog& log) { return std::tuple(log.block.height, log.position); });
   logs.erase(std::ranges::unique(logs).begin(), logs.end());
   std::map<std::tuple<TxHash, Address, Word>, std::uint32_t> counts;
   for (ContractLog& log : logs) {

@@ -14,7 +14,7 @@ struct Spend {
   BlockHeight block;
   TxHash tx_hash;
   TxHash source;
-  /// The `order` of the transfer that made the output.
+  /// The `position` of the transfer that made the output.
   std::uint32_t output = 0;
   /// The address that owned the output, if the input shows it.
   Address owner;
@@ -30,7 +30,7 @@ struct ContractLog {
   std::string data;
   /// These two fields work as they do in `Transfer`. `index` is the log's position among the
   /// transaction's logs that have the same contract and first topic.
-  std::uint32_t order = 0;
+  std::uint32_t position = 0;
   std::uint32_t index = 0;
 
   friend bool operator==(const ContractLog&, const ContractLog&) = default;

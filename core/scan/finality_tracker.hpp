@@ -9,7 +9,8 @@ namespace depositd {
 
 /// Tracks which blocks a scan has read, and which of those blocks are proven final.
 ///
-/// 1. Finality is proven by hash, never by height alone, and the final height never moves back.
+/// 1. A block is proven final by a final block's hash, or by being settled before its header was
+/// requested, and the final height never moves back.
 /// 2. Confirmations are counted along our own branch, so a head on another fork confirms nothing.
 /// 3. A header that contradicts the header chain is only a suspected fork, which the scan must
 ///    check.

@@ -41,8 +41,8 @@ struct ScanProgress {
   /// Every transfer whose block time is before this time is final, and is in this step or an
   /// earlier step.
   std::optional<Time> final_time;
-  /// No later block is final on the chain. While the scan catches up, this block is far ahead of
-  /// `position`.
+  /// This is the provider's newest final block, or the head if none is known. While the scan
+  /// catches up, this block is far ahead of `position`.
   BlockHeight chain_finalized;
 
   /// Merges the next step into this step. Returns false, and merges nothing, if the next step has a

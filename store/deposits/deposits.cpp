@@ -51,8 +51,8 @@ std::vector<Deposit> load_open_deposits(Transaction& transaction, std::string_vi
   return read_rows(transaction.query(sql, network, address), read_record<Deposit>);
 }
 
-std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
-                                          const DueFilter& due, std::size_t count) {
+std::optional<BlockHeight> find_due_batch_end(Transaction& transaction, std::string_view network,
+                                              const DueFilter& due, std::size_t count) {
   static const std::string sql =
       std::format("SELECT block_number FROM deposits WHERE {} AND {} ORDER BY 1 OFFSET $6 LIMIT 1",
                   is_open, is_due);

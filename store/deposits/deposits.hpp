@@ -56,8 +56,8 @@ struct DueFilter {
 
 /// Skips the first `count` due deposits in block order, and returns the block of the next one.
 /// Returns nothing if no more than `count` deposits are due.
-std::optional<BlockHeight> find_due_block(Transaction& transaction, std::string_view network,
-                                          const DueFilter& due, std::size_t count);
+std::optional<BlockHeight> find_due_batch_end(Transaction& transaction, std::string_view network,
+                                              const DueFilter& due, std::size_t count);
 
 /// Returns the deposits with these ids and the deposits that are due. Also returns each deposit
 /// that lost its block in a reorg, once the scan has reached the deposit's `orphaned_until`.

@@ -54,6 +54,23 @@ TEST_CASE_METHOD(
 }
 
 TEST_CASE_METHOD(Witnessed,
+                 "a witness that cannot read a disputed block still checks later deposits") {
+  node(0).set_fault(inflate);
+  pay(user, "1");
+  const std::string disputed = std::format(R"("0x{:x}")", chain().head().value + 1);
+  finalize();
+  run(1s);
+  node(1).set_fault(
+      answer_with(disputed, R"({"error":{"code":-32000,"message":"pruned history"}})"));
+  run(20s);
+  pay(user, "1");
+  pay(user, "2");
+  finalize();
+  run(20s);
+  CHECK(credits() == Texts{"2"});
+}
+
+TEST_CASE_METHOD(Witnessed,
                  "a credit waits without a time limit for a witness that is behind but advancing") {
   node(1).set_fault([](const net::Request& request, net::Response& response) {
     const std::size_t number = response.body.find(R"("number":"0x)");

@@ -30,7 +30,7 @@ const std::string usdc_hex = "3c499c542cef5e3811e1192ce70d8cc03d5c3359";
 const std::string transfer_topic = std::format(R"("0x{}")", token::transfer_topic);
 
 Texts amounts_in(Transfers transfers) {
-  std::ranges::sort(transfers, {}, &Transfer::order);
+  std::ranges::sort(transfers, {}, &Transfer::position);
   Texts amounts;
   for (const Transfer& transfer : transfers) {
     amounts.push_back(transfer.amount.to_string());

@@ -43,23 +43,24 @@ TEST_CASE("the providers' answers decide whether a deposit is credited") {
           {{silent, contradicts}, disputed, disputed},
           {{contradicts, contradicts}, refuted, refuted},
       }));
-  CHECK(decide_credit(answers, /*was_disputed=*/false) == at_first);
-  CHECK(decide_credit(answers, /*was_disputed=*/true) == after_dispute);
+  CHECK(decide_credit(answers, WitnessState::unheard) == at_first);
+  CHECK(decide_credit(answers, WitnessState::disputed) == after_dispute);
 }
 
 TEST_CASE("no credit passes a contradiction, and only full agreement ends a dispute") {
   for (Witnesses answers : all_witness_answers()) {
     const auto is_credited = [&](bool was_disputed) {
-      const WitnessDecision decision = decide_credit(answers, was_disputed);
+      const WitnessDecision decision =
+          decide_credit(answers, was_disputed ? WitnessState::disputed : WitnessState::unheard);
       return decision == WitnessDecision::upheld || decision == WitnessDecision::waived;
     };
     if (std::ranges::contains(answers, WitnessAnswer::contradicts)) CHECK_FALSE(is_credited(false));
     CHECK(is_credited(true) ==
           (std::ranges::count(answers, WitnessAnswer::confirms) == std::ssize(answers)));
 
-    const WitnessDecision decision = decide_credit(answers, false);
+    const WitnessDecision decision = decide_credit(answers, WitnessState::unheard);
     std::ranges::reverse(answers);
-    CHECK(decide_credit(answers, false) == decision);
+    CHECK(decide_credit(answers, WitnessState::unheard) == decision);
   }
 }
 
@@ -75,6 +76,13 @@ TEST_CASE("a provider without traces answers from the recipient's balances") {
   CHECK(answer({.at_most = Amount(6)}, plain) == contradicts);
   CHECK(answer({.has_succeeded = false, .at_least = Amount(7)}, plain) == contradicts);
   CHECK(answer({.at_least = Amount(70)}, {payment}) == contradicts);
+}
+
+TEST_CASE("a deposit from a removed provider is held until a remaining provider confirms it") {
+  using enum WitnessAnswer;
+  CHECK(decide_credit({cannot_tell}, WitnessState::doubted) == WitnessDecision::disputed);
+  CHECK(decide_credit({silent, cannot_tell}, WitnessState::doubted) == WitnessDecision::disputed);
+  CHECK(decide_credit({silent, confirms}, WitnessState::doubted) == WitnessDecision::waived);
 }
 
 }  // namespace depositd::test

@@ -310,6 +310,7 @@ store::Endpoint World::add_endpoint(Receiver receiver, Texts enabled_events) {
   parts_->hosts[port] = std::move(receiver);
   store::Endpoint endpoint{.id = EndpointId(random_bytes(EndpointId::capacity)),
                            .enabled_events = std::move(enabled_events)};
+  endpoint.created_at = now();
   endpoint.sealed_url =
       seal_url(endpoint.id, std::format("http://127.0.0.1:{}", port), parts_->secrets);
   renew_secret(endpoint, parts_->secrets, now());

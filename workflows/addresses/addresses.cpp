@@ -111,7 +111,7 @@ void move_open_deposits(store::Transaction& transaction, const Config& config,
                        config.ledger_decimals};
   const DepositLifecycle lifecycle(
       chain.rules, chain_record->position, now,
-      [&](const Deposit& deposit) { unit_of_work.report({deposit, view}, network); });
+      [&](const Deposit& deposit) { unit_of_work.apply_deposit_change({deposit, view}, network); });
   std::vector<Deposit> deposits = store::load_open_deposits(transaction, network, record.address);
   std::erase_if(deposits,
                 [](const Deposit& one) { return one.attribution.purpose != Purpose::user; });

@@ -60,7 +60,7 @@ Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& cha
                        [&](const Transfer& one) { return ours.contains(one.to); });
   std::map<std::pair<TxHash, std::uint32_t>, const Transfer*> by_place;
   for (const Transfer& output : outputs) {
-    by_place[{output.tx_hash, output.order}] = &output;
+    by_place[{output.tx_hash, output.position}] = &output;
   }
 
   Transfers spent;

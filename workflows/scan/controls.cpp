@@ -18,7 +18,7 @@ void set_paused(store::Transaction& transaction, const Config& config, const Cha
   store::set_paused(transaction, network, is_paused);
   store::announce(transaction, store::Topic::chain(network));
   if (!is_paused && store::lock_chain(transaction, network))
-    record_reread(transaction, config, chain, {}, now);
+    record_findings(transaction, config, chain, {}, now);
 }
 
 void move_scan(store::Transaction& transaction, const ChainConfig& chain, BlockHeight first,

@@ -100,12 +100,12 @@ CreditRules rules_at(CreditRules rules, const store::ChainRecord& chain_record) 
 class ScanStep {
 public:
   ScanStep(store::Transaction& transaction, const Config& config, const ChainConfig& chain,
-           const store::ChainRecord& chain_record, const RereadResult& reread, Time now)
+           const store::ChainRecord& chain_record, const ChainFindings& findings, Time now)
       : transaction_(transaction),
         config_(config),
         chain_(chain),
         chain_record_(with_credits_held(chain_record)),
-        reread_(reread),
+        findings_(findings),
         now_(now) {
     lock_affected(unit_of_work_, attributor_.recipients(), deposits_.all(), find_conflicts());
   }
@@ -114,13 +114,13 @@ public:
   CommitResult apply(std::optional<BlockHeight> ancestor = {}) {
     // The witness decisions come first, because a refuted deposit may be seen again with its true
     // details.
-    for (const auto& [id, decision] : reread_.decisions) {
+    for (const auto& [id, decision] : findings_.decisions) {
       if (Deposit* const deposit = deposits_.find(id))
         lifecycle_.apply_decision(*deposit, decision);
     }
     const std::vector<ReadConflict> conflicts = find_conflicts();
-    for (std::size_t i = 0; i < reread_.contents.transfers.size(); ++i) {
-      const Transfer& transfer = reread_.contents.transfers[i];
+    for (std::size_t i = 0; i < findings_.contents.transfers.size(); ++i) {
+      const Transfer& transfer = findings_.contents.transfers[i];
       const auto bars = [&](const ReadConflict& one) {
         return one.is_final() && one.covers(transfer);
       };
@@ -133,17 +133,18 @@ public:
       lifecycle_.advance(deposit);
     }
 
-    for (Event& event : record_logs(transaction_, chain_, chain_record_,
-                                    {reread_.contents.logs, ancestor, reread_.looks_back}, now_)) {
+    for (Event& event :
+         record_logs(transaction_, chain_, chain_record_,
+                     {findings_.contents.logs, ancestor, findings_.looks_back}, now_)) {
       unit_of_work_.add(std::move(event));
     }
 
-    CommitResult recorded{.due_after = due_.up_to};
+    CommitResult recorded{.resume_after = due_.up_to};
     store::save_deposits(transaction_, network_, deposits_.changed());
     for (const Deposit& deposit : deposits_.added()) {
       if (!attributor_.was_listed(deposit.transfer)) recorded.unlisted.push_back(deposit.id);
     }
-    // With two or more providers, the deposits that wait for the witness have not been loaded, so
+    // With two or more providers, the due filter skips the deposits that wait for the witness, so
     // the store is asked.
     recorded.awaits_witness =
         rules_.needs_witness ? !store::load_unwitnessed(transaction_, network_, true, 1).empty()
@@ -159,11 +160,11 @@ public:
 private:
   std::vector<DepositId> named_ids() const {
     std::vector<DepositId> ids;
-    ids.reserve(reread_.contents.transfers.size());
-    for (const Transfer& transfer : reread_.contents.transfers) {
+    ids.reserve(findings_.contents.transfers.size());
+    for (const Transfer& transfer : findings_.contents.transfers) {
       ids.push_back(deposit_id(network_, transfer));
     }
-    for (const auto& [id, decision] : reread_.decisions) {
+    for (const auto& [id, decision] : findings_.decisions) {
       ids.push_back(id);
     }
     return ids;
@@ -173,14 +174,14 @@ private:
   /// transaction takes a limited batch.
   store::DueFilter find_due() const {
     constexpr std::size_t usual_count = 500;
-    store::DueFilter due{rules_, chain_record_.position, reread_.due_after};
-    due.up_to = store::find_due_block(transaction_, network_, due, usual_count);
+    store::DueFilter due{rules_, chain_record_.position, findings_.resume_after};
+    due.up_to = store::find_due_batch_end(transaction_, network_, due, usual_count);
     return due;
   }
 
   /// Returns at most one conflict for each group of transfers.
   std::vector<ReadConflict> find_conflicts() {
-    const Transfers& transfers = reread_.contents.transfers;
+    const Transfers& transfers = findings_.contents.transfers;
     std::vector<ReadConflict> conflicts;
     for (std::size_t i = 0; i < transfers.size(); ++i) {
       const Deposit* const known = deposits_.find(ids_[i]);
@@ -216,21 +217,21 @@ private:
   const Config& config_;
   const ChainConfig& chain_;
   store::ChainRecord chain_record_;
-  const RereadResult& reread_;
+  const ChainFindings& findings_;
   Time now_;
 
   CreditRules rules_ = rules_at(chain_.rules, chain_record_);
   std::string network_ = chain_.network.key();
   std::vector<DepositId> ids_ = named_ids();
-  Attributor attributor_{transaction_,  config_,          chain_,
-                         chain_record_, reread_.contents, reread_.looks_back};
+  Attributor attributor_{transaction_,        config_, chain_, chain_record_, findings_.contents,
+                         findings_.looks_back};
   store::DueFilter due_ = find_due();
   TouchedDeposits deposits_{store::load_deposits(transaction_, network_, ids_, due_)};
   UnitOfWork unit_of_work_{transaction_, config_, now_};
   ChainView view_{chain_.name, chain_.family(), chain_record_.position.head,
                   config_.ledger_decimals};
   DepositLifecycle lifecycle_{rules_, chain_record_.position, now_, [this](const Deposit& deposit) {
-                                unit_of_work_.report({deposit, view_}, network_);
+                                unit_of_work_.apply_deposit_change({deposit, view_}, network_);
                               }};
 };
 
@@ -269,35 +270,37 @@ CommitResult record_progress(store::Transaction& transaction, const Config& conf
   }
   store::save_read_sources(transaction, network, progress.sources);
   open_gaps(transaction, network, progress.contents, now);
-  const RereadResult reread{progress.contents};
+  const ChainFindings findings{progress.contents};
   CommitResult recorded =
-      ScanStep(transaction, config, chain, chain_record, reread, now)
+      ScanStep(transaction, config, chain, chain_record, findings, now)
           .apply(progress.reorg ? std::optional(progress.reorg->ancestor) : std::nullopt);
   recorded.has_new_gap = !progress.contents.untraced.empty();
   recorded.may_have_overdue = progress.final_time && store::may_have_overdue(transaction, network);
   return recorded;
 }
 
-CommitResult record_reread(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const RereadResult& reread, Time now) {
+CommitResult record_findings(store::Transaction& transaction, const Config& config,
+                             const ChainConfig& chain, const ChainFindings& findings, Time now) {
   const store::ChainRecord chain_record =
       store::lock_chain(transaction, chain.network.key()).value();
-  if (reread.audited) {
-    store::save_audit(transaction, chain.network.key(), *reread.audited);
-    store::forget_read_sources(transaction, chain.network.key(), reread.audited->height);
+  if (findings.audited) {
+    store::save_audit(transaction, chain.network.key(), *findings.audited);
+    store::forget_read_sources(transaction, chain.network.key(), findings.audited->height);
   }
-  book_outflows(transaction, chain, reread.outflows, now);
-  if (reread.audited || reread.looks_back)
-    book_outflows(transaction, chain, spent_deposits(transaction, chain, reread.contents), now);
-  ScanStep step(transaction, config, chain, chain_record, reread, now);
+  book_outflows(transaction, chain, findings.outflows, now);
+  if (findings.audited || findings.looks_back)
+    book_outflows(transaction, chain, spent_deposits(transaction, chain, findings.contents), now);
+  ScanStep step(transaction, config, chain, chain_record, findings, now);
   CommitResult recorded = step.apply();
   recorded.new_deposits = step.added();
   if (!recorded.new_deposits.empty())
     store::recheck_accounts(transaction, chain.network.key(), recorded.new_deposits);
   // A read without traces can refute deposits, but cannot show what the block really holds.
-  if (!reread.decisions.empty()) open_gaps(transaction, chain.network.key(), reread.contents, now);
-  if (reread.blocks)
-    fill_gaps(transaction, chain.network.key(), *reread.blocks, reread.contents.untraced, recorded);
+  if (!findings.decisions.empty())
+    open_gaps(transaction, chain.network.key(), findings.contents, now);
+  if (findings.blocks)
+    fill_gaps(transaction, chain.network.key(), *findings.blocks, findings.contents.untraced,
+              recorded);
   return recorded;
 }
 

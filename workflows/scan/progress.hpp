@@ -19,10 +19,10 @@ struct CommitResult {
   bool has_new_gap = false;
   /// Set if too many deposits were due at once. The open deposits above this block are left for
   /// another transaction.
-  std::optional<BlockHeight> due_after;
-  /// Only `record_reread` sets this field.
+  std::optional<BlockHeight> resume_after;
+  /// Only `record_findings` sets this field.
   std::vector<Deposit> new_deposits;
-  /// The new deposits in assets that the scan did not look for.
+  /// The new deposits whose asset was not listed at their block.
   std::vector<DepositId> unlisted;
   /// The gaps that the reread blocks had, and the number of gap blocks that are now filled.
   std::vector<BlockRange> gaps;
@@ -35,8 +35,9 @@ CommitResult record_progress(store::Transaction& transaction, const Config& conf
                              const ChainConfig& chain, std::int64_t epoch,
                              const ScanProgress& progress, Time now);
 
-/// What the audit, a rescan, the witness or the filling of a gap has found out about final blocks.
-struct RereadResult {
+/// What a step of the scan, the audit, a rescan, the witness or the filling of a gap has found. It
+/// is empty when only due deposits advance.
+struct ChainFindings {
   /// The same contents as in a scan step, except that a reread has all the spends.
   BlockContents contents;
   /// If true, transfers count even from before the scan's start or their address's import.
@@ -49,12 +50,12 @@ struct RereadResult {
   /// The transfers that may come from a watched address, each with its `index` set.
   Transfers outflows;
   /// The previous transaction has already advanced the open deposits up to this block.
-  BlockHeight due_after{-1};
+  BlockHeight resume_after{-1};
 };
 
 /// Stores the result of a reread. Its transfers go through the same steps as the transfers of the
 /// scan.
-CommitResult record_reread(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const RereadResult& reread, Time now);
+CommitResult record_findings(store::Transaction& transaction, const Config& config,
+                             const ChainConfig& chain, const ChainFindings& findings, Time now);
 
 }  // namespace depositd

@@ -8,7 +8,7 @@
 namespace depositd {
 
 CommitResult record_rescan(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const RescanId& id, RereadResult reread,
+                           const ChainConfig& chain, const RescanId& id, ChainFindings findings,
                            BlockHeight last, Time now) {
   constexpr std::size_t max_shown = 200;
   store::Rescan rescan = store::lock_rescan(transaction, id).value();
@@ -16,13 +16,13 @@ CommitResult record_rescan(store::Transaction& transaction, const Config& config
   const auto is_of_another = [&](const auto& one) {
     return rescan.tx_hash && one.tx_hash != rescan.tx_hash;
   };
-  std::erase_if(reread.contents.transfers, is_of_another);
-  std::erase_if(reread.contents.logs, is_of_another);
+  std::erase_if(findings.contents.transfers, is_of_another);
+  std::erase_if(findings.contents.logs, is_of_another);
 
-  reread.looks_back = !rescan.is_automatic;
-  if (!rescan.tx_hash) reread.blocks = {rescan.next_block.value(), last};
+  findings.looks_back = !rescan.is_automatic;
+  if (!rescan.tx_hash) findings.blocks = {rescan.next_block.value(), last};
   transaction.begin_trial();
-  CommitResult recorded = record_reread(transaction, config, chain, reread, now);
+  CommitResult recorded = record_findings(transaction, config, chain, findings, now);
   if (rescan.is_dry_run) transaction.undo_trial();
 
   JsonArray found = parse_stored(rescan.found).as_array();
@@ -35,7 +35,7 @@ CommitResult record_rescan(store::Transaction& transaction, const Config& config
   }
   rescan.found = boost::json::serialize(found);
   rescan.found_count += std::ssize(recorded.new_deposits);
-  rescan.untraced_count += std::ssize(reread.contents.untraced);
+  rescan.untraced_count += std::ssize(findings.contents.untraced);
   rescan.next_block = last + 1;
   if (last >= rescan.to_block) rescan.ended_at = now;
   store::save_rescan(transaction, rescan);

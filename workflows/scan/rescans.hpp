@@ -9,7 +9,7 @@ namespace depositd {
 /// Stores what a rescan has found up to `last`, and the rescan's progress. A dry run makes the same
 /// changes and then undoes them. Does nothing if the rescan has already ended.
 CommitResult record_rescan(store::Transaction& transaction, const Config& config,
-                           const ChainConfig& chain, const RescanId& id, RereadResult reread,
+                           const ChainConfig& chain, const RescanId& id, ChainFindings findings,
                            BlockHeight last, Time now);
 
 /// For a rescan of one transaction, sets the block that holds the transaction. Ends the rescan with

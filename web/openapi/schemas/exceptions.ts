@@ -24,7 +24,7 @@ export const ExceptionKind = oneOf('This value says why an exception was opened.
   wrong_asset: 'The order does not accept this asset.',
   wrong_chain: 'The order does not accept this chain, or the address was not imported for this chain.',
   late_payment: "The payment came after the order's deadline, or the order was canceled.",
-  duplicate_payment: 'Another transfer paid the order first.',
+  duplicate_payment: 'Another transfer paid the order first, even if a reorg has since removed that transfer.',
   unmatched: 'No order held the address, or no order at a shared address has this amount.',
   retired_address: 'The money came to a retired address.',
   reported: 'Your staff opened the exception.',
