@@ -31,7 +31,7 @@ TEST_CASE("transfers are numbered within their transaction, asset and recipient"
   for (const Transfer& one : transfers) {
     index_by_position[one.position] = one.index;
   }
-  CHECK(index_by_position == decltype(index_by_order){{3, 0}, {4, 0}, {5, 0}, {7, 1}});
+  CHECK(index_by_position == decltype(index_by_position){{3, 0}, {4, 0}, {5, 0}, {7, 1}});
 }
 
 }  // namespace depositd::test
