@@ -60,7 +60,7 @@ private:
       forget_health();
     }
     if (!before || lease.leads != led || lease.sweeps != before->sweeps ||
-        lease.revision != before->revision) {
+        lease.pays != before->pays || lease.revision != before->revision) {
       has_new_lease_ = true;
       return Promise(ended_).deliver("");
     }
@@ -137,6 +137,7 @@ private:
 
     workers_.height = adopt(spawn_height(chain, start_state.cursor.has_value()), ended);
     if (lease_->sweeps) workers_.sweeper = adopt(spawn_sweeper(chain), ended);
+    if (lease_->pays) adopt(spawn_payer(chain), ended);
     if (!start_state.cursor) return;
 
     const store::Cursor& cursor = *start_state.cursor;

@@ -25,7 +25,7 @@
 //                 │                    ├─ auditor ────────────┤
 //                 │                    ├─ address loader ─────┘
 //                 │                    ├─ witness, gap filler, reconciler
-//                 │                    └─ mempool watcher, sweeper
+//                 │                    └─ mempool watcher, sweeper, payer
 //                 └─ notifier × endpoints
 //
 // The height actor reaches the feed through the chain supervisor.
@@ -178,6 +178,7 @@ struct ChainLease {
   /// True if this process is the one that follows the chain.
   bool leads = false;
   bool sweeps = false;
+  bool pays = false;
   /// `revision` rises when an operator changes the chain. `jobs` rises when an operator asks for a
   /// rescan, a report or a sweep.
   std::int64_t revision = 0;
@@ -207,6 +208,7 @@ using MempoolWatcherActor = Interface<>;
 using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
+using PayerActor = Interface<>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using GapFillerActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,

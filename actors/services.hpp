@@ -12,6 +12,7 @@
 
 namespace depositd {
 
+class PayoutSigner;
 class SweepSigner;
 
 /// Everything outside the actors that the actors use. Tests replace parts of it.
@@ -28,8 +29,9 @@ struct Services {
   std::function<Time()> now = wall_clock;
   /// Seeds the random jitter of webhook retries.
   unsigned seed = std::random_device{}();
-  /// Null unless this process has the keystore.
+  /// Both signers are null unless this process has the keystore.
   SweepSigner* signer = nullptr;
+  PayoutSigner* payout_signer = nullptr;
   std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
 };
 

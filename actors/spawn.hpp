@@ -92,6 +92,9 @@ MempoolWatcherActor spawn_mempool_watcher(const ChainContext& chain);
 /// deposit address.
 SweeperActor spawn_sweeper(const ChainContext& chain);
 
+/// The payer sends payouts and proves their outcomes. It owns the nonces of the hot wallet.
+PayerActor spawn_payer(const ChainContext& chain);
+
 /// A notifier sends the webhooks of one endpoint. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
                              const SupervisorActor& supervisor);

@@ -85,6 +85,7 @@ private:
       const std::string network = chain->network.key();
       tell(actor, ChainLease{heartbeat.leases.contains(network),
                              heartbeat.leases.contains(store::sweeps_lease(network)),
+                             heartbeat.leases.contains(store::payouts_lease(network)),
                              heartbeat.revision(store::Topic::chain(network)),
                              heartbeat.revision(store::Topic::jobs(network))});
     }
@@ -115,6 +116,8 @@ private:
       if (chain.is_assigned && config.serves) wanted.push_back(chain.network.key());
       if (chain.is_assigned && chain.sweep && services().signer != nullptr)
         wanted.push_back(store::sweeps_lease(chain.network.key()));
+      if (chain.is_assigned && chain.payouts && services().payout_signer != nullptr)
+        wanted.push_back(store::payouts_lease(chain.network.key()));
     }
     const int key_version = config.serves ? services().secrets.version() : 0;
     return transact_on(services().lease_connection,

@@ -84,6 +84,14 @@ std::string Input::paragraphs() const {
   return std::string(text);
 }
 
+std::optional<std::string> Input::optional_metadata() const {
+  constexpr std::size_t max_metadata_bytes = 8192;
+  if (!*this) return std::nullopt;
+  std::string text = write_json(object());
+  if (text.size() > max_metadata_bytes) fail(std::format("is over {} bytes", max_metadata_bytes));
+  return text;
+}
+
 bool Input::flag() const {
   if (!value().is_bool()) fail("must be true or false");
   return value_->get_bool();

@@ -45,6 +45,8 @@ public:
   std::optional<std::string> optional_identifier() const;
   /// Accepts up to 2,000 bytes, in one or more lines.
   std::string paragraphs() const;
+  /// Accepts an object of up to 8,192 bytes, and returns it as JSON text.
+  std::optional<std::string> optional_metadata() const;
   bool flag() const;
   std::int64_t integer(std::int64_t min, std::int64_t max) const;
   double number(double min, double max) const;

@@ -27,12 +27,22 @@ struct Route {
   /// fails, the requests are run again in smaller groups.
   std::vector<net::Response> (*handle_group)(const Calls&) = nullptr;
 
+  /// True for a route that makes or cancels payouts.
+  bool pays = false;
+
   /// Only the owner's key may manage API keys. Otherwise one person could create a second key, and
   /// give both approvals that an exception needs.
   store::Scope needed_scope() const {
     if (path.starts_with("/v1/api-keys")) return store::Scope::owner;
     if (method == "GET" || path == "/v1/session") return store::Scope::read_only;
+    if (pays) return store::Scope::payouts;
     return is_routine ? store::Scope::merchant : store::Scope::admin;
+  }
+
+  bool allows(store::Scope scope) const {
+    const bool is_about_payouts = pays || path.starts_with("/v1/payouts") ||
+                                  path.starts_with("/v1/hot-wallets") || path == "/v1/session";
+    return scope >= needed_scope() && (scope != store::Scope::payouts || is_about_payouts);
   }
 };
 
@@ -53,9 +63,11 @@ Routes endpoint_routes();
 Routes event_routes();
 Routes exception_routes();
 Routes gap_routes();
+Routes hot_wallet_routes();
 Routes key_routes();
 Routes metric_routes();
 Routes order_routes();
+Routes payout_routes();
 Routes provider_routes();
 Routes reconciliation_routes();
 Routes rescan_routes();

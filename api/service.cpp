@@ -24,11 +24,14 @@ net::Response all_well() {
 constexpr std::size_t max_signed_body_bytes = std::size_t{2} << 20U;
 
 void check_scope(const Route& route, store::Scope scope) {
+  if (route.allows(scope)) return;
   const store::Scope needed = route.needed_scope();
-  if (scope >= needed) return;
   if (needed == store::Scope::owner)
     throw Refusal(Refusal::Kind::forbidden, "forbidden",
                   "only the first key, DEPOSITD_ADMIN_KEY, manages keys");
+  if (scope >= needed)
+    throw Refusal(Refusal::Kind::forbidden, "forbidden",
+                  "a key of scope payouts reaches only payouts, refunds and hot wallets");
   throw Refusal(Refusal::Kind::forbidden, "forbidden",
                 "this takes a key of scope {}, and yours is {}", to_string(needed),
                 to_string(scope));

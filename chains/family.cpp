@@ -23,12 +23,12 @@ const Family& Family::for_network(std::string_view /*network*/) const {
   throw InputError("is only for Bitcoin");
 }
 
-std::unique_ptr<Sender> Family::open_sender(const Network& /*network*/, const SweepRules& /*rules*/,
+std::unique_ptr<Sender> Family::open_sender(const Network& /*network*/, const FeeRules& /*rules*/,
                                             Rpc& /*rpc*/) const {
   throw std::logic_error("the family cannot sweep");
 }
 
-void Family::sign(const Network& /*network*/, SweepStep& /*step*/, const Address& /*token*/,
+void Family::sign(const Network& /*network*/, SignedTx& /*step*/, const Address& /*token*/,
                   const SignDigest& /*sign_digest*/) const {
   throw std::logic_error("the family cannot sweep");
 }

@@ -156,12 +156,12 @@ public:
   // Only a family that can sweep implements `open_sender` and `sign`.
 
   /// All three arguments must outlive the sender.
-  virtual std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
+  virtual std::unique_ptr<Sender> open_sender(const Network& network, const FeeRules& rules,
                                               Rpc& rpc) const;
 
   /// Signs the step's transaction, and sets `tx_hash` and `signed_bytes` in the step. `token` is
   /// empty for the native coin.
-  virtual void sign(const Network& network, SweepStep& step, const Address& token,
+  virtual void sign(const Network& network, SignedTx& step, const Address& token,
                     const SignDigest& sign_digest) const;
 };
 

@@ -40,7 +40,8 @@ Address address_of_key(std::string_view key) {
 }
 
 std::string transfer_call(const Address& to, const Amount& amount) {
-  return std::string("\xa9\x05\x9c\xbb")
+  return from_hex(transfer_selector)
+      .value()
       .append(address_padding, '\0')
       .append(to.bytes())
       .append(bytes_of(amount.word()));
@@ -123,6 +124,17 @@ Transfers unconfigured_token_transfers(const std::vector<ContractLog>& logs,
                          .amount = Amount(word_of(to_hex(log.data)))});
   }
   return transfers;
+}
+
+Transfers all_transfers(const BlockContents& receipt, const Network& network) {
+  Transfers transfers = receipt.transfers;
+  transfers.append_range(unconfigured_token_transfers(receipt.logs, network));
+  return transfers;
+}
+
+bool may_freeze_recipients(const Network& network, const Address& contract) {
+  const Asset* const asset = find_asset(network.assets, contract);
+  return asset != nullptr && !contract.empty() && asset->symbol.starts_with("USDT");
 }
 
 }  // namespace depositd::token

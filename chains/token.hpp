@@ -17,6 +17,10 @@ constexpr std::string_view transfer_topic =
 constexpr std::string_view coin_emitter = "fffffffffffffffffffffffffffffffffffffffe";
 constexpr std::string_view decimals_selector = "313ce567";
 constexpr std::string_view balance_selector = "70a08231";
+constexpr std::string_view transfer_selector = "a9059cbb";
+/// This is the selector of isBlackListed(address). USDT lets a blacklisted address receive tokens,
+/// which are then frozen. So a payer must ask first.
+constexpr std::string_view blacklist_selector = "e47d6060";
 
 /// A log's fields, as undecoded text from the reply.
 struct Log {
@@ -71,5 +75,12 @@ Network with_all_tokens(Network network);
 /// are not configured.
 Transfers unconfigured_token_transfers(const std::vector<ContractLog>& logs,
                                        const Network& network);
+
+/// Takes a receipt that was decoded with `with_all_tokens`, and returns its transfers of every
+/// token.
+Transfers all_transfers(const BlockContents& receipt, const Network& network);
+
+/// Returns true if the token may have the function of `blacklist_selector`.
+bool may_freeze_recipients(const Network& network, const Address& contract);
 
 }  // namespace depositd::token

@@ -188,6 +188,7 @@ int restore(const ClientOptions& client, const os::Path& folder, std::uint32_t s
   Free pool addresses rest.
   {} open exceptions have `predates_restore`. Check that each was not settled since.
   An order that was paid since the backup waits in a `paid_before_restore` exception.
+  Payouts wait until the hot wallet is accounted for. Run `depositd payouts recover`.
   Imports, endpoints, providers and API keys are as they were then. Revoke keys again.
 Credits that are made again have their old event ids.
 )",

@@ -66,8 +66,19 @@ struct ReconcileOptions {
 
 struct SweepOptions {
   std::string chain;
-  std::optional<std::string> asset, address, min_amount;
+  std::optional<std::string> asset, address, min_amount, contract;
   bool is_dry_run = false;
+};
+
+struct PayoutOptions {
+  os::Path file;
+  /// The chain and the asset are for the rows that name none. Each may be empty.
+  std::string chain, asset;
+  /// A payout's id, or its merchant_payout_id.
+  std::string id;
+  std::string status;
+  /// Without this flag, `import` and `recover` only show what they would do.
+  bool is_confirmed = false;
 };
 
 struct KeyOptions {
@@ -91,6 +102,14 @@ int rescan(const ClientOptions& client, const RescanOptions& options);
 
 int reconcile(const ClientOptions& client, const ReconcileOptions& options);
 int sweep(const ClientOptions& client, const SweepOptions& options);
+
+/// The next three commands are in payouts.cpp. `action` is "approve", "cancel" or "release".
+int list_payouts(const ClientOptions& client, const PayoutOptions& options);
+int act_on_payout(const ClientOptions& client, const std::string& action,
+                  const PayoutOptions& options);
+int import_payouts(const ClientOptions& client, const PayoutOptions& options);
+
+int recover_payouts(const ClientOptions& client, const PayoutOptions& options);
 
 /// The next three commands are in keys.cpp.
 int create_key(const ClientOptions& client, const KeyOptions& options);

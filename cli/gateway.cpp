@@ -89,6 +89,8 @@ void Gateway::start(api::Sandbox* sandbox) {
                                                   lease_connection_.emplace(store_url_, 1),
                                                   std::bind_front(&Gateway::take_keys, this)});
   if (signer_) services.signer = &*signer_;
+  if (signer_)
+    services.payout_signer = &payout_signer_.emplace(signer_->keystore(), config_.data_dir);
   pipeline_ = std::make_unique<Pipeline>(services);
 
   api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));

@@ -4,6 +4,7 @@
 
 #include "api/service.hpp"
 #include "keys/credentials.hpp"
+#include "keys/payout_signer.hpp"
 #include "keys/sweep_signer.hpp"
 #include "net/client.hpp"
 #include "store/private_server.hpp"
@@ -33,6 +34,7 @@ private:
   Credentials credentials_;
   const SecretBox& secrets_ = credentials_.master_keys;
   std::optional<SweepSigner> signer_;
+  std::optional<PayoutSigner> payout_signer_;
   api::Keyring keyring_{credentials_.admin_key, secrets_, config_.rate_limit};
 
   std::optional<store::PrivateServer> private_server_;

@@ -45,7 +45,7 @@ void print_columns(const std::vector<api::ColumnMapping>& columns) {
 int import_file(const ClientOptions& client, const ImportOptions& options) {
   const Config config = Config::load(client.config_file);
   api::ImportDefaults defaults;
-  if (!options.mode.empty()) defaults.mode = parse_enum<AddressMode>(options.mode);
+  if (!options.mode.empty()) defaults.mode = parse_address_mode(options.mode);
   if (!options.chain.empty()) defaults.chain = &config.chain(options.chain);
   const std::string text = os::read_file(options.file, max_list_bytes);
   const api::ImportList list = lower_case(options.file.extension().string()) == ".json"

@@ -26,6 +26,7 @@ public:
     add_keys();
     add_wallet();
     add_sweeps();
+    add_payouts();
     add_examples();
   }
 
@@ -163,7 +164,7 @@ private:
     CLI::App& create = client_command(keys, "create", "Make a key, and print it once",
                                       [this] { return cli::create_key(client_, key_); });
     create.add_option("name", key_.name, "Of the person or service")->required();
-    create.add_option("--scope", key_.scope, "read_only, merchant (the default) or admin");
+    create.add_option("--scope", key_.scope, "read_only, merchant (the default), payouts or admin");
     create.add_flag("--signing", key_.is_signing, "It signs requests, and is never sent");
     create.add_option("--networks", key_.networks, "Where it may be used from, such as 10.0.0.0/8")
         ->delimiter(',');
@@ -204,9 +205,42 @@ private:
     sweep.add_option("--asset", sweep_.asset, "Just one");
     sweep.add_option("--address", sweep_.address, "Just one, whatever it holds");
     sweep.add_option("--min-amount", sweep_.min_amount, "In place of the config's; needs --asset");
+    sweep.add_option("--contract", sweep_.contract,
+                     "A token that is not configured; needs --address");
     sweep.add_flag("--dry-run", sweep_.is_dry_run, "Show each step and its cost, and sign nothing");
-    configured(app_, "sweeper", "Run only the sweeper, apart from the gateway",
+    configured(app_, "sweeper", "Run only sweeps and payouts, apart from the gateway",
                [this] { return cli::run_sweeper(client_.config_file); });
+  }
+
+  void add_payouts() {
+    CLI::App& payouts = group("payouts", "Pay withdrawals from the hot wallet");
+    CLI::App& list = client_command(payouts, "list", "Show the hot wallets and the latest payouts",
+                                    [this] { return cli::list_payouts(client_, payout_); });
+    list.add_option("--status", payout_.status, "Only these, such as pending_approval");
+    for (const auto& [action, summary] :
+         {std::pair("approve", "Approve a payout that another key asked for"),
+          std::pair("cancel", "Cancel a payout that is not signed"),
+          std::pair("release", "Let a payout go on that a restore holds")}) {
+      client_command(payouts, action, summary,
+                     [this, action] { return cli::act_on_payout(client_, action, payout_); })
+          .add_option("id", payout_.id, "The payout's id, or its merchant_payout_id")
+          ->required();
+    }
+    CLI::App& load = client_command(payouts, "import", "Check a list of payouts, and send it",
+                                    [this] { return cli::import_payouts(client_, payout_); });
+    load.add_option("file", payout_.file, "CSV with merchant_payout_id, to_address and amount")
+        ->required();
+    CLI::App& recover =
+        client_command(payouts, "recover", "Account for what left the hot wallet since a backup",
+                       [this] { return cli::recover_payouts(client_, payout_); });
+    recover.add_option("--ledger", payout_.file,
+                       "CSV of your ledger's open and recently paid payouts");
+    for (CLI::App* const added : {&load, &recover}) {
+      added->add_option("--chain", payout_.chain, "For rows that name none");
+      added->add_option("--asset", payout_.asset, "For rows that name none");
+      added->add_flag("--yes", payout_.is_confirmed,
+                      "Do it; without this flag, only show what would be done");
+    }
   }
 
   void add_examples() {
@@ -219,6 +253,7 @@ private:
         {"keys", "keys create finance --scope read_only"},
         {"wallet", "wallet create --keystore keystore.json"},
         {"sweep", "sweep tron --asset USDT --min-amount 50 --dry-run"},
+        {"payouts", "payouts import withdrawals.csv --chain tron --asset USDT"},
         {"backup", "backup backups/2027-01-02"},
         {"restore", "restore backups/2027-01-02"},
     };
@@ -247,6 +282,7 @@ private:
   cli::KeyOptions key_;
   std::string keystore_;
   cli::SweepOptions sweep_;
+  cli::PayoutOptions payout_;
 };
 
 }  // namespace

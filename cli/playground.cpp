@@ -19,8 +19,11 @@ webhooks.allow_networks = ["127.0.0.1"]
 keystore.path = "keystore.json"
 )";
 
-/// Only TRON has sweeps here, because only its simulated node accepts transactions.
-constexpr std::string_view tron_sweep = R"(sweep = {{ to = "{}", min_amount = {{ USDT = "10" }} }}
+constexpr std::string_view sending_tables =
+    R"(sweep = {{ to = "{0}", min_amount = {{ {1} = "10" }} }}
+payouts.max_amount = {{ {1} = "5000" }}
+payouts.daily_limit = {{ {1} = "50000" }}
+payouts.approval_above = {{ {1} = "1000" }}
 )";
 
 /// The presets that the sandbox simulates, with their assets.
@@ -61,12 +64,21 @@ Playground::Playground(const os::Path& data_dir, std::uint16_t port, const Secre
     Simulation& simulation =
         simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
     text += table_for(name, simulation.server.url());
-    if (name != "tron") continue;
     const Family& family = *simulation.network.family;
-    text +=
-        std::format(tron_sweep, family.format_address(Address(random_bytes(token::address_size))));
+    const Traits traits = family.traits();
+    if (!traits.can_sweep) continue;
+    const Asset& token = simulation.network.assets.front();
+    text += std::format(sending_tables,
+                        family.format_address(Address(random_bytes(token::address_size))),
+                        token.symbol);
+    const Amount coins = Amount::parse("5000", traits.native_decimals);
+    simulation.chain.pay({keystore.gas_wallet(family), coins});
+    simulation.chain.pay({keystore.hot_wallet(family), coins});
     simulation.chain.pay(
-        {keystore.gas_wallet(family), Amount::parse("5000", family.traits().native_decimals)});
+        {keystore.hot_wallet(family), Amount::parse("100000", token.decimals), token.contract});
+    // The scan starts after these payments, so they do not show among the deposits.
+    simulation.chain.mine();
+    simulation.chain.finalize();
   }
   config_ = Config::parse(text, data_dir / "sandbox.toml");
 }

@@ -86,6 +86,9 @@ Or paste these into another terminal:
   #   {3}
   curl {0}/v1/sandbox/pay -H "$auth" --json '{4}'
 
+  # Pay a withdrawal from the hot wallet.
+  curl {0}/v1/payouts -H "$auth" --json '{{"merchant_payout_id":"w-1","chain":"tron","asset":"USDT","amount":"25","to_address":"TQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio"}}'
+
   # List the deposits.
   curl {0}/v1/deposits -H "$auth"
 

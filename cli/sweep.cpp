@@ -54,6 +54,7 @@ int sweep(const ClientOptions& client, const SweepOptions& options) {
                                                 .add("asset", options.asset)
                                                 .add("address", options.address)
                                                 .add("min_amount", options.min_amount)
+                                                .add("contract", options.contract)
                                                 .put("dry_run", options.is_dry_run)
                                                 .take());
   const std::string list = std::format("/v1/sweeps?batch={}&", text_at(reply, "/batch"));

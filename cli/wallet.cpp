@@ -51,6 +51,8 @@ void write_keystore(const WalletPaths& place, const Secret& phrase) {
     std::println(stderr, "{}: the first address is {}, and the gas wallet {}", family->name(),
                  family->format_address(first),
                  family->format_address(keystore.gas_wallet(*family)));
+    std::println(stderr, "{}: the hot wallet for payouts is {}", family->name(),
+                 family->format_address(keystore.hot_wallet(*family)));
   }
 }
 
@@ -119,16 +121,22 @@ int show_xpubs(const WalletOptions& options) {
     const std::string path = std::format("m/{}'/{}'/0'", purpose, coin);
     const std::string gas_wallet =
         traits.can_sweep ? family->format_address(keystore.gas_wallet(*family)) : "";
+    const std::string hot_wallet =
+        traits.can_sweep ? family->format_address(keystore.hot_wallet(*family)) : "";
     all.put(family->name(), Fields()
                                 .add("xpub", xpub)
                                 .add("path", path)
                                 .put("gas_wallet", text_or_null(gas_wallet))
+                                .put("hot_wallet", text_or_null(hot_wallet))
                                 .take());
 
     tables += std::format("\n[wallets.{}]  # {}\nxpub = \"{}\"\n", family->name(), path, xpub);
     if (!script.empty()) tables += std::format("script = \"{}\"\n", script);
     if (traits.can_sweep)
-      tables += std::format("# In each chain's sweep table: gas_wallet = \"{}\"\n", gas_wallet);
+      tables += std::format(
+          "# In each chain's sweep table: gas_wallet = \"{}\"\n# Payouts come from the hot wallet, "
+          "{}.\n",
+          gas_wallet, hot_wallet);
   }
   std::print("{}", options.as_json ? boost::json::serialize(all.take()) + '\n' : tables.substr(1));
   return 0;

@@ -17,6 +17,7 @@ pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx<7 libpq)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(qrcodegen REQUIRED IMPORTED_TARGET qrcodegencpp)
 pkg_check_modules(secp256k1 REQUIRED IMPORTED_TARGET libsecp256k1)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 find_library(CAF_CORE caf_core REQUIRED)
 add_library(caf INTERFACE)

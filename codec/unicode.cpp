@@ -25,6 +25,7 @@ UChar32 take_character(std::string_view& text) {
   const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t used = 0;
   UChar32 character = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the increment is inside ICU's macro.
   U8_NEXT_OR_FFFD(text, used, size, character);
   text.remove_prefix(used);
   return character;

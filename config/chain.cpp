@@ -6,6 +6,7 @@
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "config/assets.hpp"
+#include "config/payouts.hpp"
 #include "config/sweep.hpp"
 
 namespace depositd {
@@ -161,7 +162,8 @@ std::vector<std::string_view> chain_keys(const Family& family) {
                                         "family",        "network",
                                         "native",        "native_logs",
                                         "block_time",    "sweep",
-                                        "explorer",      "top_up_below"};
+                                        "explorer",      "top_up_below",
+                                        "payouts"};
   const Traits traits = family.traits();
   keys.push_back(traits.identity_key);
   if (traits.has_tokens) keys.emplace_back("tokens");
@@ -234,6 +236,11 @@ ChainConfig read_chain(const Setting& chain, const os::Path& folder) {
     config.sweep = read_sweep(chain, preset, config);
     if (!config.sweep->gas_wallet.empty())
       config.rules.own_senders.push_back(config.sweep->gas_wallet);
+  }
+  if (chain["payouts"]) {
+    config.payouts = read_payouts(chain, preset, config);
+    // Only a read of whole blocks is sure to show what leaves the hot wallet.
+    config.scan = ScanBy::blocks;
   }
   return config;
 }

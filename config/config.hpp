@@ -10,6 +10,7 @@
 
 #include "chains/family.hpp"
 #include "config/lookahead.hpp"
+#include "core/outgoing/payout.hpp"
 #include "keys/xpub.hpp"
 #include "net/http.hpp"
 #include "net/server.hpp"
@@ -74,6 +75,7 @@ struct ChainConfig {
   std::optional<BlockHeight> start_block;
   bool watches_mempool = false;
   std::optional<SweepRules> sweep;
+  std::optional<PayoutRules> payouts;
   /// The URL of a transaction's page in a block explorer, with `{}` in place of the hash.
   std::optional<std::string> explorer;
   /// False if other processes scan the chain, and this process only serves the API for it.

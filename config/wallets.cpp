@@ -111,6 +111,17 @@ void adopt_gas_wallet(ChainConfig& chain, const Address& gas_wallet) {
   chain.sweep->gas_wallet = gas_wallet;
 }
 
+void adopt_hot_wallet(ChainConfig& chain, const Keystore& keystore) {
+  PayoutRules& rules = chain.payouts.value();
+  rules.gas_wallet = keystore.hot_wallet(chain.family());
+  rules.sweep_gas_wallet = keystore.gas_wallet(chain.family());
+  if (!chain.sweep) return;
+  chain.sweep->hot_wallet = rules.hot_wallet();
+  for (const auto& [contract, limits] : rules.limits) {
+    if (limits.keep) chain.sweep->keep[contract] = *limits.keep;
+  }
+}
+
 }  // namespace
 
 void read_wallets(const Setting& tables, Config& config) {
@@ -125,6 +136,7 @@ void adopt_keystore(Config& config, const Keystore& keystore) {
     const Family& family = chain.family();
     if (family.traits().account_path) adopt_account(config, family, keystore);
     if (family.traits().can_sweep) adopt_gas_wallet(chain, keystore.gas_wallet(family));
+    if (chain.payouts) adopt_hot_wallet(chain, keystore);
   }
   reserve_treasuries(config);
 }

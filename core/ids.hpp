@@ -82,6 +82,9 @@ struct LogPrefix {
 struct OrderPrefix {
   static constexpr std::string_view text = "po_";
 };
+struct PayoutPrefix {
+  static constexpr std::string_view text = "payout_";
+};
 struct ProviderPrefix {
   static constexpr std::string_view text = "prov_";
 };
@@ -114,6 +117,7 @@ using ExceptionId = RecordId<ExceptionPrefix>;
 using KeyId = RecordId<KeyPrefix>;
 using LogId = RecordId<LogPrefix>;
 using OrderId = RecordId<OrderPrefix>;
+using PayoutId = RecordId<PayoutPrefix>;
 using ProviderId = RecordId<ProviderPrefix>;
 using ReportId = RecordId<ReportPrefix>;
 using ContractEventId = RecordId<ContractEventPrefix>;

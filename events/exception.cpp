@@ -13,6 +13,7 @@ JsonObject step_json(const ExceptionStep& step) {
       .add("by", step.actor)
       .add("note", step.note)
       .add("user_id", step.user_id);
+  if (step.action == Action::refund) return fields.add("to_address", step.reference).take();
   if (step.action != Action::refunded) return fields.add("reference", step.reference).take();
   return fields.add("tx_hash", step.reference)
       .put("verified", step.is_verified.value_or(false))

@@ -1,4 +1,5 @@
-depositd_module(keys PUBLIC chains os PRIVATE Boost::json OpenSSL::Crypto PkgConfig::secp256k1)
+depositd_module(keys PUBLIC chains os PRIVATE Boost::json OpenSSL::Crypto PkgConfig::secp256k1
+                PkgConfig::sqlite)
 
 # Another list would make phrases that no other wallet restores.
 file(SHA256 "${BIP39_WORDS}" words_hash)

@@ -82,6 +82,10 @@ PrivateKey Keystore::gas_key(const Family& family) const {
   return account(family, 1).child(0).child(0).key();
 }
 
+PrivateKey Keystore::hot_key(const Family& family) const {
+  return account(family, 2).child(0).child(0).key();
+}
+
 std::optional<PrivateKey> Keystore::key_of(const Family& family, const Address& address,
                                            std::optional<std::uint32_t> index) const {
   if (index && *index < Xprv::hardened) {

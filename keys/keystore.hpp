@@ -32,6 +32,9 @@ public:
   /// The gas wallet uses the first key of account 1.
   PrivateKey gas_key(const Family& family) const;
   Address gas_wallet(const Family& family) const { return address_of(gas_key(family)); }
+  /// The hot wallet uses the first key of account 2.
+  PrivateKey hot_key(const Family& family) const;
+  Address hot_wallet(const Family& family) const { return address_of(hot_key(family)); }
 
   /// Returns the private key of `address`, or nothing. `index` is only a hint: a wrong index never
   /// returns the key of another address.

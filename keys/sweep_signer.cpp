@@ -82,20 +82,24 @@ std::optional<std::string> SweepSigner::reason_to_wait(const Network& network,
   return std::nullopt;
 }
 
-SweepStep SweepSigner::sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
-                            const UnsignedTx& unsigned_tx, Time now) {
+SignedTx SweepSigner::sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
+                           const UnsignedTx& unsigned_tx, Time now) {
   const std::scoped_lock lock(mutex_);
   const Family& family = *network.family;
   const std::optional<PrivateKey> own =
       keystore_.key_of(family, sweep.address, sweep.derivation_index);
   if (!own) throw std::runtime_error("the keystore has no key for the address");
-  if (find_asset(network.assets, sweep.contract) == nullptr)
+  if (!sweep.is_foreign && find_asset(network.assets, sweep.contract) == nullptr)
     throw std::runtime_error("the asset is not configured");
+  if (sweep.address == rules.hot_wallet || unsigned_tx.kind == StepKind::filler)
+    throw std::runtime_error("the hot wallet's key signs only payouts");
+  if (!sweep.destination.empty() && !rules.may_send_to(sweep.destination, sweep.contract))
+    throw std::runtime_error("a sweep goes only to sweep.to or to the hot wallet");
   DailyGasSpend gas_spend = current_gas_spend(gas_spend_file(network), now);
   if (const auto reason = gas_spend.admit(unsigned_tx, rules, now))
     throw std::runtime_error(*reason);
 
-  SweepStep step = with_parties(unsigned_tx, sweep, rules);
+  SignedTx step = with_parties(unsigned_tx, sweep, rules);
   const PrivateKey key = unsigned_tx.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
   const Address token = unsigned_tx.is_from_gas_wallet() ? Address() : sweep.contract;
   write_gas_spend(gas_spend_file(network), gas_spend);
@@ -109,9 +113,10 @@ os::Path SweepSigner::gas_spend_file(const Network& network) const {
   return data_dir_ / std::format("gas-{}-{}", network.family->name(), network.identity);
 }
 
-SweepStep with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules) {
+SignedTx with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules) {
   if (unsigned_tx.is_from_gas_wallet()) return {unsigned_tx, rules.gas_wallet, sweep.address};
-  return {unsigned_tx, sweep.address, rules.treasury};
+  return {unsigned_tx, sweep.address,
+          sweep.destination.empty() ? rules.treasury : sweep.destination};
 }
 
 }  // namespace depositd

@@ -10,10 +10,10 @@
 
 namespace depositd {
 
-/// The only code that signs transactions. The signer takes recipients and caps from the config. It
+/// The only code that signs for sweeps. The signer takes recipients and caps from the config. It
 /// trusts no other input, because someone else may control the store or the providers.
 ///
-/// - A transfer goes to the treasury, and moves a configured asset.
+/// - A transfer goes to the treasury, or to the hot wallet if `keep` lists its asset.
 /// - Every other transaction goes to an address whose key the signer has just opened.
 /// - The day's gas is counted in a separate file, before each signature.
 ///
@@ -33,8 +33,8 @@ public:
                                             const std::vector<UnsignedTx>& unsigned_txs, Time now);
 
   /// Throws if the signer is not allowed to sign the transaction.
-  SweepStep sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
-                 const UnsignedTx& unsigned_tx, Time now);
+  SignedTx sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
+                const UnsignedTx& unsigned_tx, Time now);
 
   /// Use this method only at the start, before any other thread has the signer.
   const Keystore& keystore() const { return keystore_; }
@@ -51,6 +51,6 @@ private:
 };
 
 /// Returns a step that has the transaction's sender and recipient, and is not signed yet.
-SweepStep with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
+SignedTx with_parties(const UnsignedTx& unsigned_tx, const Sweep& sweep, const SweepRules& rules);
 
 }  // namespace depositd

@@ -54,14 +54,15 @@ void Chain::mine(BlockCount count) {
     const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
     const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
     std::erase_if(pending_, [&](const Payment& one) { return one.valid_until < slot + slip; });
-    mined_[head_] = std::make_shared<Block>(
-        Block{{head_, make_hash(head_, serial_)},
-              parent->id.hash,
-              slot + slip,
-              is_skipped(head_) ? std::vector<Payment>() : std::exchange(pending_, {}),
-              is_skipped(head_),
-              parent->skipped_count + (is_skipped(head_) ? 1 : 0),
-              logs_coins_});
+    mined_[head_] =
+        std::make_shared<Block>(Block{{head_, make_hash(head_, serial_)},
+                                      parent->id.hash,
+                                      slot + slip,
+                                      is_skipped(head_) ? std::vector<Payment>() : take_minable(),
+                                      is_skipped(head_),
+                                      parent->skipped_count + (is_skipped(head_) ? 1 : 0),
+                                      logs_coins_,
+                                      base_fee_});
   }
   const BlockHeight deep = head_ - settings_.finality_lag;
   finalized_ = std::max(finalized_, is_skipped(deep) ? deep + 1 : deep);
@@ -70,6 +71,34 @@ void Chain::mine(BlockCount count) {
 void Chain::start_logging_coins() {
   const std::scoped_lock lock(mutex_);
   logs_coins_ = true;
+}
+
+void Chain::set_base_fee(std::int64_t base_fee) {
+  const std::scoped_lock lock(mutex_);
+  base_fee_ = base_fee;
+}
+
+std::vector<Payment> Chain::take_minable() {
+  if (std::ranges::none_of(pending_, [](const Payment& one) { return one.nonce.has_value(); }))
+    return std::exchange(pending_, {});
+  std::map<Address, std::int64_t> counts;
+  for (const auto& [height, block] : mined_) {
+    for (const Payment& payment : block->payments) {
+      ++counts[payment.from];
+    }
+  }
+  std::ranges::stable_sort(pending_, {}, &Payment::nonce);
+  std::vector<Payment> taken;
+  for (Payment& payment : std::exchange(pending_, {})) {
+    std::int64_t& count = counts[payment.from];
+    if (!payment.nonce || (payment.nonce == count && payment.price >= base_fee_)) {
+      ++count;
+      taken.push_back(payment);
+    } else if (payment.nonce >= count) {
+      pending_.push_back(payment);
+    }
+  }
+  return taken;
 }
 
 std::vector<Payment> Chain::roll_back(BlockCount depth) {
@@ -173,6 +202,15 @@ Amount Chain::balance(const Holding& holding, BlockHeight height) const {
     }
   }
   return sum.is_negative() ? Amount() : Amount::parse(sum.to_string());
+}
+
+std::int64_t Chain::count_sent(const Address& address, BlockHeight height) const {
+  std::int64_t count = 0;
+  for (const auto& block : blocks_with(address)) {
+    if (block->id.height <= height)
+      count += std::ranges::count(block->payments, address, &Payment::from);
+  }
+  return count;
 }
 
 std::shared_ptr<const Block> Chain::locked_at(BlockHeight height) const {

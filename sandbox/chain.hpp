@@ -35,6 +35,10 @@ struct Payment {
   /// No block after this time includes the payment.
   Time valid_until = Time::max();
   bool lacks_energy = false;
+  /// A signed EVM transaction waits until its nonce is next and its price reaches the base fee.
+  std::optional<std::int64_t> nonce;
+  std::int64_t price = 0;
+  std::int64_t tip = 0;
 };
 
 struct Block {
@@ -48,6 +52,7 @@ struct Block {
   BlockCount skipped_count = 0;
   /// True if each move of the native coin is logged, as under EIP-7708.
   bool logs_coins = false;
+  std::int64_t base_fee = 0;
 };
 
 /// A simulated chain of any family. This class is thread-safe.
@@ -77,6 +82,8 @@ public:
   void mine(BlockCount count = 1);
   /// The blocks that are mined from now on follow EIP-7708.
   void start_logging_coins();
+  /// Sets the base fee of the blocks that are mined from now on.
+  void set_base_fee(std::int64_t base_fee);
   /// Mines until every block so far is final.
   void finalize() { mine(settings_.finality_lag); }
   /// Removes the newest blocks, and returns the payments that were in them.
@@ -100,8 +107,12 @@ public:
   /// Returns what the address has received minus what it has paid, up to the block at `height`.
   Amount balance(const Holding& holding, BlockHeight height) const;
 
+  /// Returns the number of the address's payments up to the block at `height`.
+  std::int64_t count_sent(const Address& address, BlockHeight height) const;
+
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;
+  std::vector<Payment> take_minable();
   /// Returns the blocks in which the address pays or is paid. The list may include other blocks
   /// too.
   std::vector<std::shared_ptr<const Block>> blocks_with(const Address& address) const;
@@ -113,6 +124,7 @@ private:
   std::map<BlockHeight, std::shared_ptr<const Block>> mined_;
   std::vector<Payment> pending_;
   bool logs_coins_ = false;
+  std::int64_t base_fee_ = 0;
   /// The blocks up to `indexed_` in which each address pays or is paid.
   mutable std::unordered_map<Address, std::set<BlockHeight>> heights_;
   mutable BlockHeight indexed_;

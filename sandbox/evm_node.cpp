@@ -84,7 +84,20 @@ std::string EvmNode::result(std::string_view method, const boost::json::array& p
     return block ? wire_.receipts(*block) : "null";
   }
   if (method.starts_with("debug_") && settings_.has_traces) return trace(method, params.at(0));
+  if (auto reply = sending(method, params)) return *reply;
   throw no_such_method();
+}
+
+std::optional<std::string> EvmNode::sending(std::string_view method,
+                                            const boost::json::array& params) const {
+  if (method == "eth_maxPriorityFeePerGas") return R"("0x3b9aca00")";
+  if (method == "eth_sendRawTransaction")
+    return std::format(R"("0x{}")", hex(pool_.broadcast(bytes_in(params.at(0)))));
+  if (method != "eth_estimateGas") return std::nullopt;
+  const boost::json::value& call = params.at(0);
+  return std::format(R"("0x{:x}")",
+                     pool_.estimate(Address(bytes_in(call.at("from"))),
+                                    Address(bytes_in(call.at("to"))), bytes_in(call.at("data"))));
 }
 
 std::string EvmNode::trace(std::string_view method, const boost::json::value& subject) const {
@@ -101,14 +114,10 @@ std::string EvmNode::trace(std::string_view method, const boost::json::value& su
 
 std::string EvmNode::nonce(const boost::json::array& params) const {
   const Address sender(bytes_in(params.at(0)));
+  if (params.at(1) == "pending") return std::format(R"("0x{:x}")", pool_.pending_count(sender));
   const auto last = block_named(params.at(1));
   if (!last) throw RpcFailure(-32000, "header not found");
-  std::int64_t count = 0;
-  for (const auto& block : chain_.blocks_with_payments()) {
-    if (block->id.height <= last->id.height)
-      count += std::ranges::count(block->payments, sender, &Payment::from);
-  }
-  return std::format(R"("0x{:x}")", count);
+  return std::format(R"("0x{:x}")", chain_.count_sent(sender, last->id.height));
 }
 
 /// Answers a request for a native balance, a token balance, or a token's decimals.
@@ -119,6 +128,10 @@ std::string EvmNode::state(const boost::json::array& params) const {
   } else {
     const std::string data = to_hex(bytes_in(params[0].at("data")));
     if (data == token::decimals_selector) return std::format(R"("0x{:064x}")", settings_.decimals);
+    // The simulated token has no blacklist, and the chain has no oracle for data fees.
+    if (!data.starts_with(token::balance_selector))
+      return data.starts_with(token::transfer_selector) ? std::format(R"("0x{:064x}")", 1)
+                                                        : R"("0x")";
     holding = {token::address_in(data.substr(token::balance_selector.size())),
                Address(bytes_in(params[0].at("to")))};
   }

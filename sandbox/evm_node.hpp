@@ -4,6 +4,7 @@
 
 #include <boost/json/value.hpp>
 
+#include "sandbox/evm_pool.hpp"
 #include "sandbox/evm_wire.hpp"
 #include "sandbox/rpc_node.hpp"
 
@@ -22,10 +23,13 @@ public:
     std::size_t max_logs = 10'000;
   };
 
-  EvmNode(const Chain& chain, const Settings& settings) : chain_(chain), settings_(settings) {}
+  EvmNode(Chain& chain, const Settings& settings)
+      : chain_(chain), settings_(settings), pool_(chain, settings.chain_id) {}
 
 private:
   std::string result(std::string_view method, const boost::json::array& params) const override;
+  std::optional<std::string> sending(std::string_view method,
+                                     const boost::json::array& params) const;
   std::string trace(std::string_view method, const boost::json::value& subject) const;
   std::string nonce(const boost::json::array& params) const;
   std::string state(const boost::json::array& params) const;
@@ -34,6 +38,7 @@ private:
 
   const Chain& chain_;
   Settings settings_;
+  EvmPool pool_;
   evm::Wire wire_{settings_.native_logs, settings_.has_log_times};
 };
 

@@ -41,7 +41,7 @@ std::optional<Log> Wire::log_of(const Block& block, const Payment& payment) cons
   static const Word log_transfer =
       token::word_of("e6497e3ee548a3372136af2fcb0696db31fc6cf20260707645068bd3fe97f3c4");
   static const Address system = token::address_of("0000000000000000000000000000000000001010");
-  if (payment.fails) return std::nullopt;
+  if (payment.fails || (payment.nonce && payment.amount.is_zero())) return std::nullopt;
   const Word from = as_word(payment.from);
   const Word to = as_word(payment.to);
   if (!payment.contract.empty()) return Log{payment.contract, {transfer, from, to}, 3};
@@ -69,8 +69,13 @@ std::string Wire::receipt(const Block& block, std::size_t place) const {
   const Payment& payment = block.payments[place];
   std::string logs;
   if (const auto log = log_of(block, payment)) append_log(logs, block, place, *log);
-  return std::format(R"({{{},"logs":[{}],"status":"0x{}"}})", place_fields(block, place), logs,
-                     payment.fails ? 0 : 1);
+  // The chain knows only the whole fee, so the receipt shows it as one flat charge.
+  const std::string fee =
+      payment.nonce ? std::format(R"(,"gasUsed":"0x1","effectiveGasPrice":"0x0","l1Fee":"{}")",
+                                  quantity(payment.fee))
+                    : "";
+  return std::format(R"({{{}{},"logs":[{}],"status":"0x{}"}})", place_fields(block, place), fee,
+                     logs, payment.fails ? 0 : 1);
 }
 
 std::string Wire::block(const Block& block, bool with_transactions) const {
@@ -89,11 +94,14 @@ std::string Wire::block(const Block& block, bool with_transactions) const {
   }
   const std::string transactions = list_of(block, [&](std::size_t place) {
     const Payment& payment = block.payments[place];
-    const std::string hash = std::format(R"("0x{}")", hex(payment.tx_hash));
-    return with_transactions ? outer_call(payment, R"(,"hash":)" + hash) : hash;
+    std::string hash = std::format(R"("0x{}")", hex(payment.tx_hash));
+    if (!with_transactions) return hash;
+    return outer_call(
+        payment, std::format(R"(,"hash":{},"nonce":"0x{:x}")", hash, payment.nonce.value_or(0)));
   });
   return std::format(
-      R"({{{}"hash":"0x{}","logsBloom":"0x{}","number":"0x{:x}","parentHash":"0x{}","timestamp":"0x{:x}","transactions":{}}})",
+      R"({{"baseFeePerGas":"0x{:x}",{}"hash":"0x{}","logsBloom":"0x{}","number":"0x{:x}","parentHash":"0x{}","timestamp":"0x{:x}","transactions":{}}})",
+      block.base_fee,
       block.logs_coins ? std::format(R"("blockAccessListHash":"0x{:064}",)", 0) : "",
       hex(block.id.hash), to_hex(bloom.bytes()), block.id.height.value, hex(block.parent),
       unix_seconds(block.time), transactions);

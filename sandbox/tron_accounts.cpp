@@ -114,6 +114,13 @@ std::string TronAccounts::simulate(const Address& owner, const Address& token,
       R"({{"result":{{"result":true}},"energy_used":64285,"constant_result":["{:064}"]}})", 0);
 }
 
+std::string TronAccounts::is_blacklisted(const Address& account) const {
+  const std::scoped_lock lock(mutex_);
+  return std::format(
+      R"({{"result":{{"result":true}},"energy_used":893,"constant_result":["{:064}"]}})",
+      blacklist_.count(account));
+}
+
 std::string TronAccounts::broadcast(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
   try {

@@ -32,6 +32,7 @@ public:
   std::string resources(const Address& account) const;
   std::string free_stake(const Address& owner) const;
   std::string simulate(const Address& owner, const Address& token, std::string_view data) const;
+  std::string is_blacklisted(const Address& account) const;
   std::string broadcast(std::string_view bytes);
 
 private:

@@ -161,6 +161,9 @@ std::optional<std::string> TronNode::sending(std::string_view method,
   if (method == "getcandelegatedmaxsize")
     return accounts_.free_stake(account_in(arguments, "owner_address"));
   if (method == "broadcasthex") return accounts_.broadcast(bytes("transaction"));
+  const boost::json::value* const selector = arguments.if_contains("function_selector");
+  if (selector != nullptr && *selector == "isBlackListed(address)")
+    return accounts_.is_blacklisted(token::address_in(arguments.at("parameter").as_string()));
   if (method != "triggerconstantcontract" || !arguments.contains("data")) return std::nullopt;
   return accounts_.simulate(account_in(arguments, "owner_address"),
                             account_in(arguments, "contract_address"), bytes("data"));

@@ -94,7 +94,7 @@ auto read_first(Rows rows, Read read) {
 }
 
 /// The kinds of PostgreSQL advisory lock that depositd takes.
-enum class Lock { schema = 1, serving, lease, imports, addresses, events, master_key };
+enum class Lock { schema = 1, serving, lease, imports, addresses, events, master_key, payouts };
 
 /// Returns the SQL for the two arguments of an advisory lock function. `name` is an SQL expression
 /// whose value is the lock's name.

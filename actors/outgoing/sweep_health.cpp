@@ -41,7 +41,7 @@ void SweepHealth::see_round(const std::vector<Sweep>& sweeps, Time began_at) {
   });
   oldest_pending_.reset();
   for (const Sweep& sweep : sweeps) {
-    for (const SweepStep* step : awaited_steps(sweep)) {
+    for (const SignedTx* step : awaited(sweep.steps)) {
       oldest_pending_ = std::min(oldest_pending_.value_or(step->signed_at), step->signed_at);
     }
   }

@@ -8,24 +8,11 @@
 namespace depositd {
 namespace {
 
-/// Returns the transfers that a successful step made. A token contract can return false or nothing,
-/// so only its log shows that money has moved. Without that log, the step is marked as failed.
-Transfers verify_transfer(const Sweep& sweep, const SweepStep& step, ObservedTx& observed) {
-  const BlockId block{observed.tx_outcome.block.value()};
-  if (sweep.contract.empty())
-    return {Transfer{.block = block,
-                     .tx_hash = step.tx_hash,
-                     .from = step.from,
-                     .to = step.to,
-                     .amount = step.amount}};
-
-  Transfers sent;
-  for (Transfer transfer : observed.transfers) {
-    transfer.block = block;
-    transfer.tx_hash = step.tx_hash;
-    if (transfer.from == step.from && transfer.contract == sweep.contract && moves_money(transfer))
-      sent.push_back(transfer);
-  }
+/// Returns the transfers that a successful step made. If no money reached the recipient, the step
+/// is marked as failed.
+Transfers verify_transfer(const Sweep& sweep, const SignedTx& step, ObservedTx& observed) {
+  Transfers sent =
+      moved_by(step, observed.tx_outcome.block.value(), sweep.contract, observed.transfers);
   if (std::ranges::count(sent, step.to, &Transfer::to) == 0) {
     observed.tx_outcome.state = StepState::failed;
     observed.tx_outcome.failure = "the token moved nothing to the treasury";
@@ -39,10 +26,10 @@ SweepRound::SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>
                        const SweepRules& rules, const PendingSweeps& pending_work)
     : sender_(sender), each_provider_(each_provider), rules_(rules), pending_work_(pending_work) {
   for (const Sweep& sweep : pending_work.sweeps) {
-    for (const SweepStep* step : awaited_steps(sweep)) {
-      promised_ = promised_ + step->gas_wallet_cost();
+    for (const SignedTx* step : awaited(sweep.steps)) {
+      count(sweep, *step);
     }
-    for (const SweepStep& step : sweep.steps) {
+    for (const SignedTx& step : sweep.steps) {
       if (step.is_open() && step.parameters.nonce)
         nonces_.emplace(step.from, *step.parameters.nonce);
     }
@@ -59,7 +46,7 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
   if (!needs_polling(sweep, fee_market_.finalized.id.height)) co_return update;
 
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
-    const SweepStep& step = update.sweep.steps[place];
+    const SignedTx& step = update.sweep.steps[place];
     if (!step.is_open()) continue;
     ObservedTx observed = co_await follow_step(step);
     if (observed.tx_outcome == step.tx_outcome) continue;
@@ -78,7 +65,7 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
 
 /// A node returns no receipt for a transaction outside its index, so every provider is asked before
 /// a transaction counts as dropped.
-Task<ObservedTx> SweepRound::follow_step(const SweepStep& step) {
+Task<ObservedTx> SweepRound::follow_step(const SignedTx& step) {
   ObservedTx observed = co_await sender_.follow(fee_market_, step);
   if (observed.tx_outcome.state != StepState::dropped) co_return observed;
   for (const std::unique_ptr<Sender>& provider : each_provider_) {
@@ -95,8 +82,9 @@ Task<ObservedTx> SweepRound::follow_step(const SweepStep& step) {
 
 Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
   Sweep& sweep = update.sweep;
+  sweep.destination = rules_.treasury;
   const SweepAction move = next_action(sweep, now, rules_.replace_after);
-  const SweepStep* const replaced = move.kind == SweepAction::Kind::replace ? move.step : nullptr;
+  const SignedTx* const replaced = move.kind == SweepAction::Kind::replace ? move.step : nullptr;
   Quote quote;
   if (move.kind == SweepAction::Kind::plan) quote = co_await quote_new(sweep, now);
   if (move.kind == SweepAction::Kind::replace)
@@ -135,7 +123,9 @@ Task<Amount> SweepRound::plan(SweepUpdate& update, Time now) {
   co_return Amount();
 }
 
-void SweepRound::count(const SweepStep& step) {
+void SweepRound::count(const Sweep& sweep, const SignedTx& step) {
+  if (step.to == rules_.hot_wallet)
+    filling_[sweep.contract] = filling_[sweep.contract] + step.amount;
   promised_ = promised_ + step.gas_wallet_cost();
   if (step.parameters.nonce) nonces_.emplace(step.from, *step.parameters.nonce);
 }
@@ -148,7 +138,7 @@ Task<Amount> SweepRound::gas_balance() {
 
 Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
   if (!pending_work_.blocker.empty()) hold(sweep, pending_work_.blocker, now);
-  const bool lags = std::ranges::any_of(sweep.steps, [&](const SweepStep& step) {
+  const bool lags = std::ranges::any_of(sweep.steps, [&](const SignedTx& step) {
     return step.tx_outcome.block > fee_market_.head.id.height;
   });
   if (!pending_work_.blocker.empty() || lags || is_too_expensive(sweep, fee_market_.price, now))
@@ -156,12 +146,17 @@ Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
 
   // The books say how much is final, and the chain says how much is still at the address.
   const Amount there = co_await sender_.balance(fee_market_, sweep);
-  const Amount funds = std::min(sweep.funds, there);
+  Amount funds = sweep.is_foreign ? there : std::min(sweep.funds, there);
   if (funds.is_zero() || funds < sweep.min_amount)
     co_return Quote::refusal(SweepStatus::skipped,
                              std::format("the address holds only {} {} that is final",
                                          funds.to_string(sweep.decimals), sweep.asset));
 
+  const Amount room = co_await room_in_hot_wallet(sweep.contract);
+  if (!room.is_zero()) {
+    sweep.destination = rules_.hot_wallet;
+    funds = std::min(funds, room);
+  }
   Quote quote = co_await sender_.quote(fee_market_, sweep, funds);
   if (quote.steps.empty()) co_return quote;
   const UnsignedTx& transfer =
@@ -172,9 +167,20 @@ Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
   co_return quote;
 }
 
+/// A gap of less than a tenth of `keep` is not worth a transaction of its own.
+Task<Amount> SweepRound::room_in_hot_wallet(Address contract) {
+  if (!rules_.keep.contains(contract)) co_return Amount();
+  const Amount& keep = rules_.keep.at(contract);
+  const Holding holding{rules_.hot_wallet, contract};
+  const Amount balance = co_await sender_.balance(fee_market_, holding);
+  const Amount room = keep.saturating_sub(balance).saturating_sub(filling_[contract]);
+  co_return room * 10 < keep ? Amount() : room;
+}
+
 /// A transaction can never be mined while a lower nonce is unused. Such a gap comes from a provider
 /// that reported a wrong transaction count, so the step is dropped instead of replaced.
-Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SweepStep& stuck) {
+Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SignedTx& stuck) {
+  if (rules_.may_send_to(stuck.to, sweep.contract)) sweep.destination = stuck.to;
   const std::optional<std::int64_t> free = co_await free_nonce(stuck.from);
   if (free >= stuck.parameters.nonce)
     co_return co_await sender_.follow_up(fee_market_, sweep, stuck);
@@ -196,12 +202,9 @@ Task<std::optional<std::int64_t>> SweepRound::free_nonce(Address account) {
 
 bool SweepRound::is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const {
   if (price <= rules_.max_price) return false;
-  const auto shown = [&](std::int64_t figure) {
-    return Amount(figure).to_string(rules_.price_decimals);
-  };
   hold(sweep,
-       std::format("the gas price is {}, and sweep.max_gas_price is {}", shown(price),
-                   shown(rules_.max_price)),
+       std::format("the gas price is {}, and sweep.max_gas_price is {}",
+                   rules_.in_price_units(price), rules_.in_price_units(rules_.max_price)),
        now);
   return true;
 }

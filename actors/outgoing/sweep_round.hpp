@@ -28,16 +28,17 @@ public:
   Task<Amount> plan(SweepUpdate& update, Time now);
 
   /// Counts the gas cost and the nonce of a transaction that has just been signed.
-  void count(const SweepStep& step);
+  void count(const Sweep& sweep, const SignedTx& step);
 
   Task<Amount> gas_balance();
   /// The amount that pending transactions may still take from the gas wallet.
   const Amount& promised_gas() const { return promised_; }
 
 private:
-  Task<ObservedTx> follow_step(const SweepStep& step);
+  Task<ObservedTx> follow_step(const SignedTx& step);
   Task<Quote> quote_new(Sweep& sweep, Time now);
-  Task<Quote> quote_replacement(Sweep& sweep, const SweepStep& stuck);
+  Task<Amount> room_in_hot_wallet(Address contract);
+  Task<Quote> quote_replacement(Sweep& sweep, const SignedTx& stuck);
   Task<std::optional<std::int64_t>> free_nonce(Address account);
   bool is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const;
 
@@ -48,6 +49,8 @@ private:
   FeeMarket fee_market_;
   std::optional<Amount> gas_balance_;
   Amount promised_;
+  /// What pending transfers will bring to the hot wallet, by asset contract.
+  std::map<Address, Amount> filling_;
   /// The sender and nonce of each transaction that is not final.
   std::set<std::pair<Address, std::int64_t>> nonces_;
 };

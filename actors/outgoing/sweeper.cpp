@@ -24,8 +24,8 @@ using namespace std::chrono_literals;
 
 bool has_changed(const Sweep& before, const Sweep& after) {
   return before.reason != after.reason ||
-         !std::ranges::equal(before.steps, after.steps, {}, &SweepStep::tx_outcome,
-                             &SweepStep::tx_outcome);
+         !std::ranges::equal(before.steps, after.steps, {}, &SignedTx::tx_outcome,
+                             &SignedTx::tx_outcome);
 }
 
 /// Runs a chain's sweeps in rounds. No failure ends this actor, because the end of this actor would
@@ -147,7 +147,7 @@ private:
       sweep = co_await record(std::move(update));
     if (!sweep || sweep->is_dry_run) co_return sweep;
 
-    if (sweep->steps.size() > before.steps.size()) round.count(sweep->steps.back());
+    if (sweep->steps.size() > before.steps.size()) round.count(*sweep, sweep->steps.back());
     if (is_planned) co_await note_wait(round, before, *sweep, lacking_gas);
     co_await send(*sweep);
     co_return sweep;
@@ -179,7 +179,7 @@ private:
   }
 
   Task<> send(const Sweep& sweep) {
-    for (const SweepStep* step : awaited_steps(sweep)) {
+    for (const SignedTx* step : awaited(sweep.steps)) {
       if (sent_at_.contains(step->tx_hash)) continue;
       const std::string refusal = co_await sender_->send(*step);
       sent_at_[step->tx_hash] = now();

@@ -23,7 +23,8 @@ store::ApiKey read_key(const Input& body) {
   store::ApiKey key;
   key.name = body["name"].text(100);
   if (body["scope"]) key.scope = body["scope"].parse(parse_enum<store::Scope>);
-  if (key.scope == store::Scope::owner) body["scope"].fail("must be read_only, merchant or admin");
+  if (key.scope == store::Scope::owner)
+    body["scope"].fail("must be read_only, merchant, payouts or admin");
   key.is_signing = body["signing"] && body["signing"].flag();
   if (key.is_signing && !is_plain_name(key.name))
     body["name"].fail("is sent as server-name, so it has up to 40 letters, digits and . - _");

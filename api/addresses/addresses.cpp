@@ -70,8 +70,7 @@ std::vector<net::Response> get_or_create_addresses(const Calls& calls) {
 }
 
 ImportList read_import(const Call& call) {
-  const ImportDefaults defaults{call.parameter("mode", parse_enum<AddressMode>),
-                                call.chain_parameter()};
+  const ImportDefaults defaults{call.parameter("mode", parse_address_mode), call.chain_parameter()};
   const std::string type =
       lower_case(net::find_header(call.request.headers, "Content-Type").value_or(""));
   return type.starts_with("text/csv") || type.starts_with("text/tab-separated-values")
@@ -133,7 +132,7 @@ net::Response patch_address(Call& call) {
   if (body["user_id"]) patch_user(call, body);
   AddressChange change;
   if (body["label"].is_given()) change.label.emplace(body["label"].optional_text());
-  if (body["mode"]) change.mode = body["mode"].parse(parse_enum<AddressMode>);
+  if (body["mode"]) change.mode = body["mode"].parse(parse_address_mode);
   if (body["status"]) {
     const auto status = body["status"].parse(read_address_status);
     if (status == allocated || status == resting) body["status"].fail("is for orders to set");
@@ -180,7 +179,7 @@ net::Response list_addresses(Call& call) {
   store::AddressFilter filter{
       .user_id = call.parameter("user_id"),
       .address = call.address_parameter(),
-      .mode = call.parameter("mode", parse_enum<AddressMode>),
+      .mode = call.parameter("mode", parse_address_mode),
       .status = call.parameter("status", read_address_status),
   };
   if (chain != nullptr) {

@@ -73,9 +73,9 @@ ImportRow check_row(const SheetRow& given, const ImportDefaults& defaults, const
       in_field("address", [&] { return read_own_address(address, row.chain->family(), config); });
 
   require(given.mode || defaults.mode, "mode", "is required: permanent, single or shared");
-  row.mode = given.mode ? in_field("mode",
-                                   [&] { return parse_enum<AddressMode>(lower_case(*given.mode)); })
-                        : *defaults.mode;
+  row.mode = given.mode
+                 ? in_field("mode", [&] { return parse_address_mode(lower_case(*given.mode)); })
+                 : *defaults.mode;
   require(row.mode == defaults.mode.value_or(row.mode), "mode", "differs from the list's");
   if (row.mode != AddressMode::permanent && row.user_id && is_null_marker(*row.user_id))
     row.user_id.reset();
@@ -138,7 +138,7 @@ ImportList read_json_import(std::string_view text, ImportDefaults defaults, cons
   const Json json = parse_json_list(text, max_rows);
   const Input body = Input(json).allow_only({"mode", "addresses"});
   if (body["mode"]) {
-    const AddressMode mode = body["mode"].parse(parse_enum<AddressMode>);
+    const AddressMode mode = body["mode"].parse(parse_address_mode);
     if (mode != defaults.mode.value_or(mode))
       body["mode"].fail("differs from the one that was asked for");
     defaults.mode = mode;

@@ -80,10 +80,10 @@ bool read_is_open(std::string_view status) {
 
 Action read_action(std::string_view name) {
   using enum Action;
-  for (const Action action : {credit, refunded, notify, settled_externally, ignore}) {
+  for (const Action action : {credit, refund, refunded, notify, settled_externally, ignore}) {
     if (name == to_string(action)) return action;
   }
-  throw InputError("must be credit, refunded, notify, settled_externally or ignore");
+  throw InputError("must be credit, refund, refunded, notify, settled_externally or ignore");
 }
 
 net::Response list_exceptions(Call& call) {
@@ -115,7 +115,7 @@ net::Response post_report(Call& call) {
 }
 
 net::Response post_resolution(Call& call) {
-  const Input body = call.body({"action", "note", "user_id", "tx_hash", "reference"});
+  const Input body = call.body({"action", "note", "user_id", "tx_hash", "reference", "to_address"});
   const Exception before = named_exception(call);
   ExceptionStep step{.action = body["action"].parse(read_action),
                      .actor = call.caller.name,
@@ -124,6 +124,13 @@ net::Response post_resolution(Call& call) {
                      .reference = body["reference"].optional_text()};
   if (body["user_id"]) step.user_id = read_user_id(body["user_id"]);
   if (step.action == Action::settled_externally) step.reference = body["reference"].identifier();
+  if (step.action == Action::refund) {
+    const Family& family = find_family(before.family);
+    step.reference = family.format_address(
+        body["to_address"].parse([&](auto& text) { return family.parse_address(trim(text)); }));
+  } else if (body["to_address"]) {
+    body["to_address"].fail("is only for the action refund");
+  }
   if (step.action == Action::refunded) {
     const Family& family = find_family(before.family);
     const TxHash hash =

@@ -6,6 +6,8 @@
 #include "store/operations/alerts.hpp"
 #include "store/operations/stats.hpp"
 #include "store/outgoing/holdings.hpp"
+#include "store/outgoing/hot_wallets.hpp"
+#include "store/outgoing/payouts.hpp"
 #include "store/outgoing/sweepers.hpp"
 
 namespace depositd::api {
@@ -85,12 +87,40 @@ void add_funds(prometheus::Registry& registry, Call& call) {
   }
 }
 
+void add_payouts(prometheus::Registry& registry, Call& call) {
+  Gauges& open = gauges(registry, "payouts_open", "Payouts that have not ended.");
+  Gauges& funds = gauges(registry, "hot_wallet_balance", "In whole coins.");
+  for (const ChainConfig& chain : call.config.chains) {
+    if (!chain.payouts) continue;
+    const auto gauge_of = [&](PayoutStatus status) -> prometheus::Gauge& {
+      return open.Add({{"chain", chain.name}, {"status", std::string(to_string(status))}});
+    };
+    using enum PayoutStatus;
+    std::ranges::for_each(std::array{pending_approval, queued, waiting, sending}, gauge_of);
+    for (const store::PayoutBacklog& part :
+         store::count_backlog(call.store(), chain.network.key())) {
+      gauge_of(part.status).Increment(static_cast<double>(part.count));
+    }
+    for (const auto& [contract, balance] :
+         store::find_hot_balances(call.store(), chain.network.key())) {
+      const Asset* const asset = find_asset(chain.network.assets, contract);
+      if (asset == nullptr && !contract.empty()) continue;
+      funds
+          .Add({{"chain", chain.name},
+                {"asset", asset != nullptr ? asset->symbol : chain.payouts->coin}})
+          .Set(std::stod(balance.amount.to_string(
+              asset != nullptr ? asset->decimals : chain.payouts->coin_decimals)));
+    }
+  }
+}
+
 net::Response get_metrics(Call& call) {
   prometheus::Registry registry;
   add_alerts(registry, call);
   add_chains(registry, call);
   add_exceptions(registry, call);
   add_funds(registry, call);
+  add_payouts(registry, call);
   return {
       200,
       {{"Content-Type", "text/plain; version=0.0.4"}},

@@ -13,7 +13,6 @@ namespace depositd::api {
 namespace {
 
 constexpr int max_order_decimals = 18;
-constexpr std::size_t max_metadata_bytes = 8192;
 
 std::string checkout_url(const Call& call, const Order& order) {
   return std::format("{}/c/{}?client_secret={}", call.checkout_base.get(), to_string(order.id),
@@ -44,14 +43,6 @@ std::vector<AcceptedAsset> read_accepted(const Input& list, const Config& config
   return accepted;
 }
 
-std::optional<std::string> read_metadata(const Input& input) {
-  if (!input) return std::nullopt;
-  std::string text = write_json(input.object());
-  if (text.size() > max_metadata_bytes)
-    input.fail(std::format("is over {} bytes", max_metadata_bytes));
-  return text;
-}
-
 OrderRequest read_order_request(const Input& body, const Config& config) {
   const Amount amount =
       body["amount"].parse([](auto& text) { return Amount::parse(text, max_order_decimals); });
@@ -61,7 +52,7 @@ OrderRequest read_order_request(const Input& body, const Config& config) {
   return {.order = Order{.merchant_order_id = body["merchant_order_id"].identifier(),
                          .requested_amount = amount.to_string(max_order_decimals),
                          .user_id = body["user_id"].optional_identifier(),
-                         .metadata = read_metadata(body["metadata"]),
+                         .metadata = body["metadata"].optional_metadata(),
                          .expires_at = body["expires_at"].parse(read_time)},
           .accepted = read_accepted(body["accepted_assets"], config),
           .may_add_tail = mode == "auto"};

@@ -46,8 +46,15 @@ std::vector<store::SweepRequest> read_sweep_requests(const Input& body, const Ch
   return sweep_requests;
 }
 
+Sweep read_foreign_sweep(const Input& body, const Family& family) {
+  if (body["asset"] || body["min_amount"])
+    body["contract"].fail("cannot be given with asset or min_amount");
+  const auto read = [&](std::string_view text) { return family.parse_address(trim(text)); };
+  return {Holding{body["address"].parse(read), body["contract"].parse(read)}};
+}
+
 net::Response post_sweeps(Call& call) {
-  const Input body = call.body({"chain", "asset", "address", "min_amount", "dry_run"});
+  const Input body = call.body({"chain", "asset", "address", "min_amount", "contract", "dry_run"});
   const ChainConfig& chain = read_chain(body["chain"], call.config);
   const std::string network = chain.network.key();
   if (!chain.sweep)
@@ -56,11 +63,19 @@ net::Response post_sweeps(Call& call) {
 
   const BatchId batch(random_bytes(BatchId::capacity));
   const bool is_dry_run = body["dry_run"] && body["dry_run"].flag();
-  request_sweeps(
-      call.store(), chain,
-      read_sweep_requests(body, chain,
-                          {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
-      call.now);
+  if (body["contract"]) {
+    Sweep sweep = read_foreign_sweep(body, chain.family());
+    sweep.batch = batch;
+    sweep.actor = call.caller.name;
+    sweep.is_dry_run = is_dry_run;
+    request_foreign_sweep(call.store(), chain, sweep, call.now);
+  } else {
+    request_sweeps(
+        call.store(), chain,
+        read_sweep_requests(body, chain,
+                            {.batch = batch, .actor = call.caller.name, .is_dry_run = is_dry_run}),
+        call.now);
+  }
   call.poll_store_after_commit();
   call.log_detail =
       std::format("{}{} on {}", is_dry_run ? "dry run " : "", to_string(batch), chain.name);

@@ -53,6 +53,27 @@ Transfers decode_top_level_transfers(Reply reply, const Header& header) {
   });
 }
 
+std::optional<TxHash> decode_sent_transaction(Reply reply, const Address& sender,
+                                              std::int64_t nonce) {
+  const std::string sender_digits = to_hex(sender.bytes());
+  return decode_result(
+      reply, "eth_getBlockByNumber", [&](json::Value block) -> std::optional<TxHash> {
+        for (json::Object transaction : json::at(block, "transactions").get_array()) {
+          std::string_view from;
+          std::string_view hash;
+          std::string_view used;
+          json::for_each_field(transaction, [&](auto key, json::Value value) {
+            if (key == "from") from = digits_of(value);
+            if (key == "hash") hash = digits_of(value);
+            if (key == "nonce" && !json::is_null(value)) used = digits_of(value);
+          });
+          if (equal_ignoring_case(from, sender_digits) && quantity_of(used) == nonce)
+            return tx_hash_of(hash);
+        }
+        return std::nullopt;
+      });
+}
+
 std::optional<BlockHeight> decode_receipt_height(Reply reply) {
   constexpr std::string_view method = "eth_getTransactionReceipt";
   if (jsonrpc::has_null_result(reply, method)) return std::nullopt;

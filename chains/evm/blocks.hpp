@@ -27,6 +27,11 @@ Header decode_header(Reply reply);
 /// transaction succeeded.
 Transfers decode_top_level_transfers(Reply reply, const Header& header);
 
+/// Returns the hash of the transaction in a full block that has this sender and nonce, if there is
+/// one.
+std::optional<TxHash> decode_sent_transaction(Reply reply, const Address& sender,
+                                              std::int64_t nonce);
+
 /// Returns the height of the receipt's block, or none if the node has no such receipt.
 std::optional<BlockHeight> decode_receipt_height(Reply reply);
 

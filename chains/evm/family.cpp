@@ -93,12 +93,12 @@ public:
     return make_evidence_reader(network, rpc);
   }
 
-  std::unique_ptr<Sender> open_sender(const Network& network, const SweepRules& rules,
+  std::unique_ptr<Sender> open_sender(const Network& network, const FeeRules& rules,
                                       Rpc& rpc) const override {
     return make_sender(network, rules, rpc);
   }
 
-  void sign(const Network& network, SweepStep& step, const Address& token,
+  void sign(const Network& network, SignedTx& step, const Address& token,
             const SignDigest& sign_digest) const override {
     sign_transaction(parse_integer(network.identity).value(), step, token, sign_digest);
   }

@@ -9,7 +9,7 @@ std::int64_t decode_base_fee(Reply reply) {
     json::Value fee;
     if (json::at(block, "baseFeePerGas").get(fee) != simdjson::SUCCESS || json::is_null(fee))
       throw ProviderError(ProviderError::Kind::unsupported,
-                          "sweeps need EIP-1559, and its blocks have no base fee");
+                          "sending needs EIP-1559, and its blocks have no base fee");
     return quantity_of(digits_of(fee));
   });
 }

@@ -37,6 +37,7 @@ public:
   Task<std::vector<Receipt>> receipts(const Header& header, bool is_last_resort);
 
   Task<Amount> balance(Holding holding, BlockHeight height);
+  Task<Amount> nonce(Address address, BlockHeight height);
 
   /// Returns true if no coins can have left the address in the blocks after `from`, up to `to`.
   /// That is the case if the address has sent no transaction in those blocks and has no code.
@@ -44,7 +45,6 @@ public:
 
 private:
   Task<std::vector<Receipt>> listed_receipts(const Header& header, bool is_last_resort);
-  Task<Amount> nonce(Address address, BlockHeight height);
 
   const Network& network_;
   Rpc& rpc_;

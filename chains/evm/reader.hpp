@@ -11,6 +11,7 @@ namespace depositd::evm {
 /// An empty list of logs proves nothing, because a lagging node returns an empty list for blocks
 /// that it lacks. So near the head, each read names the block by its hash. If no logs come although
 /// a header's bloom filter suggests some, the logs are taken from the receipts.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both bases are interfaces without data.
 class EvmReader final : public BlockReader, public AddressIndex {
 public:
   EvmReader(const Network& network, Rpc& rpc)

@@ -6,6 +6,7 @@
 #include "chains/evm/fees.hpp"
 #include "chains/evm/fields.hpp"
 #include "chains/evm/node.hpp"
+#include "chains/evm/rival_search.hpp"
 #include "chains/token.hpp"
 #include "codec/hash.hpp"
 
@@ -55,8 +56,8 @@ bool is_lack_of_funds(const ProviderError& error) {
 
 class EvmSender final : public Sender {
 public:
-  EvmSender(const Network& network, const SweepRules& rules, Rpc& rpc)
-      : rules_(rules), node_(network, rpc) {}
+  EvmSender(const Network& network, const FeeRules& rules, Rpc& rpc)
+      : rules_(rules), network_(token::with_all_tokens(network)), node_(network_, rpc) {}
 
   Task<FeeMarket> fee_market() override {
     FeeMarket fee_market;
@@ -81,7 +82,7 @@ public:
   }
 
   Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& sweep,
-                        const SweepStep& stuck) override {
+                        const SignedTx& stuck) override {
     Quote quote;
     if (stuck.kind == StepKind::top_up) {
       const std::int64_t gas = co_await top_up_gas(sweep);
@@ -92,21 +93,48 @@ public:
           stuck.amount + (sweep.contract.empty() ? stuck.parameters.max_fee() : Amount());
       quote = co_await quote_transfer(fee_market, sweep, funds, &stuck);
     }
-    // A transaction that still offers the current market price is only waiting for its turn, and is
-    // not replaced.
-    const bool is_outbid = fee_market.price > stuck.parameters.price ||
-                           fee_market.tip > stuck.parameters.tip ||
-                           (!quote.steps.empty() && quote.steps.back().parameters.gas >
-                                                        replacement_price(stuck.parameters.gas));
-    // A transfer that now seems to revert may just have been mined.
-    co_return is_outbid && !quote.outcome ? quote : Quote();
+    co_return if_it_helps(std::move(quote), fee_market, stuck);
+  }
+
+  Task<Quote> quote_payment(const FeeMarket& fee_market, ExactPayment payment,
+                            const SignedTx* replaced) override {
+    const auto& [from, contract] = payment.from;
+    if (replaced == nullptr && token::may_freeze_recipients(network_, contract)) {
+      const bool is_listed = co_await is_blacklisted(contract, payment.to);
+      if (is_listed) co_return Quote::blacklisted();
+    }
+    const std::string call =
+        contract.empty()
+            ? call_of(from, payment.to, payment.amount, "")
+            : call_of(from, contract, Amount(), token::transfer_call(payment.to, payment.amount));
+    Quote quote;
+    try {
+      const std::int64_t gas = co_await estimate(call);
+      quote.steps.push_back(
+          {StepKind::transfer, payment.amount, capped_offer(fee_market, gas, replaced)});
+    } catch (const jsonrpc::NodeError& error) {
+      if (!is_revert(error)) throw;
+      quote = Quote::reverting(error.what());
+    }
+    co_return replaced == nullptr ? quote : if_it_helps(quote, fee_market, *replaced);
+  }
+
+  Task<UnsignedTx> quote_filler(const FeeMarket& fee_market, Address account,
+                                const SignedTx* replaced) override {
+    const std::int64_t gas = co_await estimate(call_of(account, account, Amount(), ""));
+    co_return UnsignedTx{StepKind::filler, Amount(), capped_offer(fee_market, gas, replaced)};
+  }
+
+  Task<std::optional<std::int64_t>> mined_count(const FeeMarket& fee_market,
+                                                Address account) override {
+    co_return co_await count(account, quoted_height(fee_market.head.id.height));
   }
 
   Task<std::optional<std::int64_t>> next_nonce(Address account) override {
     co_return co_await count(account, R"("pending")");
   }
 
-  Task<std::string> send(const SweepStep& step) override {
+  Task<std::string> send(const SignedTx& step) override {
     try {
       decode_digits(co_await node_.call("eth_sendRawTransaction", quoted_hex(step.signed_bytes)),
                     "eth_sendRawTransaction");
@@ -121,7 +149,7 @@ public:
     co_return "";
   }
 
-  Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) override {
+  Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) override {
     std::optional<ObservedTx> mined = co_await find_mined(fee_market, step);
     if (mined) co_return std::move(*mined);
     ObservedTx observed;
@@ -129,8 +157,26 @@ public:
     co_return observed;
   }
 
+  Task<ObservedTx> prove(const FeeMarket& fee_market, const SignedTx& step) override {
+    std::optional<ObservedTx> mined = co_await find_mined(fee_market, step);
+    if (mined) co_return std::move(*mined);
+    ObservedTx observed;
+    observed.tx_outcome.state = StepState::pending;
+    const std::int64_t used = co_await count(step.from, quoted_height(fee_market.head.id.height));
+    if (used <= step.parameters.nonce) co_return observed;
+
+    const std::optional<TxHash> rival = co_await rivals_.find(step, fee_market.finalized.id.height);
+    if (rival == step.tx_hash) throw unavailable("a final transaction has no receipt");
+    if (rival)
+      observed.tx_outcome = {StepState::dropped,
+                             {},
+                             {},
+                             std::format("0x{} has used its nonce", to_hex(rival->bytes()))};
+    co_return observed;
+  }
+
   Task<std::optional<ObservedTx>> find_mined(const FeeMarket& fee_market,
-                                             const SweepStep& step) override {
+                                             const SignedTx& step) override {
     const std::optional<PaidFee> charge = decode_charge(
         co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
     if (!charge) co_return std::nullopt;
@@ -139,15 +185,40 @@ public:
     if (charge->block.height > fee_market.finalized.id.height) co_return observed;
 
     const Header header = co_await node_.header(charge->block.height);
-    Receipt receipt = co_await node_.receipt(step.tx_hash, header.id.hash);
+    const Receipt receipt = co_await node_.receipt(step.tx_hash, header.id.hash);
     observed.tx_outcome.state = receipt.succeeded ? StepState::succeeded : StepState::failed;
     observed.tx_outcome.fee = charge->fee;
     observed.tx_outcome.failure = receipt.succeeded ? "" : "it reverted, or ran out of gas";
-    observed.transfers = std::move(receipt.transfers);
+    observed.transfers = token::all_transfers(receipt, network_);
     co_return observed;
   }
 
 private:
+  /// Returns the replacement, or an empty quote if the stuck transaction should stay. A transaction
+  /// that still offers the market price is only waiting for its turn. A transaction that now seems
+  /// to revert may just have been mined.
+  static Quote if_it_helps(Quote quote, const FeeMarket& fee_market, const SignedTx& stuck) {
+    const bool is_outbid = fee_market.price > stuck.parameters.price ||
+                           fee_market.tip > stuck.parameters.tip ||
+                           (!quote.steps.empty() && quote.steps.back().parameters.gas >
+                                                        replacement_price(stuck.parameters.gas));
+    return is_outbid && !quote.outcome ? std::move(quote) : Quote();
+  }
+
+  /// A token that lacks the function reverts, and has no such blacklist.
+  Task<bool> is_blacklisted(Address contract, Address account) {
+    const std::string call =
+        std::format(R"({{"to":{},"data":"0x{}{:0>64}"}},"latest")", quoted_hex(contract.bytes()),
+                    token::blacklist_selector, to_hex(account.bytes()));
+    try {
+      co_return !amount_of(decode_digits(co_await node_.call("eth_call", call), "eth_call"))
+          .is_zero();
+    } catch (const jsonrpc::NodeError& error) {
+      if (!is_revert(error)) throw;
+    }
+    co_return false;
+  }
+
   Task<std::int64_t> quantity(std::string_view method, std::string params) {
     co_return quantity_of(decode_digits(co_await node_.call(method, params), method));
   }
@@ -183,7 +254,7 @@ private:
   /// Chooses the fee parameters. The price leaves room for the base fee to double, as far as
   /// `max_price` allows.
   TxParameters offer(const FeeMarket& fee_market, std::int64_t gas,
-                     const SweepStep* replaced) const {
+                     const SignedTx* replaced) const {
     TxParameters parameters{gas, std::min(2 * fee_market.price - fee_market.tip, rules_.max_price),
                             fee_market.tip, data_fee_};
     parameters.anchor = fee_market.finalized.id;
@@ -193,7 +264,18 @@ private:
     return parameters;
   }
 
-  static std::int64_t least_price(const FeeMarket& fee_market, const SweepStep* replaced) {
+  /// Works like `offer`, but gives up the room for a rising base fee if `max_fee` requires that.
+  TxParameters capped_offer(const FeeMarket& fee_market, std::int64_t gas,
+                            const SignedTx* replaced) const {
+    TxParameters parameters = offer(fee_market, gas, replaced);
+    fit_price(parameters, std::max(least_price(fee_market, replaced), parameters.tip),
+              rules_.max_fee);
+    // The search for the transaction that has used the nonce starts at the first anchor.
+    if (replaced != nullptr) parameters.anchor = replaced->parameters.anchor;
+    return parameters;
+  }
+
+  static std::int64_t least_price(const FeeMarket& fee_market, const SignedTx* replaced) {
     return replaced == nullptr
                ? fee_market.price
                : std::max(fee_market.price, replacement_price(replaced->parameters.price));
@@ -229,22 +311,20 @@ private:
   }
 
   Task<Quote> quote_transfer(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
-                             const SweepStep* replaced) {
+                             const SignedTx* replaced) {
     try {
       if (sweep.contract.empty()) co_return co_await quote_coin(fee_market, sweep, funds, replaced);
       co_return co_await quote_token(fee_market, sweep, funds, replaced);
     } catch (const jsonrpc::NodeError& error) {
       if (!is_revert(error)) throw;
-      co_return Quote::refusal(
-          SweepStatus::failed,
-          std::format("it would revert, as for a blacklisted address: {}", error.what()));
+      co_return Quote::reverting(error.what());
     }
   }
 
   Task<Quote> quote_coin(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
-                         const SweepStep* replaced) {
+                         const SignedTx* replaced) {
     const std::int64_t gas =
-        co_await estimate(call_of(sweep.address, rules_.treasury, Amount(1), ""));
+        co_await estimate(call_of(sweep.address, sweep.destination, Amount(1), ""));
     Quote quote;
     UnsignedTx& transfer = quote.steps.emplace_back();
     transfer.parameters = offer(fee_market, gas, replaced);
@@ -253,9 +333,9 @@ private:
   }
 
   Task<Quote> quote_token(const FeeMarket& fee_market, const Sweep& sweep, Amount funds,
-                          const SweepStep* replaced) {
+                          const SignedTx* replaced) {
     const std::string call = call_of(sweep.address, sweep.contract, Amount(),
-                                     token::transfer_call(rules_.treasury, funds));
+                                     token::transfer_call(sweep.destination, funds));
     // Some tokens, such as Ethereum's USDT, return nothing when they succeed.
     const std::string result =
         decode_digits(co_await node_.call("eth_call", call + R"(,"latest")"), "eth_call");
@@ -289,7 +369,7 @@ private:
     return true;
   }
 
-  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SweepStep& step) {
+  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SignedTx& step) {
     const std::int64_t used = co_await count(step.from, quoted_height(fee_market.head.id.height));
     TxOutcome tx_outcome{StepState::pending};
     if (used <= step.parameters.nonce) co_return tx_outcome;
@@ -304,15 +384,17 @@ private:
     co_return tx_outcome;
   }
 
-  const SweepRules& rules_;
+  const FeeRules& rules_;
+  Network network_;
   Node node_;
+  RivalSearch rivals_{node_};
   bool has_data_fee_ = true;
   Amount data_fee_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc) {
+std::unique_ptr<Sender> make_sender(const Network& network, const FeeRules& rules, Rpc& rpc) {
   return std::make_unique<EvmSender>(network, rules, rpc);
 }
 

@@ -18,10 +18,6 @@ std::string rlp_frame(unsigned base, std::string_view payload) {
   return big_endian(base + 55 + size.size(), 1).append(size).append(payload);
 }
 
-std::string rlp_list(std::string_view items) {
-  return rlp_frame(0xc0, items);
-}
-
 std::string rlp_bytes(std::string_view bytes) {
   return bytes.size() == 1 && byte_data(bytes)[0] < 0x80 ? std::string(bytes)
                                                          : rlp_frame(0x80, bytes);
@@ -37,9 +33,14 @@ std::string rlp_number(std::int64_t number) {
 
 }  // namespace
 
-void sign_transaction(std::int64_t chain_id, SweepStep& step, const Address& token,
+std::string rlp_list(std::string_view items) {
+  return rlp_frame(0xc0, items);
+}
+
+void sign_transaction(std::int64_t chain_id, SignedTx& step, const Address& token,
                       const SignDigest& sign_digest) {
-  if (step.kind != StepKind::top_up && step.kind != StepKind::transfer)
+  if (step.kind != StepKind::top_up && step.kind != StepKind::transfer &&
+      step.kind != StepKind::filler)
     throw std::invalid_argument("an EVM chain has no such transaction");
 
   const TxParameters& parameters = step.parameters;

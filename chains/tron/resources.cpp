@@ -79,6 +79,10 @@ Simulation decode_simulation(Reply reply) {
     json::for_each_field(document.get_object(), [&](auto key, json::Value value) {
       if (key == "result") json::for_each_field(value.get_object(), read_result);
       if (key == "energy_used") simulation.energy = clamped_number(value);
+      if (key != "constant_result") return;
+      for (json::Value word : value.get_array()) {
+        simulation.returns_true = json::raw_text(word).ends_with('1');
+      }
     });
     // A call that reverted also counts as run, but it has a message.
     const bool has_failed =

@@ -41,6 +41,7 @@ struct Simulation {
   std::int64_t energy = 0;
   /// Why the call would fail. Empty if the call would succeed.
   std::string failure;
+  bool returns_true = false;
 };
 
 Simulation decode_simulation(Reply reply);

@@ -19,6 +19,8 @@ constexpr std::int64_t sun_per_trx = 1'000'000;
 /// Upper bounds of the bandwidth that a contract call takes, and that any other transaction takes.
 constexpr std::int64_t call_bytes = 350;
 constexpr std::int64_t other_bytes = 290;
+/// The energy of a USDT transfer to an address that holds no USDT.
+constexpr std::int64_t energy_for_empty_recipient = 130'285;
 /// The most blocks from a transaction's anchor (its reference block) to its expiry. The anchor is
 /// about 20 blocks behind the head.
 constexpr BlockCount max_life_blocks = 1200;
@@ -30,8 +32,8 @@ std::string account_request(std::string_view key, const Address& account,
 
 class TronSender final : public Sender {
 public:
-  TronSender(const Network& network, const SweepRules& rules, Rpc& rpc)
-      : network_(network), rules_(rules), rpc_(rpc) {}
+  TronSender(const Network& network, const FeeRules& rules, Rpc& rpc)
+      : network_(token::with_all_tokens(network)), rules_(rules), rpc_(rpc) {}
 
   Task<FeeMarket> fee_market() override {
     FeeMarket fee_market;
@@ -60,19 +62,51 @@ public:
   }
 
   Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& /*sweep*/,
-                        const SweepStep& delegation) override {
+                        const SignedTx& delegation) override {
     Quote quote;
     quote.steps.push_back(gas_step(fee_market, StepKind::reclaim, delegation.amount));
     co_return quote;
   }
 
-  Task<std::string> send(const SweepStep& step) override {
+  Task<Quote> quote_payment(const FeeMarket& fee_market, ExactPayment payment,
+                            const SignedTx* /*replaced*/) override {
+    const auto& [from, contract] = payment.from;
+    Quote quote;
+    if (contract.empty()) {
+      // The recipient may be a new account, and the fee for that is the highest.
+      quote.steps.push_back({StepKind::transfer, payment.amount,
+                             parameters_at(fee_market, Amount(prices_.activation))});
+      co_return quote;
+    }
+    if (token::may_freeze_recipients(network_, contract)) {
+      const bool is_listed = co_await is_blacklisted(contract, payment.to);
+      if (is_listed) co_return Quote::blacklisted();
+    }
+    const Simulation simulation = co_await simulate(payment);
+    if (!simulation.failure.empty()) co_return Quote::reverting(simulation.failure);
+
+    // The recipient can empty its address after the simulation, and the transfer then takes more
+    // energy.
+    const std::int64_t energy = std::max(simulation.energy, energy_for_empty_recipient);
+    UnsignedTx& transfer =
+        quote.steps.emplace_back(StepKind::transfer, payment.amount,
+                                 parameters_at(fee_market, Amount(call_bytes * prices_.byte)));
+    transfer.parameters.gas = energy + energy / 5;
+    transfer.parameters.price = prices_.energy;
+    co_return quote;
+  }
+
+  Task<ObservedTx> prove(const FeeMarket& fee_market, const SignedTx& step) override {
+    return follow(fee_market, step);
+  }
+
+  Task<std::string> send(const SignedTx& step) override {
     co_return decode_broadcast(
         co_await call(rpc_, View::latest, "broadcasthex",
                       std::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
   }
 
-  Task<ObservedTx> follow(const FeeMarket& fee_market, const SweepStep& step) override {
+  Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) override {
     ObservedTx observed;
     std::optional<Receipt> receipt =
         co_await fetch_receipt(rpc_, View::latest, network_, step.tx_hash);
@@ -91,11 +125,33 @@ public:
     if (receipt->failed)
       observed.tx_outcome.failure =
           "the receipt says " + excerpt(receipt->outcome.empty() ? "FAILED" : receipt->outcome);
-    observed.transfers = std::move(receipt->transfers);
+    observed.transfers = token::all_transfers(*receipt, network_);
     co_return observed;
   }
 
 private:
+  Task<Simulation> simulate(ExactPayment payment) {
+    const std::string request =
+        account_request("owner_address", payment.from.address,
+                        std::format(R"(,"contract_address":"41{}","data":"{}")",
+                                    to_hex(payment.from.contract.bytes()),
+                                    to_hex(token::transfer_call(payment.to, payment.amount))));
+    co_return decode_simulation(
+        co_await call(rpc_, View::latest, "triggerconstantcontract", request));
+  }
+
+  /// A token that lacks the function reverts, and has no such blacklist.
+  Task<bool> is_blacklisted(Address contract, Address account) {
+    const std::string request = account_request(
+        "owner_address", account,
+        std::format(
+            R"json(,"contract_address":"41{}","function_selector":"isBlackListed(address)","parameter":"{:0>64}")json",
+            to_hex(contract.bytes()), to_hex(account.bytes())));
+    const Simulation answer =
+        decode_simulation(co_await call(rpc_, View::latest, "triggerconstantcontract", request));
+    co_return answer.failure.empty() && answer.returns_true;
+  }
+
   Task<Resources> resources_of(Address account) {
     co_return decode_resources(co_await call(rpc_, View::latest, "getaccountresource",
                                              account_request("address", account)));
@@ -122,7 +178,7 @@ private:
 
   Task<Quote> quote_coin(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) {
     const Resources own = co_await resources_of(sweep.address);
-    const Resources treasury = co_await resources_of(rules_.treasury);
+    const Resources treasury = co_await resources_of(sweep.destination);
     Amount fee(own.bandwidth < other_bytes ? other_bytes * prices_.byte : 0);
     if (!treasury.is_active) fee = Amount(prices_.activation);
     Quote quote;
@@ -132,16 +188,9 @@ private:
   }
 
   Task<Quote> quote_token(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) {
-    const std::string request = account_request(
-        "owner_address", sweep.address,
-        std::format(R"(,"contract_address":"41{}","data":"{}")", to_hex(sweep.contract.bytes()),
-                    to_hex(token::transfer_call(rules_.treasury, funds))));
-    const Simulation simulation =
-        decode_simulation(co_await call(rpc_, View::latest, "triggerconstantcontract", request));
-    if (!simulation.failure.empty())
-      co_return Quote::refusal(
-          SweepStatus::failed,
-          "it would revert, as for a blacklisted address: " + simulation.failure);
+    const ExactPayment payment{sweep, sweep.destination, funds};
+    const Simulation simulation = co_await simulate(payment);
+    if (!simulation.failure.empty()) co_return Quote::reverting(simulation.failure);
 
     const Resources own = co_await resources_of(sweep.address);
     const Amount coins = co_await balance(fee_market, Holding{sweep.address});
@@ -212,7 +261,7 @@ private:
 
   /// TRON has no nonces, so a second transaction would be a second payment. A transaction therefore
   /// counts as expired only after every solid block that could hold it has been read.
-  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SweepStep& step) {
+  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SignedTx& step) {
     TxOutcome tx_outcome{StepState::pending};
     if (fee_market.finalized.time <= step.parameters.valid_until) co_return tx_outcome;
 
@@ -231,8 +280,8 @@ private:
     throw unavailable("a transaction's expiry is too far from its anchor to prove");
   }
 
-  const Network& network_;
-  const SweepRules& rules_;
+  Network network_;
+  const FeeRules& rules_;
   Rpc& rpc_;
   Prices prices_;
   Time priced_at_;
@@ -240,7 +289,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc) {
+std::unique_ptr<Sender> make_sender(const Network& network, const FeeRules& rules, Rpc& rpc) {
   return std::make_unique<TronSender>(network, rules, rpc);
 }
 

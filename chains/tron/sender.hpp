@@ -6,6 +6,6 @@
 
 namespace depositd::tron {
 
-std::unique_ptr<Sender> make_sender(const Network& network, const SweepRules& rules, Rpc& rpc);
+std::unique_ptr<Sender> make_sender(const Network& network, const FeeRules& rules, Rpc& rpc);
 
 }  // namespace depositd::tron

@@ -56,7 +56,7 @@ std::string_view name_of(ContractType type) {
   }
 }
 
-std::string raw_data_of(const SweepStep& step, const Address& token) {
+std::string raw_data_of(const SignedTx& step, const Address& token) {
   if (!token.empty())
     return raw_data(ContractType::trigger,
                     trigger_parameter(step.from, token, token::transfer_call(step.to, step.amount)),
@@ -106,7 +106,7 @@ std::string with_signature(std::string_view raw, std::string_view signature) {
   return Message().bytes(1, raw).bytes(2, signature).take();
 }
 
-void sign_transaction(SweepStep& step, const Address& token, const SignDigest& sign_digest) {
+void sign_transaction(SignedTx& step, const Address& token, const SignDigest& sign_digest) {
   const std::string raw = raw_data_of(step, token);
   step.tx_hash = TxHash(sha256(raw));
   std::string signature = sign_digest(step.tx_hash.bytes());

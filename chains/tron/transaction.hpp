@@ -25,6 +25,6 @@ std::string with_signature(std::string_view raw, std::string_view signature);
 
 /// Signs the step's transaction, and sets `tx_hash` and `signed_bytes` in the step. The signature
 /// ends in 27 or 28, as TronWeb's does.
-void sign_transaction(SweepStep& step, const Address& token, const SignDigest& sign_digest);
+void sign_transaction(SignedTx& step, const Address& token, const SignDigest& sign_digest);
 
 }  // namespace depositd::tron

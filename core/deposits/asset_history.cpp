@@ -6,6 +6,22 @@
 #include <ranges>
 
 namespace depositd {
+namespace {
+
+/// Returns the minimum that each asset should now have. A removed asset has none.
+std::map<Address, std::optional<Amount>> wanted_minimums(const std::vector<AssetSetting>& settings,
+                                                         const std::vector<Asset>& assets) {
+  std::map<Address, std::optional<Amount>> wanted;
+  for (const AssetSetting& setting : settings) {
+    wanted.try_emplace(setting.contract);
+  }
+  for (const Asset& asset : assets) {
+    wanted[asset.contract] = asset.is_removed ? std::nullopt : std::optional(asset.min_amount);
+  }
+  return wanted;
+}
+
+}  // namespace
 
 const AssetSetting* AssetHistory::find(const Address& contract, BlockHeight height) const {
   const auto found = std::ranges::find_last_if(settings_, [&](const AssetSetting& setting) {
@@ -33,16 +49,8 @@ Amount AssetHistory::min_amount(const Asset& asset, BlockHeight height, Time ask
 
 AssetChanges AssetHistory::changes_to(const std::vector<Asset>& assets,
                                       const std::optional<ScanExtent>& extent, Time now) const {
-  std::map<Address, std::optional<Amount>> wanted;
-  for (const AssetSetting& setting : settings_) {
-    wanted.try_emplace(setting.contract);
-  }
-  for (const Asset& asset : assets) {
-    wanted[asset.contract] = asset.is_removed ? std::nullopt : std::optional(asset.min_amount);
-  }
-
   AssetChanges changes;
-  for (const auto& [contract, min_amount] : wanted) {
+  for (const auto& [contract, min_amount] : wanted_minimums(settings_, assets)) {
     const AssetSetting* const latest = find(contract, {std::numeric_limits<std::int64_t>::max()});
     if (latest != nullptr && latest->min_amount == min_amount) continue;
     // The first settings of a chain apply to all of its blocks.

@@ -26,11 +26,12 @@ constexpr auto names_of(WitnessState /*tag*/) {
 }
 
 /// What has happened to a deposit's money. A deposit is settled only once, and the store enforces
-/// that rule.
-enum class Settlement { credited, refunded, settled_externally };
+/// that rule. Only `refunding` can change: it becomes `refunded` when the refund's payout is final,
+/// and is undone if that payout fails or is canceled.
+enum class Settlement { credited, refunded, settled_externally, refunding };
 
 constexpr auto names_of(Settlement /*tag*/) {
-  return names("credited", "refunded", "settled_externally");
+  return names("credited", "refunded", "settled_externally", "refunding");
 }
 
 /// A transfer to one of our addresses.

@@ -18,6 +18,7 @@ enum class Action {
   accepted,
   balanced,
   credit,
+  refund,
   refunded,
   notify,
   settled_externally,
@@ -25,8 +26,8 @@ enum class Action {
 };
 
 constexpr auto names_of(Action /*tag*/) {
-  return names("opened", "reverted", "accepted", "balanced", "credit", "refunded", "notify",
-               "settled_externally", "ignore");
+  return names("opened", "reverted", "accepted", "balanced", "credit", "refund", "refunded",
+               "notify", "settled_externally", "ignore");
 }
 
 /// Returns no value for an action that does not settle the money.
@@ -39,7 +40,8 @@ struct ExceptionStep {
   std::optional<std::string> actor;
   std::optional<std::string> note;
   std::optional<std::string> user_id;
-  /// A refund's transaction hash, or the merchant's own reference.
+  /// The recipient of `refund`, the transaction hash of `refunded`, or the merchant's own
+  /// reference.
   std::optional<std::string> reference;
   /// The step waits for approval by a second API key, and has changed nothing yet.
   bool is_proposal = false;
@@ -96,7 +98,8 @@ struct Exception {
   const ExceptionStep* latest() const;
   bool is_open() const { return latest() != nullptr && latest()->action == Action::opened; }
 
-  /// Returns a value once the money is settled. The exception is never opened again after that.
+  /// Returns a value once the money is settled. Only a failed or canceled refund opens the
+  /// exception again after that.
   std::optional<Settlement> settlement() const;
 
   /// Returns true if staff may have settled this transfer's money through this exception, before

@@ -14,6 +14,7 @@ namespace {
 
 void check_without_deposit(const Exception& exception, const MoneyFacts& money, Action action) {
   if (action == Action::credit) refuse_action("no deposit is recorded to credit");
+  if (action == Action::refund) refuse_action("no deposit is recorded to refund");
   if (!money.same_money) return;
   const std::string deposit = to_string(*money.same_money);
   refuse_action(
@@ -32,7 +33,7 @@ void check_other_endpoints(const std::vector<DeliveryStatus>& deliveries, Action
     refuse_action(
         "the credit event is still on its way to an endpoint; wait for that delivery, and enable "
         "or delete the endpoint if it is disabled");
-  if (action == Action::refunded && std::ranges::contains(deliveries, succeeded))
+  if (action != Action::settled_externally && std::ranges::contains(deliveries, succeeded))
     refuse_action("another endpoint has accepted the credit event", "already_credited");
 }
 
@@ -58,6 +59,11 @@ void check_resolution(const Exception& exception, const MoneyFacts& money, Actio
   if (action == Action::notify) return;
   if (deposit.status != DepositStatus::finalized)
     refuse_action("the deposit is not final yet", "not_final");
+  if (action == Action::refund && exception.kind == ExceptionKind::paid_before_restore)
+    refuse_action("the deposit pays an order; credit it, and then refund the order");
+  if (money.has_refunds)
+    refuse_action("a payout has refunded the deposit; close this exception with `ignore`",
+                  "already_settled");
   if (!deposit.credited_at) return;
   if (action == Action::credit || !exception.rejection)
     refuse_action("the deposit is in a credit event already", "already_credited");

@@ -15,6 +15,8 @@ struct MoneyFacts {
   std::optional<DepositId> same_money;
   /// For a rejected credit, this holds the status of the credit event's delivery to each endpoint.
   std::vector<DeliveryStatus> deliveries;
+  /// A payout has refunded some or all of the deposit, or may still do so.
+  bool has_refunds = false;
 };
 
 /// Throws Refusal unless staff may resolve the exception with that action.

@@ -33,8 +33,13 @@ enum class AlertKind {
   gap_open,
   malformed_transfer,
   chain_removed,
+  payer_missing,
   gas_low,
-  sweeps_stalled
+  sweeps_stalled,
+  hot_wallet_low,
+  payouts_stalled,
+  payouts_held,
+  unexplained_outflow
 };
 
 constexpr auto names_of(AlertKind /*tag*/) {
@@ -42,15 +47,17 @@ constexpr auto names_of(AlertKind /*tag*/) {
                "provider_down", "provider_contradicted", "witness_silent", "audit_stalled",
                "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
                "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread",
-               "chain_unswept", "gap_open", "malformed_transfer", "chain_removed", "gas_low",
-               "sweeps_stalled");
+               "chain_unswept", "gap_open", "malformed_transfer", "chain_removed", "payer_missing",
+               "gas_low", "sweeps_stalled", "hot_wallet_low", "payouts_stalled", "payouts_held",
+               "unexplained_outflow");
 }
 
-/// A chain's sweeper and its scan may run in different processes, so each raises and clears only
+/// A chain's scan, sweeper and payer may run in different processes, so each raises and clears only
 /// its own alerts.
-enum class AlertSource { scan, sweeper };
+enum class AlertSource { scan, sweeper, payer };
 
 constexpr AlertSource source_of(AlertKind kind) {
+  if (kind >= AlertKind::hot_wallet_low) return AlertSource::payer;
   return kind >= AlertKind::gas_low ? AlertSource::sweeper : AlertSource::scan;
 }
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "codec/input_error.hpp"
+#include "codec/text.hpp"
+
 namespace depositd {
 namespace {
 
@@ -44,6 +47,14 @@ std::optional<ExceptionKind> mismatch_reason(const Order& order, const ObservedT
 }
 
 }  // namespace
+
+AddressMode parse_address_mode(std::string_view name) {
+  using enum AddressMode;
+  for (const AddressMode mode : {permanent, single, shared}) {
+    if (equal_ignoring_case(name, to_string(mode))) return mode;
+  }
+  throw InputError(R"("{}" is not one of permanent, single, shared)", excerpt(name));
+}
 
 Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
                   bool reviews_permanent) {

@@ -10,12 +10,16 @@
 namespace depositd {
 
 /// A `permanent` address belongs to one user. A `single` address serves one order at a time, and a
-/// `shared` address serves many orders at once.
-enum class AddressMode { permanent, single, shared };
+/// `shared` address serves many orders at once. The `hot_wallet` is watched only so that its books
+/// can be kept, and users cannot choose that mode.
+enum class AddressMode { permanent, single, shared, hot_wallet };
 
 constexpr auto names_of(AddressMode /*tag*/) {
-  return names("permanent", "single", "shared");
+  return names("permanent", "single", "shared", "hot_wallet");
 }
+
+/// Reads a mode that a user gives. Throws InputError.
+AddressMode parse_address_mode(std::string_view name);
 
 /// The address that a transfer went to.
 struct Recipient {

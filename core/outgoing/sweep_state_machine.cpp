@@ -9,44 +9,17 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int max_top_ups = 2;
-constexpr int max_replacements = 8;
+
 constexpr int max_losses = 3;
 
-bool is_on_chain(const SweepStep& step) {
-  return step.tx_outcome.state != StepState::pending && step.tx_outcome.state != StepState::dropped;
-}
-
-bool is_lost(const SweepStep& step) {
-  return step.tx_outcome.state != StepState::succeeded && !step.tx_outcome.failure.empty();
-}
-
-/// Returns one transaction for each nonce: the mined transaction, or the latest if none is mined.
-std::vector<const SweepStep*> counted_steps(const Sweep& sweep) {
-  std::vector<const SweepStep*> counted;
-  for (const SweepStep& step : sweep.steps) {
-    if (step.tx_outcome.state == StepState::dropped) continue;
-    const auto same_nonce = std::ranges::find_if(
-        counted, [&](const SweepStep* one) { return one->shares_nonce(step); });
-    if (same_nonce == counted.end()) {
-      counted.push_back(&step);
-    } else if (!is_on_chain(**same_nonce)) {
-      *same_nonce = &step;
-    }
-  }
-  return counted;
-}
-
 /// A transfer may be waiting for its top-up, so the gas wallet's transaction is handled first.
-SweepAction action_for_pending(const Sweep& sweep, const std::vector<const SweepStep*>& pending,
+SweepAction action_for_pending(const Sweep& sweep, const std::vector<const SignedTx*>& pending,
                                Time now, Duration replace_after) {
-  const auto gas = std::ranges::find_if(pending, &SweepStep::is_from_gas_wallet);
-  const SweepStep* const first = gas == pending.end() ? pending.front() : *gas;
-  const auto signings = std::ranges::count_if(
-      sweep.steps, [&](const SweepStep& one) { return one.shares_nonce(*first); });
-  const bool is_stuck = first->parameters.nonce && !first->tx_outcome.block &&
-                        now - first->signed_at >= replace_after;
-  return is_stuck && signings <= max_replacements ? SweepAction{SweepAction::Kind::replace, first}
-                                                  : SweepAction();
+  const auto gas = std::ranges::find_if(pending, &SignedTx::is_from_gas_wallet);
+  const SignedTx* const first = gas == pending.end() ? pending.front() : *gas;
+  return may_replace(sweep.steps, *first, now, replace_after)
+             ? SweepAction{SweepAction::Kind::replace, first}
+             : SweepAction();
 }
 
 bool has_stake_out(const Sweep& sweep) {
@@ -55,33 +28,27 @@ bool has_stake_out(const Sweep& sweep) {
 }
 
 std::optional<std::string> repeat_of(const Sweep& sweep, const UnsignedTx& next) {
-  const SweepStep* const earlier = sweep.latest_live_step(next.kind);
+  const SignedTx* const earlier = sweep.latest_live_step(next.kind);
   if (earlier == nullptr || next.kind == StepKind::transfer) return std::nullopt;
   if (next.kind != StepKind::top_up || next.needed <= earlier->needed)
     return std::format("the provider does not show the {} yet", to_string(next.kind));
 
-  const auto top_ups = std::ranges::count(counted_steps(sweep), StepKind::top_up, &SweepStep::kind);
+  const auto top_ups = std::ranges::count(counted(sweep.steps), StepKind::top_up, &SignedTx::kind);
   if (top_ups < max_top_ups) return std::nullopt;
   return "fees have risen beyond two top-ups, and must fall again";
 }
 
 }  // namespace
 
-std::vector<const SweepStep*> awaited_steps(const Sweep& sweep) {
-  std::vector<const SweepStep*> steps = counted_steps(sweep);
-  std::erase_if(steps, [](const SweepStep* step) { return is_on_chain(*step); });
-  return steps;
-}
-
 SweepAction next_action(const Sweep& sweep, Time now, Duration replace_after) {
-  if (const auto pending = awaited_steps(sweep); !pending.empty())
+  if (const auto pending = awaited(sweep.steps); !pending.empty())
     return action_for_pending(sweep, pending, now, replace_after);
   if (!sweep.outcome)
     return {sweep.latest_live_step(StepKind::transfer) == nullptr ? SweepAction::Kind::plan
                                                                   : SweepAction::Kind::await};
-  if (std::ranges::any_of(sweep.steps, &SweepStep::is_open)) return {};
+  if (std::ranges::any_of(sweep.steps, &SignedTx::is_open)) return {};
 
-  const auto tries = std::ranges::count(sweep.steps, StepKind::reclaim, &SweepStep::kind);
+  const auto tries = std::ranges::count(sweep.steps, StepKind::reclaim, &SignedTx::kind);
   if (has_stake_out(sweep) && tries < max_losses)
     return {SweepAction::Kind::reclaim, sweep.latest_live_step(StepKind::delegation)};
   return {SweepAction::Kind::end};
@@ -89,29 +56,15 @@ SweepAction next_action(const Sweep& sweep, Time now, Duration replace_after) {
 
 bool needs_polling(const Sweep& sweep, BlockHeight finalized) {
   if (!sweep.outcome && sweep.latest_live_step(StepKind::transfer) == nullptr) return true;
-  return !awaited_steps(sweep).empty() ||
-         std::ranges::any_of(sweep.steps, [&](const SweepStep& step) {
+  return !awaited(sweep.steps).empty() ||
+         std::ranges::any_of(sweep.steps, [&](const SignedTx& step) {
            return step.tx_outcome.state == StepState::mined && step.tx_outcome.block <= finalized;
          });
 }
 
 void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
-  SweepStep& step = sweep.steps.at(place);
-  if (!step.is_open()) return;
-  const auto is_mined_rival = [&](const SweepStep& other) {
-    return &other != &step && other.shares_nonce(step) && is_on_chain(other);
-  };
-  // Another of our transactions has used this nonce. This step is dropped when that transaction
-  // becomes final.
-  if (tx_outcome.state == StepState::dropped && std::ranges::any_of(sweep.steps, is_mined_rival))
-    return;
-  step.tx_outcome = std::move(tx_outcome);
-  if (step.is_open()) return;
-
-  for (SweepStep& other : sweep.steps) {
-    if (is_on_chain(step) && other.is_open() && other.shares_nonce(step))
-      other.tx_outcome = {StepState::dropped};
-  }
+  if (!record_outcome(sweep.steps, place, std::move(tx_outcome))) return;
+  const SignedTx& step = sweep.steps[place];
   if (step.kind == StepKind::transfer && step.tx_outcome.state == StepState::succeeded) {
     // The money has moved, so the sweep has succeeded, whatever outcome was set while the transfer
     // was pending.
@@ -119,11 +72,12 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
     sweep.amount = step.amount;
     sweep.reason.clear();
   } else if (step.kind == StepKind::reclaim) {
-    if (is_lost(step) && std::ranges::count(sweep.steps, step.kind, &SweepStep::kind) == max_losses)
+    if (step.tx_outcome.state != StepState::succeeded && !step.tx_outcome.failure.empty() &&
+        std::ranges::count(sweep.steps, step.kind, &SignedTx::kind) == max_losses)
       sweep.reason +=
           sweep.reason.empty() ? "the stake was not taken back" : "; the stake was not taken back";
   } else if (step.tx_outcome.state == StepState::failed ||
-             std::ranges::count_if(sweep.steps, is_lost) >= max_losses) {
+             count_losses(sweep.steps) >= max_losses) {
     conclude(sweep, SweepStatus::failed,
              std::format("its {} failed: {}", to_string(step.kind), step.tx_outcome.failure));
   }
@@ -139,14 +93,14 @@ void conclude(Sweep& sweep, SweepStatus outcome, std::string reason) {
 
 void hold(Sweep& sweep, std::string reason, Time now) {
   if (sweep.outcome) return;
-  const bool is_idle = !sweep.steps.empty() && awaited_steps(sweep).empty();
+  const bool is_idle = !sweep.steps.empty() && awaited(sweep.steps).empty();
   if (is_idle && now - sweep.steps.back().signed_at > 24h)
     return conclude(sweep, SweepStatus::failed, "it waited for a day: " + reason);
   sweep.reason = std::move(reason);
 }
 
 std::optional<std::string> reason_to_wait(const Sweep& sweep, const std::vector<UnsignedTx>& rest,
-                                          const SweepStep* replaced, const SweepRules& rules) {
+                                          const SignedTx* replaced, const SweepRules& rules) {
   const UnsignedTx& next = rest.at(0);
   if (next.kind == StepKind::reclaim) return std::nullopt;
   if (replaced == nullptr || replaced->kind != next.kind) {
@@ -154,7 +108,7 @@ std::optional<std::string> reason_to_wait(const Sweep& sweep, const std::vector<
   }
 
   Amount fee;
-  for (const SweepStep* step : counted_steps(sweep)) {
+  for (const SignedTx* step : counted(sweep.steps)) {
     if (step != replaced) fee = fee + step->tx_outcome.fee.value_or(step->parameters.max_fee());
   }
   for (const UnsignedTx& unsigned_tx : rest) {

@@ -4,34 +4,30 @@
 #include <string>
 #include <vector>
 
+#include "core/outgoing/attempts.hpp"
 #include "core/outgoing/sweep.hpp"
 
 namespace depositd {
 
-// The rules that take a sweep from one transaction to the next.
+// The rules that take a sweep from one transaction to the next, beyond those in attempts.hpp.
 //
 // 1. A sweep signs one transaction at a time. After that transaction is mined, the next is planned
 //    from the chain's state. So a crash or a restored backup never repeats a step that has
 //    happened.
-// 2. A pending transaction is only sent again, or replaced under the same nonce.
-// 3. A sweep makes one top-up, and a second only if the transfer now needs more. A node that lags
+// 2. A sweep makes one top-up, and a second only if the transfer now needs more. A node that lags
 //    shows too low a balance, and that alone must not cause another top-up.
-// 4. A sweep ends only when all its transactions are final and the lent stake is back.
-// 5. Every retry is counted, so a sweep that cannot succeed fails in the end.
+// 3. A sweep ends only when all its transactions are final and the lent stake is back.
+// 4. Every retry is counted, so a sweep that cannot succeed fails in the end.
 
 struct SweepAction {
   enum class Kind { await, plan, replace, reclaim, end };
 
   Kind kind = Kind::await;
   /// The transaction to replace, or the delegation to take back.
-  const SweepStep* step = nullptr;
+  const SignedTx* step = nullptr;
 };
 
 SweepAction next_action(const Sweep& sweep, Time now, Duration replace_after);
-
-/// Returns the pending transactions that should reach the chain. That is the latest transaction for
-/// each nonce, unless a transaction with that nonce is already mined.
-std::vector<const SweepStep*> awaited_steps(const Sweep& sweep);
 
 /// Returns false while the sweep only waits for its blocks to become final.
 bool needs_polling(const Sweep& sweep, BlockHeight finalized);
@@ -50,7 +46,7 @@ void hold(Sweep& sweep, std::string reason, Time now);
 /// Returns the reason why the sweep's remaining transactions must not start now, if there is a
 /// reason. `replaced` may be null.
 std::optional<std::string> reason_to_wait(const Sweep& sweep, const std::vector<UnsignedTx>& rest,
-                                          const SweepStep* replaced, const SweepRules& rules);
+                                          const SignedTx* replaced, const SweepRules& rules);
 
 /// An automatic sweep that fails or is skipped is tried this many times in total. After that, the
 /// holding is swept again only when more money arrives.

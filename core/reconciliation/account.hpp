@@ -27,9 +27,9 @@ std::vector<Balance> balances_of(const std::vector<Amount>& amounts, BlockHeight
                                  BlockHeight high);
 
 /// The kinds of change to a holding, other than a deposit.
-enum class MovementKind { opening, swept, fee };
+enum class MovementKind { opening, swept, fee, payout };
 constexpr auto names_of(MovementKind /*tag*/) {
-  return names("opening", "swept", "fee");
+  return names("opening", "swept", "fee", "payout");
 }
 
 /// The reconciliation state of one holding.
@@ -60,7 +60,7 @@ struct Books {
   SignedAmount earlier_flows;
   SignedAmount booked_opening;
   /// The balance proves nothing, because money moved between its `low` and `high` blocks, or
-  /// because a sweep is not booked yet.
+  /// because a sweep or a fee is not booked yet.
   bool is_inconclusive = false;
   /// Another tool has sent a transaction from the address since the last check, and has paid a fee
   /// in the native coin.

@@ -27,6 +27,11 @@ enum class EventType {
   exception_closed,
   sweep_finalized,
   sweep_failed,
+  payout_created,
+  payout_sent,
+  payout_finalized,
+  payout_failed,
+  payout_canceled,
   contract_event,
   address_pool_low,
   webhook_delivery_failed,
@@ -39,7 +44,8 @@ constexpr auto names_of(EventType /*tag*/) {
                "payment.detected", "payment.confirmed", "payment.finalized", "payment.reverted",
                "payment.expired", "payment_order.created", "payment_order.canceled",
                "exception.opened", "exception.credited", "exception.closed", "sweep.finalized",
-               "sweep.failed", "contract.event", "address.pool.low", "webhook.delivery.failed",
+               "sweep.failed", "payout.created", "payout.sent", "payout.finalized", "payout.failed",
+               "payout.canceled", "contract.event", "address.pool.low", "webhook.delivery.failed",
                "alert.raised", "alert.cleared");
 }
 

@@ -8,11 +8,11 @@
 
 namespace depositd::store {
 
-/// Each scope may do everything that the scopes before it may do. `owner` is the scope of the admin
-/// key from the environment or from `data_dir`.
-enum class Scope { read_only, merchant, admin, owner };
+/// Each scope may do everything that the scopes before it may do, except that `payouts` is limited
+/// to payouts. `owner` is the scope of the admin key from the environment or from `data_dir`.
+enum class Scope { read_only, merchant, payouts, admin, owner };
 constexpr auto names_of(Scope /*tag*/) {
-  return names("read_only", "merchant", "admin", "owner");
+  return names("read_only", "merchant", "payouts", "admin", "owner");
 }
 
 struct ApiKey {

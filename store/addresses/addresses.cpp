@@ -79,7 +79,9 @@ std::vector<AddressRecord> find_user_addresses(Transaction& transaction,
 }
 
 std::optional<AddressRecord> lock_address(Transaction& transaction, const AddressId& id) {
-  return read_first(transaction.query(select_addresses("id = $1 FOR UPDATE"), id), read_address);
+  return read_first(
+      transaction.query(select_addresses("id = $1 AND mode <> 'hot_wallet' FOR UPDATE"), id),
+      read_address);
 }
 
 void update_address(Transaction& transaction, const AddressRecord& record) {
@@ -123,7 +125,7 @@ std::vector<AddressRecord> find_free(Transaction& transaction, std::string_view 
 std::vector<PoolLevel> count_pools(Transaction& transaction) {
   const std::string sql = std::format(R"(
     SELECT network, mode, {}, count(*) FROM addresses
-    WHERE mode <> 'permanent' AND network <> '' GROUP BY 1, 2, 3)",
+    WHERE mode <> 'permanent' AND mode <> 'hot_wallet' AND network <> '' GROUP BY 1, 2, 3)",
                                       address_status);
   return read_rows(transaction.query(sql), [](Row& row) {
     PoolLevel level;
@@ -135,6 +137,7 @@ std::vector<PoolLevel> count_pools(Transaction& transaction) {
 Page<AddressRecord> list_addresses(Transaction& transaction, const AddressFilter& filter,
                                    const Paging& paging) {
   Listing listing("addresses", {"seq"});
+  listing.where("mode <> 'hot_wallet'");
   listing.where("family = ?", filter.family);
   listing.where("network IN ('', ?)", filter.network);
   listing.where("user_id = ?", filter.user_id);

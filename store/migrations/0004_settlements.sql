@@ -1,6 +1,7 @@
 -- A deposit is settled once: by a credit event (`credited_at`), or by staff.
 ALTER TABLE deposits
-  ADD COLUMN staff_settlement text CHECK (staff_settlement IN ('refunded', 'settled_externally')),
+  ADD COLUMN staff_settlement text
+    CHECK (staff_settlement IN ('refunded', 'settled_externally', 'refunding')),
   ADD COLUMN settled_at timestamptz;
 
 -- A withdrawn event is the credit of a deposit that staff have settled. It is never sent again.
@@ -20,17 +21,21 @@ UPDATE events SET is_withdrawn = true WHERE seq IN (
 UPDATE deliveries SET status = 'dead_letter', next_attempt_at = NULL
 WHERE next_attempt_at IS NOT NULL AND event IN (SELECT seq FROM events WHERE is_withdrawn);
 
+-- Only `refunding` can change. It becomes `refunded`, or is undone if its payout fails.
 CREATE TRIGGER deposits_stay_settled BEFORE UPDATE ON deposits FOR EACH ROW
   WHEN (OLD.staff_settlement IS NOT NULL
+    AND NOT (OLD.staff_settlement = 'refunding'
+      AND coalesce(NEW.staff_settlement, 'refunded') = 'refunded'
+      AND OLD.credited_at IS NOT DISTINCT FROM NEW.credited_at)
     AND (OLD.staff_settlement, OLD.settled_at, OLD.credited_at)
       IS DISTINCT FROM (NEW.staff_settlement, NEW.settled_at, NEW.credited_at))
   EXECUTE FUNCTION refuse_change();
 
 -- Staff can settle a credited deposit only after a ledger has rejected the credit. The credit event
--- is then withdrawn.
+-- is then withdrawn, unless the settlement is undone.
 CREATE FUNCTION withdraw_credit() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  UPDATE events SET is_withdrawn = true
+  UPDATE events SET is_withdrawn = NEW.staff_settlement IS NOT NULL
   WHERE seq IN (SELECT event FROM exceptions WHERE deposit_id = NEW.id);
   IF NOT FOUND THEN
     RAISE 'a credited deposit cannot be settled again'
@@ -39,7 +44,7 @@ BEGIN
   RETURN NEW;
 END $$;
 CREATE TRIGGER credits_withdrawn BEFORE UPDATE ON deposits FOR EACH ROW
-  WHEN (OLD.staff_settlement IS NULL AND NEW.staff_settlement IS NOT NULL
+  WHEN ((OLD.staff_settlement IS NULL) <> (NEW.staff_settlement IS NULL)
     AND NEW.credited_at IS NOT NULL)
   EXECUTE FUNCTION withdraw_credit();
 

@@ -43,6 +43,7 @@ constexpr auto guarded_rewinds = std::to_array<Rewind>({
     {"sweep_steps",
      "signed_at > $2 AND sweep_id IN (SELECT id FROM sweeps WHERE ended_at IS NULL AND is_started)",
      "signed_at = $1"},
+    {"payout_attempts", "state IN ('pending', 'mined') AND signed_at > $2", "signed_at = $1"},
     {"reports", "NOT is_misdated AND greatest(created_at, started_at) > $2", "is_misdated = true"},
     {"chains", "created_at > $2", "created_at = $1"},
     {"chains", "mempool_time > $2", "mempool_time = $1"},

@@ -9,12 +9,15 @@
 namespace depositd::store {
 
 // Leases let several processes share one store. Each chain has a lease for its scan, named by its
-// network, and a lease for its sweeps. One more lease is for the webhooks. A lease is an advisory
-// lock on the connection that the process uses for its heartbeat.
+// network, a lease for its sweeps and a lease for its payouts. One more lease is for the webhooks.
+// A lease is an advisory lock on the connection that the process uses for its heartbeat.
 
 constexpr std::string_view webhooks_lease = "webhooks";
 inline std::string sweeps_lease(const std::string& network) {
   return "sweeps " + network;
+}
+inline std::string payouts_lease(const std::string& network) {
+  return "payouts " + network;
 }
 
 /// The topics under which a change is announced to all processes. Each topic has a revision number.

@@ -2,6 +2,7 @@
 
 #include "codec/input_error.hpp"
 #include "core/operations/restore.hpp"
+#include "core/outgoing/payout.hpp"
 #include "store/schema.hpp"
 
 namespace depositd::store {
@@ -24,7 +25,10 @@ std::int64_t end_restore(Transaction& transaction, Time now, Time free_at) {
                     now, free_at);
 
   const std::int64_t floor = sequence_floor(Restore{now});
-  transaction.query("UPDATE chains SET restored_at = $1, restored_final_block = NULL", now);
+  transaction.query(R"(
+    UPDATE chains SET restored_at = $1, restored_final_block = NULL,
+                      audited_at_restore = coalesce(audited, first_block - 1))",
+                    now);
   transaction.query(
       "UPDATE deposits SET sequence = greatest(sequence, $1) WHERE credited_at IS NULL", floor);
   transaction.query(
@@ -34,6 +38,13 @@ std::int64_t end_restore(Transaction& transaction, Time now, Time free_at) {
       floor);
   transaction.query(
       "UPDATE exceptions SET sequence = greatest(sequence, $1), predates_restore = true", floor);
+  transaction.query(R"(
+    UPDATE payouts SET sequence = greatest(sequence, $1), hold = coalesce(hold, 'restored'),
+      status = CASE status WHEN 'queued' THEN 'waiting' ELSE status END,
+      reason = CASE WHEN hold IS NULL THEN $2 ELSE reason END
+    WHERE ended_at IS NULL)",
+                    floor, held_by_restore);
+  transaction.query("UPDATE hot_wallets SET recovery = 'due'");
   // A delivery's id holds its event's number, so no number may be used twice. The factor is safe,
   // because depositd never makes a million events in a second.
   transaction.query(R"(

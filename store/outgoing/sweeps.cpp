@@ -4,41 +4,26 @@
 #include <map>
 
 #include "core/outgoing/sweep_state_machine.hpp"
+#include "store/outgoing/signed_tx.hpp"
 
 namespace depositd::store {
 namespace {
 
 constexpr std::string_view sweep_columns = R"(
   address, contract, id, network, asset, decimals, batch, actor, is_dry_run, min_amount, amount,
-  outcome, reason, created_at, ended_at,
+  outcome, reason, created_at, ended_at, is_foreign,
   (SELECT name FROM chains WHERE network = sweeps.network),
   (SELECT family FROM chains WHERE network = sweeps.network),
   coalesce((SELECT greatest(amount, 0) FROM holdings
             WHERE (address, network, contract) = (sweeps.address, sweeps.network, sweeps.contract)), 0),
   (SELECT derivation_index FROM addresses WHERE address = sweeps.address AND network = '' LIMIT 1))";
 
-constexpr std::string_view step_columns = R"(
-  kind, amount, needed, gas, price, tip, surcharge, nonce, anchor, valid_until, from_address,
-  to_address, tx_hash, signed_bytes, signed_at, state, block_number, fee, failure)";
-
 Sweep read_sweep(Row& row) {
   Sweep one;
   row.take_into(one.address, one.contract, one.id, one.network, one.asset, one.decimals, one.batch,
                 one.actor, one.is_dry_run, one.min_amount, one.amount);
-  row.take_into(one.outcome, one.reason, one.created_at, one.ended_at, one.chain, one.family,
-                one.funds, one.derivation_index);
-  return one;
-}
-
-SweepStep read_step(Row& row) {
-  SweepStep one;
-  TxParameters& parameters = one.parameters;
-  row.take_into(one.kind, one.amount, one.needed, parameters.gas, parameters.price, parameters.tip,
-                parameters.surcharge, parameters.nonce, parameters.anchor.height,
-                parameters.valid_until, one.from, one.to, one.tx_hash);
-  one.signed_bytes = row.take<Bytes>().value;
-  row.take_into(one.signed_at, one.tx_outcome.state, one.tx_outcome.block, one.tx_outcome.fee,
-                one.tx_outcome.failure);
+  row.take_into(one.outcome, one.reason, one.created_at, one.ended_at, one.is_foreign, one.chain,
+                one.family, one.funds, one.derivation_index);
   return one;
 }
 
@@ -50,10 +35,10 @@ std::vector<Sweep> with_steps(Transaction& transaction, std::vector<Sweep> sweep
   }
   static const std::string sql = std::format(
       "SELECT sweep_id, {} FROM sweep_steps WHERE sweep_id = ANY ($1::bytea[]) ORDER BY position",
-      step_columns);
+      signed_tx_columns);
   for (Row& row : transaction.query(sql, column(sweeps, &Sweep::id))) {
     Sweep& sweep = *by_id.at(row.take<SweepId>());
-    sweep.steps.push_back(read_step(row));
+    sweep.steps.push_back(read_signed_tx(row));
   }
   return sweeps;
 }
@@ -63,7 +48,7 @@ std::string select_sweeps(std::string_view rest) {
 }
 
 void save_step(Transaction& transaction, const SweepId& id, std::size_t position,
-               const SweepStep& step, Time now) {
+               const SignedTx& step, Time now) {
   static const std::string sql = std::format(R"(
     INSERT INTO sweep_steps (sweep_id, position, {}, booked_at)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
@@ -71,7 +56,7 @@ void save_step(Transaction& transaction, const SweepId& id, std::size_t position
     ON CONFLICT (sweep_id, position) DO UPDATE
     SET state = $18, block_number = $19, fee = $20, failure = $21, booked_at = $22
     WHERE sweep_steps.state IN ('pending', 'mined'))",
-                                             step_columns);
+                                             signed_tx_columns);
   const TxParameters& parameters = step.parameters;
   const TxOutcome& tx_outcome = step.tx_outcome;
   transaction.query(sql, id, position, step.kind, step.amount, step.needed, parameters.gas,
@@ -107,6 +92,15 @@ void queue_sweeps(Transaction& transaction, std::string_view network,
   transaction.query(sql, network, asset.contract, asset.symbol, asset.decimals, sweep_request.batch,
                     sweep_request.actor, sweep_request.is_dry_run, sweep_request.min_amount, now,
                     sweep_request.address, max_sweep_tries);
+}
+
+void queue_foreign_sweep(Transaction& transaction, const Sweep& sweep) {
+  transaction.query(R"(
+    INSERT INTO sweeps (id, network, address, contract, asset, batch, actor, created_at, decimals,
+                        is_dry_run, min_amount, amount, is_foreign)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, $9, 0, 0, true) ON CONFLICT DO NOTHING)",
+                    sweep.id, sweep.network, sweep.address, sweep.contract, sweep.asset,
+                    sweep.batch, sweep.actor, sweep.created_at, sweep.is_dry_run);
 }
 
 std::vector<Sweep> load_started_sweeps(Transaction& transaction, std::string_view network) {

@@ -72,4 +72,7 @@ struct GasTotals {
 
 GasTotals total_gas(Transaction& transaction, std::string_view network, const Period& period);
 
+/// Queues the sweep of a token that is not configured, unless such a sweep is open already.
+void queue_foreign_sweep(Transaction& transaction, const Sweep& sweep);
+
 }  // namespace depositd::store

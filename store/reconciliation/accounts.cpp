@@ -84,6 +84,7 @@ std::int64_t schedule_accounts(Transaction& transaction, std::string_view networ
     SELECT unnest($4::bytea[])
     UNION SELECT to_address FROM deposits WHERE network = $1 AND finalized_at >= $3
     UNION SELECT address FROM movements WHERE network = $1 AND booked_at >= $3 AND tx_hash <> ''
+    UNION SELECT address FROM hot_wallets WHERE network = $1
     UNION SELECT address FROM accounts WHERE network = $1 AND difference <> 0)";
   Rows rows = transaction.query(sql_to_make_due(chosen), network, column(assets, &Asset::contract),
                                 used_since, column(rotate(transaction, network, rotation)));
@@ -161,9 +162,15 @@ Books load_books(Transaction& transaction, std::string_view network, const Accou
            $5::bigint < $4::bigint - 1 OR coalesce(bool_or(is_flow AND block > $5 AND block <= $6), false)
         OR EXISTS (SELECT FROM sweep_steps JOIN sweeps ON id = sweep_id
                    WHERE from_address = $2 AND network = $1 AND state IN ('pending', 'mined')
-                     AND CASE state WHEN 'mined' THEN block_number ELSE anchor + 1 END <= $6),
-           coalesce(bool_or(kind = 'swept' AND block > $7 AND block <= $6
-                       AND NOT EXISTS (SELECT FROM sweep_steps WHERE tx_hash = tx)), false)
+                     AND CASE state WHEN 'mined' THEN block_number ELSE anchor + 1 END <= $6)
+        OR $3::bytea = '' AND EXISTS (
+             SELECT FROM payout_attempts
+             WHERE network = $1 AND state IN ('pending', 'mined') AND from_address = $2
+               AND CASE state WHEN 'mined' THEN block_number ELSE anchor + 1 END <= $6),
+           coalesce(bool_or(kind IN ('swept', 'payout') AND block > $7 AND block <= $6
+                       AND NOT EXISTS (SELECT FROM sweep_steps WHERE tx_hash = tx)
+                       AND NOT EXISTS (SELECT FROM payout_attempts
+                                       WHERE tx_hash = tx AND signed_bytes <> '')), false)
     FROM (
       SELECT 'deposit', contract, amount, block_number, tx_hash FROM deposits
       WHERE to_address = $2 AND network = $1 AND status <> 'reverted' AND orphaned_until IS NULL

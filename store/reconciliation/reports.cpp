@@ -71,7 +71,7 @@ ReportHistory find_report_history(Transaction& transaction, std::string_view net
 
 std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view network,
                                      const Address& contract, const Amount& unit,
-                                     const Period& period) {
+                                     const Period& period, bool of_hot_wallet) {
   Rows rows = transaction.query(R"(
     SELECT kind,
            coalesce(sum(amount) FILTER (WHERE booked_at < $3), 0),
@@ -85,11 +85,13 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
              CASE WHEN staff_settlement IS NOT NULL AND credited_at IS NULL
                   THEN greatest(settled_at, finalized_at) END
       FROM deposits WHERE network = $1 AND contract = $2
+        AND (to_address IN (SELECT address FROM hot_wallets WHERE network = $1)) = $6
       UNION ALL
       SELECT kind, amount, booked_at, NULL, NULL FROM movements WHERE network = $1 AND contract = $2
+        AND (address IN (SELECT address FROM hot_wallets WHERE network = $1)) = $6
     ) AS entries (kind, amount, booked_at, credited_at, settled_at)
     WHERE booked_at < $4 GROUP BY kind)",
-                                network, contract, period.from, period.to, unit);
+                                network, contract, period.from, period.to, unit, of_hot_wallet);
   return read_rows(std::move(rows), [](Row& row) {
     Subtotal one;
     row.take_into(one.kind, one.before, one.booked, one.credited, one.rounding, one.settled);

@@ -62,9 +62,10 @@ struct Subtotal {
 };
 
 /// A credit is rounded down to a multiple of `unit`.
+/// The subtotals cover either the deposit addresses or the hot wallet.
 std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view network,
                                      const Address& contract, const Amount& unit,
-                                     const Period& period);
+                                     const Period& period, bool of_hot_wallet);
 
 struct CreditCounts {
   std::int64_t deposits = 0;

@@ -190,6 +190,14 @@ void restart_cursor(Transaction& transaction, std::string_view network, BlockHei
                     network, first, first - 1);
 }
 
+BlockHeight find_audited_at_restore(Transaction& transaction, std::string_view network) {
+  Rows rows = transaction.query(
+      "SELECT coalesce(audited_at_restore, audited, first_block - 1) FROM chains WHERE network = "
+      "$1",
+      network);
+  return rows.at(0).take<BlockHeight>();
+}
+
 BlockHeight find_audited(Transaction& transaction, std::string_view network) {
   Rows rows = transaction.query(
       "SELECT coalesce(audited, first_block - 1) FROM chains WHERE network = $1", network);

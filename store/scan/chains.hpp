@@ -102,4 +102,8 @@ struct Audit {
 BlockHeight find_audited(Transaction& transaction, std::string_view network);
 void save_audit(Transaction& transaction, std::string_view network, const Audit& audit);
 
+/// Returns the last block that the audit had read in the restored backup. If that is unknown,
+/// returns the last audited block.
+BlockHeight find_audited_at_restore(Transaction& transaction, std::string_view network);
+
 }  // namespace depositd::store

@@ -6,12 +6,12 @@
 #include <set>
 
 #include "codec/hash.hpp"
-#include "os/environment.hpp"
 #include "sandbox/api_client.hpp"
 #include "store/deposits/deposits.hpp"
 #include "store/scan/gaps.hpp"
 #include "store/webhooks/deliveries.hpp"
 #include "tests/support/provider_quirks.hpp"
+#include "tests/support/seeds.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -448,16 +448,10 @@ private:
   Texts violations_;
 };
 
-unsigned setting(const std::string& name, unsigned usual) {
-  const auto text = os::environment_variable(name);
-  return text ? parse_integer<unsigned>(*text).value() : usual;
-}
-
 }  // namespace
 
 TEST_CASE("the promises hold through random faults", "[simulation]") {
-  const unsigned first = setting("FIRST_SEED", 0);
-  const unsigned seed = GENERATE_COPY(range(first, first + setting("SEEDS", 165)));
+  const unsigned seed = GENERATE(from_range(seeds(165)));
   CAPTURE(seed);
   Simulation(seed).play();
 }

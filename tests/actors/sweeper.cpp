@@ -63,7 +63,7 @@ struct Sweeping : World {
 
   static std::string history(const Sweep& sweep) {
     std::string text(to_string(sweep.status()));
-    for (const SweepStep& step : sweep.steps) {
+    for (const SignedTx& step : sweep.steps) {
       text += std::format(", {}{}", to_string(step.kind),
                           step.tx_outcome.state == StepState::succeeded
                               ? ""
@@ -307,7 +307,7 @@ TEST_CASE_METHOD(
   pay(user, "100");
   while (chain().mempool().empty() || sweeps().empty())
     pass(1);
-  const SweepStep first = sweeps()[0].steps.at(0);
+  const SignedTx first = sweeps()[0].steps.at(0);
   while (chain().at(chain().finalized())->time <= first.parameters.valid_until) {
     CHECK(sweeps()[0].steps.size() == 1);
     chain().drop(first.tx_hash);
@@ -459,7 +459,7 @@ TEST_CASE(
 
   CHECK(world.held(world.rules.treasury) == "88");
   for (const Sweep& sweep : world.sweeps()) {
-    CHECK(std::ranges::count(sweep.steps, StepKind::top_up, &SweepStep::kind) <= 1);
+    CHECK(std::ranges::count(sweep.steps, StepKind::top_up, &SignedTx::kind) <= 1);
     CHECK(world.accounts.lent_to(sweep.address) == 0);
   }
   CHECK(world.events("sweep.finalized").size() == 8);

@@ -10,6 +10,8 @@
 #include "core/operations/alert.hpp"
 #include "core/orders/matching.hpp"
 #include "core/orders/order.hpp"
+#include "core/outgoing/hot_wallet.hpp"
+#include "core/outgoing/payout.hpp"
 #include "core/outgoing/sweep.hpp"
 #include "core/scan/chain_status.hpp"
 #include "core/webhooks/delivery.hpp"
@@ -30,11 +32,13 @@ std::string describe(std::string_view method, std::string_view path, Texts param
                      join(parameters, " "));
 }
 
+/// `omitted` names a value of the enum that the API never uses in this schema.
 template <class Enum>
-void check_enum(const char* name) {
+void check_enum(const char* name, std::string_view omitted = "") {
   constexpr auto all = names_of(Enum{});
-  CHECK(document.at("components").at("schemas").at(name).at("enum") ==
-        to_json(Texts(all.begin(), all.end())));
+  Texts expected(all.begin(), all.end());
+  std::erase(expected, omitted);
+  CHECK(document.at("components").at("schemas").at(name).at("enum") == to_json(expected));
 }
 
 }  // namespace
@@ -68,6 +72,9 @@ TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
   check_enum<AlertKind>("AlertKind");
   check_enum<ExceptionKind>("ExceptionKind");
   check_enum<SweepStatus>("SweepStatus");
+  check_enum<PayoutStatus>("PayoutStatus");
+  check_enum<PayoutHold>("PayoutHold");
+  check_enum<Recovery>("Recovery", "none");
   check_enum<StepKind>("StepKind");
   check_enum<StepState>("StepStatus");
   check_enum<ChainState>("ChainState");
@@ -75,7 +82,8 @@ TEST_CASE("the OpenAPI document has exactly the program's events and kinds") {
   check_enum<DepositStatus>("DepositStatus");
   check_enum<Settlement>("Settlement");
   check_enum<Ignored>("Ignored");
-  check_enum<AddressMode>("AddressMode");
+  check_enum<AddressMode>("AddressMode", "hot_wallet");
+  check_enum<AddressMode>("RecipientMode");
   check_enum<DeliveryStatus>("DeliveryStatus");
   check_enum<store::AddressStatus>("AddressStatus");
   check_enum<store::Scope>("Scope");

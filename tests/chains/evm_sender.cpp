@@ -38,6 +38,7 @@ struct ScriptedSender {
   Quote quote(std::string_view asset) {
     Sweep sweep;
     sweep.address = address(1);
+    sweep.destination = chain.sweep->treasury;
     sweep.contract = chain.asset(asset).contract;
     return sender->quote(sender->fee_market().get(), sweep, Amount(1'000'000'000)).get();
   }
@@ -95,7 +96,7 @@ TEST_CASE_METHOD(ScriptedSender,
                  "a transaction with no receipt is dropped only after five minutes and 32 blocks") {
   node.answer("eth_getTransactionReceipt", "null");
   node.answer("eth_getTransactionCount", quantity(1));
-  SweepStep step;
+  SignedTx step;
   step.parameters.nonce = 0;
   step.tx_outcome = {StepState::pending};
   step.tx_outcome = sender->follow(sender->fee_market().get(), step).get().tx_outcome;

@@ -28,7 +28,7 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
   JsonArray cases;
   for (std::size_t i = 0; i < 300; ++i) {
     const PrivateKey key = PrivateKey::from_bytes(Secret(bytes(32))).value();
-    SweepStep step;
+    SignedTx step;
     step.kind = kinds[i % kinds.size()];
     step.from = Keystore::address_of(key);
     step.to = Address(bytes(20));

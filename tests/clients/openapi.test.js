@@ -8,6 +8,7 @@ import openapiTS, { astToString } from 'openapi-typescript'
 import { Gateway, startAnvil, startReceiver, startSandbox, stop, until } from '../support/programs.js'
 import { Sweeping } from '../support/sweeping.js'
 import { Contract } from '../web/contract.js'
+import { callPayoutRoutes, causePayoutFaults } from '../web/payout_routes.js'
 import { addressAndTotal, describeCredits } from './typed_client.ts'
 
 const first = (what, list, query) => until(what, async () => (await list({ query })).items[0])
@@ -84,6 +85,7 @@ async function callEveryRoute(contract, sandbox) {
     await api.createOrder({ body: order('credited') }),
     await api.createOrder({ body: order('ignored') }),
     await api.createOrder({ body: order('refunded') }),
+    await api.createOrder({ body: order('paid back') }),
   ]
   const lost = await api.createOrder({ body: order('lost', 8) })
   await api.cancelOrder(await api.createCheckoutSession({ body: { ...order('canceled'), title: 'A hat' } }))
@@ -131,6 +133,12 @@ async function callEveryRoute(contract, sandbox) {
   await api.replayEvent({ id: endpoint.id, body: { event_id: deposit.credit_event_id } })
   await api.replayDeadLetters({ body: { limit: 10 } })
 
+  const exception = await until('a final deposit', async () => {
+    const [open] = (await api.listExceptions({ query: { payment_order_id: underpaid.at(-1).id } })).items
+    return open?.deposit.status === 'finalized' && open
+  })
+  const payout = await callPayoutRoutes(contract, sandbox, { order: paid, exception })
+
   // Funds.
   await api.listBalances()
   const sweep = await api.getSweep((await api.startSweeps({ body: { chain: 'tron', address: user.address } })).items[0])
@@ -145,8 +153,8 @@ async function callEveryRoute(contract, sandbox) {
 
   await until('each type of event', async () => {
     await checkEvents(contract, api)
-    // `causeFaults` causes a failed sweep.
-    return contract.unsentEventTypes().every((type) => type === 'sweep.failed')
+    // `causeFaults` causes a failed sweep, and `causePayoutFaults` causes a failed payout.
+    return contract.unsentEventTypes().every((type) => ['sweep.failed', 'payout.failed'].includes(type))
   }).catch((error) => assert.fail(`${error.message}: ${contract.unsentEventTypes()}`))
 
   await api.pauseChain({ chain: 'tron', body: { note: 'so that a sweep waits' } })
@@ -182,6 +190,7 @@ async function callEveryRoute(contract, sandbox) {
     'webhook-endpoints': endpoint.id,
     'webhook-deliveries': dead.id,
     sweeps: sweep.id,
+    payouts: payout.id,
     providers: provider.id,
   }
   const bodies = { createOrder: order('unknown field'), createCheckoutSession: order('unknown field') }
@@ -270,6 +279,7 @@ test('the program and the OpenAPI document agree', { timeout: 360_000 }, async (
 
   await t.test('on the sandbox', () => callEveryRoute(contract, sandbox))
   await t.test('after faults', (t) => causeFaults(t, contract))
+  await t.test('after faults of payouts', (t) => causePayoutFaults(t, contract))
   await t.test('with ledger units and a rescan', (t) => creditAndRescan(t, contract))
 
   const credits = await describeCredits(sandbox.url, sandbox.key)

@@ -4,23 +4,14 @@ import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { formatEther, isAddressEqual, parseEther, parseGwei, toHex } from 'viem'
 import { stop, until } from '../support/programs.js'
-import { stepsOf, GAS_WALLET, PAYER, Sweeping, TREASURY } from '../support/sweeping.js'
+import { answer, stepsOf, GAS_WALLET, PAYER, Sweeping, TREASURY } from '../support/sweeping.js'
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0n)
-const answer = (call, result) => ({ jsonrpc: '2.0', id: call.id, result })
 
 async function fundOne(site) {
   const [address] = await site.addresses(1)
   await site.invoke('mint', [address], [100_000_000n])
   return address
-}
-
-/** Keeps the base fee there for some blocks. */
-async function mineAt(site, gwei, blocks = 1) {
-  for (let i = 0; i < blocks; i++) {
-    await site.node.setNextBlockBaseFeePerGas({ baseFeePerGas: parseGwei(gwei) })
-    await site.node.mine({ blocks: 1 })
-  }
 }
 
 /** Names the step of a sweep that a call belongs to. */
@@ -132,7 +123,7 @@ test('when fees rise, stuck transactions are replaced, with one more top-up and 
   await fundOne(site)
   await site.settle()
   const transfers = () => [...site.signed.values()].filter((transaction) => transaction.data)
-  const mineUntil = (what, gwei, check) => until(what, async () => (await check()) || mineAt(site, gwei))
+  const mineUntil = (what, gwei, check) => until(what, async () => (await check()) || site.mineAt(gwei))
   // Once a transfer is sent, the base fee outruns it.
   let fee = '10'
   site.intercept = (call, forward) =>
@@ -160,7 +151,7 @@ test('a stuck transfer is replaced under its own nonce, after the one extra top-
   await site.settle()
   await site.node.mine({ blocks: 1 })
   await until('the transfer', async () => (await site.node.getTxpoolStatus()).pending === 1 && site.signed.size === 2)
-  await until('its replacement', async () => (await site.tokensOf(TREASURY)) > 0n || mineAt(site, '10'))
+  await until('its replacement', async () => (await site.tokensOf(TREASURY)) > 0n || site.mineAt('10'))
 
   const [sweep] = await site.ended()
   assert.equal(stepsOf(sweep), 'finalized, top_up, transfer dropped, top_up, transfer')

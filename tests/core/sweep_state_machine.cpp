@@ -11,7 +11,7 @@ namespace {
 /// A token sweep on a chain with nonces. A transaction counts as stuck after three minutes.
 struct SweepRun {
   std::size_t sign(StepKind kind, std::int64_t nonce) {
-    SweepStep& step = sweep.steps.emplace_back();
+    SignedTx& step = sweep.steps.emplace_back();
     step.kind = kind;
     step.amount = Amount(7);
     step.parameters.nonce = nonce;
@@ -59,7 +59,7 @@ TEST_CASE_METHOD(SweepRun, "a stuck transaction is replaced eight times at most"
     sign(StepKind::transfer, 0);
   }
   CHECK(sweep.steps.size() == 9);
-  CHECK(awaited_steps(sweep) == std::vector<const SweepStep*>{&sweep.steps.back()});
+  CHECK(awaited(sweep.steps) == std::vector<const SignedTx*>{&sweep.steps.back()});
 }
 
 TEST_CASE_METHOD(SweepRun, "a failure on the chain fails the sweep, and so does a third loss") {
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(SweepRun, "whichever replacement is mined, the others are dropp
   learn(winner, StepState::succeeded);
   learn(winner, StepState::failed, "a final outcome never changes");
   CHECK(sweep.outcome == SweepStatus::finalized);
-  CHECK(std::ranges::count(sweep.steps, StepState::dropped, [](const SweepStep& step) {
+  CHECK(std::ranges::count(sweep.steps, StepState::dropped, [](const SignedTx& step) {
           return step.tx_outcome.state;
         }) == std::ssize(sweep.steps) - 1);
   CHECK(next() == SweepAction::Kind::end);

@@ -40,7 +40,7 @@ struct Signing {
     sweep.contract = config.chains[0].network.assets[0].contract;
   }
 
-  SweepStep sign(StepKind kind, std::string_view amount, TxParameters parameters = {}) {
+  SignedTx sign(StepKind kind, std::string_view amount, TxParameters parameters = {}) {
     parameters.anchor = block(1);
     return signer->sign(config.chains[0].network, *config.chains[0].sweep, sweep,
                         {kind, units(amount), parameters}, now);

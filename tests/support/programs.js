@@ -1,11 +1,12 @@
 // Starts anvil and depositd for a test, and ends them with it.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { createTestClient, http, publicActions, walletActions } from 'viem'
 
 export const KEY = 'a-key-for-this-test'
@@ -69,6 +70,17 @@ export class Client {
     return response.json()
   }
 
+  /** Reads every page of a list. The path must have a query. */
+  async list(path) {
+    const items = []
+    for (let hasMore = true; hasMore;) {
+      const page = await this.call(`${path}&limit=1000&after=${items.at(-1)?.id ?? ''}`)
+      items.push(...page.items)
+      hasMore = page.has_more
+    }
+    return items
+  }
+
   async events(type) {
     return (await this.call(`/v1/events?type=${type}&limit=1000`)).items.map((event) => event.data)
   }
@@ -91,6 +103,13 @@ export class Gateway extends Client {
     const args = ['serve', '-c', this.config]
     ;[this.child, this.url] = await start(process.env.DEPOSITD, args, /the API is at (\S+)"/, { env: ENV })
     return this
+  }
+
+  /** Runs a command of depositd with this config, and gives its output. */
+  async run(args, input = '') {
+    const running = promisify(execFile)(process.env.DEPOSITD, [...args, '-c', this.config], { env: ENV })
+    running.child.stdin.end(input)
+    return (await running).stdout
   }
 }
 

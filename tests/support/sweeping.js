@@ -1,15 +1,14 @@
 // A gateway that sweeps on anvil, through a proxy that a test can make lie or act.
-import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import solc from 'solc'
-import { encodeFunctionData, parseEther, parseTransaction, recoverTransactionAddress } from 'viem'
+import { encodeFunctionData, parseEther, parseGwei, parseTransaction, recoverTransactionAddress } from 'viem'
 import { mnemonicToAccount } from 'viem/accounts'
-import { ENV, Gateway, startAnvil, until } from './programs.js'
+import { Gateway, startAnvil, until } from './programs.js'
 
-const PHRASE = 'legal winner thank year wave sausage worth useful legal winner thank yellow'
+export const PHRASE = 'legal winner thank year wave sausage worth useful legal winner thank yellow'
 export const GAS_WALLET = mnemonicToAccount(PHRASE, { accountIndex: 1 }).address
 export const TREASURY = `0x${'7'.repeat(40)}`
 export const PAYER = '0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266'
@@ -28,55 +27,69 @@ const { abi, evm } = JSON.parse(
   ),
 ).contracts.token.Token
 
+export const restoreWallet = (gateway) => gateway.run(['wallet', 'restore'], PHRASE)
+
+/** Builds a node's reply to a call. */
+export const answer = (call, result) => ({ jsonrpc: '2.0', id: call.id, result })
+
 export class Sweeping {
   /** Each transaction that depositd has signed and sent, by its bytes. */
   signed = new Map()
   /** Gets each call, and a function that gives anvil's reply to it. */
   intercept = (call, forward) => forward()
 
-  /** With `hasSpare`, anvil itself is a second provider. */
-  static async start(t, { chain = 'ethereum', assets = '["USDC", "ETH"]', sweep = '', gas = '10', hasSpare } = {}) {
-    const site = new Sweeping()
+  static async start(t, options = {}) {
+    const site = new this()
+    await site.startNode(t, options)
+    site.gateway = new Gateway(t, `keystore.path = "keystore.json"\n${site.settings(options)}`)
+    await restoreWallet(site.gateway)
+    await site.startGateway()
+    return site
+  }
+
+  async startNode(t, { chain = 'ethereum', gas = '10' } = {}) {
     const node = await startAnvil(t, '--no-mining', '--chain-id', chain === 'polygon' ? '137' : '1')
-    Object.assign(site, { node, chain, token: USDC[chain] })
-    await node.setCode({ address: site.token, bytecode: `0x${evm.deployedBytecode.object}` })
+    Object.assign(this, { node, chain, token: USDC[chain] })
+    await this.deployToken(this.token)
     await node.setBalance({ address: GAS_WALLET, value: parseEther(gas) })
     await node.mine({ blocks: 3 })
 
     const proxy = createServer((request, response) =>
-      site.#answer(request).then(
+      this.#answer(request).then(
         (reply) => response.end(JSON.stringify(reply)),
         () => response.destroy(),
       ),
     )
     await once(proxy.listen(0, '127.0.0.1'), 'listening')
-    const spare = hasSpare ? `, { url = "${node.url}", qps = 5000 }` : ''
-    site.gateway = new Gateway(
-      t,
-      `keystore.path = "keystore.json"
-      webhooks.polled = true
-      [chains.${chain}]
-      providers = [{ url = "http://127.0.0.1:${proxy.address().port}", qps = 5000 }${spare}]
-      assets = ${assets}
-      poll_every = "50ms"
-      [chains.${chain}.sweep]
-      to = "${TREASURY}"
-      auto = true
-      min_amount.USDC = "1"
-      ${sweep}`,
-    )
+    this.proxyUrl = `http://127.0.0.1:${proxy.address().port}`
     t.after(() => {
       proxy.close()
       proxy.closeAllConnections()
     })
-    execFileSync(process.env.DEPOSITD, ['wallet', 'restore', '-c', site.gateway.config], {
-      input: PHRASE,
-      env: ENV,
-      stdio: 'pipe',
-    })
-    await site.gateway.start()
-    await until('the scan', async () => (await site.gateway.call('/v1/chains')).items[0].state === 'live')
-    return site
+  }
+
+  /** With `hasSpare`, anvil itself is a second provider. */
+  settings({ assets = '["USDC", "ETH"]', sweep = '', hasSpare }) {
+    const spare = hasSpare ? `, { url = "${this.node.url}", qps = 5000 }` : ''
+    return `webhooks.polled = true
+      [chains.${this.chain}]
+      providers = [{ url = "${this.proxyUrl}", qps = 5000 }${spare}]
+      assets = ${assets}
+      poll_every = "50ms"
+      ${this.sweepTable(sweep)}`
+  }
+
+  sweepTable(more = '') {
+    return `[chains.${this.chain}.sweep]
+      to = "${TREASURY}"
+      auto = true
+      min_amount.USDC = "1"
+      ${more}`
+  }
+
+  async startGateway() {
+    await this.gateway.start()
+    await until('the scan', async () => (await this.gateway.call('/v1/chains')).items[0].state === 'live')
   }
 
   async #answer(request) {
@@ -103,21 +116,35 @@ export class Sweeping {
     return all
   }
 
+  deployToken(address) {
+    return this.node.setCode({ address, bytecode: `0x${evm.deployedBytecode.object}` })
+  }
+
   invoke(functionName, ...args) {
+    return this.invokeOn(this.token, functionName, ...args)
+  }
+
+  invokeOn(token, functionName, ...args) {
     const data = encodeFunctionData({ abi, functionName, args })
     return this.node.request({
       method: 'eth_sendTransaction',
-      params: [{ from: PAYER, to: this.token, data, gas: '0xf00000' }],
+      params: [{ from: PAYER, to: token, data, gas: '0xf00000' }],
     })
   }
 
-  tokensOf(owner) {
-    return this.node.readContract({ address: this.token, abi, functionName: 'balanceOf', args: [owner] })
+  tokensOf(owner, token = this.token) {
+    return this.node.readContract({ address: token, abi, functionName: 'balanceOf', args: [owner] })
   }
 
   /** Oldest first. */
   async sweeps() {
     return (await this.gateway.call('/v1/sweeps?limit=1000')).items.reverse()
+  }
+
+  /** Mines one block with that base fee. */
+  async mineAt(gwei) {
+    await this.node.setNextBlockBaseFeePerGas({ baseFeePerGas: parseGwei(gwei) })
+    await this.node.mine({ blocks: 1 })
   }
 
   mineUntil(what, check, seconds) {

@@ -12,6 +12,7 @@
 #include "actors/spawn.hpp"
 #include "codec/hash.hpp"
 #include "config/wallets.hpp"
+#include "keys/payout_signer.hpp"
 #include "keys/sweep_signer.hpp"
 #include "sandbox/simulated.hpp"
 #include "store/operations/dump.hpp"
@@ -65,6 +66,7 @@ public:
       os::create_private_file(file, Keystore(Secret(test_phrase), secrets).serialize());
       services.signer = &signer.emplace(file, secrets, folder.path());
       adopt_keystore(config, signer->keystore());
+      services.payout_signer = &payout_signer.emplace(signer->keystore(), folder.path());
     }
     const Network& network = config.chains[0].network;
     for (int port = 1; port <= setup.providers; ++port) {
@@ -147,7 +149,9 @@ public:
   Time now = parse_time("2026-06-01T12:00:00Z").value();
   SecretBox secrets{std::string(SecretBox::key_size, 'k')};
   os::TemporaryFolder folder;
+  std::deque<os::TemporaryFolder> later_folders;
   std::optional<SweepSigner> signer;
+  std::optional<PayoutSigner> payout_signer;
   Services services{
       config,    secrets, *this, *this, *this, [](const auto& /*keys*/) {}, [this] { return now; },
       /*seed=*/1};
@@ -220,6 +224,15 @@ void World::restore() {
   });
   start();
   run();
+}
+
+const os::Path& World::data_dir() const {
+  return parts_->folder.path();
+}
+
+void World::lose_signing_record() {
+  parts_->payout_signer.emplace(parts_->signer->keystore(),
+                                parts_->later_folders.emplace_back().path());
 }
 
 void World::run(Duration time) {

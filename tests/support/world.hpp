@@ -60,6 +60,9 @@ public:
   /// Replaces the store with the backup, and starts again. The clock first catches up with the
   /// chain.
   void restore();
+  /// Gives the payout signer an empty record, as on a new machine. The actors must be stopped.
+  void lose_signing_record();
+  const os::Path& data_dir() const;
   void run(Duration time = 500ms);
   /// Lets time pass, and then handles only the given number of messages.
   void run_partly(Duration time, std::size_t messages);

@@ -1,10 +1,10 @@
-// An operator's jobs in Chromium, against the sandbox.
+// An operator's jobs in Chromium, against the sandbox. SCREENSHOTS names a folder to save screenshots in.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { after, before, describe, test } from 'node:test'
 import Papa from 'papaparse'
 import { chromium } from 'playwright-core'
-import { startReceiver, startSandbox, stop, until } from '../support/programs.js'
+import { Client, startReceiver, startSandbox, stop, until } from '../support/programs.js'
 
 const SECTIONS = [
   '',
@@ -12,6 +12,7 @@ const SECTIONS = [
   'orders',
   'exceptions',
   'addresses',
+  'payouts',
   'balances',
   'sweeps',
   'reports',
@@ -231,12 +232,127 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     const { see, visit, act, row } = await open(t)
     await visit('Balances')
     await see(address)
-    await act('Start a sweep', { address, dry_run: true })
+    await act('Start a sweep', { chain: 'tron', address, dry_run: true })
     await row('Planned').click()
     await see('Top up')
     await visit('Sweeps')
-    await act('Start a sweep', { address })
+    await act('Start a sweep', { chain: 'tron', address })
     await row('Finalized').waitFor()
+  })
+
+  test('a second key approves one large payout, and cancels another', async (t) => {
+    const { key } = await sandbox.call('/v1/api-keys', { name: 'ledger', scope: 'payouts' })
+    const ledger = new Client(sandbox.url, key)
+    const payment = { chain: 'polygon', asset: 'USDC', to_address: '0x70997970C51812dc3A010C7d01b50e0d17dc79C8' }
+    await ledger.call('/v1/payouts', { ...payment, merchant_payout_id: 'wanted', amount: '1500.25' })
+    const unwanted = await ledger.call('/v1/payouts', { ...payment, merchant_payout_id: 'unwanted', amount: '2500' })
+
+    const requester = await open(t, { link: `${sandbox.url}/console/#key=${key}` })
+    await requester.see('Another key must approve.')
+    assert.deepEqual(await requester.page.locator('[role=alert]').allInnerTexts(), [])
+    assert.equal(await requester.page.getByRole('button', { name: 'Approve' }).count(), 0)
+
+    const { page, see, visit, act, row } = await open(t, { viewport: { width: 1280, height: 1000 } })
+    await visit('Payouts')
+    await see((await sandbox.call('/v1/hot-wallets')).items[0].address)
+    const queue = page.locator('.card', { hasText: 'Approval queue' })
+    await queue.locator('tr', { hasText: '1,500.25' }).getByRole('button', { name: 'Approve' }).click()
+    const question = await page.locator('dialog').innerText()
+    for (const text of [payment.to_address, '1,500.25 USDC', 'polygon']) assert.ok(question.includes(text), question)
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/approval.png` })
+    await page.locator('dialog').getByRole('button', { name: 'Approve' }).click()
+    await act('Cancel the payout', {}, queue.locator('tr', { hasText: '2,500' }))
+    await see('No payout is waiting for approval.')
+    assert.equal((await ledger.call(`/v1/payouts/${unwanted.id}`)).status, 'canceled')
+
+    await row('1,500.25').click()
+    await see('Approved by')
+    await page.locator('h1', { hasText: 'Finalized' }).waitFor()
+    await row('Succeeded').waitFor()
+  })
+
+  test('an exception and an order are refunded to an address that the operator types', async (t) => {
+    const to_address = 'TLa2f6VPqDgRE67v1736s7bJ8Ray5wYjU7'
+    async function payOrder(merchant_order_id, amount) {
+      const order = await sandbox.call('/v1/payment-orders', {
+        merchant_order_id,
+        amount: '40',
+        accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
+        expires_at: new Date(Date.now() + 600_000).toISOString(),
+      })
+      await sandbox.call('/v1/sandbox/pay', { ...order.payment_instructions[0], amount })
+      return order
+    }
+    const overpaid = await payOrder('overpaid', '47')
+    const paid = await payOrder('returned', '40')
+    const { page, see, act, row } = await open(t)
+    await page.locator('nav').waitFor()
+
+    await page.goto(`${sandbox.url}/console/#/orders/${overpaid.id}`)
+    await row('Overpaid').click()
+    await see('Evidence')
+    await see('Finalized')
+    await page.getByRole('button', { name: 'Send a refund' }).click()
+    assert.equal(await page.locator('dialog [name=to_address]').inputValue(), '')
+    await page.getByRole('button', { name: 'Back' }).click()
+    await act('Send a refund', { to_address, note: 'he asked for it' })
+    await see('Resolved')
+    await page.locator('.card', { hasText: 'Refunds' }).getByText('Finalized').waitFor()
+
+    await page.goto(`${sandbox.url}/console/#/orders/${paid.id}`)
+    await see('returned')
+    await act('Send a refund', { merchant_payout_id: 'return-1', to_address, amount: '12.5' })
+    await see('Refund of')
+    await page.locator('h1', { hasText: 'Finalized' }).waitFor()
+    const { items } = await sandbox.call(`/v1/payouts?address=${to_address}`)
+    assert.deepEqual(
+      items.map((refund) => refund.amount),
+      ['12.5', '47'],
+    )
+  })
+
+  // The sandbox cannot cause a hold or an unexplained outflow, so the browser supplies these replies.
+  test('held payouts are released and resolved, and an outflow is explained', async (t) => {
+    const payment = { chain: 'polygon', asset: 'USDC', to_address: `0x${'ab'.repeat(20)}`, amount: '8' }
+    const payout = await sandbox.call('/v1/payouts', { ...payment, merchant_payout_id: 'held' })
+    const outflow = { ...payment, tx_hash: `0x${'cd'.repeat(32)}`, block_number: 5 }
+    const { page, visit, act } = await open(t)
+    async function expectPost(path, body, label, fields) {
+      await page.route(`**${path}`, (route) => route.fulfill({ json: {} }))
+      const [request] = await Promise.all([page.waitForRequest(`**${path}`), act(label, fields)])
+      assert.deepEqual(request.postDataJSON(), body)
+      await page.locator('dialog').waitFor({ state: 'detached' })
+    }
+
+    await page.route('**/v1/hot-wallets/outflows', (route) => route.fulfill({ json: { items: [outflow] } }))
+    await visit('Payouts')
+    const id = { merchant_payout_id: 'forgotten' }
+    await expectPost(
+      '/v1/hot-wallets/outflows/explain',
+      { chain: 'polygon', tx_hash: outflow.tx_hash, ...id },
+      'Explain',
+      id,
+    )
+
+    const path = `/v1/payouts/${payout.id}`
+    let state = { status: 'waiting', hold: 'restored' }
+    await page.route(`**${path}`, (route) => route.fulfill({ json: { ...payout, ...state } }))
+    await page.goto(`${sandbox.url}/console/#/payouts/${payout.id}`)
+    await expectPost(`${path}/release`, {}, 'Release')
+    state = { status: 'sending', hold: 'review' }
+    const note = { note: 'checked' }
+    await expectPost(`${path}/resolve`, { ...note, status: 'finalized' }, 'Resolve as paid', note)
+    await expectPost(`${path}/resolve`, { ...note, status: 'failed' }, 'Resolve as failed', note)
+  })
+
+  test('the sandbox makes a sample payout, and a report shows the hot wallet', async (t) => {
+    const { page, see, visit, act } = await open(t)
+    await visit('Sandbox')
+    await act('Pay out')
+    await page.locator('h1', { hasText: 'Finalized' }).waitFor()
+    await visit('Reconciliation')
+    await act('Reconcile', { chain: 'tron' })
+    await see('Paid out')
   })
 
   test('a reorg and a broken provider show, and providers and chains are managed', async (t) => {

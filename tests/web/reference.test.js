@@ -64,7 +64,7 @@ describe('the API reference', { timeout: 180_000 }, () => {
     const page = await open(t, `${sandbox.url}/docs/`)
     await page.getByLabel('Search').fill('/v1/payment-orders')
     await page.locator('nav').getByRole('link', { name: 'Create an order', exact: true }).click()
-    assert.equal(await page.locator('nav a').count(), 4)
+    assert.equal(await page.locator('nav a').count(), 5)
     assert.ok(await isAtTop(page.locator('#createOrder')))
     await shoot(page, 'reference-route')
     await page.locator('#createOrder').getByRole('link', { name: 'OrderDetail' }).click()

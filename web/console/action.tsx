@@ -23,6 +23,8 @@ export type Values = Record<string, string | undefined>
 interface ActionProps {
   label: Text
   about?: string
+  /** The dialog shows these details above the fields, so that the operator can check them before confirming. */
+  details?: ComponentChildren
   fields?: Field[]
   /** The dialog shows what this function returns. If the function returns nothing, the dialog closes. */
   run: (values: Values, form: FormData) => Promise<ComponentChildren | void>
@@ -73,6 +75,7 @@ function FieldInput({ field }: { field: Field }): JSX.Element {
 function Dialog({
   label,
   about,
+  details,
   fields = [],
   run,
   style = 'primary',
@@ -104,6 +107,7 @@ function Dialog({
         ) : (
           <>
             {about && <p>{about}</p>}
+            {details}
             {fields.map((field) => (
               <FieldInput key={field.name} field={field} />
             ))}
@@ -125,12 +129,16 @@ function Dialog({
   )
 }
 
-const scopes: Api['Scope'][] = ['read_only', 'merchant', 'admin', 'owner']
+const scopes: Api['Scope'][] = ['read_only', 'merchant', 'payouts', 'admin', 'owner']
+
+/** Each scope includes the scopes before it, except that `payouts` is limited to payouts. */
+const allows = (scope: Api['Scope'], needed: Api['Scope']): boolean =>
+  scope === 'payouts' ? needed === 'payouts' : scopes.indexOf(scope) >= scopes.indexOf(needed)
 
 /** The button is hidden if the operator's key may not make the change. */
 export function Action(props: ActionProps): JSX.Element | null {
   const [isOpen, setOpen] = useState(false)
-  if (scopes.indexOf(useSite().session.scope) < scopes.indexOf(props.needs ?? 'admin')) return null
+  if (!allows(useSite().session.scope, props.needs ?? 'admin')) return null
   const close = () => (setOpen(false), refresh())
   return (
     <>

@@ -305,4 +305,58 @@ export const chinese = {
     '尚未入账的充值也会转给该用户。已发出的入账不会改变。',
   'Correct the user': '更正用户',
   Unverified: '未核实',
+  'A hot wallet on each chain pays withdrawals and refunds.': '每条链的热钱包负责支付提现和退款。',
+  'A payout is refunding this deposit.': '这笔充值正在退款。',
+  'Address that the customer gave you': '客户提供的收款地址',
+  'Another key must approve.': '需由另一把密钥审批。',
+  'Approval queue': '审批队列',
+  Approve: '批准',
+  'Approved by': '审批人',
+  "Ask the customer for an address. The sender's address may belong to an exchange, where a refund would be lost.":
+    '请向客户索取收款地址。付款方地址可能属于交易所，退到该地址的资金可能丢失。',
+  'Cancel the payout': '取消出款',
+  'Check the amount and the whole address. A payment cannot be taken back.':
+    '请核对金额和完整地址。付款一经发出，无法撤回。',
+  'Choose this only if an explorer shows that the recipient was paid.':
+    '仅当区块浏览器显示收款方已收到款项时，才选择此项。',
+  'Choose this only if the recipient was not paid. Your ledger will then release the money.':
+    '仅当收款方未收到款项时，才选择此项。之后您的账务系统会解冻这笔资金。',
+  'depositd is reading the blocks from after the backup.': 'depositd 正在读取备份之后的区块。',
+  'depositd will not pay this payout, and tells your ledger so.': 'depositd 不会支付这笔出款，并会通知您的账务系统。',
+  Explain: '说明',
+  Hold: '挂起原因',
+  'Hot wallet': '热钱包',
+  'Hot wallets': '热钱包',
+  'If this transaction paid a payout, enter the id of that payout from your ledger. Otherwise, write only a note.':
+    '如果该交易支付的是一笔出款，请填写账务系统中的出款单号；否则只填写备注。',
+  'No chain is set up for payouts.': '没有链配置了出款。',
+  'No payout has been made yet.': '还没有出款记录。',
+  'No payout is waiting for approval.': '没有待审批的出款。',
+  'Pay out': '发起出款',
+  Payouts: '出款',
+  'Payouts on {} have stopped because of a restore.': '因数据恢复，{} 链的出款已暂停。',
+  'Refund of': '退款来源',
+  Refunds: '退款',
+  Release: '放行',
+  'Release the payout only if your ledger shows that it is still unpaid and was not canceled.':
+    '仅当账务系统显示这笔出款尚未支付且未被取消时，才可放行。',
+  'Requested by': '发起人',
+  'Resolve as failed': '判定为失败',
+  'Resolve as paid': '判定为已支付',
+  'Send a refund': '发起退款',
+  'The hot wallet on TRON pays USDT. Above 1,000, a second key must approve.':
+    'TRON 热钱包支付 USDT。金额超过 1,000 时需另一把密钥审批。',
+  'The hot wallet sends {} {} on {}.': '热钱包将发送 {} {}（{} 链）。',
+  'The order was paid with {} {} on {}. Without an amount, the hot wallet sends all that is not refunded yet.':
+    '该订单实付 {} {}（{} 链）。若不填金额，热钱包将退还全部尚未退款的部分。',
+  'The process that sends payouts has not run since the restore.': '数据恢复后，出款程序尚未运行。',
+  'This deposit was refunded.': '这笔充值已退款。',
+  'This money left a hot wallet without a known payout. If you cannot explain a transaction, someone else may have the key.':
+    '这些资金从热钱包转出，但没有对应的出款记录。如果无法说明某笔交易，私钥可能已泄露。',
+  'Transactions from after the backup must expire or be replaced first.': '需先等待备份之后的交易过期或被替换。',
+  'Unexplained outflows': '不明转出',
+  'units of an unlisted asset': '个最小单位（未配置的币种）',
+  'You must explain each outflow below.': '请逐笔说明下方的转出。',
+  'Your payout id': '商户出款单号',
+  '{} paid, with fees of {} in the native coin': '{} 笔已支付，手续费 {}（原生币）',
 }

@@ -13,6 +13,7 @@ import { Keys } from './pages/keys'
 import { Alerts, AuditLog } from './pages/logs'
 import { OrderPage, Orders } from './pages/orders'
 import { Overview } from './pages/overview'
+import { PayoutPage, Payouts } from './pages/payouts'
 import { Providers } from './pages/providers'
 import { ReportPage, Reports } from './pages/reports'
 import { Sandbox } from './pages/sandbox'
@@ -31,6 +32,7 @@ const menu: Record<string, Section>[] = [
     addresses: ['Addresses', Addresses, AddressPage],
   },
   {
+    payouts: ['Payouts', Payouts, PayoutPage],
     balances: ['Balances', Balances],
     sweeps: ['Sweeps', Sweeps, SweepPage],
     reports: ['Reconciliation', Reports, ReportPage],
@@ -98,11 +100,20 @@ function SignIn({ onSession }: { onSession: (session: Api['Session']) => void })
 function Shell({ session }: { session: Api['Session'] }): JSX.Element {
   const [place, setPlace] = useState(currentPlace)
   useEvent('hashchange', () => (setPlace(currentPlace()), scrollTo(0, 0)))
-  const chains = useLoad('chains', () => list<Api['Chain']>('/v1/chains'), 2)
-  const [title, Page, Detail] = sections.get(place.section) ?? ['Overview', Overview]
+  // A key of the scope `payouts` cannot read the chains, nor the data of any other section.
+  const hasOnlyPayouts = session.scope === 'payouts'
+  const section = hasOnlyPayouts ? 'payouts' : place.section
+  useEffect(() => {
+    if (section !== place.section) location.replace(linkTo(section))
+  }, [place])
+  const loadChains = async () => (hasOnlyPayouts ? [] : (await list<Api['Chain']>('/v1/chains')).items)
+  const chains = useLoad('chains', loadChains, 2)
+  const [title, Page, Detail] = sections.get(section) ?? ['Overview', Overview]
   document.title = `${t(title)} · depositd`
   const isOffered = (name: string) =>
-    (name !== 'sandbox' || session.sandbox) && (name !== 'keys' || session.scope === 'owner')
+    (name === 'payouts' || !hasOnlyPayouts) &&
+    (name !== 'sandbox' || session.sandbox) &&
+    (name !== 'keys' || session.scope === 'owner')
   const signOut = () => void remove('/v1/session').finally(() => dispatchEvent(new Event('signedout')))
 
   return (
@@ -116,7 +127,7 @@ function Shell({ session }: { session: Api['Session'] }): JSX.Element {
             {Object.entries(group).map(
               ([name, [text]]) =>
                 isOffered(name) && (
-                  <a key={name} href={linkTo(name)} aria-current={name === place.section ? 'page' : undefined}>
+                  <a key={name} href={linkTo(name)} aria-current={name === section ? 'page' : undefined}>
                     {t(text)}
                   </a>
                 ),
@@ -130,7 +141,11 @@ function Shell({ session }: { session: Api['Session'] }): JSX.Element {
         </div>
       </nav>
       <div class="top">
-        <form role="search" onSubmit={(event) => go('search', { q: fieldOf(event, 'q').trim() })}>
+        <form
+          role="search"
+          hidden={hasOnlyPayouts}
+          onSubmit={(event) => go('search', { q: fieldOf(event, 'q').trim() })}
+        >
           <input
             key={place.query.q}
             name="q"
@@ -148,9 +163,9 @@ function Shell({ session }: { session: Api['Session'] }): JSX.Element {
       </div>
       <main>
         <Await load={chains}>
-          {({ items }) => (
+          {(items) => (
             <SiteContext.Provider value={{ session, chains: items }}>
-              {Detail && place.id ? <Detail key={place.id} id={place.id} /> : <Page />}
+              {Detail && place.id && section === place.section ? <Detail key={place.id} id={place.id} /> : <Page />}
             </SiteContext.Provider>
           )}
         </Await>

@@ -62,6 +62,17 @@ export const sweepStatuses: Words<'SweepStatus'> = {
   planned: '预演',
 }
 
+export const payoutStatuses: Words<'PayoutStatus'> = {
+  pending_approval: '待审批',
+  queued: '排队中',
+  waiting: '暂缓',
+  sending: '发送中',
+  finalized: '已最终确认',
+  failed: '失败',
+  canceled: '已取消',
+}
+export const payoutHolds: Words<'PayoutHold'> = { restored: '恢复后待确认', review: '待人工核查' }
+
 const others: Words<
   | 'ChainState'
   | 'ProviderState'
@@ -71,10 +82,11 @@ const others: Words<
   | 'ReportStatus'
   | 'Scope'
   | 'Resolution'
+  | 'Settlement'
   | 'AlertKind'
   | 'Verdict'
 > &
-  Record<keyof Api['Totals'], string> &
+  Record<keyof Api['Totals'] | keyof Api['HotWalletTotals'], string> &
   Record<string, string> = {
   syncing: '同步中',
   live: '正常',
@@ -92,6 +104,7 @@ const others: Words<
   delegation: '代理能量',
   transfer: '转出',
   reclaim: '收回能量',
+  filler: '占位交易',
   planned: '预演',
   pending: '等待中',
   mined: '已上链',
@@ -104,9 +117,12 @@ const others: Words<
   incomplete: '不完整',
   read_only: '只读',
   merchant: '商户',
+  payouts: '出款',
   admin: '管理员',
   owner: '所有者',
   credit: '入账',
+  refund: '退款',
+  refunding: '退款中',
   refunded: '已退款',
   notify: '再次通知',
   settled_externally: '已线下处理',
@@ -135,6 +151,11 @@ const others: Words<
   chain_removed: '链已移除',
   gas_low: '手续费不足',
   sweeps_stalled: '归集停滞',
+  payer_missing: '出款程序未运行',
+  hot_wallet_low: '热钱包余额不足',
+  payouts_stalled: '出款停滞',
+  payouts_held: '出款已挂起',
+  unexplained_outflow: '不明转出',
   missed: '遗漏',
   before_start: '早于监控起点',
   not_scanned_yet: '尚未扫描',
@@ -153,6 +174,7 @@ const others: Words<
   held: '挂账',
   settled: '已结清',
   swept: '已归集',
+  paid_out: '已出款',
   fees: '手续费',
   closing: '期末',
   revoked: '已吊销',
@@ -168,5 +190,7 @@ export const chineseWords: Record<string, string | undefined> = {
   ...alertStatuses,
   ...exceptionKinds,
   ...sweepStatuses,
+  ...payoutStatuses,
+  ...payoutHolds,
   ...others,
 }

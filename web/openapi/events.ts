@@ -7,6 +7,7 @@ import { Credit, Deposit } from './schemas/deposits.ts'
 import { DeadLetter } from './schemas/endpoints.ts'
 import { BareException } from './schemas/exceptions.ts'
 import { OrderChange } from './schemas/orders.ts'
+import { Payout } from './schemas/payouts.ts'
 import { Sweep } from './schemas/sweeps.ts'
 import { constant, describe, extend, id, object, time } from './values.ts'
 
@@ -30,8 +31,19 @@ const eventTypes = {
     extend(BareException, credit),
   ],
   'exception.closed': ['An exception was closed without a credit event of its own.', BareException],
-  'sweep.finalized': ['The funds of a sweep have reached your treasury.', Sweep],
+  'sweep.finalized': ['The funds of a sweep have reached your treasury or your hot wallet.', Sweep],
   'sweep.failed': ['A sweep has failed, and the funds are still at the address.', Sweep],
+  'payout.created': ['A payout was created.', Payout],
+  'payout.sent': [
+    'depositd has signed a transaction for a payout. The event comes again for each new transaction.',
+    Payout,
+  ],
+  'payout.finalized': [
+    'A payout is paid and final. Each payout ends with exactly one of `payout.finalized`, `payout.failed` and `payout.canceled`.',
+    Payout,
+  ],
+  'payout.failed': ['A payout has failed, and was not paid. Release the money in your ledger.', Payout],
+  'payout.canceled': ['A payout was canceled, and was not paid. Release the money in your ledger.', Payout],
   'contract.event': ["A watched contract's log is in a block, is final, or has left the chain.", ContractEvent],
   'address.pool.low': ['A pool of addresses is running out.', LowPool],
   'webhook.delivery.failed': ['depositd has given up on a delivery.', DeadLetter],

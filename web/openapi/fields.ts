@@ -1,5 +1,6 @@
 // Fields that have the same meaning in several records.
-import { count, decimal, nullable, text } from './values.ts'
+import Type from 'typebox'
+import { anyObject, count, decimal, nullable, text } from './values.ts'
 
 export const chain = text("This is the chain's name in your config, such as `tron` or `polygon`.")
 export const family = text(
@@ -24,3 +25,7 @@ export const sequence = count(
 export const note = text(
   'This is the reason for this action, in your own words. depositd keeps the note for later review.',
 )
+export const metadata = Type.Union([anyObject(), Type.Array(Type.Unknown(), { maxItems: 0 })], {
+  description:
+    'This is your own JSON object of up to 8 KiB, which comes back in replies and webhooks. Numbers keep their digits. An empty list, which is how PHP writes an empty map, counts as an empty object.',
+})

@@ -32,6 +32,12 @@ AddressRecords find_records(store::Transaction& transaction, const std::vector<I
   return records;
 }
 
+std::string owner_of(const store::AddressRecord& record) {
+  if (record.user_id) return std::format(R"(user "{}")", *record.user_id);
+  if (record.mode == AddressMode::hot_wallet) return "the hot wallet";
+  return std::format("the {} pool", to_string(record.mode));
+}
+
 /// Returns the record to add, or no value if the address is already known on the row's network.
 std::optional<store::AddressRecord> record_for(const ImportRow& row, const AddressRecords& records,
                                                Time now) {
@@ -52,9 +58,7 @@ std::optional<store::AddressRecord> record_for(const ImportRow& row, const Addre
     if (held.family != record.family) continue;
     if (held.user_id != row.user_id || held.mode != row.mode) {
       throw Refusal(Refusal::Kind::conflict, "address_conflict", "row {}: {} already belongs to {}",
-                    row.number, family.format_address(row.address),
-                    held.user_id ? std::format(R"(user "{}")", *held.user_id)
-                                 : std::format("the {} pool", to_string(held.mode)));
+                    row.number, family.format_address(row.address), owner_of(held));
     }
     is_served = is_served || held.serves(network);
     // An address has the same state on all its networks: in use, resting or retired.

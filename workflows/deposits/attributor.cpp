@@ -49,6 +49,9 @@ std::optional<Attribution> Attributor::attribute(const DepositId& id, const Tran
       transfer.block.height >= chain_record_.first_block && recipients_.counts(transfer);
   if (recipient == nullptr || (known == nullptr && !counts && !looks_back_)) return std::nullopt;
 
+  if (recipient->mode == AddressMode::hot_wallet)
+    return Attribution{.purpose = Purpose::ignored, .ignored = Ignored::internal};
+
   const Asset& asset = *find_asset(chain_.rules.assets, transfer.contract);
   ObservedTransfer observed{network_, id, transfer, asset.decimals};
   // A transfer from before we watched the address must not pay a current order.

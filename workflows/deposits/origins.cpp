@@ -11,8 +11,15 @@ Origins::Origins(store::Transaction& transaction, const ChainConfig& chain,
   if (contents.transfers.empty()) return;
   std::set<Address> senders = addresses_of(contents.transfers, &Transfer::from);
   senders.merge(addresses_of(contents.spends, &Spend::owner));
-  own_ = find_ours(transaction, chain, senders);
   own_.insert_range(rules_.own_senders);
+  for (const auto& [address, mode] : find_ours(transaction, chain, senders)) {
+    // A payout to one of our users is credited like any other deposit.
+    if (mode == AddressMode::hot_wallet) {
+      own_.erase(address);
+    } else {
+      own_.insert(address);
+    }
+  }
 
   for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
     spenders_[spent.tx_hash].insert(spent.from);

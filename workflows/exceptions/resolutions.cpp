@@ -6,6 +6,7 @@
 #include "store/scan/chains.hpp"
 #include "store/webhooks/deliveries.hpp"
 #include "store/webhooks/endpoints.hpp"
+#include "workflows/outgoing/refunds.hpp"
 #include "workflows/unit_of_work.hpp"
 #include "workflows/webhooks/endpoints.hpp"
 
@@ -36,7 +37,8 @@ std::optional<DepositId> find_same_money(store::Transaction& transaction,
 MoneyFacts find_money_facts(store::Transaction& transaction, const Exception& exception,
                             const std::optional<store::DepositRecord>& record) {
   if (!record) return {.same_money = find_same_money(transaction, exception)};
-  MoneyFacts money{.deposit = &record->deposit};
+  MoneyFacts money{.deposit = &record->deposit,
+                   .has_refunds = !refunded_amount(transaction, record->deposit.id).is_zero()};
   if (exception.rejection)
     money.deliveries =
         store::lock_delivery_statuses(transaction, exception.rejection->delivery.event);
@@ -72,7 +74,7 @@ void prepare_credit(ExceptionStep& step, const Exception& exception,
 
 /// Returns true if the step must wait for a second API key.
 bool needs_approval(const Exception& exception, const ExceptionStep& step) {
-  if (step.action != Action::credit && step.action != Action::refunded) return false;
+  if (!settlement_of(step.action) || step.action == Action::settled_externally) return false;
   if (!repeats_proposal(exception, step)) return true;
   if (exception.history.back().actor == step.actor) {
     throw Refusal(Refusal::Kind::conflict, "second_key_required",
@@ -137,6 +139,8 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   if (step.action == Action::credit) prepare_credit(step, exception, *record);
   step.is_proposal = config.exceptions.second_key && needs_approval(exception, step);
 
+  if (step.action == Action::refund)
+    refund_exception(transaction, config, exception, record->deposit, step, now);
   const bool settles = record && !step.is_proposal && settlement_of(step.action);
   if (settles) settle(transaction, *record, step, now);
 

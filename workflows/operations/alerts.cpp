@@ -55,6 +55,11 @@ std::vector<Alert> lease_alerts(store::Transaction& transaction, const Config& c
     if (chain.sweep && !store::is_lease_held(transaction, store::sweeps_lease(chain.network.key())))
       alerts.push_back({AlertKind::chain_unswept, chain.name,
                         "no sweeper runs for this chain; start `depositd sweeper`"});
+    if (chain.payouts &&
+        !store::is_lease_held(transaction, store::payouts_lease(chain.network.key())))
+      alerts.push_back(
+          {AlertKind::payer_missing, chain.name,
+           "no process sends this chain's payouts; set [keystore], or start `depositd sweeper`"});
     if (store::is_lease_held(transaction, chain.network.key())) continue;
     alerts.push_back({AlertKind::chain_unfollowed, chain.name,
                       "no process follows this chain; see server.chains"});

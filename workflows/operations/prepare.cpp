@@ -3,6 +3,7 @@
 #include "store/scan/chains.hpp"
 #include "store/schema.hpp"
 #include "workflows/operations/master_keys.hpp"
+#include "workflows/outgoing/hot_wallets.hpp"
 
 namespace depositd {
 
@@ -13,6 +14,7 @@ void prepare_store(store::Transaction& transaction, const Config& config, const 
   if (config.serves) seal_plain_urls(transaction, secrets);
   for (const ChainConfig& chain : config.chains) {
     store::register_chain(transaction, chain.network.key(), chain.name, chain.family().name(), now);
+    register_hot_wallet(transaction, chain, now);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "codec/hash.hpp"
 #include "core/outgoing/sweep_state_machine.hpp"
 #include "core/refusal.hpp"
 #include "events/sweep.hpp"
@@ -31,23 +32,14 @@ std::string find_blocker(store::Transaction& transaction, const ChainConfig& cha
         "top-ups would be credited as deposits; set sweep.gas_wallet to {} where the chain is "
         "scanned",
         chain.family().format_address(rules.gas_wallet));
-  if (!store::find_addresses(transaction, chain.family().name(), {rules.treasury}).empty())
+  const auto is_deposit_address = [](const store::AddressRecord& one) {
+    return one.mode != AddressMode::hot_wallet;
+  };
+  if (std::ranges::any_of(
+          store::find_addresses(transaction, chain.family().name(), {rules.treasury}),
+          is_deposit_address))
     return "sweep.to is one of the deposit addresses, so sweeps would be credited as deposits";
   return scan.is_stopped ? "the chain is paused or halted" : "";
-}
-
-void book_fees(store::Transaction& transaction, const ChainConfig& chain, const Sweep& sweep,
-               Time now) {
-  std::vector<store::Movement> fees;
-  for (const SweepStep& step : sweep.steps) {
-    if (step.is_from_gas_wallet() || !step.tx_outcome.fee || !chain.network.watches_native())
-      continue;
-    fees.push_back({Holding{sweep.address},
-                    store::Bytes{derive_id({"fee", sweep.network, step.tx_hash.bytes()})},
-                    MovementKind::fee, SignedAmount() - SignedAmount(*step.tx_outcome.fee),
-                    step.tx_hash, step.tx_outcome.block.value()});
-  }
-  store::book_movements(transaction, sweep.network, fees, now);
 }
 
 void take_step(const ChainConfig& chain, SweepSigner& signer, Sweep& sweep,
@@ -79,6 +71,24 @@ void close(store::Transaction& transaction, const Sweep& sweep, Time now) {
     store::append_events(transaction, {sweep_event(sweep, now)}, now);
 }
 
+/// A sweep that has filled the hot wallet may have left money, which should go on to the treasury.
+void queue_remainder(store::Transaction& transaction, const ChainConfig& chain, const Sweep& sweep,
+                     Time now) {
+  const SignedTx* const transfer = sweep.latest_live_step(StepKind::transfer);
+  const Asset* const asset = find_asset(chain.network.assets, sweep.contract);
+  if (transfer == nullptr || asset == nullptr || transfer->to == chain.sweep->treasury) return;
+  const Amount spent =
+      transfer->amount + (sweep.contract.empty() ? transfer->parameters.max_fee() : Amount());
+  if (spent >= sweep.funds) return;
+  store::queue_sweeps(transaction, sweep.network,
+                      {.asset = asset,
+                       .min_amount = sweep.min_amount,
+                       .address = sweep.address,
+                       .batch = sweep.batch,
+                       .actor = sweep.actor},
+                      now);
+}
+
 }  // namespace
 
 void queue_automatic_sweeps(store::Transaction& transaction, const ChainConfig& chain, Time now) {
@@ -95,7 +105,7 @@ PendingSweeps load_pending_sweeps(store::Transaction& transaction, const ChainCo
   pending_work.blocker = find_blocker(transaction, chain);
   pending_work.sweeps = store::load_started_sweeps(transaction, network);
   const auto unmined = static_cast<std::size_t>(std::ranges::count_if(
-      pending_work.sweeps, [](const Sweep& sweep) { return !awaited_steps(sweep).empty(); }));
+      pending_work.sweeps, [](const Sweep& sweep) { return !awaited(sweep.steps).empty(); }));
   if (unmined < max_unmined && pending_work.sweeps.size() < max_started)
     pending_work.sweeps.append_range(
         store::load_queued_sweeps(transaction, network, held, max_unmined - unmined));
@@ -103,7 +113,7 @@ PendingSweeps load_pending_sweeps(store::Transaction& transaction, const ChainCo
 
   for (Sweep& sweep : pending_work.sweeps) {
     if (sweep.latest_live_step(StepKind::transfer) != nullptr) continue;
-    if (find_asset(chain.network.assets, sweep.contract) == nullptr)
+    if (!sweep.is_foreign && find_asset(chain.network.assets, sweep.contract) == nullptr)
       conclude(sweep, SweepStatus::skipped, "the asset is not configured");
     if (!sweep.outcome && !signer.holds_key(chain.network, sweep))
       conclude(sweep, SweepStatus::skipped, "the keystore has no key for the address");
@@ -120,14 +130,16 @@ std::optional<Sweep> record_sweep(store::Transaction& transaction, const ChainCo
   if (sweep.is_dry_run || next_action(sweep, now, Duration::max()).kind == SweepAction::Kind::end)
     sweep.ended_at = now;
   store::save_sweep(transaction, sweep, now);
-  if (sweep.is_dry_run || (!sweep.ended_at && sweep.fees().is_zero() && update.outflows.empty()))
+  if (sweep.is_dry_run ||
+      (!sweep.ended_at && total_fees(sweep.steps).is_zero() && update.outflows.empty()))
     return sweep;
 
   // Holdings change only under the chain's lock.
   store::lock_chain(transaction, sweep.network);
-  book_outflows(transaction, chain, update.outflows, now);
-  book_fees(transaction, chain, sweep, now);
+  if (!sweep.is_foreign) book_outflows(transaction, chain, update.outflows, now);
+  book_fees(transaction, chain, sweep.steps, now);
   if (sweep.ended_at) close(transaction, sweep, now);
+  if (sweep.ended_at) queue_remainder(transaction, chain, sweep, now);
   return sweep;
 }
 
@@ -147,6 +159,21 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
   if (!sweep->is_dry_run)
     store::rest_holding(transaction, sweep->network, *sweep, rest_after(max_sweep_tries), now);
   return *sweep;
+}
+
+void request_foreign_sweep(store::Transaction& transaction, const ChainConfig& chain, Sweep sweep,
+                           Time now) {
+  const auto records = store::find_addresses(transaction, chain.family().name(), {sweep.address});
+  if (records.empty() || records.front().mode == AddressMode::hot_wallet)
+    throw InputError("address: is not one of your deposit addresses");
+  if (const Asset* const asset = find_asset(chain.network.assets, sweep.contract))
+    throw InputError("contract: is {}, which is configured; give it as `asset`", asset->symbol);
+  sweep.id = SweepId(random_bytes(SweepId::capacity));
+  sweep.network = chain.network.key();
+  sweep.asset = chain.family().format_address(sweep.contract);
+  sweep.created_at = now;
+  store::queue_foreign_sweep(transaction, sweep);
+  store::announce(transaction, store::Topic::jobs(sweep.network));
 }
 
 void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,

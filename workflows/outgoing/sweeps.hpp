@@ -45,4 +45,9 @@ Sweep cancel_sweep(store::Transaction& transaction, const SweepId& id, Time now)
 void request_sweeps(store::Transaction& transaction, const ChainConfig& chain,
                     const std::vector<store::SweepRequest>& sweep_requests, Time now);
 
+/// Queues the sweep of a token that is not configured. `sweep` gives the holding, the batch and the
+/// actor. Throws InputError.
+void request_foreign_sweep(store::Transaction& transaction, const ChainConfig& chain, Sweep sweep,
+                           Time now);
+
 }  // namespace depositd

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <ranges>
 #include <set>
 
 #include "config/config.hpp"
+#include "core/orders/matching.hpp"
+#include "core/outgoing/attempts.hpp"
 #include "core/scan/block_contents.hpp"
 #include "store/connection.hpp"
 
@@ -15,8 +18,8 @@ std::set<Address> addresses_of(const std::vector<Item>& items, Address Item::* f
 }
 
 /// Returns the given addresses that we watch.
-std::set<Address> find_ours(store::Transaction& transaction, const ChainConfig& chain,
-                            const std::set<Address>& addresses);
+std::map<Address, AddressMode> find_ours(store::Transaction& transaction, const ChainConfig& chain,
+                                         const std::set<Address>& addresses);
 
 /// Books each of these final transfers that comes from one of our addresses. Repeating the call is
 /// safe.
@@ -27,5 +30,9 @@ void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
 /// transfer from our address.
 Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
                          const BlockContents& contents);
+
+/// Books the fees that deposit addresses or the hot wallet have paid for these transactions.
+void book_fees(store::Transaction& transaction, const ChainConfig& chain, const Attempts& attempts,
+               Time now);
 
 }  // namespace depositd

@@ -4,6 +4,8 @@
 
 #include "events/exception.hpp"
 #include "store/exceptions/exceptions.hpp"
+#include "store/outgoing/hot_wallets.hpp"
+#include "store/outgoing/payouts.hpp"
 #include "store/outgoing/sweeps.hpp"
 #include "store/reconciliation/accounts.hpp"
 
@@ -17,7 +19,8 @@ Amount ledger_unit(const Asset& asset, const Config& config) {
 }
 
 /// If a held deposit is credited within the period, its amount moves from `held` to `credited`.
-JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& subtotals) {
+JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& subtotals,
+                       std::span<const std::string_view> shown) {
   std::map<std::string_view, SignedAmount> totals;
   for (const store::Subtotal& part : subtotals) {
     totals["opening"] += part.before;
@@ -29,15 +32,17 @@ JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& s
     const SignedAmount rest = part.booked - part.credited - part.settled;
     if (part.kind == "opening") {
       totals["imported"] += rest;
+    } else if (part.kind == "payout") {
+      totals["paid_out"] += SignedAmount() - rest;
     } else if (part.kind == "swept" || part.kind == "fee") {
       totals[part.kind == "fee" ? "fees" : "swept"] += SignedAmount() - rest;
     } else {
       totals[part.kind == "exception" ? "held" : std::string_view(part.kind)] += rest;
     }
   }
-  Fields fields(total_names.size() + 1);
+  Fields fields(shown.size() + 1);
   fields.add("asset", asset.symbol);
-  for (const std::string_view name : total_names) {
+  for (const std::string_view name : shown) {
     fields.add(name, totals[name].to_string(asset.decimals));
   }
   return fields.take();
@@ -49,6 +54,31 @@ JsonObject gas_json(const store::GasTotals& totals, int decimals) {
       .add("top_ups", totals.top_ups.to_string(decimals))
       .add("gas_wallet_fees", totals.gas_wallet_fees.to_string(decimals))
       .add("address_fees", totals.address_fees.to_string(decimals))
+      .take();
+}
+
+Json hot_wallet_json(store::Transaction& transaction, const Config& config,
+                     const ChainConfig& chain, const store::Period& period) {
+  const std::string network = chain.network.key();
+  const std::optional<HotWallet> wallet = store::find_hot_wallet(transaction, network);
+  if (!wallet) return nullptr;
+  JsonArray totals;
+  for (const Asset& asset : chain.network.assets) {
+    totals.emplace_back(totals_json(
+        asset,
+        store::load_subtotals(transaction, network, asset.contract, ledger_unit(asset, config),
+                              period, /*of_hot_wallet=*/true),
+        hot_wallet_total_names));
+  }
+  const store::PayoutTotals payouts =
+      store::total_payouts(transaction, network, period.from, period.to);
+  return Fields()
+      .add("address", chain.family().format_address(wallet->address))
+      .add("payouts", payouts.count)
+      .add("payout_fees", payouts.fees.to_string(chain.family().traits().native_decimals))
+      .add("unexplained_outflows",
+           std::ssize(store::find_unexplained_outflows(transaction, network)))
+      .put("totals", std::move(totals))
       .take();
 }
 
@@ -72,9 +102,11 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
   store::Report report = store::find_report(transaction, id).value();
   JsonArray totals;
   for (const Asset& asset : chain.network.assets) {
-    totals.emplace_back(
-        totals_json(asset, store::load_subtotals(transaction, report.network, asset.contract,
-                                                 ledger_unit(asset, config), report.period)));
+    totals.emplace_back(totals_json(
+        asset,
+        store::load_subtotals(transaction, report.network, asset.contract,
+                              ledger_unit(asset, config), report.period, /*of_hot_wallet=*/false),
+        total_names));
   }
   const store::CreditCounts credits =
       store::count_credits(transaction, report.network, report.period);
@@ -82,7 +114,10 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
 
   std::string_view status = report.unchecked > 0 ? "incomplete" : "balanced";
   const bool is_undelivered = !config.webhooks.is_polled && credits.delivered != credits.events;
-  if (!mismatches.empty() || credits.events != credits.deposits || is_undelivered)
+  const Json hot_wallet = hot_wallet_json(transaction, config, chain, report.period);
+  const bool has_unexplained = !hot_wallet.is_null() && hot_wallet.at("unexplained_outflows") != 0;
+  if (!mismatches.empty() || has_unexplained || credits.events != credits.deposits ||
+      is_undelivered)
     status = "differences";
 
   report.ended_at = now;
@@ -97,6 +132,7 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
                               .add("delivered", credits.delivered)
                               .take())
           .put("totals", std::move(totals))
+          .put("hot_wallet", hot_wallet)
           .put("gas", gas_json(store::total_gas(transaction, report.network, report.period),
                                chain.family().traits().native_decimals))
           .take());

@@ -51,6 +51,9 @@ const explanations: Record<string, Text> = {
   dust: 'It is below the minimum, so it is not credited.',
   internal: 'It is your own money, so it is not credited.',
   historical: 'It is from before crediting began, so it is not credited.',
+  refunding: 'A payout is refunding this deposit.',
+  refunded: 'This deposit was refunded.',
+  settled_externally: 'Your ledger has dealt with it in another way.',
 }
 
 function Summary({

@@ -5,9 +5,11 @@ import { Complaint } from '../complaint'
 import { t, type Text, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
+import { refundAddressField, RefundWarning } from '../payout_actions'
 import { useLoad } from '../state'
 import { Badge, Copy, Explorer, Lookup, Money, Ref, Short, Time } from '../values'
 import { exceptionKinds, exceptionStatuses } from '../words'
+import { Refunds } from './payouts'
 
 function Sum({ deposit, mismatch }: Api['Exception']): JSX.Element | null {
   if (deposit) return <Money {...deposit} />
@@ -96,6 +98,15 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
         fields={[{ name: 'tx_hash', label: 'Transaction' }, noteField]}
         run={resolve('refunded')}
       />
+      {deposit && (!deposit.settlement || rejection) && (
+        <Action
+          label="Send a refund"
+          about={t('The hot wallet sends {} {} on {}.', deposit.amount, deposit.asset, exception.chain)}
+          details={<RefundWarning />}
+          fields={[refundAddressField, noteField]}
+          run={resolve('refund')}
+        />
+      )}
       {rejection && (
         <Action
           label="Notify again"
@@ -126,7 +137,14 @@ const stepColumns: Column<Api['ExceptionStep']>[] = [
     'Note',
     (step) => (
       <bdi>
-        {[step.note, step.user_id, step.reference, step.tx_hash, step.verified === false && t('Unverified')]
+        {[
+          step.note,
+          step.user_id,
+          step.reference,
+          step.to_address,
+          step.tx_hash,
+          step.verified === false && t('Unverified'),
+        ]
           .filter(Boolean)
           .join(' · ')}
       </bdi>
@@ -210,6 +228,7 @@ export function ExceptionPage({ id }: { id: string }): JSX.Element {
                 ]}
               />
             </Card>
+            {deposit && <Refunds depositId={deposit.id} />}
             <Card title={t('History')}>
               <Table items={exception.history} columns={stepColumns} />
             </Card>

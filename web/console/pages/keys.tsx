@@ -11,7 +11,7 @@ const path = '/v1/api-keys'
 
 const fields: Field[] = [
   { name: 'name', label: 'Name' },
-  { name: 'scope', label: 'Scope', choices: ['read_only', 'merchant', 'admin'], areWords: true },
+  { name: 'scope', label: 'Scope', choices: ['read_only', 'merchant', 'payouts', 'admin'], areWords: true },
   { name: 'networks', label: 'Networks, such as 10.0.0.0/8', isOptional: true },
 ]
 

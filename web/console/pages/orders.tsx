@@ -1,14 +1,16 @@
 import type { JSX } from 'preact'
-import { Action } from '../action'
+import { Action, type Field, type Values } from '../action'
 import { type Api, get, list, post } from '../api'
 import { t } from '../language'
 import { Await, Card, type Column, Facts, Heading, Json, Table } from '../layout'
 import { type Filter, List, statusFilter } from '../list'
-import { linkTo, useLoad } from '../state'
+import { refundAddressField, RefundWarning } from '../payout_actions'
+import { go, linkTo, useLoad } from '../state'
 import { Badge, Copy, Lookup, Money, Ref, Time } from '../values'
 import { orderStatuses } from '../words'
 import { deliveryColumns } from './deliveries'
 import { exceptionColumns } from './exceptions'
+import { Refunds } from './payouts'
 
 const assetsOf = (order: Api['BareOrder']) => [...new Set(order.accepted_assets.map((one) => one.asset))].join(' / ')
 
@@ -33,6 +35,37 @@ export const Orders = (): JSX.Element => (
     <List path="/v1/payment-orders" columns={orderColumns} filters={filters} empty="No order has been made yet." />
   </>
 )
+
+const refundFields: Field[] = [
+  { name: 'merchant_payout_id', label: 'Your payout id' },
+  refundAddressField,
+  { name: 'amount', label: 'Amount', isOptional: true },
+]
+
+function RefundOrder({ id, depositId }: { id: string; depositId: string }): JSX.Element | undefined {
+  // An order can accept several chains, so only its deposit says which chain the refund uses.
+  const deposit = useLoad(depositId, () => get<Api['Deposit']>(`/v1/deposits/${depositId}`)).data
+  async function refund(values: Values): Promise<void> {
+    go(`payouts/${(await post<Api['Payout']>(`/v1/payment-orders/${id}/refunds`, values)).id}`)
+  }
+  return (
+    deposit && (
+      <Action
+        label="Send a refund"
+        needs="payouts"
+        about={t(
+          'The order was paid with {} {} on {}. Without an amount, the hot wallet sends all that is not refunded yet.',
+          deposit.amount,
+          deposit.asset,
+          deposit.chain,
+        )}
+        details={<RefundWarning />}
+        fields={refundFields}
+        run={refund}
+      />
+    )
+  )
+}
 
 export function OrderPage({ id }: { id: string }): JSX.Element {
   const load = useLoad(id, () =>
@@ -61,7 +94,14 @@ export function OrderPage({ id }: { id: string }): JSX.Element {
                 <Money amount={order.amount} asset={assetsOf(order)} /> <Badge value={order.status} />
               </>
             }
-            actions={['created', 'reverted'].includes(order.status) && cancel}
+            actions={
+              <>
+                {['created', 'reverted'].includes(order.status) && cancel}
+                {order.status === 'finalized' && order.deposit_id && (
+                  <RefundOrder id={id} depositId={order.deposit_id} />
+                )}
+              </>
+            }
           >
             <Copy text={order.id} />
           </Heading>
@@ -103,6 +143,7 @@ export function OrderPage({ id }: { id: string }): JSX.Element {
               ]}
             />
           </Card>
+          {order.deposit_id && <Refunds depositId={order.deposit_id} />}
           {exceptions.total > 0 && (
             <Card title={t('Exceptions')}>
               <Table

@@ -50,7 +50,7 @@ export function Reports(): JSX.Element {
   )
 }
 
-const figures = [
+const depositFigures = [
   'opening',
   'imported',
   'credited',
@@ -64,9 +64,25 @@ const figures = [
   'fees',
   'closing',
 ] as const
-const signs: Record<string, string> = { opening: '', swept: '− ', fees: '− ', closing: '= ' }
+const hotWalletFigures = [
+  'opening',
+  'imported',
+  'internal',
+  'credited',
+  'rounding',
+  'settled',
+  'paid_out',
+  'fees',
+  'closing',
+] as const
+const signs: Record<string, string> = { opening: '', swept: '− ', paid_out: '− ', fees: '− ', closing: '= ' }
 
-function Totals({ totals }: { totals: Api['Totals'][] }): JSX.Element {
+interface TotalsProps<Figure extends string> {
+  totals: Record<Figure | 'asset', string>[]
+  figures: readonly Figure[]
+}
+
+function Totals<Figure extends string>({ totals, figures }: TotalsProps<Figure>): JSX.Element {
   return (
     <div class="scroll">
       <table>
@@ -105,11 +121,27 @@ const mismatchColumns: Column<Api['Mismatch']>[] = [
   ['Amount', (one) => <Money amount={one.difference} asset={one.asset} />, 'number'],
 ]
 
+function HotWalletAccount({ wallet }: { wallet: NonNullable<Api['Report']['hot_wallet']> }): JSX.Element {
+  const unexplained = wallet.unexplained_outflows
+  return (
+    <Card title={t('Hot wallet')}>
+      <Facts
+        rows={[
+          ['Address', <code>{wallet.address}</code>],
+          ['Payouts', t('{} paid, with fees of {} in the native coin', grouped(wallet.payouts), wallet.payout_fees)],
+          ['Unexplained outflows', unexplained > 0 && <a href={linkTo('payouts')}>{grouped(unexplained)}</a>],
+        ]}
+      />
+      <Totals totals={wallet.totals} figures={hotWalletFigures} />
+    </Card>
+  )
+}
+
 export function ReportPage({ id }: { id: string }): JSX.Element {
   const path = `/v1/reconciliations/${id}`
   return (
     <Await load={useLoad(id, () => get<Api['Report']>(path), 2)}>
-      {({ chain, status, from, to, balances, credits, gas, totals, mismatches = [] }) => (
+      {({ chain, status, from, to, balances, credits, gas, totals, hot_wallet, mismatches = [] }) => (
         <>
           <Heading
             title={
@@ -166,9 +198,10 @@ export function ReportPage({ id }: { id: string }): JSX.Element {
           )}
           {totals && (
             <Card title={t('Total')}>
-              <Totals totals={totals} />
+              <Totals totals={totals} figures={depositFigures} />
             </Card>
           )}
+          {hot_wallet && <HotWalletAccount wallet={hot_wallet} />}
         </>
       )}
     </Await>

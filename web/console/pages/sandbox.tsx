@@ -4,7 +4,7 @@ import { Action, chainField, type Field, type Values } from '../action'
 import { type Api, list, post } from '../api'
 import { t, type Text } from '../language'
 import { Await, Card, Heading, Table } from '../layout'
-import { linkTo, useLoad, useSite } from '../state'
+import { go, linkTo, useLoad, useSite } from '../state'
 import { depositColumns } from './deposits'
 import { chainColumns } from './overview'
 
@@ -26,6 +26,16 @@ async function underpay(): Promise<void> {
   await post('/v1/sandbox/pay', { ...order.payment_instructions[0], amount: '99' })
 }
 
+const payoutFields: Field[] = [
+  { name: 'to_address', label: 'Recipient', initial: 'TQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio' },
+  { name: 'amount', label: 'Amount', initial: '25' },
+]
+
+async function payOut(values: Values): Promise<void> {
+  const request = { merchant_payout_id: `demo-${Date.now()}`, chain: 'tron', asset: 'USDT', ...values }
+  go(`payouts/${(await post<Api['Payout']>('/v1/payouts', request)).id}`)
+}
+
 export function Sandbox(): JSX.Element {
   const { chains } = useSite()
   const latest = useLoad('latest', () => list<Api['Deposit']>('/v1/deposits', { limit: 8 }), 1)
@@ -42,6 +52,7 @@ export function Sandbox(): JSX.Element {
   const trials: [Text, Text, Field[], (values: Values) => Promise<unknown>][] = [
     ['Pay', 'A user pays their address, and is credited once it is final.', payment, pay('pay')],
     ['Underpay', 'An order for 100 USDT gets 99, which opens an exception.', [], underpay],
+    ['Pay out', 'The hot wallet on TRON pays USDT. Above 1,000, a second key must approve.', payoutFields, payOut],
     ['Cause a reorg', 'A payment is seen, and then lost with its block.', payment, pay('reorg')],
     [
       'Break a provider',

@@ -2,11 +2,12 @@ import type { JSX } from 'preact'
 import { grouped } from '../../text/amount'
 import { Action, chainField, type Field, type Values } from '../action'
 import { type Api, get, type Page, post } from '../api'
-import { t, word } from '../language'
+import { t } from '../language'
 import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
 import { currentPlace, go, linkTo, useLoad, useSite } from '../state'
-import { Badge, Copy, Explorer, Lookup, Money, Short, Time } from '../values'
+import { Transactions } from '../transactions'
+import { Badge, Copy, Lookup, Money, Short, Time } from '../values'
 import { sweepStatuses } from '../words'
 
 interface FundLevels {
@@ -159,34 +160,6 @@ export function Sweeps(): JSX.Element {
   )
 }
 
-const stepColumns = (sweep: Api['Sweep']): Column<Api['SweepTransaction']>[] => [
-  ['Step', (step) => word(step.kind)],
-  [
-    'Status',
-    (step) => (
-      <>
-        <Badge value={step.status} /> {step.error}
-      </>
-    ),
-    'wide',
-  ],
-  [
-    'Amount',
-    (step) => <Money amount={step.amount} asset={step.kind === 'transfer' ? sweep.asset : undefined} />,
-    'number',
-  ],
-  ['Fee', (step) => step.fee ?? `≤ ${step.max_fee}`, 'number'],
-  ['Recipient', (step) => <Short text={step.to_address} />],
-  [
-    'Transaction',
-    (step) => (
-      <>
-        <Short text={step.tx_hash} /> <Explorer chain={sweep.chain} hash={step.tx_hash} />
-      </>
-    ),
-  ],
-]
-
 export function SweepPage({ id }: { id: string }): JSX.Element {
   const cancel = (
     <Action label="Cancel the sweep" style="danger" run={async () => void (await post(`/v1/sweeps/${id}/cancel`))} />
@@ -222,9 +195,7 @@ export function SweepPage({ id }: { id: string }): JSX.Element {
               ]}
             />
           </Card>
-          <Card title={t('Transactions')} actions={t('Fees and gas are in the native coin.')}>
-            <Table items={sweep.transactions} columns={stepColumns(sweep)} />
-          </Card>
+          <Transactions {...sweep} />
         </>
       )}
     </Await>

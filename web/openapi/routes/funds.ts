@@ -14,6 +14,9 @@ const sweepRequest = object({
     asset: text('Sweep only the asset with this symbol.'),
     address: text('Sweep only this address.'),
     min_amount: decimal('Sweep only the balances of at least this amount. You must send `asset` with this field.'),
+    contract: text(
+      'This is the contract of a token that your config does not list. Use this field to recover such a token from one address. You must send `address` with this field, and you cannot send `asset` or `min_amount`.',
+    ),
     dry_run: flag('If this is true, depositd plans the sweeps and their cost, and sends nothing.'),
   }).properties,
 })

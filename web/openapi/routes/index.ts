@@ -9,6 +9,7 @@ import { exceptions } from './exceptions.ts'
 import { funds } from './funds.ts'
 import { health } from './health.ts'
 import { orders } from './orders.ts'
+import { payouts } from './payouts.ts'
 import { providers } from './providers.ts'
 import { sandbox } from './sandbox.ts'
 import { webhooks } from './webhooks.ts'
@@ -18,6 +19,7 @@ export const groups: Record<string, [description: string, routes: Routes]> = {
   Deposits: ['Read the transfers that have come to your addresses.', deposits],
   Orders: ['Ask for one exact payment before a deadline.', orders],
   Exceptions: ['Decide what happens to money that fits no rule.', exceptions],
+  Payouts: ['Pay withdrawals and refunds from a hot wallet.', payouts],
   Webhooks: ['Receive events, check their deliveries, and watch contracts.', { ...webhooks, ...contractWatches }],
   Funds: ['Move funds to your treasury, and compare the records with the chain.', funds],
   Chains: ['Watch and control how depositd reads each chain.', { ...chains, ...providers }],

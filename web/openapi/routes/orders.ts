@@ -1,12 +1,7 @@
-import Type from 'typebox'
+import { metadata } from '../fields.ts'
 import { change, filters, get, list, type Routes, statusFilter } from '../route.ts'
 import { AcceptedAsset, CheckoutSession, Order, OrderDetail, OrderStatus } from '../schemas/index.ts'
-import { anyObject, array, decimal, extend, identifier, object, oneOf, someOf, text, time } from '../values.ts'
-
-const metadata = Type.Union([anyObject(), Type.Array(Type.Unknown(), { maxItems: 0 })], {
-  description:
-    'This is your own JSON object of up to 8 KiB, which comes back in replies and webhooks. Numbers keep their digits. An empty list, which is how PHP writes an empty map, counts as an empty object.',
-})
+import { array, decimal, extend, identifier, object, oneOf, someOf, text, time } from '../values.ts'
 
 const orderRequest = object({
   merchant_order_id: identifier(

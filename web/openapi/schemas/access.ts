@@ -3,6 +3,8 @@ import { anyText, array, count, flag, id, nullable, object, oneOf, text, time } 
 export const Scope = oneOf('This value says what an API key is allowed to do.', {
   read_only: 'The key can send every GET request.',
   merchant: 'The key can also get addresses, and create and cancel orders and checkout sessions.',
+  payouts:
+    'The key can create, read and cancel payouts, refund orders, and read the hot wallets. The key can do nothing else.',
   admin: 'The key can do everything except manage keys.',
   owner: 'The key can also manage keys. Only the first key has this scope.',
 })

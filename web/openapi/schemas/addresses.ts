@@ -1,11 +1,21 @@
 import { asset, chain, family } from '../fields.ts'
 import { array, count, decimal, describe, extend, flag, id, nullable, object, oneOf, text, time } from '../values.ts'
 
-export const AddressMode = oneOf('This value says how depositd uses an address.', {
+const modes = {
   permanent: 'The address belongs to one user. If a deposit matches no order, depositd credits that user.',
   single: 'The address serves one order at a time.',
   shared: 'The address serves many orders at once, and each order has a different amount.',
-})
+}
+
+export const AddressMode = oneOf('This value says how depositd uses an address.', modes)
+
+export const RecipientMode = oneOf(
+  "This value says how depositd uses the address that received an exception's deposit.",
+  {
+    ...modes,
+    hot_wallet: 'The address is the hot wallet, which pays the payouts. You cannot choose this mode for an address.',
+  },
+)
 
 export const AddressStatus = oneOf('This value says whether an address is in use.', {
   available: 'The pool address is free for a new order.',

@@ -23,8 +23,14 @@ export const AlertKind = oneOf('This is the problem that an alert reports.', {
   gap_open: 'A chain has blocks that no provider could trace.',
   malformed_transfer: 'A token logged a transfer to your address with no readable amount.',
   chain_removed: 'A chain has left the config, but still has unpaid orders or open deposits.',
+  payer_missing: 'A chain is set up for payouts, but no process is sending them.',
   gas_low: 'Sweeps are waiting for you to fund the gas wallet.',
   sweeps_stalled: 'The sweeper keeps failing, or sweeps have been held for too long.',
+  hot_wallet_low: 'The hot wallet lacks funds for the waiting payouts, or holds less than a fifth of `payouts.keep`.',
+  payouts_stalled:
+    'Sending keeps failing, a transaction has been pending for 30 minutes, or payouts have waited for over an hour.',
+  payouts_held: 'A recovery after a restore is under way, or some payouts have a `hold`.',
+  unexplained_outflow: 'Money has left the hot wallet in a transaction that belongs to no known payout.',
 })
 
 export const AlertStatus = oneOf('This value says whether the problem of an alert still exists.', {
@@ -43,7 +49,7 @@ export const Alert = object(
     ),
     subject: nullable(
       text(
-        'This is the provider, endpoint or chain that has the problem. It is null if the kind of alert has no subject.',
+        'This is the provider, endpoint, chain or asset that has the problem. It is null if the kind of alert has no subject.',
       ),
     ),
     message: text('This is a description of the problem for people.'),

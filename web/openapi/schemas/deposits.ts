@@ -15,10 +15,12 @@ export const Ignored = oneOf('This value says why depositd does not credit a dep
   historical: 'The block is below `credit_from_block`.',
 })
 
-export const Settlement = oneOf('This value says what finally happened to the money of a deposit.', {
+export const Settlement = oneOf('This value says what has happened to the money of a deposit.', {
   credited: 'depositd created a credit event for the deposit.',
-  refunded: 'Your staff recorded a refund.',
+  refunded: 'Your staff recorded a refund, or the payout of a refund is final.',
   settled_externally: 'Your staff recorded that they settled the deposit by hand.',
+  refunding:
+    'A payout is refunding the deposit. The value becomes `refunded` when that payout is final. If the payout fails or is canceled, the settlement is undone and the exception opens again.',
 })
 
 const ledgerAmount = optional(
@@ -67,7 +69,7 @@ export const Deposit = object(
       nullable(
         describe(
           Settlement,
-          'This value says what finally happened to the money. It is null until the deposit is settled. Events that release 0.1.0 stored do not have this field.',
+          'This value says what has happened to the money. It is null until the deposit is settled. Events that release 0.1.0 stored do not have this field.',
         ),
       ),
     ),

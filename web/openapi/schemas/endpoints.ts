@@ -13,7 +13,9 @@ export const Endpoint = object(
       anyText,
       'This list holds the types of event that the endpoint gets. An empty list means all types. The name `credits` stands for all types that carry a credit.',
     ),
-    redact_metadata: flag("If this is true, the endpoint gets null in place of an order's `metadata`."),
+    redact_metadata: flag(
+      'If this is true, the endpoint gets null in place of the `metadata` of an order or a payout.',
+    ),
     reply_mode: oneOf('This value says how depositd decides whether the endpoint accepted an event.', {
       status: 'Any 2xx status accepts the event. This is the default.',
       body: 'The reply must have a 2xx status and a JSON body whose `code` is 0.',

@@ -14,7 +14,7 @@ import {
   text,
   time,
 } from '../values.ts'
-import { Address, Allocation } from './addresses.ts'
+import { Address, Allocation, RecipientMode } from './addresses.ts'
 import { Deposit } from './deposits.ts'
 import { BareOrder } from './orders.ts'
 
@@ -44,6 +44,8 @@ export const ExceptionStatus = oneOf('This value says whether an exception still
 
 export const Resolution = oneOf('This value says what a person decides to do about an exception.', {
   credit: 'depositd sends a credit event for the amount that arrived.',
+  refund:
+    'depositd creates a payout that sends the whole deposit to `to_address`. If that payout fails or is canceled, the exception opens again.',
   refunded: 'depositd records a refund that you have made. depositd does not send any money.',
   notify: 'depositd sends a rejected credit event again, with the same id.',
   settled_externally: 'depositd records that you have settled the money by hand.',
@@ -62,9 +64,12 @@ export const ExceptionStep = object(
     user_id: nullable(text('This is your id for the user to credit. It is null if the step names no user.')),
     reference: optional(
       nullable(
-        text('This is your reference for a settlement by hand, or null. A `refunded` step does not have this field.'),
+        text(
+          'This is your reference for a settlement by hand, or null. A `refund` or `refunded` step does not have this field.',
+        ),
       ),
     ),
+    to_address: optional(text('This is the address that gets the refund. Only a `refund` step has this field.')),
     tx_hash: optional(
       nullable(text("This is the hash of the refund's transaction. Only a `refunded` step has this field.")),
     ),
@@ -139,7 +144,7 @@ export const BareException = object(
 const addressEvidence = object(
   {
     id: Address.properties.id,
-    mode: Address.properties.mode,
+    mode: RecipientMode,
     user_id: Address.properties.user_id,
     label: Address.properties.label,
     retired_at: nullable(

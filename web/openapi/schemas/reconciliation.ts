@@ -12,7 +12,7 @@ export const Totals = object(
     held: decimal(
       'This is the amount that came into exceptions, minus the amount that left exceptions. The result can be negative.',
     ),
-    settled: decimal('This is the amount that left exceptions as `refunded` or `settled_externally`.'),
+    settled: decimal('This is the amount that left exceptions as `refund`, `refunded` or `settled_externally`.'),
     dust: decimal('These are the deposits that were ignored as dust, minus those that your staff credited or settled.'),
     internal: decimal(
       'These are the deposits that were ignored as your own money, minus those that your staff credited or settled.',
@@ -29,10 +29,33 @@ export const Totals = object(
   "The totals show how one asset moved in a report's period.",
 )
 
+export const HotWalletTotals = object(
+  {
+    asset,
+    opening: decimal("This is the amount that the hot wallet held at the start of the period, by depositd's records."),
+    imported: decimal('This is the amount that the hot wallet already held when depositd began to watch it.'),
+    internal: decimal(
+      'This is the amount that came to the hot wallet, minus the amount that your staff credited or settled.',
+    ),
+    credited: decimal(
+      "This is the part of the hot wallet's income that your staff credited, rounded down to `ledger_decimals`.",
+    ),
+    rounding: Totals.properties.rounding,
+    settled: decimal("This is the part of the hot wallet's income that your staff refunded or settled by hand."),
+    paid_out: decimal('This is the amount that left the hot wallet, including unexplained outflows.'),
+    fees: decimal('This is the amount that the hot wallet paid in fees.'),
+    closing: decimal(
+      'This is the amount that the hot wallet held at the end of the period. It is the sum of `opening` to `settled`, minus `paid_out` and `fees`.',
+    ),
+  },
+  "These totals show how one asset moved through the hot wallet in a report's period.",
+)
+
 export const ReportStatus = oneOf('This is the result of a reconciliation report.', {
   running: 'depositd is still checking.',
   balanced: 'Every balance that was checked agrees, and every credit has its event and a delivery.',
-  differences: 'A balance differs, or a credit lacks its event or its delivery.',
+  differences:
+    'A balance differs, a credit lacks its event or its delivery, or the hot wallet has an unexplained outflow.',
   incomplete: 'depositd could not check some balances.',
 })
 
@@ -64,6 +87,17 @@ const gas = object(
   'This is the cost of the sweeps in the period, in the native coin.',
 )
 
+const hotWallet = object(
+  {
+    address: text('This is the address of the hot wallet.'),
+    payouts: count('This is the number of payouts whose transaction succeeded in the period.'),
+    payout_fees: decimal("These are the fees of the hot wallet's transactions in the period, in the native coin."),
+    unexplained_outflows: count('This is the number of outflows that were unexplained when the report was finished.'),
+    totals: array(HotWalletTotals, "This list holds the hot wallet's totals of each asset in the period."),
+  },
+  'This is the account of the hot wallet. It is null if the chain has no hot wallet. A report that an earlier release stored does not have this field.',
+)
+
 export const Report = object(
   {
     id: id('rec', 'This is the id of the report.'),
@@ -89,7 +123,10 @@ export const Report = object(
       ),
     ),
     credits: optional(credits),
-    totals: optional(array(Totals, 'This list holds the totals of each asset in the period.')),
+    totals: optional(
+      array(Totals, 'This list holds the totals of each asset at your deposit addresses in the period.'),
+    ),
+    hot_wallet: optional(nullable(hotWallet)),
     gas: optional(gas),
   },
   "A report compares depositd's records with one chain. The optional fields appear when the report is finished.",

@@ -1,64 +1,18 @@
 import { amountRaw, asset, chain } from '../fields.ts'
 import { array, count, decimal, flag, id, nullable, object, oneOf, text, time } from '../values.ts'
 import { Address, Funds } from './addresses.ts'
+import { OutgoingTransaction } from './transactions.ts'
 
 export const SweepStatus = oneOf('This value says how far a sweep has come.', {
   queued: 'The sweep is waiting for its turn.',
   waiting: 'Something holds the sweep back, and `reason` names the cause. The sweep continues by itself.',
   sending: "The sweep's transactions are under way.",
-  finalized: 'The transfer to your treasury is in a final block.',
+  finalized: 'The transfer is in a final block.',
   failed: 'The sweep did not succeed. The money is still at the address.',
   skipped: 'depositd has no key for the address, the money is gone, or the sweep would cost more than it moves.',
   canceled: 'You canceled the sweep before it began.',
   planned: 'The sweep is a dry run, so depositd sends nothing.',
 })
-
-export const StepKind = oneOf('This value says what a transaction of a sweep does.', {
-  activation: 'The transaction activates a new address on TRON.',
-  top_up: 'The transaction sends the native coin from the gas wallet to the address, to pay for fees.',
-  delegation: 'The transaction lends energy from the gas wallet to the address on TRON.',
-  transfer: 'The transaction moves the funds to your treasury.',
-  reclaim: 'The transaction takes the lent energy back.',
-})
-
-export const StepStatus = oneOf('This value says how far a transaction of a sweep has come.', {
-  planned: 'The transaction is part of a dry run.',
-  pending: 'The transaction is signed, and is not in a block yet.',
-  mined: 'The transaction is in a block that is not final yet.',
-  succeeded: 'The transaction succeeded in a final block.',
-  failed: 'The transaction failed in a final block.',
-  dropped: 'The transaction was replaced or lost, and will never be in a block.',
-})
-
-export const SweepTransaction = object(
-  {
-    kind: StepKind,
-    status: StepStatus,
-    tx_hash: nullable(text('This is the hash of the transaction. It is null if the transaction is not signed.')),
-    from_address: text('This is the address that sends the transaction.'),
-    to_address: text('This is the address that receives the money or the energy.'),
-    amount: decimal(
-      'This is the amount of the swept asset if `kind` is `transfer`. For every other kind, the amount is in the native coin.',
-    ),
-    max_fee: decimal('This is the most that the transaction can cost, in the native coin.'),
-    fee: nullable(
-      decimal('This value says what the transaction cost, in the native coin. It is null until the cost is known.'),
-    ),
-    nonce: nullable(
-      count("This is the sender's nonce on an EVM chain. It is null if the transaction has no nonce, as on TRON."),
-    ),
-    block_number: nullable(
-      count(
-        'This is the number of the block that holds the transaction. It is null while the transaction is in no block.',
-      ),
-    ),
-    error: nullable(text('This is the reason why the transaction failed. It is null if there is no error.')),
-    signed_at: nullable(
-      time('This is the time when depositd signed the transaction. It is null if the transaction is not signed.'),
-    ),
-  },
-  'This is one transaction of a sweep.',
-)
 
 export const Sweep = object(
   {
@@ -70,12 +24,16 @@ export const Sweep = object(
       ),
     ),
     chain,
-    asset,
+    asset: text(
+      "This is the asset's symbol. If the sweep was requested with `contract`, this is the token's contract.",
+    ),
     address: text('This is the address that the funds are taken from.'),
-    amount: decimal('This is the amount that the sweep moves.'),
+    amount: decimal(
+      'This is the amount that the sweep moves. If the sweep was requested with `contract`, the amount is in the smallest unit of the token.',
+    ),
     amount_raw: amountRaw,
     fee: decimal("This is the total cost of the sweep's final transactions, in the native coin."),
-    transactions: array(SweepTransaction, 'This list holds the transactions of the sweep, oldest first.'),
+    transactions: array(OutgoingTransaction, 'This list holds the transactions of the sweep, oldest first.'),
     batch: nullable(
       id('batch', 'This is the id that all sweeps of one request share. It is null for an automatic sweep.'),
     ),
@@ -84,7 +42,7 @@ export const Sweep = object(
     created_at: time('This is the time when the sweep was queued.'),
     ended_at: nullable(time('This is the time when the sweep ended. It is null until then.')),
   },
-  'A sweep moves one asset from one address to your treasury.',
+  'A sweep moves one asset from one address to your treasury, or to the hot wallet if that holds less than `payouts.keep`.',
 )
 
 export const Balance = object(

@@ -1,0 +1,53 @@
+#include "config/fees.hpp"
+
+#include "config/assets.hpp"
+
+namespace depositd {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::int64_t read_price(const Setting& setting, int decimals) {
+  const auto price = parse_integer(read_amount(setting, decimals).to_string());
+  if (!price || *price >> 47U != 0) setting.fail("is too large");
+  return *price;
+}
+
+}  // namespace
+
+Amount read_cap(const Setting& setting, int decimals) {
+  const Amount amount = read_amount(setting, decimals);
+  if (amount.to_string().size() > 30) setting.fail("is too large");
+  return amount;
+}
+
+FeeRules read_fee_rules(const Setting& table, std::string_view daily_key, const Setting& chain,
+                        const Setting& preset, const Family& family) {
+  const Traits traits = family.traits();
+  if (!traits.can_sweep) table.fail("is only for TRON and the EVM chains");
+  const auto setting = [&](std::string_view key) -> Setting {
+    return table[key].or_else(preset["sweep"][key]);
+  };
+  FeeRules rules;
+  const Setting coin = preset["native"].or_else(chain["native"]);
+  rules.coin = coin ? coin.text() : "coins";
+  rules.coin_decimals = traits.native_decimals;
+  rules.price_decimals = traits.price_decimals;
+  rules.max_fee = read_cap(setting("max_fee"), traits.native_decimals);
+  rules.daily_gas =
+      read_cap(table[daily_key].or_else(preset["sweep"]["daily_gas"]), traits.native_decimals);
+  if (setting("max_stake"))
+    rules.max_stake = read_cap(setting("max_stake"), traits.native_decimals);
+  rules.max_price = read_price(setting("max_gas_price"), traits.price_decimals);
+  if (setting("min_tip")) rules.min_tip = read_price(setting("min_tip"), traits.price_decimals);
+  if (rules.min_tip > rules.max_price)
+    setting("max_gas_price").fail("is below the chain's minimum tip");
+  if (table["replace_after"]) rules.replace_after = table["replace_after"].duration(100ms, 24h);
+  if (const Setting oracle = table["l1_fee_oracle"]) {
+    if (family.kind() != "evm") oracle.fail("is only for EVM chains");
+    rules.l1_fee_oracle = read_address(oracle, family);
+  }
+  return rules;
+}
+
+}  // namespace depositd

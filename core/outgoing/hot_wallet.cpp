@@ -1,0 +1,57 @@
+#include "core/outgoing/hot_wallet.hpp"
+
+#include <algorithm>
+
+#include "core/outgoing/payout_state_machine.hpp"
+
+namespace depositd {
+namespace {
+
+bool has_displaced_all(const HotWallet& wallet, const RecoveryFacts& facts) {
+  // A transaction without a nonce lives for one minute. The second minute allows for clocks that
+  // differ.
+  constexpr Duration longest_life = std::chrono::minutes(2);
+  if (facts.has_open_attempts) return false;
+  return facts.mined_count ? *facts.mined_count >= wallet.next_nonce
+                           : facts.finalized_time > facts.restored_at + longest_life;
+}
+
+}  // namespace
+
+void advance_recovery(HotWallet& wallet, const RecoveryFacts& facts) {
+  if (wallet.recovery == Recovery::due) {
+    if (facts.mined_count)
+      wallet.next_nonce = std::max(wallet.next_nonce, *facts.mined_count + payout_window);
+    wallet.recovery = Recovery::displacing;
+  }
+  if (wallet.recovery == Recovery::displacing && has_displaced_all(wallet, facts)) {
+    wallet.barrier = std::max(facts.finalized, facts.last_attempt_block);
+    wallet.recovery = Recovery::auditing;
+  }
+  if (wallet.recovery == Recovery::auditing && facts.audited >= wallet.barrier)
+    wallet.recovery = Recovery::explaining;
+  if (wallet.recovery == Recovery::explaining && facts.unexplained_count == 0)
+    wallet.recovery = Recovery::none;
+}
+
+void see_lost_filler(HotWallet& wallet, std::int64_t nonce) {
+  if (wallet.recovery == Recovery::displacing)
+    wallet.next_nonce = std::max(wallet.next_nonce, nonce + 1 + payout_window);
+}
+
+std::string describe(Recovery recovery) {
+  switch (recovery) {
+    case Recovery::none:
+      return "";
+    case Recovery::auditing:
+      return "after the restore, payouts wait for the audit to reach the hot wallet's last "
+             "transaction";
+    case Recovery::explaining:
+      return "after the restore, payouts wait until the hot wallet's outflows are explained; run "
+             "`depositd payouts recover`";
+    default:
+      return "after the restore, payouts wait until no forgotten transaction can still be mined";
+  }
+}
+
+}  // namespace depositd
