@@ -48,6 +48,8 @@ const PLACEHOLDERS = [
   [/cw_\w*…/g, newestId('/v1/contract-watches')],
   [/dep_\w*…/g, newestId('/v1/deposits')],
   [/exc_\w*…/g, newestId('/v1/exceptions?status=open')],
+  [/payout_\w*…/g, newestId('/v1/payouts')],
+  [/po_\w*…(?=\/refunds)/g, newestId('/v1/payment-orders?status=finalized')],
   [/po_\w*…/g, newestId('/v1/payment-orders')],
   [/prov_\w*…/g, async ({ api }) => (await api.call('/v1/providers')).items.find((p) => p.source === 'api')?.id],
   [/rec_\w*…/g, newestId('/v1/reconciliations')],
@@ -59,6 +61,8 @@ const FILES = {
   'users.csv': () => `Address,推荐人UID,UID\n${newKeyPair().address},7,9\n`,
   'pool.txt': () => 'TJRabPrwbZy45sbavfcjinPJC18kjpRTv8\n',
   'pool.csv': () => 'address\nTLa2f6VPqDgRE67v1736s7bJ8Ray5wYjU7\n',
+  'withdrawals.csv': () => 'merchant_payout_id,to_address,amount\nw-2001,TJRabPrwbZy45sbavfcjinPJC18kjpRTv8,120.50\n',
+  'ledger.csv': () => 'id,chain,asset,to_address,amount\nw-3001,tron,USDT,TJRabPrwbZy45sbavfcjinPJC18kjpRTv8,75\n',
   'keys.csv': (_, { address, key } = newKeyPair()) => `${address},${key}\n`,
   'credits.csv': async ({ api }) =>
     ['deposit_id,amount', ...(await api.events('credits')).map(({ credit: c }) => `${c.deposit_id},${c.amount}`)].join(
@@ -73,7 +77,7 @@ const PLACES = [
   [/depositd sweeper/, (t) => sweeperOf(t, gateway)],
   [/depositd (serve|migrate|wallet)/, (t) => copyOf(t, gateway)],
   [/depositd restore/, async (t) => ({ ...copyOf(t, gateway), backup: await makeBackup(t) })],
-  [/depositd (check|backup|sweep polygon)|--ledger|\/v1\/(sweeps|balances)|ethereum/, () => gateway],
+  [/depositd (check|backup|sweep polygon)|reconcile .*--ledger|\/v1\/(sweeps|balances)|ethereum/, () => gateway],
   [/./, () => sandbox],
 ]
 

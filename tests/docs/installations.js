@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { generatePrivateKey, privateKeyToAddress } from 'viem/accounts'
-import { ENV, startAnvil, startSandbox, stop, until } from '../support/programs.js'
+import { Client, ENV, startAnvil, startSandbox, stop, until } from '../support/programs.js'
 import { Sweeping } from '../support/sweeping.js'
 
 export function newFolder(t) {
@@ -11,7 +11,7 @@ export function newFolder(t) {
   return folder
 }
 
-/** The sandbox, with a credited deposit of user 4812 and an open exception. */
+/** The sandbox, with a credited deposit of user 4812, two open exceptions, a paid order and a payout to approve. */
 export async function startFilledSandbox(t) {
   const api = await startSandbox()
   t.after(() => stop(api.child))
@@ -20,15 +20,32 @@ export async function startFilledSandbox(t) {
   const { tx_hash } = await pay(address, '250.5')
   const [order] = (await api.call('/v1/payment-orders')).items
   await pay(order.payment_instructions[0].address, '48.9')
-  await until('a final underpayment', async () =>
-    (await api.call('/v1/exceptions')).items.some(({ deposit }) => deposit.status === 'finalized'),
-  )
+  await pay(order.payment_instructions[0].address, '48.9')
+  const paid = await api.call('/v1/payment-orders', {
+    merchant_order_id: 'to-refund',
+    amount: '30',
+    user_id: 'buyer',
+    accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
+    expires_at: new Date(Date.now() + 3_600_000).toISOString(),
+  })
+  await pay(paid.payment_instructions[0].address, '30')
+  await until('a paid order', async () => (await api.call(`/v1/payment-orders/${paid.id}`)).status === 'finalized')
+  await until('two final underpayments', async () => {
+    const { items } = await api.call('/v1/exceptions')
+    return items.filter(({ deposit }) => deposit.status === 'finalized').length === 2
+  })
 
-  // The commands read only the listener and the chains' names from this config.
+  // The manual's commands use the first key, which cannot approve its own payout.
+  const { key } = await api.call('/v1/api-keys', { name: 'ledger', scope: 'payouts' })
+  const payout = { chain: 'tron', asset: 'USDT', amount: '1500', to_address: 'TQ5NMqJjhpQGK7YJbESKtNCo86PJ89ujio' }
+  await new Client(api.url, key).call('/v1/payouts', { merchant_payout_id: 'w-1002', ...payout })
+
+  // The commands read only the listener, the chains' names and the payout limits from this config.
   const folder = newFolder(t)
   const tables = Object.entries({ tron: 'USDT', polygon: 'USDC', bitcoin: 'BTC', solana: 'SOL' }).map(
     ([chain, asset]) => `[chains.${chain}]\nproviders = [{ url = "http://127.0.0.1:1" }]\nassets = ["${asset}"]\n`,
   )
+  tables.push('[chains.tron.payouts]\nmax_amount = { USDT = "5000" }\ndaily_limit = { USDT = "50000" }\n')
   writeFileSync(`${folder}/depositd.toml`, `server.listen = "${new URL(api.url).host}"\n${tables.join('')}`)
   return { api, folder, address, txHash: tx_hash, env: { DEPOSITD_ADMIN_KEY: api.key } }
 }
