@@ -23,16 +23,6 @@ const Family& Family::for_network(std::string_view /*network*/) const {
   throw InputError("is only for Bitcoin");
 }
 
-std::unique_ptr<Sender> Family::open_sender(const Network& /*network*/, const FeeRules& /*rules*/,
-                                            Rpc& /*rpc*/) const {
-  throw std::logic_error("the family cannot sweep");
-}
-
-void Family::sign(const Network& /*network*/, SignedTx& /*step*/, const Address& /*token*/,
-                  const SignDigest& /*sign_digest*/) const {
-  throw std::logic_error("the family cannot sweep");
-}
-
 const std::vector<const Family*>& families() {
   static const std::vector<const Family*> all = {&evm::family(),
                                                  &tron::family(),

@@ -65,6 +65,9 @@ struct AccountPath {
   std::string_view script;
 };
 
+/// The elliptic curve of a family's keys.
+enum class Curve { secp256k1, ed25519 };
+
 /// The constants and features of one family of chains.
 struct Traits {
   int native_decimals = 0;
@@ -75,7 +78,9 @@ struct Traits {
   bool has_tokens = true;
   /// None if the family's addresses cannot be derived from an xpub.
   std::optional<AccountPath> account_path;
-  bool can_sweep = false;
+  Curve curve = Curve::secp256k1;
+  /// True if a wallet can pay the fee of another wallet's transfer.
+  bool has_fee_payer = false;
   /// The decimals of the unit in which people write gas prices, such as 9 for gwei.
   int price_decimals = 0;
   bool has_contract_logs = false;
@@ -89,6 +94,11 @@ struct Traits {
   bool has_solidity_api = false;
   /// The WebSocket message that subscribes to new blocks. Empty if the family has no such message.
   std::string_view head_subscription;
+
+  /// True if a deposit address needs the native coin from the gas wallet before it can send a
+  /// token.
+  bool needs_top_ups() const { return !has_outputs && !has_fee_payer; }
+  bool has_gas_wallet() const { return !has_outputs; }
 };
 
 /// An integer setting in the config that only the chains of some families accept.
@@ -104,6 +114,21 @@ using AddressMaker = std::function<Address(std::string_view)>;
 
 /// Signs a digest, and returns r, s and the recovery id.
 using SignDigest = std::function<std::string(std::string_view)>;
+
+/// Lets a family sign without seeing the private key.
+struct SigningKey {
+  /// The key has 65 bytes on secp256k1, and 32 bytes on ed25519.
+  std::string public_key;
+  /// On ed25519, the function signs the whole message, and returns 64 bytes.
+  SignDigest sign;
+};
+
+using SigningKeys = std::map<Address, SigningKey>;
+
+struct RawTx {
+  TxHash hash;
+  std::string bytes;
+};
 
 /// Holds everything that differs between kinds of chain, such as EVM, TRON and Bitcoin. The `parse`
 /// methods throw InputError.
@@ -130,6 +155,9 @@ public:
   /// key, and `script` is the wallet's `script` setting, which may be empty.
   virtual AddressMaker address_maker(std::string_view version, std::string_view script) const = 0;
 
+  /// Returns the address that the keystore uses for a public key.
+  virtual Address address_of_key(std::string_view public_key) const = 0;
+
   virtual TxHash parse_tx_hash(std::string_view text) const = 0;
   virtual std::string format_hash(std::string_view bytes) const = 0;
 
@@ -153,16 +181,24 @@ public:
     return nullptr;
   }
 
-  // Only a family that can sweep implements `open_sender` and `sign`.
-
   /// All three arguments must outlive the sender.
   virtual std::unique_ptr<Sender> open_sender(const Network& network, const FeeRules& rules,
-                                              Rpc& rpc) const;
+                                              Rpc& rpc) const = 0;
 
-  /// Signs the step's transaction, and sets `tx_hash` and `signed_bytes` in the step. `token` is
-  /// empty for the native coin.
-  virtual void sign(const Network& network, SignedTx& step, const Address& token,
-                    const SignDigest& sign_digest) const;
+  /// Encodes and signs the draft, and sets the `output` of each leg. `keys` has the key of each
+  /// sender and of the fee payer. Throws if the draft's coins do not add up to its amounts and
+  /// fees.
+  virtual RawTx sign(const Network& network, TxDraft& draft, const SigningKeys& keys) const = 0;
+
+  /// Returns an empty outline unless the family has the trait `has_outputs`. Throws ProviderError.
+  virtual TxOutline outline(std::string_view /*signed_bytes*/) const { return {}; }
+
+  /// Returns the smallest amount of the native coin that nodes let anyone send to the address.
+  virtual Amount dust_limit(const Address& /*to*/) const { return {}; }
+
+  /// Returns true if no private key can exist for the address, so that only a program can move its
+  /// money.
+  virtual bool is_keyless(const Address& /*address*/) const { return false; }
 };
 
 const std::vector<const Family*>& families();

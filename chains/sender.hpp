@@ -2,19 +2,11 @@
 
 #include <cstdint>
 
+#include "chains/batching.hpp"
 #include "chains/block_reader.hpp"
 #include "core/outgoing/sweep.hpp"
 
 namespace depositd {
-
-/// A chain's state and prices, as one provider sees them.
-struct FeeMarket {
-  Header head;
-  Header finalized;
-  /// The lowest usable price for one unit of gas or energy, including the tip.
-  std::int64_t price = 0;
-  std::int64_t tip = 0;
-};
 
 /// The transactions that a sweep or a payout still needs, or the reason why it should end.
 struct Quote {
@@ -63,19 +55,36 @@ public:
   /// Returns the balance at `fee_market.head` or at a later block.
   virtual Task<Amount> balance(const FeeMarket& fee_market, Holding holding) = 0;
 
+  /// Returns null for a family that sweeps each address on its own, with `quote` and `follow_up`.
+  virtual SweepBatcher* sweep_batcher() { return nullptr; }
+
+  /// Returns null for a family that has accounts, and pays with `quote_payment`.
+  virtual CoinSpender* coin_spender() { return nullptr; }
+
+  /// Returns how many transactions may be followed at one time. A sender that shares the blocks of
+  /// its proofs between transactions follows them one by one, so that it reads each block once.
+  virtual std::size_t follow_width() const { return 16; }
+
   /// Returns the steps that are still needed to move `funds`, given the sweep's current state.
-  virtual Task<Quote> quote(const FeeMarket& fee_market, const Sweep& sweep, Amount funds) = 0;
+  virtual Task<Quote> quote(const FeeMarket& /*fee_market*/, const Sweep& /*sweep*/,
+                            Amount /*funds*/) {
+    throw std::logic_error("this chain sweeps in batches");
+  }
 
   /// Returns the steps that follow from `step`. For a stuck transaction, these are the steps that
   /// replace it at a higher fee, or none if a higher fee would not help. For a delegation, this is
   /// the step that reclaims the stake.
-  virtual Task<Quote> follow_up(const FeeMarket& fee_market, const Sweep& sweep,
-                                const SignedTx& step) = 0;
+  virtual Task<Quote> follow_up(const FeeMarket& /*fee_market*/, const Sweep& /*sweep*/,
+                                const SignedTx& /*step*/) {
+    throw std::logic_error("this chain sweeps in batches");
+  }
 
   /// Returns the one transaction that makes the payment, or `failed` if the payment cannot succeed.
   /// If `replaced` is not null, returns its replacement, or nothing if a higher fee would not help.
-  virtual Task<Quote> quote_payment(const FeeMarket& fee_market, ExactPayment payment,
-                                    const SignedTx* replaced) = 0;
+  virtual Task<Quote> quote_payment(const FeeMarket& /*fee_market*/, ExactPayment /*payment*/,
+                                    const SignedTx* /*replaced*/) {
+    throw std::logic_error("this chain pays in batches");
+  }
 
   /// Returns a filler for the account that outbids `replaced`, which may be null. Only a chain with
   /// nonces has fillers.
@@ -103,7 +112,9 @@ public:
 
   /// Returns the transaction's outcome. It may call a transaction dropped on good evidence that
   /// falls short of proof. That is enough for a sweep, because a repeated sweep only wastes a fee.
-  virtual Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) = 0;
+  virtual Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) {
+    return prove(fee_market, step);
+  }
 
   /// Works like `follow`, but calls a transaction dropped only if final blocks prove that it can
   /// never be mined.

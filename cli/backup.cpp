@@ -30,7 +30,7 @@ constexpr const char* keystore_name = "keystore.json";
 constexpr int backup_format = 1;
 
 std::string wallet_fingerprint(const WalletConfig& wallet) {
-  return to_hex(sha256(wallet.receiving.fingerprint() + std::string(wallet.address_at(0).bytes())));
+  return to_hex(sha256(wallet.fingerprint + std::string(wallet.first_address.bytes())));
 }
 
 /// Describes the keys that the operator must keep together with a backup.
@@ -38,7 +38,7 @@ std::vector<std::string> needed_keys(const Config& config) {
   std::vector<std::string> keys = {
       "the master key: DEPOSITD_MASTER_KEY, or master.key in data_dir"};
   for (const WalletConfig& wallet : config.wallets) {
-    keys.push_back(std::format("wallets.{}.xpub in the config", wallet.family->kind()));
+    keys.push_back(wallet.setting() + " in the config");
   }
   return keys;
 }
@@ -49,9 +49,9 @@ void check_wallets(const api::Input& manifest, const Config& config) {
     if (wallet == nullptr ||
         manifest["wallets"][entry.key()].text() != wallet_fingerprint(*wallet)) {
       throw InputError(
-          "wallets.{}.xpub must be the one that the backup was made with, or else the keystore, to "
+          "{} must be the one that the backup was made with, or else the keystore, to "
           "skip the addresses given out since",
-          find_family(entry.key()).kind());
+          wallet_setting(find_family(entry.key())));
     }
   }
 }

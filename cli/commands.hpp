@@ -68,6 +68,9 @@ struct SweepOptions {
   std::string chain;
   std::optional<std::string> asset, address, min_amount, contract;
   bool is_dry_run = false;
+  os::Path psbt_file;
+  /// The fee rate of the PSBT, in place of the node's estimate.
+  std::optional<std::int64_t> fee_rate;
 };
 
 struct PayoutOptions {
@@ -102,6 +105,7 @@ int rescan(const ClientOptions& client, const RescanOptions& options);
 
 int reconcile(const ClientOptions& client, const ReconcileOptions& options);
 int sweep(const ClientOptions& client, const SweepOptions& options);
+int sweep_to_psbt(const ClientOptions& client, const SweepOptions& options);
 
 /// The next three commands are in payouts.cpp. `action` is "approve", "cancel" or "release".
 int list_payouts(const ClientOptions& client, const PayoutOptions& options);

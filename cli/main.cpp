@@ -199,8 +199,10 @@ private:
   }
 
   void add_sweeps() {
-    CLI::App& sweep = client_command(app_, "sweep", "Move final funds to the treasury",
-                                     [this] { return cli::sweep(client_, sweep_); });
+    CLI::App& sweep = client_command(app_, "sweep", "Move final funds to the treasury", [this] {
+      return sweep_.psbt_file.empty() ? cli::sweep(client_, sweep_)
+                                      : cli::sweep_to_psbt(client_, sweep_);
+    });
     sweep.add_option("chain", sweep_.chain, "Its name in the config")->required();
     sweep.add_option("--asset", sweep_.asset, "Just one");
     sweep.add_option("--address", sweep_.address, "Just one, whatever it holds");
@@ -208,6 +210,14 @@ private:
     sweep.add_option("--contract", sweep_.contract,
                      "A token that is not configured; needs --address");
     sweep.add_flag("--dry-run", sweep_.is_dry_run, "Show each step and its cost, and sign nothing");
+    CLI::Option* const psbt =
+        sweep
+            .add_option("--psbt", sweep_.psbt_file,
+                        "On Bitcoin, write an unsigned sweep to this new file")
+            ->excludes("--dry-run", "--contract");
+    sweep.add_option("--fee-rate", sweep_.fee_rate, "In sat/vB, in place of the node's estimate")
+        ->check(CLI::Range(1, 1'000'000))
+        ->needs(psbt);
     configured(app_, "sweeper", "Run only sweeps and payouts, apart from the gateway",
                [this] { return cli::run_sweeper(client_.config_file); });
   }

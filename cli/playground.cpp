@@ -19,11 +19,10 @@ webhooks.allow_networks = ["127.0.0.1"]
 keystore.path = "keystore.json"
 )";
 
-constexpr std::string_view sending_tables =
-    R"(sweep = {{ to = "{0}", min_amount = {{ {1} = "10" }} }}
-payouts.max_amount = {{ {1} = "5000" }}
-payouts.daily_limit = {{ {1} = "50000" }}
-payouts.approval_above = {{ {1} = "1000" }}
+constexpr std::string_view sending_tables = R"(sweep = {{ to = "{0}", min_amount = {{ {1} = "{2}" }} }}
+payouts.approval_above = {{ {1} = "{3}" }}
+payouts.max_amount = {{ {1} = "{4}" }}
+payouts.daily_limit = {{ {1} = "{5}" }}
 )";
 
 /// The presets that the sandbox simulates, with their assets.
@@ -64,23 +63,32 @@ Playground::Playground(const os::Path& data_dir, std::uint16_t port, const Secre
     Simulation& simulation =
         simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
     text += table_for(name, simulation.server.url());
-    const Family& family = *simulation.network.family;
-    const Traits traits = family.traits();
-    if (!traits.can_sweep) continue;
-    const Asset& token = simulation.network.assets.front();
-    text += std::format(sending_tables,
-                        family.format_address(Address(random_bytes(token::address_size))),
-                        token.symbol);
-    const Amount coins = Amount::parse("5000", traits.native_decimals);
-    simulation.chain.pay({keystore.gas_wallet(family), coins});
-    simulation.chain.pay({keystore.hot_wallet(family), coins});
-    simulation.chain.pay(
-        {keystore.hot_wallet(family), Amount::parse("100000", token.decimals), token.contract});
-    // The scan starts after these payments, so they do not show among the deposits.
-    simulation.chain.mine();
-    simulation.chain.finalize();
+    text += prepare_sending(simulation, keystore, Keystore(new_phrase(), secrets).hot_wallet(*simulation.network.family));
   }
-  config_ = Config::parse(text, data_dir / "sandbox.toml");
+config_ = Config::parse(text, data_dir / "sandbox.toml");
+}
+
+std::string Playground::prepare_sending(Simulation& simulation, const Keystore& keystore, const Address& treasury) {
+  const Family& family = *simulation.network.family;
+  const Asset& asset = simulation.network.assets.front();
+  const Address hot_wallet = keystore.hot_wallet(family);
+  sandbox::Chain& chain = simulation.chain;
+  if (family.traits().has_outputs) {
+    // The gateway can spend only the coins that its scan has seen.
+    const BlockHeight first = chain.head() + 1;
+    chain.pay({hot_wallet, Amount::parse("20", asset.decimals)});
+    chain.mine();
+    chain.finalize();
+    return std::format(sending_tables, family.format_address(treasury), asset.symbol, "0.001", "0.5", "1", "10") + std::format("start_block = {}\n", first.value);
+  }
+  const Amount coins = Amount::parse("5000", family.traits().native_decimals);
+  chain.pay({keystore.gas_wallet(family), coins});
+  chain.pay({hot_wallet, coins});
+  chain.pay({hot_wallet, Amount::parse("100000", asset.decimals), asset.contract});
+  // The scan starts after these payments, so they do not show among the deposits.
+  chain.mine();
+  chain.finalize();
+  return std::format(sending_tables, family.format_address(treasury), asset.symbol, "10", "1000", "5000", "50000");
 }
 
 void Playground::tick() {

@@ -10,6 +10,7 @@
 #include "api/call.hpp"
 #include "config/config.hpp"
 #include "sandbox/simulated.hpp"
+#include "keys/keystore.hpp"
 
 namespace depositd::cli {
 
@@ -44,6 +45,8 @@ private:
     std::map<TxHash, BlockCount> doomed;
   };
 
+  /// Funds the chain's wallets, and returns the chain's settings for sweeps and payouts.
+  static std::string prepare_sending(Simulation& simulation, const Keystore& keystore, const Address& treasury);
   static void mine(Simulation& simulation);
 
   std::mutex mutex_;

@@ -49,6 +49,7 @@ public:
                   Fields()
                       .put("chain", outflow.at("chain"))
                       .put("tx_hash", outflow.at("tx_hash"))
+                      .put("to_address", outflow.at("to_address"))
                       .add("merchant_payout_id", id)
                       .add("payment_order_id", payout->refunded_order)
                       .take());

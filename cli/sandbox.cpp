@@ -39,16 +39,6 @@ Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, co
       {"chain", chain}, {"address", address.at("address")}, {"asset", asset}, {"amount", "250.5"}};
 }
 
-/// Solana has no xpub to derive addresses from, so the sandbox imports an address.
-void import_solana_wallet(sandbox::ApiClient& api, const Config& config) {
-  const Network& network = config.chain("solana").network;
-  const JsonObject row = {
-      {"chain", "solana"},
-      {"address", network.family->format_address(sandbox::sample_address(network, 2))},
-      {"user_id", "2"}};
-  api.post("/v1/addresses/import", {{"mode", "permanent"}, {"addresses", JsonArray(1, row)}});
-}
-
 Json sample_order(sandbox::ApiClient& api) {
   const JsonArray assets = {{{"chain", "tron"}, {"asset", "USDT"}},
                             {{"chain", "polygon"}, {"asset", "USDC"}}};
@@ -120,7 +110,7 @@ int run_sandbox(std::uint16_t port, bool once) {
   merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
   sandbox::wait_for("the scan to start", [&] { return api.is_caught_up(); });
 
-  import_solana_wallet(api, playground.config());
+  
   const Json first = payment_to(api, "1", "polygon", "USDC");
   std::println("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n",
                gateway.url());

@@ -10,9 +10,30 @@
 #include "keys/payout_signer.hpp"
 #include "keys/sweep_signer.hpp"
 #include "net/client.hpp"
+#include "workflows/addresses/derivation.hpp"
 #include "workflows/operations/prepare.hpp"
 
 namespace depositd::cli {
+
+namespace {
+
+/// Supplies the addresses of each wallet that has no xpub, until the process is told to stop.
+void supply_until_stop(const Config& config) {
+  store::Connection connection(config.store_url.value());
+  for (Duration wait{}; !wait_for_stop(wait);) {
+    wait = std::chrono::seconds(5);
+    try {
+      for (const WalletConfig& wallet : config.wallets) {
+        if (!wallet.descriptor && wallet.address_at && supply_addresses(connection, wallet))
+          wait = std::chrono::milliseconds(100);
+      }
+    } catch (const store::StoreError& error) {
+      spdlog::warn("addresses cannot be supplied: {}", error.what());
+    }
+  }
+}
+
+}  // namespace
 
 int run_sweeper(const os::Path& config_file) {
   Config config = Config::load(config_file);
@@ -44,8 +65,7 @@ int run_sweeper(const os::Path& config_file) {
   services.payout_signer = &payout_signer;
   Pipeline pipeline(services);
   spdlog::info("the sweeper is running");
-  while (!wait_for_stop(std::chrono::hours(1))) {
-  }
+  supply_until_stop(config);
 
   spdlog::info("stopping");
   pipeline.stop();

@@ -6,6 +6,7 @@
 
 #include "chains/token.hpp"
 #include "cli/wallet_paths.hpp"
+#include "config/wallets.hpp"
 #include "events/json.hpp"
 #include "keys/credentials.hpp"
 #include "keys/key_list.hpp"
@@ -36,6 +37,21 @@ void refuse_if_there(const os::Path& file) {
   if (exists(file)) throw InputError("{} is there already, and is left as it is", file.string());
 }
 
+/// The addresses that an operator needs to know. A family without a gas wallet has empty text
+/// there.
+struct WalletAddresses {
+  std::string first;
+  std::string gas_wallet;
+  std::string hot_wallet;
+
+  static WalletAddresses of(const Keystore& keystore, const Family& family) {
+    return {
+        family.format_address(keystore_wallet(family, keystore).first_address),
+        family.traits().has_gas_wallet() ? family.format_address(keystore.gas_wallet(family)) : "",
+        family.format_address(keystore.hot_wallet(family))};
+  }
+};
+
 void write_keystore(const WalletPaths& place, const Secret& phrase) {
   const SecretBox secrets = Credentials::load_master_keys(place.data_dir);
   const Keystore keystore(phrase, secrets);
@@ -45,14 +61,11 @@ void write_keystore(const WalletPaths& place, const Secret& phrase) {
   std::println(stderr, "Wrote {}, under the master key in {}.", place.file().string(),
                is_from_file ? (place.data_dir / "master.key").string() : "DEPOSITD_MASTER_KEY");
   for (const Family* family : families()) {
-    if (!family->traits().can_sweep) continue;
-    const Address first = token::address_of_key(
-        Xpub::parse(keystore.xpub(*family)).child(0).child(0).uncompressed_key());
-    std::println(stderr, "{}: the first address is {}, and the gas wallet {}", family->name(),
-                 family->format_address(first),
-                 family->format_address(keystore.gas_wallet(*family)));
-    std::println(stderr, "{}: the hot wallet for payouts is {}", family->name(),
-                 family->format_address(keystore.hot_wallet(*family)));
+    if (family->name() != family->kind()) continue;
+    const auto [first, gas_wallet, hot_wallet] = WalletAddresses::of(keystore, *family);
+    std::println(stderr, "{}: the first address is {}{}", family->name(), first,
+                 gas_wallet.empty() ? "" : ", and the gas wallet " + gas_wallet);
+    std::println(stderr, "{}: the hot wallet for payouts is {}", family->name(), hot_wallet);
   }
 }
 
@@ -114,29 +127,28 @@ int show_xpubs(const WalletOptions& options) {
   Fields all;
   std::string tables;
   for (const Family* family : families()) {
-    const Traits traits = family->traits();
-    if (!traits.account_path || family->name() != family->kind()) continue;
-    const auto [purpose, coin, script] = *traits.account_path;
-    const std::string xpub = keystore.xpub(*family);
-    const std::string path = std::format("m/{}'/{}'/0'", purpose, coin);
-    const std::string gas_wallet =
-        traits.can_sweep ? family->format_address(keystore.gas_wallet(*family)) : "";
-    const std::string hot_wallet =
-        traits.can_sweep ? family->format_address(keystore.hot_wallet(*family)) : "";
+    if (family->name() != family->kind()) continue;
+    const std::optional<AccountPath> account = family->traits().account_path;
+    const auto [first, gas_wallet, hot_wallet] = WalletAddresses::of(keystore, *family);
+    const std::string xpub = account ? keystore.xpub(*family) : "";
+    const std::string path =
+        account ? std::format("m/{}'/{}'/0'", account->purpose, account->coin) : "m/44'/501'/0'/0'";
     all.put(family->name(), Fields()
-                                .add("xpub", xpub)
+                                .put("xpub", text_or_null(xpub))
                                 .add("path", path)
+                                .add("first_address", first)
                                 .put("gas_wallet", text_or_null(gas_wallet))
-                                .put("hot_wallet", text_or_null(hot_wallet))
+                                .add("hot_wallet", hot_wallet)
                                 .take());
 
-    tables += std::format("\n[wallets.{}]  # {}\nxpub = \"{}\"\n", family->name(), path, xpub);
-    if (!script.empty()) tables += std::format("script = \"{}\"\n", script);
-    if (traits.can_sweep)
-      tables += std::format(
-          "# In each chain's sweep table: gas_wallet = \"{}\"\n# Payouts come from the hot wallet, "
-          "{}.\n",
-          gas_wallet, hot_wallet);
+    tables += std::format("\n[wallets.{}]  # {}\n", family->name(), path);
+    tables += account ? std::format("xpub = \"{}\"\n", xpub)
+                      : std::format("first_address = \"{}\"\n", first);
+    if (account && !account->script.empty())
+      tables += std::format("script = \"{}\"\n", account->script);
+    if (!gas_wallet.empty())
+      tables += std::format("# In each chain's sweep table: gas_wallet = \"{}\"\n", gas_wallet);
+    tables += std::format("# Payouts come from the hot wallet, {}.\n", hot_wallet);
   }
   std::print("{}", options.as_json ? boost::json::serialize(all.take()) + '\n' : tables.substr(1));
   return 0;

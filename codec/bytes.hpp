@@ -24,4 +24,9 @@ inline std::string big_endian(std::uint64_t number, std::size_t size) {
   return bytes;
 }
 
+inline std::string little_endian(std::uint64_t number, std::size_t size) {
+  const std::string bytes = big_endian(number, size);
+  return {bytes.rbegin(), bytes.rend()};
+}
+
 }  // namespace depositd

@@ -239,8 +239,8 @@ ChainConfig read_chain(const Setting& chain, const os::Path& folder) {
   }
   if (chain["payouts"]) {
     config.payouts = read_payouts(chain, preset, config);
-    // Only a read of whole blocks is sure to show what leaves the hot wallet.
-    config.scan = ScanBy::blocks;
+    // On most chains, only a read of whole blocks is sure to show what leaves the hot wallet.
+    if (!family.traits().finds_native_by_address) config.scan = ScanBy::blocks;
   }
   return config;
 }

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "chains/family.hpp"
+#include "config/index_cache.hpp"
 #include "config/lookahead.hpp"
 #include "core/outgoing/payout.hpp"
+#include "keys/descriptor.hpp"
 #include "keys/xpub.hpp"
 #include "net/http.hpp"
 #include "net/server.hpp"
@@ -101,24 +103,29 @@ struct ChainConfig {
   const Asset& asset(std::string_view symbol) const;
 };
 
+inline std::string wallet_setting(const Family& family) {
+  return std::format("wallets.{}.{}", family.kind(),
+                     family.traits().account_path ? "xpub" : "first_address");
+}
+
 struct WalletConfig {
   const Family* family = nullptr;
-  /// The account's receiving key (child 0). The deposit addresses are the children of this key.
-  Xpub receiving;
+  /// Identifies the wallet in the store.
+  std::string fingerprint;
+  /// The address at index 0.
+  Address first_address;
+  /// The function is empty for a wallet whose addresses only the sweeper can derive.
+  AddressPrefetcher::Derive address_at;
+  /// A family that has no xpub has no descriptor.
+  std::optional<Descriptor> descriptor;
   std::uint32_t first_index = 0;
-  AddressMaker make_address;
   /// The sweeps' destinations, which are never given out as deposit addresses.
   std::vector<Address> treasuries;
-
   std::shared_ptr<AddressPrefetcher> lookahead = std::make_shared<AddressPrefetcher>();
+  std::shared_ptr<IndexCache> indexes = std::make_shared<IndexCache>();
 
-  AddressPrefetcher::Derive deriver() const {
-    return [key = receiving, make = make_address](std::uint32_t index) {
-      return make(key.child(index).uncompressed_key());
-    };
-  }
-
-  Address address_at(std::uint32_t index) const { return deriver()(index); }
+  /// Returns the name of the setting that identifies the wallet.
+  std::string setting() const { return wallet_setting(*family); }
 };
 
 struct WebhookConfig {

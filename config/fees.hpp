@@ -13,4 +13,8 @@ FeeRules read_fee_rules(const Setting& table, std::string_view daily_key, const 
 /// Reads an amount that is small enough for any sum of such amounts to fit.
 Amount read_cap(const Setting& setting, int decimals);
 
+/// Adds the keys that `read_fee_rules` reads from a table of that family.
+std::vector<std::string_view> with_fee_keys(std::vector<std::string_view> keys,
+                                            const Family& family);
+
 }  // namespace depositd

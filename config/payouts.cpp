@@ -54,13 +54,15 @@ std::map<Address, PayoutLimits> read_payout_limits(const Setting& table,
 
 PayoutRules read_payouts(const Setting& chain, const Setting& preset, const ChainConfig& config) {
   const Setting table = chain["payouts"];
-  table.allow_only({"max_amount", "daily_limit", "approval_above", "allow_to", "keep", "max_fee",
-                    "daily_fees", "max_gas_price", "min_tip", "replace_after", "l1_fee_oracle"});
+  table.allow_only(with_fee_keys({"max_amount", "daily_limit", "approval_above", "allow_to", "keep",
+                                  "daily_fees", "max_pending"},
+                                 config.family()));
   PayoutRules rules{read_fee_rules(table, "daily_fees", chain, preset, config.family())};
-  if (config.scan == ScanBy::addresses)
+  if (config.scan == ScanBy::addresses && !config.family().traits().finds_native_by_address)
     chain["scan"].fail(
         R"("addresses" cannot see what leaves the hot wallet; leave `scan` out with payouts)");
   rules.limits = read_payout_limits(table, config);
+  if (table["max_pending"]) rules.max_pending = table["max_pending"].integer(1, 4096);
   for (const Setting& recipient : table["allow_to"].items()) {
     rules.allow_to.push_back(read_address(recipient, config.family()));
   }

@@ -20,8 +20,10 @@ Address read_treasury(const Setting& setting, const Network& network) {
 
 SweepRules read_sweep(const Setting& chain, const Setting& preset, const ChainConfig& config) {
   const Setting table = chain["sweep"];
-  table.allow_only({"to", "gas_wallet", "auto", "min_amount", "max_fee", "max_gas_price",
-                    "daily_gas", "max_stake", "min_tip", "replace_after", "l1_fee_oracle"});
+  std::vector<std::string_view> keys = {"to", "auto", "min_amount", "daily_gas"};
+  if (config.family().traits().has_gas_wallet()) keys.emplace_back("gas_wallet");
+  if (config.family().traits().needs_top_ups()) keys.emplace_back("max_stake");
+  table.allow_only(with_fee_keys(keys, config.family()));
   SweepRules rules{read_fee_rules(table, "daily_gas", chain, preset, config.family())};
   rules.treasury = read_treasury(table["to"], config.network);
   if (table["gas_wallet"]) rules.gas_wallet = read_address(table["gas_wallet"], config.family());

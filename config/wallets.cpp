@@ -5,6 +5,8 @@
 
 #include "codec/base58.hpp"
 #include "codec/bytes.hpp"
+#include "codec/hash.hpp"
+#include "config/assets.hpp"
 #include "config/setting.hpp"
 #include "keys/descriptor.hpp"
 
@@ -46,21 +48,41 @@ Descriptor read_wallet_key(std::string_view text, const Family& family) {
   return {account, account.child(0)};
 }
 
-WalletConfig read_wallet(const Setting& table, const Family& family) {
-  table.allow_only({"xpub", "first_index", "script"});
-  if (!family.traits().account_path) table.fail("this family has no xpub; import its addresses");
+WalletConfig wallet_of(const Family& family, const Descriptor& descriptor, AddressMaker maker) {
+  const auto derive = [key = descriptor.receiving, make = std::move(maker)](std::uint32_t index) {
+    return make(key.child(index).uncompressed_key());
+  };
+  return {&family, descriptor.receiving.fingerprint(), derive(0), derive, descriptor};
+}
+
+/// A wallet that has no xpub is known by its first address.
+WalletConfig wallet_of(const Family& family, const Address& first_address) {
+  return {&family, sha256(first_address.bytes()), first_address};
+}
+
+WalletConfig read_xpub_wallet(const Setting& table, const Family& family) {
   const Descriptor wallet =
       table["xpub"].parse([&](std::string_view text) { return read_wallet_key(text, family); });
-  const Setting first = table["first_index"];
-  const auto first_index =
-      static_cast<std::uint32_t>(first ? first.integer(0, Xpub::index_limit - 1) : 0);
   const std::string script =
       table["script"] ? lower_case(table["script"].text()) : std::string(wallet.script);
   if (!wallet.script.empty() && script != wallet.script)
     table["script"].fail(std::format("differs from the descriptor's, which is {}", wallet.script));
   AddressMaker maker = table["xpub"].with_context(
       [&] { return family.address_maker(wallet.key.version(), script); });
-  return {&family, wallet.receiving, first_index, std::move(maker)};
+  return wallet_of(family, wallet, std::move(maker));
+}
+
+WalletConfig read_wallet(const Setting& table, const Family& family) {
+  const bool has_xpub = family.traits().account_path.has_value();
+  if (!has_xpub && table["xpub"])
+    table.fail("this family has no xpub; import its addresses, or use a keystore");
+  has_xpub ? table.allow_only({"xpub", "first_index", "script"})
+           : table.allow_only({"first_address", "first_index"});
+  WalletConfig wallet = has_xpub ? read_xpub_wallet(table, family)
+                                 : wallet_of(family, read_address(table["first_address"], family));
+  if (const Setting first = table["first_index"])
+    wallet.first_index = static_cast<std::uint32_t>(first.integer(0, Xpub::index_limit - 1));
+  return wallet;
 }
 
 /// One `[wallets.KIND]` table serves every configured family of that kind, such as Bitcoin's
@@ -89,17 +111,17 @@ void reserve_treasuries(Config& config) {
   }
 }
 
-void adopt_account(Config& config, const Family& family, const Keystore& keystore) {
-  const Xpub account = Xpub::parse(keystore.xpub(family));
-  const WalletConfig own{
-      &family, account.child(0), 0,
-      family.address_maker(account.version(), family.traits().account_path->script)};
-  const WalletConfig* const named = config.find_wallet(family);
-  if (named == nullptr) return config.wallets.push_back(own);
-  if (family.traits().can_sweep && named->receiving.fingerprint() != own.receiving.fingerprint())
-    throw InputError(
-        "wallets.{}.xpub is not the keystore's, so its addresses could not be swept; remove it",
-        family.kind());
+void adopt_account(Config& config, const ChainConfig& chain, const Keystore& keystore) {
+  const WalletConfig own = keystore_wallet(chain.family(), keystore);
+  const auto named = std::ranges::find(config.wallets, own.family, &WalletConfig::family);
+  if (named == config.wallets.end()) return config.wallets.push_back(own);
+  // The coins of another Bitcoin wallet can be swept with a PSBT.
+  const bool may_differ =
+      chain.family().traits().has_outputs && !(chain.sweep && chain.sweep->is_automatic);
+  if (!may_differ && named->first_address != own.first_address)
+    throw InputError("{} is not the keystore's, so its addresses could not be swept; remove it",
+                     own.setting());
+  if (!named->address_at) named->address_at = own.address_at;
 }
 
 void adopt_gas_wallet(ChainConfig& chain, const Address& gas_wallet) {
@@ -114,7 +136,8 @@ void adopt_gas_wallet(ChainConfig& chain, const Address& gas_wallet) {
 void adopt_hot_wallet(ChainConfig& chain, const Keystore& keystore) {
   PayoutRules& rules = chain.payouts.value();
   rules.gas_wallet = keystore.hot_wallet(chain.family());
-  rules.sweep_gas_wallet = keystore.gas_wallet(chain.family());
+  if (chain.family().traits().has_gas_wallet())
+    rules.sweep_gas_wallet = keystore.gas_wallet(chain.family());
   if (!chain.sweep) return;
   chain.sweep->hot_wallet = rules.hot_wallet();
   for (const auto& [contract, limits] : rules.limits) {
@@ -123,6 +146,25 @@ void adopt_hot_wallet(ChainConfig& chain, const Keystore& keystore) {
 }
 
 }  // namespace
+
+WalletConfig keystore_wallet(const Family& family, const Keystore& keystore) {
+  const std::optional<AccountPath> path = family.traits().account_path;
+  if (!path) {
+    const AddressPrefetcher::Derive derive = keystore.address_deriver(family);
+    WalletConfig wallet = wallet_of(family, derive(0));
+    wallet.address_at = derive;
+    return wallet;
+  }
+  const Xpub account = Xpub::parse(keystore.xpub(family));
+  constexpr std::uint32_t hardened = Xpub::index_limit;
+  return wallet_of(family,
+                   {account,
+                    account.child(0),
+                    path->script,
+                    keystore.master_fingerprint(),
+                    {hardened + path->purpose, hardened + path->coin, hardened, 0}},
+                   family.address_maker(account.version(), path->script));
+}
 
 void read_wallets(const Setting& tables, Config& config) {
   for (const Setting& table : tables.members()) {
@@ -134,8 +176,8 @@ void read_wallets(const Setting& tables, Config& config) {
 void adopt_keystore(Config& config, const Keystore& keystore) {
   for (ChainConfig& chain : config.chains) {
     const Family& family = chain.family();
-    if (family.traits().account_path) adopt_account(config, family, keystore);
-    if (family.traits().can_sweep) adopt_gas_wallet(chain, keystore.gas_wallet(family));
+    adopt_account(config, chain, keystore);
+    if (family.traits().has_gas_wallet()) adopt_gas_wallet(chain, keystore.gas_wallet(family));
     if (chain.payouts) adopt_hot_wallet(chain, keystore);
   }
   reserve_treasuries(config);

@@ -14,4 +14,7 @@ void read_wallets(const Setting& tables, Config& config);
 /// names a different account or gas wallet for sweeps.
 void adopt_keystore(Config& config, const Keystore& keystore);
 
+/// Returns the keystore's own wallet for the family.
+WalletConfig keystore_wallet(const Family& family, const Keystore& keystore);
+
 }  // namespace depositd

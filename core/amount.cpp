@@ -1,6 +1,7 @@
 #include "core/amount.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
@@ -117,6 +118,16 @@ Amount operator*(const Amount& amount, std::int64_t times) {
   } catch (const std::overflow_error&) {
     throw InputError("the amount is too large");
   }
+}
+
+std::uint64_t Amount::saturated() const {
+  const std::uint64_t highest = std::numeric_limits<std::uint64_t>::max();
+  if (*this > Amount(highest)) return highest;
+  std::uint64_t units = 0;
+  for (const char byte : word_) {
+    units = units << 8U | static_cast<unsigned char>(byte);
+  }
+  return units;
 }
 
 Amount Amount::saturating_sub(const Amount& part) const {

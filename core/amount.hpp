@@ -37,6 +37,8 @@ public:
 
   const Word& word() const { return word_; }
   bool is_zero() const { return word_ == Word{}; }
+  /// Returns the amount as a machine number, or the highest such number if the amount is larger.
+  std::uint64_t saturated() const;
 
   friend bool operator==(const Amount&, const Amount&) = default;
   friend std::strong_ordering operator<=>(const Amount& left, const Amount& right) {

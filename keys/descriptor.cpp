@@ -6,6 +6,7 @@
 #include <ranges>
 #include <vector>
 
+#include "codec/hex.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 
@@ -87,9 +88,9 @@ std::uint32_t read_path_step(std::string_view step) {
 }
 
 /// `path` is what follows the key, such as "/0/*".
-Xpub receiving_key(Xpub key, std::string_view path) {
+std::vector<std::uint32_t> receiving_steps(std::string_view path) {
   // BIP-388 writes /<0;1>/* in this short way.
-  if (path == "/**") return key.child(0);
+  if (path == "/**") return {0};
   if (!path.contains('*'))
     throw InputError("the descriptor gives only one address; its key must end in /0/* or /<0;1>/*");
   if (path.ends_with("/*")) path.remove_suffix(2);
@@ -100,10 +101,24 @@ Xpub receiving_key(Xpub key, std::string_view path) {
   }
   if (!steps.empty() && steps.back() == 1)
     throw InputError("the descriptor is for change addresses; give the one that ends in /0/*");
-  for (const std::uint32_t step : steps) {
-    key = key.child(step);
+  return steps;
+}
+
+/// `origin` is such as "73c5da0a/84h/0h/0h". The origin does not change the addresses, so an origin
+/// that cannot be read counts as unknown.
+void read_origin(std::string_view origin, Descriptor& descriptor) {
+  const std::optional<std::string> fingerprint = from_hex(origin.substr(0, origin.find('/')));
+  if (!fingerprint || fingerprint->size() != 4) return;
+  std::vector<std::uint32_t> path;
+  for (const auto part : std::views::split(origin, '/') | std::views::drop(1)) {
+    const std::string_view step(part);
+    const std::size_t mark = step.find_first_of("hH'");
+    const auto index = parse_integer<std::uint32_t>(step.substr(0, mark));
+    if (!index) return;
+    path.push_back(mark == std::string_view::npos ? *index : *index | Xpub::index_limit);
   }
-  return key;
+  descriptor.master_fingerprint = *fingerprint;
+  descriptor.path.insert_range(descriptor.path.begin(), path);
 }
 
 }  // namespace
@@ -121,11 +136,16 @@ Descriptor Descriptor::parse(std::string_view text) {
   text.remove_prefix(form->opening.size());
   text.remove_suffix(form->closing.size());
 
-  // The key's origin, in brackets, does not change the addresses.
+  const std::string_view origin = text.starts_with('[') ? text.substr(1, text.find(']') - 1) : "";
   if (text.starts_with('[')) text.remove_prefix(text.find(']') + 1);
   const std::string_view key_text = text.substr(0, text.find('/'));
   const Xpub key = Xpub::parse(key_text);
-  return {key, receiving_key(key, text.substr(key_text.size())), form->script};
+  Descriptor descriptor{key, key, form->script, "", receiving_steps(text.substr(key_text.size()))};
+  for (const std::uint32_t step : descriptor.path) {
+    descriptor.receiving = descriptor.receiving.child(step);
+  }
+  read_origin(origin, descriptor);
+  return descriptor;
 }
 
 }  // namespace depositd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "keys/xpub.hpp"
 
@@ -14,6 +15,10 @@ struct Descriptor {
   Xpub receiving;
   /// The kind of address, named as in the config's `script`.
   std::string_view script;
+  /// The four bytes that identify the wallet's master key, and the path from there to `receiving`.
+  /// If the key's origin is unknown, the fingerprint is empty, and the path starts at `key`.
+  std::string master_fingerprint;
+  std::vector<std::uint32_t> path = {0};
 
   /// Verifies the checksum if the text has one. Throws InputError. The error never quotes the text,
   /// because the text may hold a private key.

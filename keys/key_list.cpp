@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "chains/family.hpp"
+#include "codec/base58.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
 #include "keys/keystore.hpp"
@@ -29,21 +30,41 @@ std::vector<std::string_view> long_values_in(std::string_view line) {
   return values;
 }
 
-std::optional<PrivateKey> as_key(std::string_view value) {
+/// A private key, and the families on whose networks the key has one and the same address.
+struct ListedKey {
+  PrivateKey key;
+  std::string_view kind;
+
+  Address address() const { return Keystore::address_of(find_family(kind), key); }
+  bool serves(const Family& family) const {
+    return family.kind() == kind || (kind == "evm" && family.traits().needs_top_ups());
+  }
+};
+
+/// Reads a key in the form that the wallets of its family export.
+std::optional<ListedKey> as_key(std::string_view value) {
+  const auto listed = [](std::string_view bytes, std::string_view kind) {
+    return PrivateKey::from_bytes(Secret(bytes), find_family(kind).traits().curve)
+        .transform([&](const PrivateKey& key) { return ListedKey{key, kind}; });
+  };
   if (value.starts_with("0x") || value.starts_with("0X")) value.remove_prefix(2);
-  if (value.size() != key_digits) return std::nullopt;
-  return PrivateKey::from_bytes(Secret(from_hex(value).value_or("")));
+  if (value.size() == key_digits) return listed(Secret(from_hex(value).value_or("")).view(), "evm");
+  // WIF has a byte for the network, the key, and a byte that marks a compressed public key.
+  if (const Secret wif(from_base58check(value).value_or("")); wif.view().size() == 34)
+    return listed(wif.view().substr(1, 32), "bitcoin");
+  const Secret pair(from_base58(value).value_or(""));
+  return pair.view().size() == 64 ? listed(pair.view().substr(0, 32), "solana") : std::nullopt;
 }
 
 /// The private key proves which address is meant, so any format of the address is accepted, in any
 /// letter case.
-bool is_spelling_of(std::string_view value, const Address& address) {
+bool is_spelling_of(std::string_view value, const ListedKey& key, const Address& address) {
   const std::string hex = to_hex(address.bytes());
-  if (value.size() >= hex.size() && value.size() <= hex.size() + 2)
-    return equal_ignoring_case(value.substr(value.size() - hex.size()), hex);
+  if (value.size() >= hex.size() && value.size() <= hex.size() + 2 &&
+      equal_ignoring_case(value.substr(value.size() - hex.size()), hex))
+    return true;
   return std::ranges::any_of(families(), [&](const Family* family) {
-    return family->traits().can_sweep &&
-           equal_ignoring_case(value, family->format_address(address));
+    return key.serves(*family) && equal_ignoring_case(value, family->format_address(address));
   });
 }
 
@@ -64,18 +85,21 @@ void read_key_list(std::string_view text,
     bool has_key = false;
     bool has_pair = false;
     for (const std::string_view value : values) {
-      const std::optional<PrivateKey> key = as_key(value);
+      const std::optional<ListedKey> key = as_key(value);
       if (!key) continue;
       has_key = true;
-      const Address address = Keystore::address_of(*key);
-      if (std::ranges::none_of(values,
-                               [&](std::string_view one) { return is_spelling_of(one, address); }))
+      const Address address = key->address();
+      if (std::ranges::none_of(
+              values, [&](std::string_view one) { return is_spelling_of(one, *key, address); }))
         continue;
-      take(address, *key);
+      take(address, key->key);
       has_any = has_pair = true;
     }
     if (values.empty() || has_pair) continue;
-    if (!has_key) throw InputError("line {}: there is no private key of 64 hex digits", number);
+    if (!has_key)
+      throw InputError(
+          "line {}: there is no private key of 64 hex digits, in WIF, or in Solana's base58",
+          number);
     throw InputError(
         "line {}: {}", number,
         values.size() == 1 ? "there is no address" : "the key is not that of the address");

@@ -7,9 +7,10 @@
 
 namespace depositd {
 
-/// Reads lines that each hold an EVM or TRON address and its private key in hex. The two values may
-/// be in either order, with any separator, and the line may have more columns. Calls `take` with
-/// each verified pair.
+/// Reads lines that each hold an address and its private key. The key is in hex for EVM and TRON,
+/// in WIF for a P2WPKH address on Bitcoin, and in base58 for Solana. The two values may be in
+/// either order, with any separator, and the line may have more columns. Calls `take` with each
+/// verified pair.
 ///
 /// A line that could hold an address or a key is never skipped. If such a line has no valid pair,
 /// throws an InputError that names the line's number and quotes none of its text.

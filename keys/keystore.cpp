@@ -6,14 +6,20 @@
 
 #include "chains/token.hpp"
 #include "codec/base64.hpp"
+#include "codec/hash.hpp"
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "keys/ed25519.hpp"
 #include "keys/phrase.hpp"
 
 namespace depositd {
 namespace {
 
 constexpr int keystore_format = 1;
+
+constexpr std::uint32_t gas_account = 1;
+constexpr std::uint32_t hot_account = 2;
+
 /// This size is enough for five million keys.
 constexpr std::size_t max_keystore_bytes = std::size_t{700} << 20U;
 
@@ -23,7 +29,18 @@ std::string sealed_in(const boost::json::value* value) {
                                                 : "";
 }
 
+/// Phantom, Solflare and Solana's own tools find the accounts at m/44'/501'/number'/0'.
+PrivateKey solana_account(const Secret& seed, std::uint32_t number) {
+  return PrivateKey::from_bytes(ed25519::derive(seed, {44, 501, number, 0}), Curve::ed25519)
+      .value();
+}
+
 }  // namespace
+
+bool is_deposit_index(const Family& family, std::uint32_t index) {
+  return index < Xprv::hardened &&
+         (family.traits().account_path || (index != gas_account && index != hot_account));
+}
 
 Keystore::Keystore(const Secret& phrase, const SecretBox& secrets)
     : Keystore(secrets.seal(phrase.view(), "phrase"), secrets, "the keystore") {}
@@ -50,7 +67,8 @@ Keystore Keystore::load(const os::Path& file, const SecretBox& secrets) {
   Keystore keystore(sealed_in(fields->if_contains("phrase")), secrets, file);
   for (const auto& entry : keys->get_object()) {
     const std::string address = from_hex(entry.key()).value_or("");
-    if (address.size() != token::address_size) throw InputError("{} is damaged", file.string());
+    if (address.size() < token::address_size || address.size() > Address::capacity)
+      throw InputError("{} is damaged", file.string());
     keystore.keys_.emplace_hint(keystore.keys_.end(), Address(address), sealed_in(&entry.value()));
   }
   return keystore;
@@ -78,25 +96,45 @@ std::string Keystore::xpub(const Family& family) const {
   return account(family, 0).xpub();
 }
 
+std::string Keystore::master_fingerprint() const {
+  return hash160(Xprv(secrets_->reveal(seed_, "seed", name_)).key().compressed_key()).substr(0, 4);
+}
+
+std::function<Address(std::uint32_t)> Keystore::address_deriver(const Family& family) const {
+  return [&family, secrets = *secrets_, seed = seed_, name = name_](std::uint32_t index) {
+    return address_of(family, solana_account(secrets.reveal(seed, "seed", name), index));
+  };
+}
+
+PrivateKey Keystore::first_key(const Family& family, std::uint32_t account_number) const {
+  if (family.traits().account_path) return account(family, account_number).child(0).child(0).key();
+  return solana_account(secrets_->reveal(seed_, "seed", name_), account_number);
+}
+
+PrivateKey Keystore::deposit_key(const Family& family, std::uint32_t index) const {
+  return family.traits().account_path ? account(family, 0).child(0).child(index).key()
+                                      : first_key(family, index);
+}
+
 PrivateKey Keystore::gas_key(const Family& family) const {
-  return account(family, 1).child(0).child(0).key();
+  return first_key(family, gas_account);
 }
 
 PrivateKey Keystore::hot_key(const Family& family) const {
-  return account(family, 2).child(0).child(0).key();
+  return first_key(family, hot_account);
 }
 
 std::optional<PrivateKey> Keystore::key_of(const Family& family, const Address& address,
                                            std::optional<std::uint32_t> index) const {
-  if (index && *index < Xprv::hardened) {
-    PrivateKey derived = account(family, 0).child(0).child(*index).key();
-    if (address_of(derived) == address) return derived;
+  if (index && is_deposit_index(family, *index)) {
+    PrivateKey derived = deposit_key(family, *index);
+    if (address_of(family, derived) == address) return derived;
   }
   const auto found = keys_.find(address);
   if (found == keys_.end()) return std::nullopt;
-  std::optional<PrivateKey> key =
-      PrivateKey::from_bytes(secrets_->reveal(found->second, to_hex(address.bytes()), name_));
-  return key && address_of(*key) == address ? key : std::nullopt;
+  std::optional<PrivateKey> key = PrivateKey::from_bytes(
+      secrets_->reveal(found->second, to_hex(address.bytes()), name_), family.traits().curve);
+  return key && address_of(family, *key) == address ? key : std::nullopt;
 }
 
 bool Keystore::add(const Address& address, const PrivateKey& key) {
@@ -120,10 +158,6 @@ void Keystore::reseal() {
   for (auto& [address, sealed] : keys_) {
     renew(sealed, to_hex(address.bytes()));
   }
-}
-
-Address Keystore::address_of(const PrivateKey& key) {
-  return token::address_of_key(key.public_key());
 }
 
 }  // namespace depositd

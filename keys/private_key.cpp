@@ -6,6 +6,7 @@
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
 #include "keys/curve.hpp"
+#include "keys/ed25519.hpp"
 
 namespace depositd {
 namespace {
@@ -30,14 +31,16 @@ secp256k1_pubkey point_of(std::string_view key) {
 
 }  // namespace
 
-std::optional<PrivateKey> PrivateKey::from_bytes(Secret bytes) {
-  if (bytes.view().size() != 32 ||
+std::optional<PrivateKey> PrivateKey::from_bytes(Secret bytes, Curve curve) {
+  if (bytes.view().size() != 32) return std::nullopt;
+  if (curve == Curve::secp256k1 &&
       secp256k1_ec_seckey_verify(secp256k1_context_static, byte_data(bytes.view())) != 1)
     return std::nullopt;
-  return PrivateKey(std::move(bytes));
+  return PrivateKey(std::move(bytes), curve);
 }
 
 std::string PrivateKey::public_key() const {
+  if (curve_ == Curve::ed25519) return ed25519::public_key(bytes());
   return write_point(point_of(bytes()), SECP256K1_EC_UNCOMPRESSED);
 }
 
@@ -46,6 +49,7 @@ std::string PrivateKey::compressed_key() const {
 }
 
 std::string PrivateKey::sign(std::string_view digest) const {
+  if (curve_ == Curve::ed25519) return ed25519::sign(bytes(), digest);
   secp256k1_ecdsa_recoverable_signature made;
   if (digest.size() != 32 ||
       secp256k1_ecdsa_sign_recoverable(signing_context(), &made, byte_data(digest),
@@ -58,13 +62,17 @@ std::string PrivateKey::sign(std::string_view digest) const {
   return signature + static_cast<char>(recovery);
 }
 
+SigningKey PrivateKey::for_signing() const {
+  return {public_key(), [key = *this](std::string_view digest) { return key.sign(digest); }};
+}
+
 PrivateKey PrivateKey::plus(std::string_view tweak) const {
   std::string sum(bytes());
   const bool is_key = secp256k1_ec_seckey_tweak_add(secp256k1_context_static, byte_buffer(sum),
                                                     byte_data(tweak)) == 1;
   Secret result(std::move(sum));
   if (!is_key) throw std::out_of_range("the key has no such child");
-  return PrivateKey(std::move(result));
+  return {std::move(result), curve_};
 }
 
 std::optional<std::string> recover_signer(std::string_view digest, std::string_view signature) {

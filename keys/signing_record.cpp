@@ -17,10 +17,11 @@ constexpr const char* record_schema = R"(
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   CREATE TABLE IF NOT EXISTS signed (
-    tx_hash BLOB NOT NULL UNIQUE, payout BLOB, contract BLOB, sender BLOB, recipient BLOB, amount BLOB,
+    tx_hash BLOB NOT NULL, payout BLOB, contract BLOB, sender BLOB, recipient BLOB, amount BLOB,
     gas INTEGER, price INTEGER, tip INTEGER, surcharge BLOB, nonce INTEGER, anchor INTEGER,
     valid_until INTEGER, bytes BLOB, signed_at INTEGER, counted_amount BLOB, counted_fee BLOB,
-    is_dropped INTEGER NOT NULL DEFAULT 0);
+    first_input BLOB, output INTEGER, is_dropped INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (tx_hash, payout));
   CREATE INDEX IF NOT EXISTS signed_by_payout ON signed (payout);
   CREATE INDEX IF NOT EXISTS signed_by_time ON signed (signed_at);)";
 
@@ -113,7 +114,7 @@ void SigningRecord::roll_back() {
 std::vector<SigningRecord::Entry> SigningRecord::live_entries(const PayoutId& payout) {
   Statement rows(*this, R"(
     SELECT tx_hash, contract, sender, recipient, amount, gas, price, tip, surcharge, nonce, anchor,
-           valid_until, bytes, signed_at
+           valid_until, bytes, signed_at, first_input, output
     FROM signed WHERE payout = ? AND NOT is_dropped ORDER BY rowid)",
                  payout.bytes());
   std::vector<Entry> entries;
@@ -131,30 +132,40 @@ std::vector<SigningRecord::Entry> SigningRecord::live_entries(const PayoutId& pa
     entry.parameters.valid_until = rows.time();
     entry.signed_bytes = rows.bytes();
     entry.signed_at = rows.time();
+    entry.parameters.first_input = OutPoint(rows.bytes());
+    if (const std::int64_t output = rows.number(); output >= 0) entry.output = output;
     entry.tx_outcome.state = StepState::pending;
   }
   return entries;
 }
 
-bool SigningRecord::has(const TxHash& tx_hash) {
-  return Statement(*this, "SELECT 1 FROM signed WHERE tx_hash = ?", tx_hash.bytes()).step();
+std::vector<PayoutId> SigningRecord::payouts_in(const TxHash& tx_hash) {
+  Statement rows(*this, "SELECT payout FROM signed WHERE tx_hash = ?", tx_hash.bytes());
+  std::vector<PayoutId> payouts;
+  while (rows.step()) {
+    payouts.emplace_back(rows.bytes());
+  }
+  return payouts;
 }
 
 void SigningRecord::add(const Entry& entry) {
   const TxParameters& parameters = entry.parameters;
-  Statement(*this,
-            "INSERT INTO signed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-            entry.tx_hash.bytes(), entry.payout.bytes(), entry.contract.bytes(), entry.from.bytes(),
-            entry.to.bytes(), entry.amount, parameters.gas, parameters.price, parameters.tip,
-            parameters.surcharge, parameters.nonce.value_or(-1), parameters.anchor.height.value,
-            parameters.valid_until, entry.signed_bytes, entry.signed_at, entry.counted_amount,
-            entry.counted_fee)
+  Statement(
+      *this,
+      "INSERT INTO signed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+      entry.tx_hash.bytes(), entry.payout.bytes(), entry.contract.bytes(), entry.from.bytes(),
+      entry.to.bytes(), entry.amount, parameters.gas, parameters.price, parameters.tip,
+      parameters.surcharge, parameters.nonce.value_or(-1), parameters.anchor.height.value,
+      parameters.valid_until, entry.signed_bytes, entry.signed_at, entry.counted_amount,
+      entry.counted_fee, parameters.first_input.bytes(),
+      entry.output ? std::int64_t{*entry.output} : -1)
       .step();
   count(entry.signed_at, {entry.contract, entry.counted_amount, entry.counted_fee});
 }
 
 void SigningRecord::mark_dropped(const Entry& entry) {
-  Statement(*this, "UPDATE signed SET is_dropped = 1 WHERE tx_hash = ?", entry.tx_hash.bytes())
+  Statement(*this, "UPDATE signed SET is_dropped = 1 WHERE tx_hash = ? AND payout = ?",
+            entry.tx_hash.bytes(), entry.payout.bytes())
       .step();
 }
 

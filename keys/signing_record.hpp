@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "core/outgoing/draft.hpp"
 #include "core/outgoing/payout_spend.hpp"
 #include "os/files.hpp"
 
@@ -18,10 +19,7 @@ namespace depositd {
 /// All methods must be called between `begin` and `commit`. They throw std::runtime_error.
 class SigningRecord {
 public:
-  struct Entry : SignedTx {
-    /// The id is empty for a filler.
-    PayoutId payout;
-    Address contract;
+  struct Entry : Leg {
     /// What this transaction has added to the totals of the last 24 hours. A replacement adds only
     /// its higher fee.
     Amount counted_amount;
@@ -37,7 +35,8 @@ public:
 
   /// Returns the payout's transactions that are not proven to be dropped, oldest first.
   std::vector<Entry> live_entries(const PayoutId& payout);
-  bool has(const TxHash& tx_hash);
+  /// The list has an empty id for a filler, and is empty if the transaction is not on record.
+  std::vector<PayoutId> payouts_in(const TxHash& tx_hash);
   void add(const Entry& entry);
   /// A dropped transaction still counts towards the totals. So the limits hold even against someone
   /// who controls the providers, and can forge the proof.

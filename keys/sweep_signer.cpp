@@ -63,7 +63,7 @@ bool SweepSigner::holds_key(const Network& network, const Sweep& sweep) {
   const auto changed_at = time_of_change(file_);
   if (changed_at == changed_at_) return false;
   Keystore fresh = Keystore::load(file_, secrets_);
-  if (fresh.xpub(*network.family) != keystore_.xpub(*network.family))
+  if (fresh.hot_wallet(*network.family) != keystore_.hot_wallet(*network.family))
     throw InputError("{} now holds another phrase", file_.string());
   keystore_ = std::move(fresh);
   changed_at_ = changed_at;
@@ -85,28 +85,67 @@ std::optional<std::string> SweepSigner::reason_to_wait(const Network& network,
 SignedTx SweepSigner::sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
                            const UnsignedTx& unsigned_tx, Time now) {
   const std::scoped_lock lock(mutex_);
-  const Family& family = *network.family;
-  const std::optional<PrivateKey> own =
-      keystore_.key_of(family, sweep.address, sweep.derivation_index);
-  if (!own) throw std::runtime_error("the keystore has no key for the address");
+  const PrivateKey own = allowed_key(
+      network, rules, sweep, sweep.destination.empty() ? rules.treasury : sweep.destination);
+  if (unsigned_tx.kind == StepKind::filler)
+    throw std::runtime_error("the hot wallet's key signs only payouts");
+  const bool is_from_gas_wallet = unsigned_tx.is_from_gas_wallet();
+  const Leg leg{with_parties(unsigned_tx, sweep, rules),
+                is_from_gas_wallet ? Address() : sweep.contract};
+  const PrivateKey key = is_from_gas_wallet ? keystore_.gas_key(*network.family) : own;
+  return count_and_sign(network, rules, {{leg}}, {{leg.from, key.for_signing()}}, now).at(0);
+}
+
+Attempts SweepSigner::sign_batch(const Network& network, const SweepRules& rules,
+                                 const std::vector<const Sweep*>& sweeps, TxDraft draft, Time now) {
+  const std::scoped_lock lock(mutex_);
+  SigningKeys keys;
+  for (std::size_t i = 0; i < draft.legs.size(); ++i) {
+    Leg& leg = draft.legs[i];
+    const Sweep& sweep = *sweeps.at(i);
+    keys[sweep.address] = allowed_key(network, rules, sweep, leg.to).for_signing();
+    leg.kind = StepKind::transfer;
+    leg.from = sweep.address;
+    leg.contract = sweep.contract;
+  }
+  draft.change.clear();
+  draft.fee_payer = rules.gas_wallet;
+  if (network.family->traits().has_fee_payer)
+    keys[rules.gas_wallet] = keystore_.gas_key(*network.family).for_signing();
+  return count_and_sign(network, rules, std::move(draft), keys, now);
+}
+
+PrivateKey SweepSigner::allowed_key(const Network& network, const SweepRules& rules,
+                                    const Sweep& sweep, const Address& destination) const {
+  std::optional<PrivateKey> key =
+      keystore_.key_of(*network.family, sweep.address, sweep.derivation_index);
+  if (!key) throw std::runtime_error("the keystore has no key for the address");
   if (!sweep.is_foreign && find_asset(network.assets, sweep.contract) == nullptr)
     throw std::runtime_error("the asset is not configured");
-  if (sweep.address == rules.hot_wallet || unsigned_tx.kind == StepKind::filler)
+  if (sweep.address == rules.hot_wallet)
     throw std::runtime_error("the hot wallet's key signs only payouts");
-  if (!sweep.destination.empty() && !rules.may_send_to(sweep.destination, sweep.contract))
+  if (!rules.may_send_to(destination, sweep.contract))
     throw std::runtime_error("a sweep goes only to sweep.to or to the hot wallet");
-  DailyGasSpend gas_spend = current_gas_spend(gas_spend_file(network), now);
-  if (const auto reason = gas_spend.admit(unsigned_tx, rules, now))
-    throw std::runtime_error(*reason);
+  return std::move(*key);
+}
 
-  SignedTx step = with_parties(unsigned_tx, sweep, rules);
-  const PrivateKey key = unsigned_tx.is_from_gas_wallet() ? keystore_.gas_key(family) : *own;
-  const Address token = unsigned_tx.is_from_gas_wallet() ? Address() : sweep.contract;
+Attempts SweepSigner::count_and_sign(const Network& network, const SweepRules& rules, TxDraft draft,
+                                     const SigningKeys& keys, Time now) const {
+  DailyGasSpend gas_spend = current_gas_spend(gas_spend_file(network), now);
+  for (const Leg& leg : draft.legs) {
+    if (const auto reason = gas_spend.admit(leg, rules, now)) throw std::runtime_error(*reason);
+  }
   write_gas_spend(gas_spend_file(network), gas_spend);
-  family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
-  step.signed_at = now;
-  step.tx_outcome.state = StepState::pending;
-  return step;
+
+  RawTx raw = network.family->sign(network, draft, keys);
+  Attempts steps(draft.legs.begin(), draft.legs.end());
+  for (SignedTx& step : steps) {
+    step.tx_hash = raw.hash;
+    step.signed_at = now;
+    step.tx_outcome = {StepState::pending};
+  }
+  steps.at(0).signed_bytes = std::move(raw.bytes);
+  return steps;
 }
 
 os::Path SweepSigner::gas_spend_file(const Network& network) const {

@@ -36,10 +36,21 @@ public:
   SignedTx sign(const Network& network, const SweepRules& rules, const Sweep& sweep,
                 const UnsignedTx& unsigned_tx, Time now);
 
+  /// Signs the transfers of several sweeps as one transaction. `sweeps` has the sweep of each leg.
+  /// Returns a step for each leg, and only the first step holds the signed bytes. Throws like
+  /// `sign`.
+  Attempts sign_batch(const Network& network, const SweepRules& rules,
+                      const std::vector<const Sweep*>& sweeps, TxDraft draft, Time now);
+
   /// Use this method only at the start, before any other thread has the signer.
   const Keystore& keystore() const { return keystore_; }
 
 private:
+  /// Returns the key of the sweep's address, or throws if the sweep may not send to `destination`.
+  PrivateKey allowed_key(const Network& network, const SweepRules& rules, const Sweep& sweep,
+                         const Address& destination) const;
+  Attempts count_and_sign(const Network& network, const SweepRules& rules, TxDraft draft,
+                          const SigningKeys& keys, Time now) const;
   os::Path gas_spend_file(const Network& network) const;
 
   os::Path file_;

@@ -18,15 +18,18 @@ std::string coins(const Amount& satoshis) {
 }  // namespace
 
 std::string BitcoinNode::result(std::string_view method, const boost::json::array& params) const {
-  if (method == "getblockchaininfo")
+  if (auto found = sending_result(method, params)) return *found;
+if (method == "getblockchaininfo")
     return std::format(R"({{"bestblockhash":"{}","initialblockdownload":false}})",
                        hex(chain_.at(chain_.head())->id.hash));
   if (method == "getblockhash") return '"' + block_hash({params.at(0).as_int64()}) + '"';
   if (method == "getrawmempool") {
-    const Block waiting{.payments = chain_.mempool()};
-    return list_of(waiting, [&](std::size_t place) {
-      return '"' + hex(waiting.payments[place].tx_hash) + '"';
-    });
+    const std::vector<Payment> waiting = chain_.mempool();
+    std::vector<std::string> hashes;
+    for (const auto payments : by_transaction(waiting)) {
+      hashes.push_back(hex(payments[0].tx_hash));
+    }
+    return std::format("{}", hashes);
   }
   if (method == "scantxoutset") return unspent(params.at(1).as_array());
 
@@ -44,6 +47,41 @@ std::string BitcoinNode::result(std::string_view method, const boost::json::arra
   if (method == "getblockheader") return '{' + header(*found) + '}';
   if (params.at(1) != 2) throw RpcFailure(-8, "this verbosity is not supported");
   return block(*found);
+}
+
+std::optional<std::string> BitcoinNode::sending_result(std::string_view method, const boost::json::array& params) const {
+  const auto bytes = [&] { return from_hex(params.at(0).as_string()).value(); };
+  if (method == "sendrawtransaction") return '"' + hex(pool_.broadcast(bytes())) + '"';
+  if (method == "estimatesmartfee") {
+    const std::int64_t rate = chain_.at(chain_.head())->base_fee;
+    if (rate == 0) return R"({"errors":["Insufficient data or no feerate found"],"blocks":0})";
+    return std::format(R"({{"feerate":{},"blocks":3}})", coins(Amount(1000 * rate)));
+  }
+  if (method == "gettxout") {
+    const auto position = params.at(1).to_number<std::uint32_t>();
+    const auto output = pool_.find_output(TxHash(bytes()), position);
+    if (!output || pool_.is_spent(out_point(TxHash(bytes()), position))) return "null";
+    return std::format(R"({{"value":{}}})", coins(output->amount));
+  }
+  if (method != "getrawtransaction" || params.at(1) != 0) return std::nullopt;
+  const auto block = chain_.block_of(TxHash(bytes()));
+  if (!block) throw RpcFailure(-5, "No such transaction found in the provided block");
+  return '"' + to_hex(block->payments[index_of(*block, TxHash(bytes()))].bytes) + '"';
+}
+
+std::string BitcoinNode::signed_transaction(const Payment& payment, bool shows_prevouts) const {
+  const bitcoin::Transaction transaction = bitcoin::read_raw_transaction(payment.bytes);
+  std::vector<std::string> inputs;
+  for (const bitcoin::Transaction::Input& input : transaction.inputs) {
+    const std::string prevout = shows_prevouts ? std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(pool_.find_output(input.source, input.output).value().script)) : "";
+    inputs.push_back(std::format(R"({{"txid":"{}","vout":{}{}}})", hex(input.source), input.output, prevout));
+  }
+  std::vector<std::string> outputs;
+  outputs.reserve(transaction.outputs.size());
+  for (const auto& [amount, script] : transaction.outputs) {
+    outputs.push_back(std::format(R"({{"value":{},"n":{},"scriptPubKey":{{"hex":"{}"}}}})", coins(amount), outputs.size(), hex(script)));
+  }
+  return std::format(R"("txid":"{}","vin":[{}],"vout":[{}])", hex(payment.tx_hash), join(inputs, ","), join(outputs, ","));
 }
 
 /// The blocks that identify the network have their real hashes, however short the chain is.
@@ -68,16 +106,17 @@ std::string BitcoinNode::block(const Block& block) const {
   std::string list = std::format(
       R"({{"txid":"{}","vin":[{{"coinbase":"00"}}],"vout":[{{"value":3.12500000,"n":0,"scriptPubKey":{{"hex":"51"}}}}]}})",
       hex(block.id.hash));
-  for (const Payment& payment : block.payments) {
-    if (!payment.fails) list += ",{" + transaction(payment) + '}';
+  for (const auto payments : by_transaction(block.payments)) {
+    if (!payments[0].fails) list += ",{" + transaction(payments[0]) + '}';
   }
   return std::format(R"({{{},"tx":[{}]}})", header(block), list);
 }
 
-/// The transaction spends the sender's oldest outputs that earlier payments have not spent. It has
+/// Unless it is signed, the transaction spends the sender's oldest outputs that earlier payments have not spent. It has
 /// no change output.
 std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts) const {
-  std::vector<const Payment*> outputs;
+  if (payment.is_signed) return signed_transaction(payment, shows_prevouts);
+std::vector<const Payment*> outputs;
   SignedAmount earlier;
   bool is_before = true;
   const auto blocks = chain_.blocks_with_payments();

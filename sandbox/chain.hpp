@@ -9,14 +9,16 @@
 #include <string>
 #include <unordered_map>
 #include <vector>
+#include <limits>
 
 #include "chains/token.hpp"
 #include "core/reconciliation/account.hpp"
 #include "core/transfer.hpp"
+#include "core/outgoing/coin.hpp"
 
 namespace depositd::sandbox {
 
-/// A transaction that makes one payment.
+/// A transaction that makes one payment. A signed transaction with several payments is a run of entries that share a hash.
 struct Payment {
   Address to;
   Amount amount;
@@ -39,6 +41,15 @@ struct Payment {
   std::optional<std::int64_t> nonce;
   std::int64_t price = 0;
   std::int64_t tip = 0;
+
+  /// True for a Bitcoin or Solana transaction that was broadcast to a simulated node.
+  bool is_signed = false;
+  /// A Bitcoin transaction has bytes that hash to its id. A signed one waits until its price reaches
+  /// the base fee, and is never mined if another transaction has spent one of its inputs.
+  std::string bytes;
+  std::vector<OutPoint> inputs;
+  /// A Solana transaction expires after the block with this number, which counts no skipped slot.
+  std::int64_t last_block_count = std::numeric_limits<std::int64_t>::max();
 };
 
 struct Block {
@@ -70,12 +81,15 @@ public:
     /// Transaction hashes are made from serial numbers that start here. Give two chains distant
     /// values so that they share no hash.
     std::uint64_t first_serial = 0;
+bool has_outputs = false;
   };
 
   explicit Chain(const Settings& settings);
 
   /// The payment goes into the next block.
   Payment pay(Payment payment);
+  /// Adds the payments of one signed transaction, unless the chain already has that transaction.
+  void submit(const std::vector<Payment>& payments);
   /// Returns the payments that wait for a block.
   std::vector<Payment> mempool() const;
   void drop(const TxHash& tx_hash);
@@ -113,6 +127,7 @@ public:
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;
   std::vector<Payment> take_minable();
+std::vector<Payment> take_unspent();
   /// Returns the blocks in which the address pays or is paid. The list may include other blocks
   /// too.
   std::vector<std::shared_ptr<const Block>> blocks_with(const Address& address) const;

@@ -13,7 +13,8 @@ namespace depositd::sandbox {
 Chain::Settings settings_for(const Network& network, Chain::Settings settings) {
   const std::string_view kind = network.family->kind();
   if (kind == "bitcoin") settings.finality_lag = network.options.at("final_after") - 1;
-  settings.skips = kind == "solana";
+  settings.has_outputs = kind == "bitcoin";
+settings.skips = kind == "solana";
   if (kind == "solana") settings.hash_size = 64;
   return settings;
 }

@@ -9,63 +9,15 @@
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
 #include "sandbox/wire.hpp"
+#include "sandbox/solana_wire.hpp"
+#include "codec/base64.hpp"
 
 namespace depositd::sandbox {
 namespace {
 
-constexpr std::string_view token_program = "TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA";
-
-template <class Id>
-std::string base58(const Id& id) {
-  return to_base58(id.bytes());
-}
-
 template <class Id>
 Id id_in(const boost::json::value& text) {
   return Id(from_base58(text.as_string()).value());
-}
-
-/// Returns the wallet's associated token account, or for the native coin the wallet's own address.
-Address account_of(const Address& wallet, const Address& mint) {
-  static const Address program(from_base58(token_program).value());
-  thread_local std::map<std::pair<Address, Address>, Address> known;
-  Address& account = known[{wallet, mint}];
-  if (account.empty())
-    account = mint.empty() ? wallet : solana::associated_account(wallet, mint, program);
-  return account;
-}
-
-Address sender_of(const Payment& payment) {
-  return payment.from.bytes().size() == 32 ? payment.from : Address(sha256(payment.from.bytes()));
-}
-
-/// The transaction has three accounts: the sender, the sender's token account, and the recipient's
-/// account. The last account comes from a lookup table.
-std::string solana_transaction(const Payment& payment, bool is_full) {
-  const Address from = sender_of(payment);
-  const bool is_coin = payment.contract.empty();
-  const std::string units = payment.fails ? "0" : payment.amount.to_string();
-  const std::string source =
-      is_coin ? std::string(token_program) : base58(account_of(from, payment.contract));
-  const std::string target = base58(account_of(payment.to, payment.contract));
-  const auto token = [&](int account, const Address& owner) {
-    return is_coin
-               ? ""
-               : std::format(
-                     R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"amount":"{}"}}}})",
-                     account, base58(payment.contract), base58(owner), units);
-  };
-  const std::string keys =
-      is_full
-          ? std::format(R"("message":{{"accountKeys":["{}","{}"]}})", base58(from), source)
-          : std::format(R"("accountKeys":[{{"pubkey":"{}"}},{{"pubkey":"{}"}},{{"pubkey":"{}"}}])",
-                        base58(from), source, target);
-  const Amount lamports = Amount::parse(is_coin ? units : "0");
-  return std::format(
-      R"("meta":{{"err":{},"fee":{},"loadedAddresses":{{"readonly":[],"writable":["{}"]}},"postBalances":[0,1,{}],"postTokenBalances":[{}],"preBalances":[{},1,0],"preTokenBalances":[{}]}},"transaction":{{{},"signatures":["{}"]}},"version":0)",
-      payment.fails ? R"({"InstructionError":[0,{"Custom":1}]})" : "null", payment.fee.to_string(),
-      target, lamports.to_string(), token(2, payment.to), (lamports + payment.fee).to_string(),
-      token(1, from), keys, base58(payment.tx_hash));
 }
 
 std::string in_context(BlockHeight slot, std::string_view value) {
@@ -76,6 +28,7 @@ std::string in_context(BlockHeight slot, std::string_view value) {
 
 std::string SolanaNode::result(std::string_view method, const boost::json::array& params) const {
   if (method == "getGenesisHash") return '"' + genesis_ + '"';
+if (auto found = sending_result(method, params)) return *found;
   const boost::json::object& settings = params.at(params.size() - 1).as_object();
   const boost::json::value* const commitment = settings.if_contains("commitment");
   const BlockHeight top =
@@ -88,7 +41,8 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
 
   if (method == "getSlot") return std::to_string(top.value);
   if (method == "getBlock")
-    return block({params.at(0).as_int64()}, top, settings.at("transactionDetails") != "none");
+    return block({params.at(0).as_int64()}, top, settings.at("transactionDetails").as_string());
+if (method == "getMultipleAccounts") return in_context(top, accounts(params.at(0).as_array(), top));
   if (method == "getBlocks")
     return slots({{params.at(0).as_int64()}, std::min(top, {params.at(1).as_int64()})});
   if (method == "getBlocksWithLimit") {
@@ -102,10 +56,8 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
     const auto signature = id_in<TxHash>(params.at(0));
     const auto found = chain_.block_of(signature);
     if (!found || found->id.height > top) return "null";
-    return std::format(
-        R"({{{},"slot":{}}})",
-        solana_transaction(found->payments[index_of(*found, signature)], /*is_full=*/true),
-        found->id.height.value);
+    const auto payments = std::span(found->payments).subspan(index_of(*found, signature), std::ranges::count(found->payments, signature, &Payment::tx_hash));
+    return std::format(R"({{{},"slot":{}}})", solana_transaction(payments, /*is_full=*/true), found->id.height.value);
   }
 
   const auto account = id_in<Address>(params.at(0));
@@ -113,7 +65,7 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
   if (method == "getAccountInfo")
     return in_context(
         top, std::format(R"({{"data":{{"parsed":{{"info":{{"decimals":6}}}}}},"owner":"{}"}})",
-                         token_program));
+                         base58(solana::programs().token)));
   if (method == "getBalance") return in_context(top, chain_.balance({account}, top).to_string());
   if (method != "getTokenAccountsByOwner") throw no_such_method();
   const auto mint = id_in<Address>(params.at(1).at("mint"));
@@ -122,6 +74,35 @@ std::string SolanaNode::result(std::string_view method, const boost::json::array
       std::format(
           R"([{{"account":{{"data":{{"parsed":{{"info":{{"tokenAmount":{{"amount":"{}"}}}}}}}}}},"pubkey":"{}"}}])",
           chain_.balance({account, mint}, top).to_string(), base58(account_of(account, mint))));
+}
+
+std::optional<std::string> SolanaNode::sending_result(std::string_view method, const boost::json::array& params) const {
+  if (method == "getRecentPrioritizationFees") return R"([{"prioritizationFee":20000,"slot":1}])";
+  if (method == "getMinimumBalanceForRentExemption") return std::to_string((128 + params.at(0).as_int64()) * 5080);
+  if (method != "sendTransaction") return std::nullopt;
+  const std::vector<Payment> payments = read_solana_payments(from_base64(params.at(0).as_string()).value(), chain_);
+  chain_.submit(payments);
+  return '"' + base58(payments[0].tx_hash) + '"';
+}
+
+/// An account exists once it has been paid.
+std::string SolanaNode::accounts(const boost::json::array& addresses, BlockHeight top) const {
+  std::map<Address, Holding> known;
+  for (const auto& block : chain_.blocks_with_payments()) {
+    for (const Payment& payment : block->payments) {
+      if (block->id.height <= top) known[account_of(payment.to, payment.contract)] = {payment.to, payment.contract};
+    }
+  }
+  const auto describe = [&](const boost::json::value& address) -> std::string {
+    const auto found = known.find(id_in<Address>(address));
+    if (found == known.end()) return "null";
+    const std::string balance = chain_.balance(found->second, top).to_string();
+    if (found->second.contract.empty()) return std::format(R"({{"data":["","base64"],"lamports":{},"owner":"{}"}})", balance, base58(solana::programs().system));
+    return std::format(R"({{"data":{{"parsed":{{"info":{{"owner":"{}","state":"initialized","tokenAmount":{{"amount":"{}"}}}}}}}},"lamports":1488440,"owner":"{}"}})",
+        base58(found->second.address), balance, base58(solana::programs().token));
+  };
+  const std::vector<std::string> entries{std::from_range, addresses | std::views::transform(describe)};
+  return '[' + join(entries, ",") + ']';
 }
 
 std::shared_ptr<const Block> SolanaNode::produced(BlockHeight slot) const {
@@ -138,7 +119,7 @@ std::string SolanaNode::slots(BlockRange range) const {
   return std::format("{}", with_blocks);
 }
 
-std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_transactions) const {
+std::string SolanaNode::block(BlockHeight slot, BlockHeight top, std::string_view details) const {
   const auto found = chain_.at(slot);
   if (!found || slot > top)
     throw RpcFailure(-32004, std::format("Block not available for slot {}", slot.value));
@@ -147,14 +128,17 @@ std::string SolanaNode::block(BlockHeight slot, BlockHeight top, bool with_trans
         -32007, std::format("Slot {} was skipped, or missing due to ledger jump to recent snapshot",
                             slot.value));
   const auto parent = produced(slot - 1);
-  const auto entry = [&](std::size_t place) {
-    return '{' + solana_transaction(found->payments[place], /*is_full=*/false) + '}';
-  };
-  return std::format(
+  std::vector<std::string> entries;
+  for (const auto payments : by_transaction(found->payments)) {
+    if (details == "signatures") entries.push_back('"' + base58(payments[0].tx_hash) + '"');
+    if (details == "accounts") entries.push_back('{' + solana_transaction(payments, /*is_full=*/false) + '}');
+  }
+  const std::string list = std::format(R"(,"{}":[{}])", details == "signatures" ? details : "transactions", join(entries, ","));
+return std::format(
       R"({{"blockHeight":{},"blockTime":{},"blockhash":"{}","parentSlot":{},"previousBlockhash":"{}"{}}})",
       slot.value - found->skipped_count, unix_seconds(found->time), base58(found->id.hash),
       parent->id.height.value, base58(parent->id.hash),
-      with_transactions ? R"(,"transactions":)" + list_of(*found, entry) : "");
+      details == "none" ? "" : list);
 }
 
 std::string SolanaNode::signatures(const Address& account, BlockHeight top,
@@ -174,7 +158,8 @@ std::string SolanaNode::signatures(const Address& account, BlockHeight top,
                                  base58(payment.tx_hash), block->id.height.value));
     }
   }
-  std::ranges::reverse(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+std::ranges::reverse(rows);
   rows.resize(std::min<std::size_t>(rows.size(), settings.at("limit").as_int64()));
   return std::format("[{}]", join(rows, ","));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <ranges>
 
 #include "chains/token.hpp"
 #include "sandbox/chain.hpp"
@@ -28,6 +29,11 @@ std::string list_of(const Block& block, Write write) {
     json.append(place == 0 ? "" : ",").append(write(place));
   }
   return json + "]";
+}
+
+/// Returns the payments of each transaction.
+inline auto by_transaction(const std::vector<Payment>& payments) {
+  return payments | std::views::chunk_by([](const Payment& left, const Payment& right) { return left.is_signed && left.tx_hash == right.tx_hash; });
 }
 
 inline std::size_t index_of(const Block& block, const TxHash& tx_hash) {

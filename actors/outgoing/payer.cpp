@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <spdlog/spdlog.h>
 
 #include "actors/chain_worker.hpp"
@@ -36,6 +38,8 @@ public:
 
 private:
   static constexpr Duration resend_after = 15s;
+  /// While whole batches of payouts are being sent, the outcomes of earlier payouts wait this long.
+  static constexpr Duration max_hurry = 10s;
   /// Providers often disagree for a moment. So the payer changes its provider, and raises an alert,
   /// only when no payout has moved for some time.
   static constexpr Duration fail_over_after = 20s;
@@ -119,11 +123,14 @@ private:
   }
 
   Task<bool> advance(PayoutRound& round, bool rechecks) {
-    const bool follows = round.market().head.id != head_ || has_progressed_ ||
-                         has_passed(followed_at_, pause_, now());
-    PayoutWork work =
-        co_await load_work({round.market().finalized.id.height, round.mined_count(), batch_size(),
-                            rechecks ? std::optional(waiting_after_) : std::nullopt});
+    const bool is_hurried =
+        has_backlog_ && round.mined_count() && !has_passed(followed_at_, max_hurry, now());
+    const bool follows = !is_hurried && (round.market().head.id != head_ || has_progressed_ ||
+                                         has_passed(followed_at_, pause_, now()));
+    const WorkRequest request{round.market().finalized.id.height, round.mined_count(), batch_size(),
+                              rechecks ? std::optional(waiting_after_) : std::nullopt, is_hurried};
+    PayoutWork work = co_await load_work(request);
+
     const std::int64_t waiting_up_to = work.waiting_up_to.value_or(0);
     const PayoutRound::Options options{follows, rechecks && waiting_after_ == 0, known_fee_};
     RoundResult result = co_await round.run(std::move(work), options);
@@ -132,6 +139,7 @@ private:
     const std::string refusal = co_await send(recorded.to_send);
 
     head_ = round.market().head.id;
+    has_backlog_ = recorded.signed_count >= request.limit;
     if (follows) followed_at_ = now();
     if (rechecks) waiting_after_ = waiting_up_to;
     if (rechecks || !round.unaffordable_fee().is_zero())
@@ -148,10 +156,13 @@ private:
   }
 
   /// A transaction on TRON expires a minute after the round began. So a round takes only the
-  /// payouts that the provider's rate limit lets it price and send in a few seconds.
+  /// payouts that the provider's rate limit lets it price and send in a few seconds. Payouts that
+  /// share a transaction cost no calls of their own.
   std::int64_t batch_size() const {
-    const double qps = readers_.config(selector_.current()).qps;
-    return static_cast<std::int64_t>(std::clamp<double>(2 * qps, 1, payout_window));
+    const std::int64_t most = std::min<std::int64_t>(256, chain().config.payouts->max_pending);
+    if (chain().config.family().traits().has_outputs) return most;
+    return std::clamp<std::int64_t>(std::llround(2 * readers_.config(selector_.current()).qps), 1,
+                                    most);
   }
 
   /// Sends each transaction that is new or overdue. Returns the last refusal, or empty text.
@@ -164,7 +175,7 @@ private:
     }
     broadcasts_ = std::move(kept);
     const auto start = [&](const SignedTx* attempt) { return send_one(*attempt); };
-    std::vector<std::string> refusals = co_await gather(due, start, /*width=*/8);
+    std::vector<std::string> refusals = co_await gather(due, start);
     std::erase(refusals, "");
     co_return refusals.empty() ? "" : "a transaction was refused: " + refusals.back();
   }
@@ -252,6 +263,7 @@ private:
 
   bool is_busy_ = false;
   bool has_progressed_ = false;
+  bool has_backlog_ = false;
   BlockId head_;
   Time followed_at_;
   /// The payer goes through the waiting payouts a page at a time. This number is zero between two

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/outgoing/coin_planner.hpp"
 #include "async/gather.hpp"
 #include "chains/payout_checks.hpp"
 #include "core/outgoing/payout_state_machine.hpp"
@@ -11,8 +12,7 @@ namespace depositd {
 Task<> PayoutRound::begin() {
   market_ = co_await prover_.main_market();
   result_.mined_count = co_await prover_.main_sender().mined_count(market_, rules_.hot_wallet());
-  result_.finalized = market_.finalized.id.height;
-  result_.finalized_time = market_.finalized.time;
+  result_.market = market_;
 }
 
 Task<RoundResult> PayoutRound::run(PayoutWork work, Options options) {
@@ -36,11 +36,21 @@ Task<RoundResult> PayoutRound::run(PayoutWork work, Options options) {
   if (count && options.replaces && work_.wallet.recovery == Recovery::none)
     co_await replace_stuck();
   if (count) co_await plan_fillers(options.replaces);
-  co_await plan_fresh(options.unaffordable_fee);
+  std::vector<Payout> chosen = co_await choose_fresh(options.unaffordable_fee);
+  if (spender_ == nullptr) {
+    co_await price_fresh(std::move(chosen));
+    co_return std::move(result_);
+  }
+  CoinPlanner planner(chain_, *spender_, work_, result_, now_);
+  co_await planner.replace_stuck(options.replaces);
+  co_await planner.plan_filler();
+  co_await planner.plan_fresh(std::move(chosen));
   co_return std::move(result_);
 }
 
 Task<> PayoutRound::read_balances() {
+  // The store knows the total of the coins.
+  if (spender_ != nullptr) co_return;
   co_await balance(Address());
   for (const auto& [contract, limits] : rules_.limits) {
     co_await balance(contract);
@@ -69,7 +79,7 @@ void PayoutRound::count_unmined() {
   add(work_.fillers, Address());
   if (result_.mined_count)
     unmined = std::max<std::int64_t>(work_.wallet.next_nonce - *result_.mined_count, 0);
-  free_slots_ = payout_window - unmined;
+  free_slots_ = rules_.max_pending - unmined;
 }
 
 Task<> PayoutRound::follow() {
@@ -82,7 +92,7 @@ Task<> PayoutRound::follow() {
       const bool is_overdue = now_ - attempt.signed_at >= rules_.replace_after;
       const bool may_have_changed =
           attempt.tx_outcome.state == StepState::mined
-              ? attempt.tx_outcome.block <= result_.finalized || is_unmined(attempt)
+              ? attempt.tx_outcome.block <= market_.finalized.id.height || is_unmined(attempt)
               : !attempt.parameters.nonce || !is_unmined(attempt) || is_overdue;
       if (!attempt.is_open() || !may_have_changed) continue;
       questions.push_back({&attempt, is_overdue});
@@ -175,7 +185,7 @@ const SignedTx* PayoutRound::find_blocking_attempt() const {
   return nullptr;
 }
 
-Task<> PayoutRound::plan_fresh(Amount known_fee) {
+Task<std::vector<Payout>> PayoutRound::choose_fresh(Amount known_fee) {
   std::vector<Payout> chosen;
   for (Payout& payout : work_.unsigned_payouts) {
     if (free_slots_ <= 0 && work_.blocker.empty()) break;
@@ -194,6 +204,13 @@ Task<> PayoutRound::plan_fresh(Amount known_fee) {
     result_.updates.push_back({payout});
   }
 
+  co_return chosen;
+}
+
+Task<> PayoutRound::price_fresh(std::vector<Payout> chosen) {
+  // A transaction that expires counts its life from the market's blocks, and proofs take time.
+  if (!chosen.empty() && !work_.sending.empty() && !result_.mined_count)
+    market_ = co_await prover_.main_sender().fee_market();
   const auto start = [&](const Payout& payout) { return quote(payout, nullptr); };
   const std::vector<Quote> quotes = co_await gather(chosen, start);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -218,8 +235,10 @@ Task<std::optional<std::string>> PayoutRound::reason_to_wait(const Payout& payou
   if (!work_.blocker.empty()) co_return work_.blocker;
   if (const auto fault = find_fault(payout, chain_.network, rules_, work_.wallet))
     co_return "the signer's config does not allow it: " + *fault;
+  if (work_.reused_ids.contains(payout.id)) co_return std::string(already_signed);
   if (auto limit = work_.spend.limit_on(payout, rules_)) co_return limit;
   if (auto cap = work_.spend.cap_on({.price = market_.price}, Amount(), rules_)) co_return cap;
+  if (spender_ != nullptr) co_return std::nullopt;
   const Amount funds = co_await spare(payout.contract);
   if (funds < payout.amount) co_return "the hot wallet has too little " + payout.asset;
   const Amount coins = co_await spare(Address());
@@ -252,7 +271,8 @@ Task<Amount> PayoutRound::balance(Address contract) {
 
 Task<Amount> PayoutRound::spare(Address contract) {
   const Amount amount = co_await balance(contract);
-  co_return amount.saturating_sub(promised_[contract]);
+  co_return amount.saturating_sub(promised_[contract] +
+                                  (contract.empty() ? market_.reserve : Amount()));
 }
 
 void PayoutRound::promise(const Address& contract, const Amount& amount) {
@@ -269,7 +289,7 @@ Task<bool> PayoutRound::promise_fee(Amount fee) {
 
 bool PayoutRound::has_filler(const SignedTx& attempt) const {
   return std::ranges::any_of(result_.fillers,
-                             [&](const SignedTx& one) { return one.shares_nonce(attempt); });
+                             [&](const SignedTx& one) { return one.conflicts_with(attempt); });
 }
 
 }  // namespace depositd

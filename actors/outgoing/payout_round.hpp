@@ -46,12 +46,15 @@ private:
   Task<> replace_stuck();
   Task<> plan_fillers(bool replaces);
   const SignedTx* find_blocking_attempt() const;
-  Task<> plan_fresh(Amount known_fee);
+  /// Returns the unsigned payouts that may start. Adds an update for each that must wait or fail.
+  Task<std::vector<Payout>> choose_fresh(Amount known_fee);
+  Task<> price_fresh(std::vector<Payout> chosen);
   Task<std::optional<std::string>> reason_to_wait(const Payout& payout, Amount known_fee);
   Task<Quote> quote(const Payout& payout, const SignedTx* replaced);
 
   Task<Amount> balance(Address contract);
-  /// Returns the balance minus what unmined and planned transactions may take.
+  /// Returns the balance minus its reserve, and minus what unmined and planned transactions may
+  /// take.
   Task<Amount> spare(Address contract);
   void promise(const Address& contract, const Amount& amount);
   Task<bool> promise_fee(Amount fee);
@@ -61,6 +64,8 @@ private:
   const PayoutRules& rules_ = chain_.payouts.value();
   Prover& prover_;
   Time now_;
+  /// Null on a chain that has accounts.
+  CoinSpender* spender_ = prover_.main_sender().coin_spender();
 
   FeeMarket market_;
   PayoutWork work_;

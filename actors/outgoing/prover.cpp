@@ -108,7 +108,8 @@ Task<> Prover::collect(std::size_t provider, const std::vector<Question>& questi
     const auto start = [&](std::size_t i) {
       return ask_one(provider, market, *questions[i].attempt);
     };
-    const std::vector<std::optional<ObservedTx>> answers = co_await gather(open, start);
+    const std::vector<std::optional<ObservedTx>> answers =
+        co_await gather(open, start, senders_[provider]->follow_width());
     for (const auto& [i, answer] : std::views::zip(open, answers)) {
       if (answer) votes[i].push_back(*answer);
     }

@@ -60,6 +60,7 @@ void SweepHealth::see_gas(const Amount& balance, const Amount& promised, Time no
 }
 
 bool SweepHealth::is_gas_due(Time now) const {
+  if (rules_.gas_wallet.empty()) return false;
   return !level_.checked_at || has_passed(*level_.checked_at, 5 * pause_, now);
 }
 
@@ -87,7 +88,7 @@ std::vector<Alert> SweepHealth::alerts(Time now) const {
     if (wait.lacking_gas.is_zero() && now - wait.since >= 1h)
       stall = "sweeps have waited for an hour: " + wait.reason;
   }
-  if (oldest_pending_ && now - *oldest_pending_ >= 30min)
+  if (oldest_pending_ && now - *oldest_pending_ >= rules_.patience())
     stall = "a transaction has been pending since " + format_time(*oldest_pending_);
   if (!error_.empty() && now - error_since_ >= 30s) stall = error_;
   if (!stall.empty()) alerts.push_back({AlertKind::sweeps_stalled, "", stall});

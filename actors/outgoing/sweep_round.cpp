@@ -32,6 +32,7 @@ SweepRound::SweepRound(Sender& sender, const std::vector<std::unique_ptr<Sender>
     for (const SignedTx& step : sweep.steps) {
       if (step.is_open() && step.parameters.nonce)
         nonces_.emplace(step.from, *step.parameters.nonce);
+      if (!step.signed_bytes.empty()) first_legs_[step.tx_hash] = &step;
     }
   }
 }
@@ -48,11 +49,13 @@ Task<SweepUpdate> SweepRound::follow(const Sweep& sweep) {
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
     const SignedTx& step = update.sweep.steps[place];
     if (!step.is_open()) continue;
-    ObservedTx observed = co_await follow_step(step);
+    ObservedTx observed;
+    if (sender_.sweep_batcher() == nullptr) observed = co_await follow_step(step);
+    if (sender_.sweep_batcher() != nullptr) observed = co_await follow_leg(sweep, step);
     if (observed.tx_outcome == step.tx_outcome) continue;
 
     if (step.kind == StepKind::transfer && observed.tx_outcome.state == StepState::succeeded)
-      update.outflows = verify_transfer(sweep, step, observed);
+      update.outflows.append_range(verify_transfer(sweep, step, observed));
     // The gas wallet's balance is read later, so that balance already includes this step's cost.
     if (step.tx_outcome.state == StepState::pending &&
         observed.tx_outcome.state != StepState::pending)
@@ -77,6 +80,21 @@ Task<ObservedTx> SweepRound::follow_step(const SignedTx& step) {
       // transaction wrongly counts as dropped.
     }
   }
+  co_return observed;
+}
+
+/// A transaction of several sweeps is asked about once. It makes all its transfers or none of them,
+/// and only the fee of its first leg can differ from the plan.
+Task<ObservedTx> SweepRound::follow_leg(const Sweep& sweep, const SignedTx& step) {
+  if (!shared_outcomes_.contains(step.tx_hash)) {
+    const ObservedTx whole = co_await sender_.prove(fee_market_, *first_legs_.at(step.tx_hash));
+    shared_outcomes_[step.tx_hash] = whole.tx_outcome;
+  }
+  ObservedTx observed{shared_outcomes_.at(step.tx_hash)};
+  if (observed.tx_outcome.fee && step.signed_bytes.empty())
+    observed.tx_outcome.fee = step.parameters.max_fee();
+  observed.transfers.push_back(
+      {.contract = sweep.contract, .from = step.from, .to = step.to, .amount = step.amount});
   co_return observed;
 }
 
@@ -136,21 +154,22 @@ Task<Amount> SweepRound::gas_balance() {
   co_return *gas_balance_;
 }
 
-Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
+bool SweepRound::may_plan(Sweep& sweep, Time now) const {
   if (!pending_work_.blocker.empty()) hold(sweep, pending_work_.blocker, now);
   const bool lags = std::ranges::any_of(sweep.steps, [&](const SignedTx& step) {
     return step.tx_outcome.block > fee_market_.head.id.height;
   });
-  if (!pending_work_.blocker.empty() || lags || is_too_expensive(sweep, fee_market_.price, now))
-    co_return Quote();
+  return pending_work_.blocker.empty() && !lags && !is_too_expensive(sweep, fee_market_.price, now);
+}
+
+Task<Quote> SweepRound::quote_new(Sweep& sweep, Time now) {
+  if (!may_plan(sweep, now)) co_return Quote();
 
   // The books say how much is final, and the chain says how much is still at the address.
   const Amount there = co_await sender_.balance(fee_market_, sweep);
   Amount funds = sweep.is_foreign ? there : std::min(sweep.funds, there);
   if (funds.is_zero() || funds < sweep.min_amount)
-    co_return Quote::refusal(SweepStatus::skipped,
-                             std::format("the address holds only {} {} that is final",
-                                         funds.to_string(sweep.decimals), sweep.asset));
+    co_return Quote::refusal(SweepStatus::skipped, holds_too_little(sweep, funds));
 
   const Amount room = co_await room_in_hot_wallet(sweep.contract);
   if (!room.is_zero()) {
@@ -172,7 +191,8 @@ Task<Amount> SweepRound::room_in_hot_wallet(Address contract) {
   if (!rules_.keep.contains(contract)) co_return Amount();
   const Amount& keep = rules_.keep.at(contract);
   const Holding holding{rules_.hot_wallet, contract};
-  const Amount balance = co_await sender_.balance(fee_market_, holding);
+  Amount balance = pending_work_.hot_balance.value_or(Amount());
+  if (sender_.coin_spender() == nullptr) balance = co_await sender_.balance(fee_market_, holding);
   const Amount room = keep.saturating_sub(balance).saturating_sub(filling_[contract]);
   co_return room * 10 < keep ? Amount() : room;
 }
@@ -187,7 +207,7 @@ Task<Quote> SweepRound::quote_replacement(Sweep& sweep, const SignedTx& stuck) {
 
   const TxOutcome stranded{StepState::dropped, {}, {}, "a lower nonce is unused"};
   for (std::size_t place = 0; place < sweep.steps.size(); ++place) {
-    if (sweep.steps[place].shares_nonce(stuck)) apply_outcome(sweep, place, stranded);
+    if (sweep.steps[place].conflicts_with(stuck)) apply_outcome(sweep, place, stranded);
   }
   co_return Quote();
 }
@@ -203,8 +223,9 @@ Task<std::optional<std::int64_t>> SweepRound::free_nonce(Address account) {
 bool SweepRound::is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const {
   if (price <= rules_.max_price) return false;
   hold(sweep,
-       std::format("the gas price is {}, and sweep.max_gas_price is {}",
-                   rules_.in_price_units(price), rules_.in_price_units(rules_.max_price)),
+       std::format("the {} is {}, and sweep.{} is {}", rules_.price_name,
+                   rules_.in_price_units(price), rules_.max_price_key,
+                   rules_.in_price_units(rules_.max_price)),
        now);
   return true;
 }

@@ -30,6 +30,12 @@ public:
   /// Counts the gas cost and the nonce of a transaction that has just been signed.
   void count(const Sweep& sweep, const SignedTx& step);
 
+  /// Returns false if no transaction may be planned for the sweep now, and records why.
+  bool may_plan(Sweep& sweep, Time now) const;
+
+  /// Returns how much of the asset sweeps should still bring to the hot wallet.
+  Task<Amount> room_in_hot_wallet(Address contract);
+
   Task<Amount> gas_balance();
   /// The amount that pending transactions may still take from the gas wallet.
   const Amount& promised_gas() const { return promised_; }
@@ -37,7 +43,7 @@ public:
 private:
   Task<ObservedTx> follow_step(const SignedTx& step);
   Task<Quote> quote_new(Sweep& sweep, Time now);
-  Task<Amount> room_in_hot_wallet(Address contract);
+  Task<ObservedTx> follow_leg(const Sweep& sweep, const SignedTx& step);
   Task<Quote> quote_replacement(Sweep& sweep, const SignedTx& stuck);
   Task<std::optional<std::int64_t>> free_nonce(Address account);
   bool is_too_expensive(Sweep& sweep, std::int64_t price, Time now) const;
@@ -53,6 +59,9 @@ private:
   std::map<Address, Amount> filling_;
   /// The sender and nonce of each transaction that is not final.
   std::set<std::pair<Address, std::int64_t>> nonces_;
+  /// For each transaction of several sweeps, the leg that holds its bytes, and its outcome.
+  std::map<TxHash, const SignedTx*> first_legs_;
+  std::map<TxHash, TxOutcome> shared_outcomes_;
 };
 
 }  // namespace depositd

@@ -2,11 +2,13 @@
 #include <format>
 #include <map>
 #include <memory>
+#include <ranges>
 #include <set>
 
 #include <spdlog/spdlog.h>
 
 #include "actors/chain_worker.hpp"
+#include "actors/outgoing/batch_planner.hpp"
 #include "actors/outgoing/sweep_health.hpp"
 #include "actors/outgoing/sweep_round.hpp"
 #include "actors/scan/provider_failover.hpp"
@@ -26,6 +28,32 @@ bool has_changed(const Sweep& before, const Sweep& after) {
   return before.reason != after.reason ||
          !std::ranges::equal(before.steps, after.steps, {}, &SignedTx::tx_outcome,
                              &SignedTx::tx_outcome);
+}
+
+/// Removes the updates that are not in `kept` and have nothing to store, and renumbers the places in the drafts. Returns
+/// the former place of each update that is left.
+std::vector<std::size_t> keep_changed(const std::vector<Sweep>& before,
+                                      std::vector<SweepUpdate>& updates,
+                                      std::vector<SweepDraft>& drafts, std::set<std::size_t> kept) {
+  for (const SweepDraft& draft : drafts) {
+    kept.insert_range(draft.places);
+  }
+  for (std::size_t place = 0; place < updates.size(); ++place) {
+    const Sweep& sweep = updates[place].sweep;
+    const bool is_over = next_action(sweep, Time(), Duration::max()).kind == SweepAction::Kind::end;
+    
+    if (is_over || has_changed(before[place], sweep)) kept.insert(place);
+  }
+
+  std::vector<std::size_t> places(kept.begin(), kept.end());
+  for (SweepDraft& draft : drafts) {
+    for (std::size_t& place : draft.places) {
+      place = std::ranges::lower_bound(places, place) - places.begin();
+    }
+  }
+  const auto update_at = [&](std::size_t place) { return updates[place]; };
+  updates = {std::from_range, places | std::views::transform(update_at)};
+  return places;
 }
 
 /// Runs a chain's sweeps in rounds. No failure ends this actor, because the end of this actor would
@@ -94,8 +122,9 @@ private:
 
     bool has_ended_any = false;
     if (!is_idle) has_ended_any = co_await advance_all(round, pending_work);
-    if (!is_idle && (health_.is_gas_due(began_at) || has_ended_any ||
-                     !health_.gas_level().shortfall.is_zero())) {
+    const bool may_have_less_gas =
+        !rules_.gas_wallet.empty() && (has_ended_any || !health_.gas_level().shortfall.is_zero());
+    if (!is_idle && (health_.is_gas_due(began_at) || may_have_less_gas)) {
       const Amount balance = co_await round.gas_balance();
       health_.see_gas(balance, round.promised_gas(), now());
     }
@@ -112,12 +141,27 @@ private:
     const bool is_fresh =
         round.fee_market().head.id != head_ ||
         has_passed(followed_at_, std::min(resend_after, rules_.replace_after), now());
+    const bool is_batched = sender_->sweep_batcher() != nullptr;
     std::vector<Sweep> due;
-    std::ranges::copy_if(pending_work.sweeps, std::back_inserter(due),
-                         [&](const Sweep& one) { return is_fresh || one.steps.empty(); });
+    std::ranges::copy_if(pending_work.sweeps, std::back_inserter(due), [&](const Sweep& one) {
+      return is_fresh || is_batched || one.steps.empty();
+    });
     const auto follow = [&](const Sweep& sweep) { return round.follow(sweep); };
-    std::vector<SweepUpdate> updates = co_await gather(due, follow, /*width=*/8);
+    std::vector<SweepUpdate> updates =
+        co_await gather(due, follow, std::min<std::size_t>(8, sender_->follow_width()));
 
+    bool has_ended_any = false;
+    if (is_batched)
+      has_ended_any = co_await advance_together(round, pending_work, std::move(updates));
+    if (!is_batched) has_ended_any = co_await advance_each(round, due, std::move(updates));
+    if (has_ended_any) tell(chain().supervisor, Wake{});
+    if (is_fresh) followed_at_ = now();
+    head_ = round.fee_market().head.id;
+    co_return has_ended_any;
+  }
+
+  Task<bool> advance_each(SweepRound& round, const std::vector<Sweep>& due,
+                          std::vector<SweepUpdate> updates) {
     bool has_ended_any = false;
     std::set<Address> begun;
     for (std::size_t i = 0; i < due.size(); ++i) {
@@ -128,13 +172,60 @@ private:
       has_ended_any = has_ended_any || (sweep && sweep->ended_at);
       if (sweep && !sweep->ended_at && !sweep->steps.empty()) begun.insert(sweep->address);
     }
-    if (has_ended_any) tell(chain().supervisor, Wake{});
-    if (is_fresh) followed_at_ = now();
-    head_ = round.fee_market().head.id;
     co_return has_ended_any;
   }
 
-  Task<std::optional<Sweep>> advance(SweepRound& round, const Sweep& before, SweepUpdate update) {
+  /// `updates` has an update for each of the pending sweeps.
+  Task<bool> advance_together(SweepRound& round, const PendingSweeps& pending_work,
+                              std::vector<SweepUpdate> updates) {
+    const std::vector<Sweep>& before = pending_work.sweeps;
+    BatchPlanner planner(round, *sender_, rules_, pending_work, updates, now());
+    co_await plan_together(planner, before);
+    std::vector<SweepDraft> drafts = planner.take_drafts();
+    const std::vector<std::size_t> places = keep_changed(before, updates, drafts, planner.held());
+    std::vector<std::optional<Sweep>> recorded;
+    if (!updates.empty()) recorded = co_await record_all(std::move(updates), std::move(drafts));
+
+    std::vector<Sweep> after = before;
+    std::set<Address> noted_assets;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (!recorded[i]) continue;
+      const Sweep& sweep = after[places[i]] = *recorded[i];
+      if (sweep.is_dry_run || (before[places[i]].steps.empty() && !sweep.outcome &&
+                               !noted_assets.insert(sweep.contract).second))
+        continue;
+      co_await note_wait(round, before[places[i]], sweep, planner.lacking_gas(places[i]));
+    }
+    for (const Sweep& sweep : after) {
+      if (!sweep.is_dry_run) co_await send(sweep);
+    }
+    co_return std::ranges::any_of(after,
+                                  [](const Sweep& sweep) { return sweep.ended_at.has_value(); });
+  }
+
+  /// A sweep whose transaction was just dropped is planned in the next round, which loads its
+  /// coins. A provider's error must not keep the new outcomes from being stored.
+  Task<> plan_together(BatchPlanner& planner, const std::vector<Sweep>& before) {
+std::vector<std::size_t> real;
+    std::vector<std::size_t> dry;
+    for (std::size_t place = 0; place < before.size(); ++place) {
+      const Sweep& sweep = before[place];
+      if (next_action(sweep, now(), rules_.replace_after).kind != SweepAction::Kind::plan ||
+          health_.is_resting(sweep, now()))
+        continue;
+      (sweep.is_dry_run ? dry : real).push_back(place);
+    }
+    try {
+      co_await planner.replace_stuck();
+      co_await planner.plan_fresh(real);
+      co_await planner.plan_fresh(dry);
+    } catch (const ProviderError& error) {
+      real.append_range(dry);
+planner.hold_all(real, providers_.fail_over(error.what()));
+}
+}
+
+Task<std::optional<Sweep>> advance(SweepRound& round, const Sweep& before, SweepUpdate update) {
     const bool is_planned = has_changed(before, update.sweep) || !health_.is_resting(before, now());
     Amount lacking_gas;
     if (is_planned) lacking_gas = co_await plan(round, update);
@@ -180,7 +271,7 @@ private:
 
   Task<> send(const Sweep& sweep) {
     for (const SignedTx* step : awaited(sweep.steps)) {
-      if (sent_at_.contains(step->tx_hash)) continue;
+      if (step->signed_bytes.empty() || sent_at_.contains(step->tx_hash)) continue;
       const std::string refusal = co_await sender_->send(*step);
       sent_at_[step->tx_hash] = now();
       if (refusal.empty()) continue;
@@ -227,7 +318,7 @@ private:
     return commit_own([queues, held = health_.resting_assets(now())](auto& transaction, auto& chain,
                                                                      auto& signer, Time now) {
       if (queues) queue_automatic_sweeps(transaction, chain, now);
-      return load_pending_sweeps(transaction, chain, signer, held);
+      return load_pending_sweeps(transaction, chain, signer, held, now);
     });
   }
 
@@ -236,6 +327,14 @@ private:
         [update = std::move(update)](auto& transaction, auto& chain, auto& signer, Time now) {
           return record_sweep(transaction, chain, signer, update, now);
         });
+  }
+
+  Task<std::vector<std::optional<Sweep>>> record_all(std::vector<SweepUpdate> updates,
+                                                     std::vector<SweepDraft> drafts) {
+    return commit_own([updates = std::move(updates), drafts = std::move(drafts)](
+                          auto& transaction, auto& chain, auto& signer, Time now) {
+      return record_sweeps(transaction, chain, signer, updates, drafts, now);
+    });
   }
 
   Task<std::int64_t> hold_queued(const Sweep& sweep) {
@@ -248,8 +347,8 @@ private:
                                         const std::vector<Alert>& alerts) {
     return commit_own([level, alerts](auto& transaction, auto& chain, auto& /*signer*/, Time now) {
       if (level.balance) store::save_gas_level(transaction, chain.network.key(), level);
-      return sync_alerts(transaction, chain.name, alerts, level.balance.has_value(), now,
-                         AlertSource::sweeper);
+      return sync_alerts(transaction, chain.name, alerts, level.balance || level.wallet.empty(),
+                         now, AlertSource::sweeper);
     });
   }
 

@@ -88,6 +88,7 @@ Task<ReadResult> read_plan(BlockReaders& readers, WatchedAddresses& watched, Pla
     const auto all = std::make_shared<const Transfers>(std::move(read_result.matches.transfers));
     ours.received = co_await watched.match(all, &Transfer::to);
     if (plan.is_reread) ours.sent = co_await watched.match(all, &Transfer::from);
+    if (plan.is_reread && !read_result.matches.spends.empty()) read_result.matches.outputs = all;
   }
   std::ranges::copy_if(ours.received, std::back_inserter(read_result.malformed),
                        &Transfer::is_malformed);

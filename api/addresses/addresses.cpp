@@ -88,7 +88,7 @@ std::size_t import_at_heads(Call& call, const std::vector<ImportRow>& rows) {
   for (const ChainConfig* chain : chains) {
     heads[chain] = call.pipeline.fresh_head(*chain);
   }
-  return import_addresses(call.store(), rows, heads, call.now);
+  return import_addresses(call.store(), call.config, rows, heads, call.now);
 }
 
 net::Response import_list(Call& call) {

@@ -9,6 +9,7 @@
 #include "store/outgoing/hot_wallets.hpp"
 #include "store/outgoing/payouts.hpp"
 #include "store/outgoing/sweepers.hpp"
+#include "workflows/outgoing/hot_wallets.hpp"
 
 namespace depositd::api {
 namespace {
@@ -103,13 +104,9 @@ void add_payouts(prometheus::Registry& registry, Call& call) {
     }
     for (const auto& [contract, balance] :
          store::find_hot_balances(call.store(), chain.network.key())) {
-      const Asset* const asset = find_asset(chain.network.assets, contract);
-      if (asset == nullptr && !contract.empty()) continue;
-      funds
-          .Add({{"chain", chain.name},
-                {"asset", asset != nullptr ? asset->symbol : chain.payouts->coin}})
-          .Set(std::stod(balance.amount.to_string(
-              asset != nullptr ? asset->decimals : chain.payouts->coin_decimals)));
+      if (const std::optional<Asset> asset = hot_wallet_asset(chain, contract))
+        funds.Add({{"chain", chain.name}, {"asset", asset->symbol}})
+            .Set(std::stod(balance.amount.to_string(asset->decimals)));
     }
   }
 }

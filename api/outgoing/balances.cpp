@@ -53,7 +53,7 @@ net::Response list_balances(Call& call) {
                               .add("amount", total.to_string(asset.decimals))
                               .take());
     }
-    if (chain.sweep)
+    if (chain.sweep && chain.family().traits().has_gas_wallet())
       gas_wallets.emplace_back(
           gas_wallet_json(chain, store::find_gas_level(call.store(), network)
                                      .value_or(store::GasLevel{chain.sweep->gas_wallet})));

@@ -11,15 +11,13 @@ JsonObject hot_wallet_json(Call& call, const ChainConfig& chain, const HotWallet
   JsonArray balances;
   for (const auto& [contract, balance] :
        store::find_hot_balances(call.store(), chain.network.key())) {
-    const Asset* const asset = find_asset(chain.network.assets, contract);
-    if (asset == nullptr && !contract.empty()) continue;
-    balances.emplace_back(
-        Fields()
-            .add("asset", asset != nullptr ? asset->symbol : chain.payouts->coin)
-            .add("amount", balance.amount.to_string(
-                               asset != nullptr ? asset->decimals : chain.payouts->coin_decimals))
-            .add("checked_at", balance.checked_at)
-            .take());
+    const std::optional<Asset> asset = hot_wallet_asset(chain, contract);
+    if (!asset) continue;
+    balances.emplace_back(Fields()
+                              .add("asset", asset->symbol)
+                              .add("amount", balance.amount.to_string(asset->decimals))
+                              .add("checked_at", balance.checked_at)
+                              .take());
   }
   return Fields()
       .add("chain", chain.name)
@@ -64,13 +62,16 @@ net::Response list_outflows(Call& call) {
 }
 
 net::Response post_explanation(Call& call) {
-  const Input body =
-      call.body({"chain", "tx_hash", "merchant_payout_id", "note", "payment_order_id"});
+  const Input body = call.body(
+      {"chain", "tx_hash", "merchant_payout_id", "note", "payment_order_id", "to_address"});
   const ChainConfig& chain = read_chain(body["chain"], call.config);
   Explanation explanation{
       body["tx_hash"].parse([&](auto& text) { return chain.family().parse_tx_hash(trim(text)); }),
       body["merchant_payout_id"].optional_identifier()};
   if (body["note"]) explanation.note = body["note"].paragraphs();
+  if (body["to_address"])
+    explanation.to = body["to_address"].parse(
+        [&](auto& text) { return chain.family().parse_address(trim(text)); });
   if (body["payment_order_id"])
     explanation.refunded_order = body["payment_order_id"].parse(read_id<OrderPrefix>);
   if (explanation.note.has_value() == explanation.merchant_payout_id.has_value())

@@ -47,6 +47,7 @@ std::vector<store::SweepRequest> read_sweep_requests(const Input& body, const Ch
 }
 
 Sweep read_foreign_sweep(const Input& body, const Family& family) {
+  if (!family.traits().has_tokens) body["contract"].fail("is only for a chain that has tokens");
   if (body["asset"] || body["min_amount"])
     body["contract"].fail("cannot be given with asset or min_amount");
   const auto read = [&](std::string_view text) { return family.parse_address(trim(text)); };

@@ -2,7 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** The gateway's options. No limit holds up a benchmark, and no proxy slows it down. */
-export const SITE = { tokens: '100000000', isDirect: true, payouts: 'daily_fees = "100"' }
+export const SITE = {
+  tokens: '100000000',
+  isDirect: true,
+  hasEther: false,
+  payouts: 'daily_fees = "100"\nmax_pending = 4096',
+}
 
 /** Takes the place of a test's context, and ends the programs that were started with it. */
 export class Run extends AsyncDisposableStack {

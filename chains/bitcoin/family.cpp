@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "chains/bitcoin/drafts.hpp"
 #include "chains/bitcoin/reader.hpp"
 #include "chains/bitcoin/readers.hpp"
 #include "chains/bitcoin/scripts.hpp"
+#include "chains/bitcoin/sender.hpp"
+#include "chains/bitcoin/signing.hpp"
 #include "chains/token.hpp"
 #include "codec/base58.hpp"
 #include "codec/text.hpp"
@@ -117,6 +120,10 @@ public:
         R"(does not say which addresses your wallet shows; set script to "p2pkh" (1…), "p2sh-p2wpkh" (3…), "p2wpkh" (bc1q…) or "p2tr" (bc1p…))");
   }
 
+  Address address_of_key(std::string_view public_key) const override {
+    return p2wpkh_of(public_key);
+  }
+
   TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
   std::string format_hash(std::string_view bytes) const override { return to_hex(bytes); }
 
@@ -141,6 +148,29 @@ public:
   std::unique_ptr<MempoolReader> open_mempool_reader(Rpc& rpc) const override {
     return make_mempool_reader(rpc);
   }
+
+  std::unique_ptr<Sender> open_sender(const Network& network, const FeeRules& rules,
+                                      Rpc& rpc) const override {
+    return make_sender(network, rules, rpc);
+  }
+
+  RawTx sign(const Network& /*network*/, TxDraft& draft, const SigningKeys& keys) const override {
+    return sign_transaction(draft, keys);
+  }
+
+  TxOutline outline(std::string_view signed_bytes) const override {
+    const Transaction transaction = read_raw_transaction(signed_bytes);
+    TxOutline outline;
+    for (const Transaction::Input& input : transaction.inputs) {
+      outline.inputs.push_back(out_point(input.source, input.output));
+    }
+    for (const Transaction::Output& output : transaction.outputs) {
+      outline.recipients.push_back(output.script);
+    }
+    return outline;
+  }
+
+  Amount dust_limit(const Address& to) const override { return bitcoin::dust_limit(to); }
 
 private:
   Prefixes prefixes_;

@@ -27,7 +27,7 @@ public:
   }
 
   std::string_view take(std::uint64_t size) {
-    if (size > rest_.size()) throw unavailable("a raw block is cut short");
+    if (size > rest_.size()) throw unavailable("a raw block or transaction is cut short");
     return std::exchange(rest_, rest_.substr(size)).substr(0, size);
   }
 
@@ -134,6 +134,14 @@ void Transaction::add_to(BlockContents& contents, const Header& header) const {
     contents.transfers.push_back(transfer);
     ++transfer.position;
   }
+}
+
+Transaction read_raw_transaction(std::string_view bytes) {
+  Cursor cursor(bytes);
+  Transaction transaction;
+  take_transaction(cursor, transaction);
+  if (!cursor.rest().empty()) throw unavailable("a raw transaction has bytes after its end");
+  return transaction;
 }
 
 BlockContents read_raw_block(std::string_view bytes, const Header& header) {

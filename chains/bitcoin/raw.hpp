@@ -37,6 +37,8 @@ struct Transaction {
   void add_to(BlockContents& contents, const Header& header) const;
 };
 
+Transaction read_raw_transaction(std::string_view bytes);
+
 /// Checks the block's hash, and its transactions against its Merkle root.
 BlockContents read_raw_block(std::string_view bytes, const Header& header);
 

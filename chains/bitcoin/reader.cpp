@@ -39,10 +39,15 @@ Task<Header> BitcoinReader::head() {
   co_return header;
 }
 
+Task<Header> BitcoinReader::finalized() {
+  const Header tip = co_await head();
+  co_return co_await finalized_under(tip);
+}
+
 /// Follows parent hashes down from the tip, because a lookup by height could return a block of
 /// another branch after a reorg.
-Task<Header> BitcoinReader::finalized() {
-  Header header = co_await head();
+Task<Header> BitcoinReader::finalized_under(Header head) {
+  Header header = std::move(head);
   for (BlockCount depth = 1; depth < network_.options.at("final_after") && !header.parent.empty();
        ++depth) {
     header = co_await header_of(header.parent);

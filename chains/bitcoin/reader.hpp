@@ -21,9 +21,13 @@ public:
 
   ReadLimits limits() const override { return {.calls_per_block = 3}; }
 
+  Task<Header> header_of(BlockHash hash);
+  /// Returns the newest block that is final while `head` is the tip.
+  Task<Header> finalized_under(Header head);
+
 private:
   Task<> verify_fork();
-  Task<Header> header_of(BlockHash hash);
+
   Task<> find_owners(TxHash tx_hash, BlockHash block, std::vector<Spend*> spends);
   Task<BlockContents> read_block(const Header& header);
 

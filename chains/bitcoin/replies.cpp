@@ -225,6 +225,45 @@ std::optional<BlockHash> decode_containing_block(Reply reply) {
   });
 }
 
+std::optional<std::int64_t> decode_fee_rate(Reply reply) {
+  return decode_result(reply, "estimatesmartfee", [](json::Value estimate) {
+    // The limit keeps the arithmetic on fees from overflowing.
+    constexpr std::uint64_t max_rate = 1'000'000;
+    std::optional<std::int64_t> rate;
+    json::for_each_field(estimate.get_object(), [&](auto key, json::Value value) {
+      if (key == "feerate")
+        rate = (std::min(satoshis_of(value.raw_json_token()), 1000 * max_rate) + 999) / 1000;
+    });
+    return rate;
+  });
+}
+
+bool decode_is_unspent(Reply reply) {
+  // A reply with an error has a null result too.
+  try {
+    return decode_result(reply, "gettxout", [](json::Value /*output*/) { return true; });
+  } catch (const jsonrpc::NodeError&) {
+    throw;
+  } catch (const ProviderError&) {
+    if (reply.status != 200 || !jsonrpc::has_null_result(reply, "gettxout")) throw;
+  }
+  return false;
+}
+
+std::string decode_raw_transaction(Reply reply) {
+  return decode_result(reply, "getrawtransaction", bytes_in);
+}
+
+std::string decode_broadcast(Reply reply) {
+  try {
+    decode_result(reply, "sendrawtransaction", hash_of<TxHash>);
+  } catch (const jsonrpc::NodeError& error) {
+    // The inputs of a mined transaction are missing too, and only blocks can tell the cases apart.
+    if (!contains_any(lower_case(error.what()), {"already", "missing"})) return error.what();
+  }
+  return "";
+}
+
 std::vector<Balance> decode_unspent(Reply reply, const std::vector<Holding>& holdings) {
   return decode_result(reply, "scantxoutset", [&](json::Value result) {
     json::Object scan = result.get_object();

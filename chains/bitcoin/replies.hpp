@@ -28,4 +28,17 @@ std::optional<BlockHash> decode_containing_block(Reply reply);
 
 std::vector<Balance> decode_unspent(Reply reply, const std::vector<Holding>& holdings);
 
+/// Returns the rate in satoshis for a virtual byte, rounded up, or none if the node has no
+/// estimate.
+std::optional<std::int64_t> decode_fee_rate(Reply reply);
+
+/// Decodes a reply to gettxout.
+bool decode_is_unspent(Reply reply);
+
+/// Decodes a reply to getrawtransaction with verbosity 0.
+std::string decode_raw_transaction(Reply reply);
+
+/// Returns the node's reason for refusing a transaction, or empty text.
+std::string decode_broadcast(Reply reply);
+
 }  // namespace depositd::bitcoin

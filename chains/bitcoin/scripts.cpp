@@ -22,10 +22,6 @@ std::optional<std::string_view> hash_between(const Address& script, std::string_
   return bytes.substr(lead.size(), hash_size);
 }
 
-std::string compressed(std::string_view key) {
-  return static_cast<char>(2 + (byte_data(key)[64] & 1U)) + std::string(key.substr(1, 32));
-}
-
 bool is_key(std::string_view bytes) {
   return (bytes.size() == compressed_key_size && (bytes[0] == 2 || bytes[0] == 3)) ||
          (bytes.size() == 65 && bytes[0] == 4);
@@ -75,6 +71,10 @@ std::optional<WitnessProgram> witness_in(const Address& script) {
   const int version = bytes[0] == 0 ? 0 : byte_data(bytes)[0] - small_number_base;
   if (bytes[0] != 0 && (version < 1 || version > 16)) return std::nullopt;
   return WitnessProgram{version, std::string(bytes.substr(2))};
+}
+
+std::string compressed(std::string_view key) {
+  return static_cast<char>(2 + (byte_data(key)[64] & 1U)) + std::string(key.substr(1, 32));
 }
 
 Address p2pkh_of(std::string_view key) {

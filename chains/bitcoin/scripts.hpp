@@ -18,6 +18,9 @@ std::optional<std::string_view> key_hash_in(const Address& script);
 std::optional<std::string_view> script_hash_in(const Address& script);
 std::optional<WitnessProgram> witness_in(const Address& script);
 
+/// Turns a public key of 65 bytes into its form of 33 bytes.
+std::string compressed(std::string_view key);
+
 /// These functions derive an address from an uncompressed public key, as BIP-44, 49, 84 and 86
 /// specify.
 Address p2pkh_of(std::string_view key);

@@ -23,7 +23,7 @@ public:
     return {.native_decimals = 18,
             .identity_key = "chain_id",
             .account_path = AccountPath{.coin = 60},
-            .can_sweep = true,
+
             .price_decimals = 9,
             .has_contract_logs = true,
             .head_subscription =
@@ -67,6 +67,10 @@ public:
     return token::address_maker(script);
   }
 
+  Address address_of_key(std::string_view public_key) const override {
+    return token::address_of_key(public_key);
+  }
+
   TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
   std::string format_hash(std::string_view bytes) const override { return "0x" + to_hex(bytes); }
 
@@ -98,9 +102,11 @@ public:
     return make_sender(network, rules, rpc);
   }
 
-  void sign(const Network& network, SignedTx& step, const Address& token,
-            const SignDigest& sign_digest) const override {
-    sign_transaction(parse_integer(network.identity).value(), step, token, sign_digest);
+  RawTx sign(const Network& network, TxDraft& draft, const SigningKeys& keys) const override {
+    Leg& leg = draft.legs.at(0);
+    sign_transaction(parse_integer(network.identity).value(), leg, leg.contract,
+                     keys.at(leg.from).sign);
+    return {leg.tx_hash, leg.signed_bytes};
   }
 };
 

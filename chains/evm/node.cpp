@@ -123,6 +123,12 @@ Task<Amount> Node::balance(Holding holding, BlockHeight height) {
       decode_state(co_await call(method, subject + ',' + quoted_height(height)), method));
 }
 
+Task<std::int64_t> Node::transaction_count(Address address, std::string block) {
+  constexpr std::string_view method = "eth_getTransactionCount";
+  const std::string params = std::format("{},{}", quoted_hex(address.bytes()), block);
+  co_return quantity_of(decode_digits(co_await call(method, params), method));
+}
+
 Task<Amount> Node::nonce(Address address, BlockHeight height) {
   constexpr std::string_view method = "eth_getTransactionCount";
   co_return amount_of(decode_state(

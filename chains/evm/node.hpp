@@ -38,6 +38,8 @@ public:
 
   Task<Amount> balance(Holding holding, BlockHeight height);
   Task<Amount> nonce(Address address, BlockHeight height);
+  /// `block` is a height or a tag, as a JSON string.
+  Task<std::int64_t> transaction_count(Address address, std::string block);
 
   /// Returns true if no coins can have left the address in the blocks after `from`, up to `to`.
   /// That is the case if the address has sent no transaction in those blocks and has no code.

@@ -5,8 +5,8 @@
 #include "chains/evm/blocks.hpp"
 #include "chains/evm/fees.hpp"
 #include "chains/evm/fields.hpp"
+#include "chains/evm/follower.hpp"
 #include "chains/evm/node.hpp"
-#include "chains/evm/rival_search.hpp"
 #include "chains/token.hpp"
 #include "codec/hash.hpp"
 
@@ -20,12 +20,6 @@ constexpr std::string_view op_stack_fee_call =
 
 /// A larger gas limit would overflow our arithmetic, and no block has room for so much gas.
 constexpr std::int64_t max_gas = 1'000'000'000;
-/// When a nonce is used but our transaction has no receipt, finality must advance by these margins
-/// before the transaction counts as dropped, because the nodes behind one URL lag each other. Both
-/// the block margin and the time margin must pass, because blocks can be very quick.
-constexpr BlockCount receipt_margin = 32;
-constexpr Duration receipt_wait = std::chrono::minutes(5);
-
 /// Builds a call of getL1Fee(bytes) for slightly more bytes than a signed token transfer has. The
 /// bytes are hashes, so an oracle that prices compressed data cannot shrink them.
 std::string oracle_fee_call(const Address& oracle) {
@@ -127,11 +121,11 @@ public:
 
   Task<std::optional<std::int64_t>> mined_count(const FeeMarket& fee_market,
                                                 Address account) override {
-    co_return co_await count(account, quoted_height(fee_market.head.id.height));
+    co_return co_await node_.transaction_count(account, quoted_height(fee_market.head.id.height));
   }
 
   Task<std::optional<std::int64_t>> next_nonce(Address account) override {
-    co_return co_await count(account, R"("pending")");
+    co_return co_await node_.transaction_count(account, R"("pending")");
   }
 
   Task<std::string> send(const SignedTx& step) override {
@@ -150,47 +144,16 @@ public:
   }
 
   Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) override {
-    std::optional<ObservedTx> mined = co_await find_mined(fee_market, step);
-    if (mined) co_return std::move(*mined);
-    ObservedTx observed;
-    observed.tx_outcome = co_await unmined_outcome(fee_market, step);
-    co_return observed;
+    return follower_.follow(fee_market, step);
   }
 
   Task<ObservedTx> prove(const FeeMarket& fee_market, const SignedTx& step) override {
-    std::optional<ObservedTx> mined = co_await find_mined(fee_market, step);
-    if (mined) co_return std::move(*mined);
-    ObservedTx observed;
-    observed.tx_outcome.state = StepState::pending;
-    const std::int64_t used = co_await count(step.from, quoted_height(fee_market.head.id.height));
-    if (used <= step.parameters.nonce) co_return observed;
-
-    const std::optional<TxHash> rival = co_await rivals_.find(step, fee_market.finalized.id.height);
-    if (rival == step.tx_hash) throw unavailable("a final transaction has no receipt");
-    if (rival)
-      observed.tx_outcome = {StepState::dropped,
-                             {},
-                             {},
-                             std::format("0x{} has used its nonce", to_hex(rival->bytes()))};
-    co_return observed;
+    return follower_.prove(fee_market, step);
   }
 
   Task<std::optional<ObservedTx>> find_mined(const FeeMarket& fee_market,
                                              const SignedTx& step) override {
-    const std::optional<PaidFee> charge = decode_charge(
-        co_await node_.call("eth_getTransactionReceipt", quoted_hex(step.tx_hash.bytes())));
-    if (!charge) co_return std::nullopt;
-    ObservedTx observed;
-    observed.tx_outcome = {StepState::mined, charge->block.height};
-    if (charge->block.height > fee_market.finalized.id.height) co_return observed;
-
-    const Header header = co_await node_.header(charge->block.height);
-    const Receipt receipt = co_await node_.receipt(step.tx_hash, header.id.hash);
-    observed.tx_outcome.state = receipt.succeeded ? StepState::succeeded : StepState::failed;
-    observed.tx_outcome.fee = charge->fee;
-    observed.tx_outcome.failure = receipt.succeeded ? "" : "it reverted, or ran out of gas";
-    observed.transfers = token::all_transfers(receipt, network_);
-    co_return observed;
+    return follower_.find_mined(fee_market, step);
   }
 
 private:
@@ -221,11 +184,6 @@ private:
 
   Task<std::int64_t> quantity(std::string_view method, std::string params) {
     co_return quantity_of(decode_digits(co_await node_.call(method, params), method));
-  }
-
-  Task<std::int64_t> count(const Address& account, std::string_view block) {
-    return quantity("eth_getTransactionCount",
-                    std::format("{},{}", quoted_hex(account.bytes()), block));
   }
 
   Task<std::int64_t> suggested_tip(std::int64_t base) {
@@ -294,7 +252,8 @@ private:
   /// recipient's account, which can change before the payment is mined, for example through an
   /// EIP-7702 delegation.
   Task<std::int64_t> estimate(std::string call) {
-    const std::int64_t gas = co_await quantity("eth_estimateGas", std::move(call));
+    // Without the block tag, some nodes first run every pending transaction.
+    const std::int64_t gas = co_await quantity("eth_estimateGas", call + R"(,"latest")");
     if (gas == 0 || gas > max_gas) throw unavailable("eth_estimateGas gave {}", gas);
     co_return gas + gas / 4;
   }
@@ -369,25 +328,10 @@ private:
     return true;
   }
 
-  Task<TxOutcome> unmined_outcome(const FeeMarket& fee_market, const SignedTx& step) {
-    const std::int64_t used = co_await count(step.from, quoted_height(fee_market.head.id.height));
-    TxOutcome tx_outcome{StepState::pending};
-    if (used <= step.parameters.nonce) co_return tx_outcome;
-
-    tx_outcome.block = step.tx_outcome.state == StepState::pending
-                           ? step.tx_outcome.block.value_or(fee_market.head.id.height)
-                           : fee_market.head.id.height;
-    if (fee_market.finalized.id.height < *tx_outcome.block + receipt_margin) co_return tx_outcome;
-    const Header first_seen = co_await node_.header(*tx_outcome.block);
-    if (fee_market.finalized.time >= first_seen.time + receipt_wait)
-      tx_outcome = {StepState::dropped, {}, {}, "another transaction has used its nonce"};
-    co_return tx_outcome;
-  }
-
   const FeeRules& rules_;
   Network network_;
   Node node_;
-  RivalSearch rivals_{node_};
+  Follower follower_{node_};
   bool has_data_fee_ = true;
   Amount data_fee_;
 };

@@ -2,8 +2,11 @@
 
 #include <memory>
 
+#include "chains/solana/message.hpp"
 #include "chains/solana/reader.hpp"
 #include "chains/solana/readers.hpp"
+#include "chains/solana/sender.hpp"
+#include "chains/solana/token_accounts.hpp"
 #include "codec/base58.hpp"
 #include "codec/text.hpp"
 
@@ -26,6 +29,9 @@ public:
             .native_symbol = "SOL",
             .identity_key = "genesis",
 
+            .curve = Curve::ed25519,
+            .has_fee_payer = true,
+            .price_decimals = 3,
             .finds_native_by_address = true};
   }
 
@@ -49,6 +55,8 @@ public:
     throw InputError("Solana has no xpub; import its addresses");
   }
 
+  Address address_of_key(std::string_view public_key) const override { return Address(public_key); }
+
   TxHash parse_tx_hash(std::string_view text) const override {
     return TxHash(parse_sized(text, 64, "a Solana signature"));
   }
@@ -71,6 +79,17 @@ public:
                                                        Rpc& rpc) const override {
     return make_inspector(network, rpc);
   }
+
+  std::unique_ptr<Sender> open_sender(const Network& network, const FeeRules& rules,
+                                      Rpc& rpc) const override {
+    return make_sender(network, rules, rpc);
+  }
+
+  RawTx sign(const Network& /*network*/, TxDraft& draft, const SigningKeys& keys) const override {
+    return sign_transaction(draft, keys);
+  }
+
+  bool is_keyless(const Address& address) const override { return !is_on_curve(address.bytes()); }
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "chains/solana/node.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "codec/base58.hpp"
+#include "codec/text.hpp"
 
 namespace depositd::solana {
 namespace {
@@ -31,21 +33,20 @@ Task<Header> Node::newest() {
   co_return co_await header(slot, /*with_transactions=*/false);
 }
 
-Task<std::optional<Header>> Node::block(BlockHeight slot, bool with_transactions) {
-  const std::string params =
-      std::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})", slot.value,
-                  transaction_settings(), with_transactions ? "accounts" : "none");
+Task<std::optional<Header>> Node::block(BlockHeight slot, std::string_view details) {
+  const std::string params = std::format(R"({},{{{},"transactionDetails":"{}","rewards":false}})",
+                                         slot.value, transaction_settings(), details);
   co_return decode_block(co_await call("getBlock", params), slot, network_);
 }
 
 Task<Header> Node::header(BlockHeight slot, bool with_transactions) {
-  std::optional<Header> found = co_await block(slot, with_transactions);
+  std::optional<Header> found = co_await block(slot, with_transactions ? "accounts" : "none");
   if (found) co_return std::move(*found);
 
   const std::string params = std::format("{},1,{{{}}}", slot.value + 1, finalized);
   const std::optional<BlockHeight> later =
       decode_first_slot(co_await call("getBlocksWithLimit", params));
-  if (later > slot) found = co_await block(*later, /*with_transactions=*/false);
+  if (later > slot) found = co_await block(*later, "none");
   if (!found || detail_of(*found).parent_slot >= slot)
     throw unavailable("it has no block for slot {}, and no later one shows that it was skipped",
                       slot.value);
@@ -69,6 +70,24 @@ Task<std::optional<MinedTransaction>> Node::transaction(TxHash signature) {
   const std::string params =
       std::format("{},{{{}}}", quoted_base58(signature.bytes()), transaction_settings());
   co_return decode_transaction(co_await call("getTransaction", params), network_);
+}
+
+Task<Header> Node::block_with_signatures(BlockHeight slot) {
+  std::optional<Header> found = co_await block(slot, "signatures");
+  if (!found || !detail_of(*found).signatures)
+    throw unavailable("it does not have the signatures of slot {}", slot.value);
+  co_return std::move(*found);
+}
+
+Task<std::vector<std::optional<AccountInfo>>> Node::accounts(std::vector<Address> addresses,
+                                                             BlockHeight least) {
+  std::vector<std::string> quoted(addresses.size());
+  std::ranges::transform(addresses, quoted.begin(),
+                         [](const Address& one) { return quoted_base58(one.bytes()); });
+  const std::string params =
+      std::format(R"([{}],{{{},"encoding":"jsonParsed","minContextSlot":{}}})", join(quoted, ","),
+                  finalized, least.value);
+  co_return decode_accounts(co_await call("getMultipleAccounts", params), addresses.size());
 }
 
 Task<Mint> Node::mint(const Asset& asset) {

@@ -20,6 +20,13 @@ public:
   Task<std::int64_t> count_blocks(BlockRange slots);
   Task<std::optional<MinedTransaction>> transaction(TxHash signature);
 
+  /// Returns the block with the signatures of its transactions. Throws if the slot has no block.
+  Task<Header> block_with_signatures(BlockHeight slot);
+
+  /// Reads the final state of the accounts, from slot `least` or later.
+  Task<std::vector<std::optional<AccountInfo>>> accounts(std::vector<Address> addresses,
+                                                         BlockHeight least);
+
   /// Throws if the asset's address is not a mint.
   Task<Mint> mint(const Asset& asset);
   /// The next two methods read finalized state from slot `least` or later. A node that has not
@@ -29,7 +36,7 @@ public:
                                               std::optional<TxHash> before);
 
 private:
-  Task<std::optional<Header>> block(BlockHeight slot, bool with_transactions);
+  Task<std::optional<Header>> block(BlockHeight slot, std::string_view details);
   std::string transaction_settings() const;
 
   const Network& network_;

@@ -13,10 +13,12 @@ using Number = boost::multiprecision::number<
     boost::multiprecision::cpp_int_backend<512, 512, boost::multiprecision::unsigned_magnitude>,
     boost::multiprecision::et_off>;
 
+}  // namespace
+
 /// Returns true if the bytes decompress to a point of ed25519, which means that
 /// x² = (y² - 1) / (d y² + 1) has a solution. Crypto libraries also test for the subgroup, so with
 /// their test we would choose a different bump seed than Solana does.
-bool is_on_curve(const std::string& bytes) {
+bool is_on_curve(std::string_view bytes) {
   static const Number prime = (Number(1) << 255U) - 19;
   static const Number d = (prime - 121665) * powm(Number(121666), prime - 2, prime) % prime;
   Number y;
@@ -27,11 +29,20 @@ bool is_on_curve(const std::string& bytes) {
   return powm(product, (prime - 1) / 2, prime) <= 1;
 }
 
-}  // namespace
+const Programs& programs() {
+  const auto parse = [](std::string_view text) { return Address(from_base58(text).value()); };
+  static const Programs all{parse("11111111111111111111111111111111"),
+                            parse("TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA"),
+                            parse("TokenzQdBNbLqP5VEhdkAS6EPFLC1PHnBqCXEpPxuEb"),
+                            parse("ATokenGPvbdGVxr1b2hvZbsiqW5xWH25efTNsLJA8knL"),
+                            parse("ComputeBudget111111111111111111111111111111"),
+                            parse("MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr")};
+  return all;
+}
 
 Address associated_account(const Address& owner, const Address& mint, const Address& program) {
   static const std::string tail =
-      from_base58("ATokenGPvbdGVxr1b2hvZbsiqW5xWH25efTNsLJA8knL").value() + "ProgramDerivedAddress";
+      std::string(programs().associated_token.bytes()) + "ProgramDerivedAddress";
   std::string seeds = std::string(owner.bytes()).append(program.bytes()).append(mint.bytes());
   const std::size_t bump_at = seeds.size();
   seeds.append(1, '\xff').append(tail);

@@ -95,6 +95,8 @@ void TransactionReader::finish(Transfers& transfers) {
                         std::ranges::all_of(tokens_after_, is_listed);
   if (!is_whole) throw unavailable("a transaction lacks its outcome, keys or balances");
 
+  count_rent_as_fee();
+  cost_ = fee_;
   if (!*failed_) {
     if (wants_coin_) add_transfers(coin_changes(), Address(), transfers);
     for (std::size_t mint = 0; mint < mints_.size(); ++mint) {
@@ -102,6 +104,21 @@ void TransactionReader::finish(Transfers& transfers) {
     }
   }
   clear();
+}
+
+void TransactionReader::count_rent_as_fee() {
+  // More than this is not rent, but wrapped SOL or a payment in disguise.
+  constexpr std::uint64_t max_rent = 10'000'000;
+  for (const TokenBalance& token : tokens_after_) {
+    std::uint64_t& balance = after_[token.account];
+    const Change rent = Change{balance} - before_[token.account];
+    const Change paid = Change{before_[0]} - after_[0] - fee_;
+    if (rent <= 0 || rent > max_rent || rent > paid || token.account == 0 ||
+        std::ranges::contains(tokens_before_, token.account, &TokenBalance::account))
+      continue;
+    fee_ += static_cast<std::uint64_t>(rent);
+    balance = before_[token.account];
+  }
 }
 
 TransactionReader::Changes TransactionReader::coin_changes() const {

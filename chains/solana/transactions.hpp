@@ -15,7 +15,8 @@ namespace depositd::solana {
 ///    not a transfer.
 /// 3. A token account that gets a new owner is not a payment, because no transfer was made.
 /// 4. The wallet that lost most is the sender, if its loss covers all the gains. The rest of each
-///    loss becomes a transfer with no recipient. The fee is not a transfer.
+///    loss becomes a transfer with no recipient. The fee is not a transfer, and neither is the
+///    rent that the fee payer gives to a new token account.
 /// 5. If a wallet signed the transaction, its gain is marked as its own money (`is_own`).
 /// 6. SOL that a wallet gains from its own token accounts, such as rent, is also its own money. A
 ///    close authority can close such an account without the wallet's signature.
@@ -29,6 +30,11 @@ public:
   /// `finish`.
   void read_field(simdjson::ondemand::raw_json_string key, json::Value value);
   bool has_failed() const { return failed_.value_or(false); }
+
+  /// After `finish`, this is the fee of that transaction, with the rent that its fee payer has
+  /// paid.
+  std::uint64_t cost() const { return cost_; }
+
   void finish(Transfers& transfers);
 
 private:
@@ -49,6 +55,8 @@ private:
   void read_message(json::Object transaction);
   void read_meta(json::Object meta);
   void read_tokens(json::Value list, std::vector<TokenBalance>& balances) const;
+  /// Moves the rent of new token accounts from the balances into the fee.
+  void count_rent_as_fee();
   Changes coin_changes() const;
   Changes token_changes(std::size_t mint) const;
   /// Returns the lamports that have left the wallet's token accounts, of any mint.
@@ -66,6 +74,7 @@ private:
   std::vector<std::uint64_t> before_, after_;
   std::vector<TokenBalance> tokens_before_, tokens_after_;
   std::uint64_t fee_ = 0;
+  std::uint64_t cost_ = 0;
   std::optional<bool> failed_;
 };
 

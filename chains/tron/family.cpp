@@ -22,7 +22,7 @@ public:
     return {.native_decimals = 6,
             .identity_key = "genesis",
             .account_path = AccountPath{.coin = 195},
-            .can_sweep = true,
+
             .has_contract_logs = true,
             .has_solidity_api = true};
   }
@@ -54,6 +54,10 @@ public:
 
   AddressMaker address_maker(std::string_view /*version*/, std::string_view script) const override {
     return token::address_maker(script);
+  }
+
+  Address address_of_key(std::string_view public_key) const override {
+    return token::address_of_key(public_key);
   }
 
   TxHash parse_tx_hash(std::string_view text) const override { return token::parse_tx_hash(text); }
@@ -96,9 +100,10 @@ public:
     return make_sender(network, rules, rpc);
   }
 
-  void sign(const Network& /*network*/, SignedTx& step, const Address& token,
-            const SignDigest& sign_digest) const override {
-    sign_transaction(step, token, sign_digest);
+  RawTx sign(const Network& /*network*/, TxDraft& draft, const SigningKeys& keys) const override {
+    Leg& leg = draft.legs.at(0);
+    sign_transaction(leg, leg.contract, keys.at(leg.from).sign);
+    return {leg.tx_hash, leg.signed_bytes};
   }
 };
 

@@ -96,17 +96,13 @@ public:
     co_return quote;
   }
 
-  Task<ObservedTx> prove(const FeeMarket& fee_market, const SignedTx& step) override {
-    return follow(fee_market, step);
-  }
-
   Task<std::string> send(const SignedTx& step) override {
     co_return decode_broadcast(
         co_await call(rpc_, View::latest, "broadcasthex",
                       std::format(R"({{"transaction":"{}"}})", to_hex(step.signed_bytes))));
   }
 
-  Task<ObservedTx> follow(const FeeMarket& fee_market, const SignedTx& step) override {
+  Task<ObservedTx> prove(const FeeMarket& fee_market, const SignedTx& step) override {
     ObservedTx observed;
     std::optional<Receipt> receipt =
         co_await fetch_receipt(rpc_, View::latest, network_, step.tx_hash);

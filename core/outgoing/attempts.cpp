@@ -8,12 +8,12 @@ std::vector<const SignedTx*> counted(const Attempts& attempts) {
   std::vector<const SignedTx*> found;
   for (const SignedTx& attempt : attempts) {
     if (attempt.tx_outcome.state == StepState::dropped) continue;
-    const auto same_nonce = std::ranges::find_if(
-        found, [&](const SignedTx* one) { return one->shares_nonce(attempt); });
-    if (same_nonce == found.end()) {
+    const auto rival = std::ranges::find_if(
+        found, [&](const SignedTx* one) { return one->conflicts_with(attempt); });
+    if (rival == found.end()) {
       found.push_back(&attempt);
-    } else if (!(*same_nonce)->is_on_chain()) {
-      *same_nonce = &attempt;
+    } else if (!(*rival)->is_on_chain()) {
+      *rival = &attempt;
     }
   }
   return found;
@@ -37,8 +37,8 @@ bool may_replace(const Attempts& attempts, const SignedTx& pending, Time now,
                  Duration replace_after) {
   constexpr int max_replacements = 8;
   const auto signings = std::ranges::count_if(
-      attempts, [&](const SignedTx& one) { return one.shares_nonce(pending); });
-  return pending.parameters.nonce && !pending.tx_outcome.block &&
+      attempts, [&](const SignedTx& one) { return one.conflicts_with(pending); });
+  return pending.is_replaceable() && !pending.tx_outcome.block &&
          now - pending.signed_at >= replace_after && signings <= max_replacements;
 }
 
@@ -52,17 +52,17 @@ bool record_outcome(Attempts& attempts, std::size_t place, TxOutcome tx_outcome)
   SignedTx& attempt = attempts.at(place);
   if (!attempt.is_open()) return false;
   const auto is_mined_rival = [&](const SignedTx& other) {
-    return &other != &attempt && other.shares_nonce(attempt) && other.is_on_chain();
+    return &other != &attempt && other.conflicts_with(attempt) && other.is_on_chain();
   };
-  // Another of our transactions has used this nonce. This attempt is dropped when that transaction
-  // becomes final.
+  // Another of our transactions has taken the place of this one. This attempt is dropped when that
+  // transaction becomes final.
   if (tx_outcome.state == StepState::dropped && std::ranges::any_of(attempts, is_mined_rival))
     return false;
   attempt.tx_outcome = std::move(tx_outcome);
   if (attempt.is_open()) return false;
 
   for (SignedTx& other : attempts) {
-    if (attempt.is_on_chain() && other.is_open() && other.shares_nonce(attempt))
+    if (attempt.is_on_chain() && other.is_open() && other.conflicts_with(attempt))
       other.tx_outcome = {StepState::dropped};
   }
   return true;

@@ -13,17 +13,18 @@ namespace depositd {
 // 2. A pending transaction is only sent again, or replaced by a transaction that conflicts with it.
 // 3. When a transaction is final, every transaction that conflicts with it is dropped.
 //
-// `SignedTx::shares_nonce` is the only rule about conflicts, and `Sender::prove` is the only source
-// of proof. A family of chains needs to supply just those two.
+// `SignedTx::conflicts_with` is the only rule about conflicts, and `Sender::prove` is the only
+// source of proof. A family of chains needs to supply just those two.
 
 /// The transactions that were signed for one purpose, oldest first.
 using Attempts = std::vector<SignedTx>;
 
-/// Returns one transaction for each nonce: the mined transaction, or the latest if none is mined.
+/// Returns one of each group of conflicting transactions: the mined transaction, or the latest if
+/// none is mined.
 std::vector<const SignedTx*> counted(const Attempts& attempts);
 
-/// Returns the pending transactions that should reach the chain. That is the latest transaction for
-/// each nonce, unless a transaction with that nonce is already mined.
+/// Returns the pending transactions that should reach the chain. That is the latest of each group
+/// of conflicting transactions, unless one of the group is already mined.
 std::vector<const SignedTx*> awaited(const Attempts& attempts);
 
 /// Returns the latest transaction of that kind that has succeeded or may still succeed, or null if

@@ -10,7 +10,7 @@ std::optional<std::string> DailyGasSpend::admit(const UnsignedTx& unsigned_tx,
   const TxParameters& parameters = unsigned_tx.parameters;
   if (parameters.gas < 0 || parameters.tip < 0 || parameters.price < parameters.tip ||
       parameters.price > rules.max_price)
-    return "its gas price is beyond sweep.max_gas_price";
+    return std::format("its {} is beyond sweep.{}", rules.price_name, rules.max_price_key);
   if (unsigned_tx.kind == StepKind::delegation && unsigned_tx.amount > rules.max_stake)
     return std::format("it needs a stake of {}, and sweep.max_stake is {}",
                        rules.in_coin(unsigned_tx.amount), rules.in_coin(rules.max_stake));

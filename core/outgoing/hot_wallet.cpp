@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/outgoing/payout_state_machine.hpp"
-
 namespace depositd {
 namespace {
 
@@ -12,6 +10,8 @@ bool has_displaced_all(const HotWallet& wallet, const RecoveryFacts& facts) {
   // differ.
   constexpr Duration longest_life = std::chrono::minutes(2);
   if (facts.has_open_attempts) return false;
+  if (facts.has_old_coins) return facts.audited >= wallet.barrier && !*facts.has_old_coins;
+  if (facts.block_count && *facts.block_count <= wallet.barrier) return false;
   return facts.mined_count ? *facts.mined_count >= wallet.next_nonce
                            : facts.finalized_time > facts.restored_at + longest_life;
 }
@@ -21,8 +21,13 @@ bool has_displaced_all(const HotWallet& wallet, const RecoveryFacts& facts) {
 void advance_recovery(HotWallet& wallet, const RecoveryFacts& facts) {
   if (wallet.recovery == Recovery::due) {
     if (facts.mined_count)
-      wallet.next_nonce = std::max(wallet.next_nonce, *facts.mined_count + payout_window);
+      wallet.next_nonce = std::max(wallet.next_nonce, *facts.mined_count + wallet.max_pending);
+    // A blockhash lasts 151 blocks. The other blocks allow for a provider that lags.
+    constexpr BlockCount longest_life = 300;
+    wallet.barrier = facts.block_count ? *facts.block_count + longest_life : facts.head;
     wallet.recovery = Recovery::displacing;
+    // The facts about coins were for an earlier barrier.
+    if (facts.has_old_coins) return;
   }
   if (wallet.recovery == Recovery::displacing && has_displaced_all(wallet, facts)) {
     wallet.barrier = std::max(facts.finalized, facts.last_attempt_block);
@@ -36,7 +41,7 @@ void advance_recovery(HotWallet& wallet, const RecoveryFacts& facts) {
 
 void see_lost_filler(HotWallet& wallet, std::int64_t nonce) {
   if (wallet.recovery == Recovery::displacing)
-    wallet.next_nonce = std::max(wallet.next_nonce, nonce + 1 + payout_window);
+    wallet.next_nonce = std::max(wallet.next_nonce, nonce + 1 + wallet.max_pending);
 }
 
 std::string describe(Recovery recovery) {

@@ -14,7 +14,8 @@ enum class Recovery {
   none,
   /// The payer has not run since the restore.
   due,
-  /// Unknown transactions could still be mined. They must expire, or lose their nonces to fillers.
+  /// Unknown transactions could still be mined. They must expire, or lose their nonces or coins to
+  /// fillers.
   displacing,
   /// The audit has not yet read every block that could hold an unknown transaction.
   auditing,
@@ -33,8 +34,12 @@ struct HotWallet {
   /// Every lower nonce is used, is held by one of our transactions, or gets a filler.
   std::int64_t next_nonce = 0;
   Recovery recovery = Recovery::none;
-  /// No unknown transaction can be in a block above this one.
+  /// While the stage is `displacing`, unknown transactions can spend coins up to this block, or can
+  /// be mined up to this count of blocks. In later stages, none is in a block above this one.
   BlockHeight barrier;
+  /// The highest `max_pending` with which the wallet has paid. After a restore, this is the number
+  /// of nonces that unknown transactions could hold.
+  std::int64_t max_pending = 0;
 };
 
 /// What a recovery waits for.
@@ -42,6 +47,11 @@ struct RecoveryFacts {
   Time restored_at;
   /// The number of the wallet's mined transactions. It is empty on a chain without nonces.
   std::optional<std::int64_t> mined_count;
+  /// Set on a chain whose transactions expire after a number of blocks.
+  std::optional<BlockHeight> block_count;
+  /// Set on a chain that has outputs. True if the wallet has an unspent coin up to the barrier.
+  std::optional<bool> has_old_coins;
+  BlockHeight head;
   BlockHeight finalized;
   Time finalized_time;
   bool has_open_attempts = false;

@@ -29,6 +29,8 @@ constexpr auto names_of(PayoutHold /*tag*/) {
 constexpr std::string_view held_by_restore =
     "a restore holds it until it is confirmed against the ledger";
 
+constexpr std::string_view already_signed = "the signer has already signed this merchant_payout_id";
+
 /// A payment from the hot wallet that the merchant has asked for.
 struct Payout {
   PayoutId id;
@@ -125,6 +127,8 @@ struct PayoutRules : FeeRules {
   /// The contract of each token that the config or the preset knows.
   std::vector<Address> token_contracts;
   Address sweep_gas_wallet;
+  /// The most payouts that may be signed and unmined at one time.
+  std::int64_t max_pending = 64;
 
   /// The hot wallet pays its own fees. The address is empty in a process that has no keystore.
   const Address& hot_wallet() const { return gas_wallet; }

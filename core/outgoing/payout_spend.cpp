@@ -20,8 +20,8 @@ std::optional<std::string> PayoutSpend::cap_on(const TxParameters& parameters,
   if (parameters.gas < 0 || parameters.tip < 0 || parameters.price < parameters.tip)
     return "its fee is malformed";
   if (parameters.price > rules.max_price)
-    return std::format("the gas price is above the payouts.max_gas_price of {}",
-                       rules.in_price_units(rules.max_price));
+    return std::format("the {} is above the payouts.{} of {}", rules.price_name,
+                       rules.max_price_key, rules.in_price_units(rules.max_price));
   if (parameters.max_fee() > rules.max_fee)
     return std::format("its fee could be above the payouts.max_fee of {}",
                        rules.in_coin(rules.max_fee));

@@ -70,12 +70,13 @@ bool is_ready_to_sign(const Payout& payout) {
 
 bool has_lost_too_often(const Payout& payout) {
   constexpr int max_dropped = 5;
-  std::vector<std::optional<std::int64_t>> nonces;
+  // A transaction and its replacements count as one try.
+  std::vector<const SignedTx*> tries;
   for (const SignedTx& attempt : payout.attempts) {
-    const std::optional<std::int64_t>& nonce = attempt.parameters.nonce;
-    if (!nonce || !std::ranges::contains(nonces, nonce)) nonces.push_back(nonce);
+    const auto is_replaced = [&](const SignedTx* one) { return one->conflicts_with(attempt); };
+    if (std::ranges::none_of(tries, is_replaced)) tries.push_back(&attempt);
   }
-  return std::ssize(nonces) >= max_dropped;
+  return std::ssize(tries) >= max_dropped;
 }
 
 void make_wait(Payout& payout, std::string reason) {

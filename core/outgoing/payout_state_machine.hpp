@@ -14,10 +14,6 @@ namespace depositd {
 //    tried again.
 // 4. A payout that a restore holds is still followed, but nothing more is signed for it.
 
-/// The most transactions of the hot wallet that may be unmined at one time. After a restore, this
-/// is therefore the number of nonces that unknown transactions could hold.
-constexpr std::int64_t payout_window = 64;
-
 /// Records a proven outcome, or a provider's word that a transaction is pending or mined. `logged`
 /// holds the token transfers of a successful transaction.
 void apply_outcome(Payout& payout, std::size_t place, TxOutcome tx_outcome, const Transfers& logged,

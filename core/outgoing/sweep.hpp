@@ -56,6 +56,9 @@ struct Sweep : Holding {
   std::string family;
   Amount funds;
   std::optional<std::uint32_t> derivation_index;
+  /// The address's unspent outputs, newest first. They are loaded only for a sweep that needs a
+  /// plan.
+  Coins coins;
 
   SweepStatus status() const;
   /// Returns the latest step of that kind that is mined or may still be mined, or null if there is

@@ -69,7 +69,11 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome) {
     // The money has moved, so the sweep has succeeded, whatever outcome was set while the transfer
     // was pending.
     sweep.outcome = SweepStatus::finalized;
-    sweep.amount = step.amount;
+    sweep.amount = Amount();
+    for (const SignedTx& one : sweep.steps) {
+      if (one.kind == step.kind && one.tx_outcome.state == StepState::succeeded)
+        sweep.amount = sweep.amount + one.amount;
+    }
     sweep.reason.clear();
   } else if (step.kind == StepKind::reclaim) {
     if (step.tx_outcome.state != StepState::succeeded && !step.tx_outcome.failure.empty() &&
@@ -89,6 +93,11 @@ void conclude(Sweep& sweep, SweepStatus outcome, std::string reason) {
   sweep.outcome =
       outcome == SweepStatus::skipped && !sweep.steps.empty() ? SweepStatus::failed : outcome;
   sweep.reason = std::move(reason);
+}
+
+std::string holds_too_little(const Sweep& sweep, const Amount& funds) {
+  return std::format("the address holds only {} {} that is final", funds.to_string(sweep.decimals),
+                     sweep.asset);
 }
 
 void hold(Sweep& sweep, std::string reason, Time now) {

@@ -39,6 +39,9 @@ void apply_outcome(Sweep& sweep, std::size_t place, TxOutcome tx_outcome);
 /// Sets how the sweep will end, unless that is already decided.
 void conclude(Sweep& sweep, SweepStatus outcome, std::string reason);
 
+/// Returns the reason for skipping a sweep whose address holds only `funds`.
+std::string holds_too_little(const Sweep& sweep, const Amount& funds);
+
 /// Records why the sweep cannot continue. If a day has passed since its last transaction, the sweep
 /// fails instead, which frees its address.
 void hold(Sweep& sweep, std::string reason, Time now);

@@ -6,13 +6,14 @@
 
 #include "core/block.hpp"
 #include "core/enum_names.hpp"
+#include "core/outgoing/coin.hpp"
 #include "core/transfer.hpp"
 
 // These types describe a transaction that depositd sends, for a sweep or for a payout.
 namespace depositd {
 
-/// A `transfer` moves the money of a sweep or a payout. A `filler` sends nothing from the hot
-/// wallet to itself, and so uses up a nonce. Every other kind goes from the gas wallet to a deposit
+/// A `transfer` moves the money of a sweep or a payout. A `filler` pays nobody, and only uses up a
+/// nonce or some coins of the hot wallet. Every other kind goes from the gas wallet to a deposit
 /// address.
 enum class StepKind { activation, top_up, delegation, transfer, reclaim, filler };
 
@@ -33,7 +34,9 @@ struct TxParameters {
   std::int64_t gas = 0;
   std::int64_t price = 0;
   std::int64_t tip = 0;
-  /// The chain's other charges: a rollup's data fee, or TRON's bandwidth and activation fees.
+  /// The chain's other charges: a rollup's data fee, TRON's bandwidth and activation fees, or
+  /// Solana's signature fees and rent. On Bitcoin, this is the whole fee, and `price` is the fee
+  /// rate.
   Amount surcharge;
   std::optional<std::int64_t> nonce;
   /// `anchor` is a block that was final before the transaction was signed. On a chain without
@@ -42,6 +45,16 @@ struct TxParameters {
   BlockId anchor;
   Time valid_from;
   Time valid_until;
+  /// On a chain that has outputs, every attempt at one payment spends this output first.
+  OutPoint first_input;
+
+  // The fields below are needed only for signing, and are not stored.
+
+  /// A different number gives an otherwise equal transaction a different hash.
+  std::uint32_t salt = 0;
+  /// A token transfer on Solana names the mint's program and its decimals.
+  bool is_token_2022 = false;
+  std::uint8_t token_decimals = 0;
 
   Amount max_fee() const { return Amount(price) * gas + surcharge; }
 };
@@ -85,6 +98,8 @@ struct SignedTx : UnsignedTx {
   std::string signed_bytes;
   Time signed_at;
   TxOutcome tx_outcome;
+  /// The position of the output that pays `to`, on a chain that has outputs.
+  std::optional<std::uint32_t> output;
 
   bool is_open() const {
     return tx_outcome.state == StepState::pending || tx_outcome.state == StepState::mined;
@@ -92,16 +107,20 @@ struct SignedTx : UnsignedTx {
   bool is_on_chain() const {
     return tx_outcome.state != StepState::pending && tx_outcome.state != StepState::dropped;
   }
-  /// Returns true if both transactions have the same sender and nonce, so that at most one can be
-  /// mined.
-  bool shares_nonce(const SignedTx& other) const {
-    return parameters.nonce && parameters.nonce == other.parameters.nonce && from == other.from;
+  /// Returns true if both are attempts at the same payment, of which at most one can be mined.
+  bool conflicts_with(const SignedTx& other) const {
+    if (from != other.from) return false;
+    if (parameters.nonce) return parameters.nonce == other.parameters.nonce;
+    return is_replaceable() && parameters.first_input == other.parameters.first_input &&
+           to == other.to;
   }
+  /// A transaction that cannot be replaced expires instead.
+  bool is_replaceable() const { return parameters.nonce || !parameters.first_input.empty(); }
 };
 
 /// The limits on the fees of one wallet. The caps are in the native coin.
 struct FeeRules {
-  /// The wallet that pays the fees.
+  /// The wallet that pays the fees. Sweeps on Bitcoin have none.
   Address gas_wallet;
   Amount max_fee;
   Amount daily_gas;
@@ -109,6 +128,8 @@ struct FeeRules {
   Amount max_stake;
   std::int64_t max_price = 0;
   std::int64_t min_tip = 0;
+  /// The price to offer if the node has no estimate.
+  std::int64_t fallback_price = 10;
   Duration replace_after = std::chrono::minutes(3);
   /// The contract that prices a rollup's data fee. If the address is empty, the OP stack's oracle
   /// is used.
@@ -118,6 +139,13 @@ struct FeeRules {
   std::string coin;
   int coin_decimals = 0;
   int price_decimals = 0;
+  std::string_view price_name = "gas price";
+  std::string_view max_price_key = "max_gas_price";
+
+  /// Returns how long a transaction may be pending before that is a sign of trouble.
+  Duration patience() const {
+    return std::max<Duration>(std::chrono::minutes(30), 6 * replace_after);
+  }
 
   std::string in_coin(const Amount& amount) const {
     return amount.to_string(coin_decimals) + ' ' + coin;

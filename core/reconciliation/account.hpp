@@ -26,10 +26,11 @@ struct Balance {
 std::vector<Balance> balances_of(const std::vector<Amount>& amounts, BlockHeight low,
                                  BlockHeight high);
 
-/// The kinds of change to a holding, other than a deposit.
-enum class MovementKind { opening, swept, fee, payout };
+/// The kinds of change to a holding, other than a deposit. `change` is the part of the hot wallet's
+/// spent coins that returns to it as a new deposit.
+enum class MovementKind { opening, swept, fee, payout, change };
 constexpr auto names_of(MovementKind /*tag*/) {
-  return names("opening", "swept", "fee", "payout");
+  return names("opening", "swept", "fee", "payout", "change");
 }
 
 /// The reconciliation state of one holding.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct ContractLog {
 struct BlockContents {
   Transfers transfers;
   std::vector<Spend> spends;
+  /// Every output of the blocks, whoever it pays. Only a reread of blocks with spends keeps them.
+  std::shared_ptr<const Transfers> outputs;
   std::vector<ContractLog> logs;
   /// The blocks that could not be traced. Native coins that contracts paid in these blocks may be
   /// missing.

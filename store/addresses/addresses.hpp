@@ -44,13 +44,13 @@ struct AddressRecord {
   std::optional<std::string> chain;
   AddressStatus status = AddressStatus::active;
 
+  /// An imported address is not derived, even if its derivation index is known.
+  bool is_derived() const { return network.empty(); }
   bool serves(std::string_view other) const { return network.empty() || network == other; }
 
   /// Returns true if a restore skipped this address, because the address may have been given out
   /// after the backup.
-  bool is_skipped() const {
-    return mode == AddressMode::single && derivation_index && !allocated_at;
-  }
+  bool is_skipped() const { return mode == AddressMode::single && is_derived() && !allocated_at; }
 };
 
 struct AddressFilter {

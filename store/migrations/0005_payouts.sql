@@ -7,7 +7,8 @@ CREATE TABLE hot_wallets (
   sweep_gas_wallet bytea NOT NULL,
   next_nonce       bigint NOT NULL DEFAULT 0,
   recovery         text NOT NULL,
-  barrier          bigint NOT NULL DEFAULT 0
+  barrier          bigint NOT NULL DEFAULT 0,
+  max_pending      bigint NOT NULL
 );
 
 CREATE TABLE hot_wallet_balances (

@@ -35,7 +35,7 @@ void release(Transaction& transaction, const std::vector<OrderId>& orders, Time 
       RETURNING family, address)
     UPDATE addresses SET free_at = $3 FROM ended
     WHERE addresses.address = ended.address AND addresses.family = ended.family
-      AND mode = 'single' AND derivation_index IS NULL)",
+      AND mode = 'single' AND network <> '')",
                     column(orders), now, now + rest);
 }
 

@@ -5,25 +5,27 @@
 namespace depositd::store {
 
 std::optional<HotWallet> find_hot_wallet(Transaction& transaction, std::string_view network) {
-  Rows rows = transaction.query(
-      "SELECT address, sweep_gas_wallet, next_nonce, recovery, barrier FROM hot_wallets WHERE "
-      "network = $1",
-      network);
+  Rows rows = transaction.query(R"(
+    SELECT address, sweep_gas_wallet, next_nonce, recovery, barrier, max_pending
+    FROM hot_wallets WHERE network = $1)",
+                                network);
   return read_first(std::move(rows), [](Row& row) {
     HotWallet one;
-    row.take_into(one.address, one.sweep_gas_wallet, one.next_nonce, one.recovery, one.barrier);
+    row.take_into(one.address, one.sweep_gas_wallet, one.next_nonce, one.recovery, one.barrier,
+                  one.max_pending);
     return one;
   });
 }
 
 void save_hot_wallet(Transaction& transaction, std::string_view network, const HotWallet& wallet) {
   transaction.query(R"(
-    INSERT INTO hot_wallets (network, address, sweep_gas_wallet, next_nonce, recovery, barrier)
-    VALUES ($1, $2, $3, $4, $5, $6)
-    ON CONFLICT (network) DO UPDATE
-    SET address = $2, sweep_gas_wallet = $3, next_nonce = $4, recovery = $5, barrier = $6)",
+    INSERT INTO hot_wallets
+      (network, address, sweep_gas_wallet, next_nonce, recovery, barrier, max_pending)
+    VALUES ($1, $2, $3, $4, $5, $6, $7)
+    ON CONFLICT (network) DO UPDATE SET address = $2, sweep_gas_wallet = $3, next_nonce = $4,
+      recovery = $5, barrier = $6, max_pending = $7)",
                     network, wallet.address, wallet.sweep_gas_wallet, wallet.next_nonce,
-                    wallet.recovery, wallet.barrier);
+                    wallet.recovery, wallet.barrier, wallet.max_pending);
 }
 
 std::int64_t claim_payer(Transaction& transaction, const std::string& network) {
@@ -65,37 +67,50 @@ void note_hot_wallet_outflows(Transaction& transaction, std::string_view network
                               const Transfers& transfers) {
   if (transfers.empty()) return;
   transaction.query(R"(
-    INSERT INTO unknown_outflows (network, tx_hash, contract, to_address, amount, block_number)
-    SELECT $1, tx, contract, recipient, sum(amount), block
+    INSERT INTO unknown_outflows
+      (network, tx_hash, contract, to_address, amount, block_number, position)
+    SELECT $1, tx, contract, recipient, sum(amount), block, min(place)
     FROM unnest($2::bytea[], $3::bytea[], $4::bytea[], $5::bytea[], $6::text[]::numeric[],
-                $7::text[]::bigint[]) AS sent (tx, contract, sender, recipient, amount, block)
+                $7::text[]::bigint[], $8::text[]::bigint[])
+      AS sent (tx, contract, sender, recipient, amount, block, place)
     WHERE sender = (SELECT address FROM hot_wallets WHERE network = $1)
-      AND NOT EXISTS (SELECT FROM payout_attempts WHERE tx_hash = tx AND network = $1)
+      AND NOT EXISTS (SELECT FROM payout_attempts WHERE tx_hash = tx AND network = $1
+                        AND (output IS NULL OR to_address = recipient))
     GROUP BY tx, contract, recipient, block
     ON CONFLICT DO NOTHING)",
                     network, column(transfers, &Transfer::tx_hash),
                     column(transfers, &Transfer::contract), column(transfers, &Transfer::from),
                     column(transfers, &Transfer::to), column(transfers, &Transfer::amount),
-                    column(transfers, [](const Transfer& one) { return one.block.height; }));
+                    column(transfers, [](const Transfer& one) { return one.block.height; }),
+                    column(transfers, &Transfer::position));
 }
 
 Transfers find_unexplained_outflows(Transaction& transaction, std::string_view network,
                                     const std::optional<TxHash>& tx_hash) {
   Rows rows = transaction.query(R"(
-    SELECT tx_hash, contract, to_address, amount, block_number FROM unexplained_outflows
+    SELECT tx_hash, contract, to_address, amount, block_number, position
+    FROM unexplained_outflows
     WHERE network = $1 AND ($2::bytea IS NULL OR tx_hash = $2) ORDER BY block_number, tx_hash LIMIT 10000)",
                                 network, tx_hash);
   return read_rows(std::move(rows), [](Row& row) {
     Transfer one;
-    row.take_into(one.tx_hash, one.contract, one.to, one.amount, one.block.height);
+    row.take_into(one.tx_hash, one.contract, one.to, one.amount, one.block.height, one.position);
     return one;
   });
 }
 
-void set_outflow_note(Transaction& transaction, std::string_view network, const TxHash& tx_hash,
+std::int64_t count_unexplained_outflows(Transaction& transaction, std::string_view network) {
+  return transaction.query("SELECT count(*) FROM unexplained_outflows WHERE network = $1", network)
+      .at(0)
+      .take<std::int64_t>();
+}
+
+void set_outflow_note(Transaction& transaction, std::string_view network, const Transfer& outflow,
                       const std::string& note) {
-  transaction.query("UPDATE unknown_outflows SET note = $3 WHERE network = $1 AND tx_hash = $2",
-                    network, tx_hash, note);
+  transaction.query(
+      "UPDATE unknown_outflows SET note = $4 WHERE network = $1 AND tx_hash = $2 AND to_address = "
+      "$3",
+      network, outflow.tx_hash, outflow.to, note);
 }
 
 }  // namespace depositd::store

@@ -36,7 +36,9 @@ void note_hot_wallet_outflows(Transaction& transaction, std::string_view network
 Transfers find_unexplained_outflows(Transaction& transaction, std::string_view network,
                                     const std::optional<TxHash>& tx_hash = {});
 
-void set_outflow_note(Transaction& transaction, std::string_view network, const TxHash& tx_hash,
+std::int64_t count_unexplained_outflows(Transaction& transaction, std::string_view network);
+
+void set_outflow_note(Transaction& transaction, std::string_view network, const Transfer& outflow,
                       const std::string& note);
 
 }  // namespace depositd::store

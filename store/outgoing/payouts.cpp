@@ -58,13 +58,14 @@ void save_attempts(Transaction& transaction, const std::vector<AttemptRow>& rows
   if (rows.empty()) return;
   static const std::string sql = std::format(R"(
     INSERT INTO payout_attempts AS stored (network, payout_id, {}, booked_at)
-    SELECT *, CASE WHEN fee IS NOT NULL THEN $22::timestamptz END FROM unnest(
+    SELECT *, CASE WHEN fee IS NOT NULL THEN $24::timestamptz END FROM unnest(
       $1::text[], $2::bytea[], $3::text[], $4::text[]::numeric[], $5::text[]::numeric[],
       $6::text[]::bigint[], $7::text[]::bigint[], $8::text[]::bigint[], $9::text[]::numeric[],
       $10::text[]::bigint[], $11::text[]::bigint[], $12::text[]::timestamptz[], $13::bytea[],
       $14::bytea[], $15::bytea[], $16::bytea[], $17::text[]::timestamptz[], $18::text[],
-      $19::text[]::bigint[], $20::text[]::numeric[], $21::text[]) AS given (network, payout_id, {})
-    ON CONFLICT (tx_hash, network) DO UPDATE
+      $19::text[]::bigint[], $20::text[]::numeric[], $21::text[], $22::bytea[],
+      $23::text[]::bigint[]) AS given (network, payout_id, {})
+    ON CONFLICT (tx_hash, network, to_address) DO UPDATE
     SET (state, block_number, fee, failure, booked_at, nonce, anchor, valid_until) =
       (excluded.state, excluded.block_number, excluded.fee, excluded.failure, excluded.booked_at,
        excluded.nonce, excluded.anchor, excluded.valid_until)
@@ -85,7 +86,8 @@ void save_attempts(Transaction& transaction, const std::vector<AttemptRow>& rows
       each(&SignedTx::tx_hash),
       column(rows, [](const AttemptRow& row) { return Bytes{row.attempt->signed_bytes}; }),
       each(&SignedTx::signed_at), of_outcome(&TxOutcome::state), of_outcome(&TxOutcome::block),
-      of_outcome(&TxOutcome::fee), of_outcome(&TxOutcome::failure), now);
+      of_outcome(&TxOutcome::fee), of_outcome(&TxOutcome::failure),
+      of_parameters(&TxParameters::first_input), each(&SignedTx::output), now);
 }
 
 }  // namespace
@@ -135,11 +137,21 @@ std::vector<Payout> load_sending_payouts(Transaction& transaction, std::string_v
       SELECT payout_id FROM payout_attempts WHERE network = $1 AND state = 'pending'
       UNION
       SELECT payout_id FROM payout_attempts WHERE network = $1 AND nonce >= $3 AND state || '' = 'mined'
-      UNION
-      (SELECT payout_id FROM payout_attempts WHERE network = $1 AND state = 'mined' AND block_number <= $2
-       ORDER BY block_number LIMIT 128)))
+      UNION SELECT payout_id FROM payout_attempts WHERE network = $1 AND tx_hash = ANY (ARRAY(
+        SELECT tx_hash FROM payout_attempts
+        WHERE network = $1 AND state = 'mined' AND block_number <= $2
+        ORDER BY block_number LIMIT 128))))
     ORDER BY seq + 0)");
   return read_payouts(transaction, transaction.query(sql, network, finalized, mined_count));
+}
+
+std::vector<Payout> load_payouts_from_nonce(Transaction& transaction, std::string_view network,
+                                            std::int64_t nonce) {
+  static const std::string sql = select_payouts(R"(
+    ended_at IS NULL AND id = ANY (ARRAY(
+      SELECT payout_id FROM payout_attempts WHERE network = $1 AND nonce >= $2))
+    ORDER BY seq + 0)");
+  return read_payouts(transaction, transaction.query(sql, network, nonce));
 }
 
 Attempts load_open_fillers(Transaction& transaction, std::string_view network) {

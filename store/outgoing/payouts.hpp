@@ -28,6 +28,10 @@ std::vector<Payout> load_sending_payouts(Transaction& transaction, std::string_v
                                          BlockHeight finalized,
                                          std::optional<std::int64_t> mined_count);
 
+/// Returns the unfinished payouts that have an attempt with that nonce or a higher nonce.
+std::vector<Payout> load_payouts_from_nonce(Transaction& transaction, std::string_view network,
+                                            std::int64_t nonce);
+
 /// Returns the open fillers, oldest first.
 Attempts load_open_fillers(Transaction& transaction, std::string_view network);
 void save_fillers(Transaction& transaction, std::string_view network, const Attempts& fillers,

@@ -16,7 +16,8 @@ constexpr std::string_view sweep_columns = R"(
   (SELECT family FROM chains WHERE network = sweeps.network),
   coalesce((SELECT greatest(amount, 0) FROM holdings
             WHERE (address, network, contract) = (sweeps.address, sweeps.network, sweeps.contract)), 0),
-  (SELECT derivation_index FROM addresses WHERE address = sweeps.address AND network = '' LIMIT 1))";
+  (SELECT derivation_index FROM addresses 
+   WHERE address = sweeps.address AND derivation_index IS NOT NULL LIMIT 1))";
 
 Sweep read_sweep(Row& row) {
   Sweep one;
@@ -52,9 +53,9 @@ void save_step(Transaction& transaction, const SweepId& id, std::size_t position
   static const std::string sql = std::format(R"(
     INSERT INTO sweep_steps (sweep_id, position, {}, booked_at)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
-            $20, $21, $22)
+            $20, $21, $22, $23, $24)
     ON CONFLICT (sweep_id, position) DO UPDATE
-    SET state = $18, block_number = $19, fee = $20, failure = $21, booked_at = $22
+    SET state = $18, block_number = $19, fee = $20, failure = $21, booked_at = $24
     WHERE sweep_steps.state IN ('pending', 'mined'))",
                                              signed_tx_columns);
   const TxParameters& parameters = step.parameters;
@@ -63,8 +64,8 @@ void save_step(Transaction& transaction, const SweepId& id, std::size_t position
                     parameters.price, parameters.tip, parameters.surcharge, parameters.nonce,
                     parameters.anchor.height, parameters.valid_until, step.from, step.to,
                     step.tx_hash, Bytes{step.signed_bytes}, step.signed_at, tx_outcome.state,
-                    tx_outcome.block, tx_outcome.fee, tx_outcome.failure,
-                    tx_outcome.fee ? std::optional(now) : std::nullopt);
+                    tx_outcome.block, tx_outcome.fee, tx_outcome.failure, parameters.first_input,
+                    step.output, tx_outcome.fee ? std::optional(now) : std::nullopt);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ TEST_CASE_METHOD(Paying, "after a fee spike, a payout is replaced under its own 
   CHECK(pass_until_ended("a") == "finalized");
   const Attempts attempts = payout("a").attempts;
   REQUIRE(attempts.size() == 2);
-  CHECK(attempts[0].shares_nonce(attempts[1]));
+  CHECK(attempts[0].conflicts_with(attempts[1]));
   CHECK(attempts[0].tx_outcome.state == StepState::dropped);
   CHECK(times_paid(address(1)) == 1);
 }

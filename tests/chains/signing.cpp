@@ -30,7 +30,7 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
     const PrivateKey key = PrivateKey::from_bytes(Secret(bytes(32))).value();
     SignedTx step;
     step.kind = kinds[i % kinds.size()];
-    step.from = Keystore::address_of(key);
+    step.from = Keystore::address_of(family, key);
     step.to = Address(bytes(20));
     const Address token =
         step.kind == StepKind::transfer && random() % 3 != 0 ? Address(bytes(20)) : Address();
@@ -43,7 +43,8 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
     parameters.anchor.hash = BlockHash(bytes(32));
     parameters.valid_from = Time(Duration(1'700'000'000'000 + number(36)));
     parameters.valid_until = parameters.valid_from + 60s;
-    family.sign(network, step, token, [&](std::string_view digest) { return key.sign(digest); });
+    TxDraft draft{{{step, token}}};
+const RawTx raw = family.sign(network, draft, {{step.from, key.for_signing()}});
 
     cases.emplace_back(
         Fields()
@@ -59,8 +60,8 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
             .add("nonce", parameters.nonce)
             .add("block", to_hex(parameters.anchor.hash.bytes()))
             .add("time", parameters.valid_from.time_since_epoch().count())
-            .add("hash", to_hex(step.tx_hash.bytes()))
-            .add("bytes", to_hex(step.signed_bytes))
+            .add("hash", to_hex(raw.hash.bytes()))
+            .add("bytes", to_hex(raw.bytes))
             .take());
   }
   const os::TemporaryFolder folder;

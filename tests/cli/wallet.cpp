@@ -43,7 +43,7 @@ struct Wallet : Nodes {
     std::string list = "address,key\n";
     for (int number = 0; number < count; ++number) {
       const PrivateKey key = sample_key(number);
-      list += std::format("{},{}\n", tron::family().format_address(Keystore::address_of(key)),
+      list += std::format("{},{}\n", tron::family().format_address(Keystore::address_of(tron::family(), key)),
                           to_hex(key.bytes()));
     }
     return list;
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(
   }
   run({"wallet", "rotate-key", "--keystore", file}, "", with_keys(both));
   const SecretBox newest = SecretBox::parse(second_key);
-  const Address last = Keystore::address_of(sample_key(4999));
+  const Address last = Keystore::address_of(tron::family(), sample_key(4999));
   CHECK(Keystore::load(file, newest).key_of(tron::family(), last, {}).value().bytes() ==
         sample_key(4999).bytes());
 }
@@ -170,7 +170,7 @@ TEST_CASE_METHOD(Wallet,
   restore();
   run({"wallet", "import-keys", "--keystore", file}, key_list(3));
   sandbox::GatewayProcess gateway(PROGRAM, keystore_table + tron_table(), with_keys(first_key));
-  const std::string imported = tron::family().format_address(Keystore::address_of(sample_key(2)));
+  const std::string imported = tron::family().format_address(Keystore::address_of(tron::family(), sample_key(2)));
   const auto import = [&](const std::string& address) {
     return gateway.api()
         .send({"POST",

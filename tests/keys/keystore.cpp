@@ -176,7 +176,7 @@ TEST_CASE_METHOD(Signing, "gas that was spent while the clock was ahead counts f
 
 TEST_CASE_METHOD(Signing, "imported keys are used without a restart") {
   const PrivateKey key = PrivateKey::from_bytes(Secret(from_hex(key_hex).value())).value();
-  sweep.address = Keystore::address_of(key);
+  sweep.address = Keystore::address_of(tron::family(), key);
   CHECK_FALSE(signer->holds_key(config.chains[0].network, sweep));
 
   Keystore keystore = Keystore::load(file, box);

@@ -22,17 +22,18 @@ export class Paying extends Sweeping {
   }
 
   /** With `isDirect`, the gateway calls anvil itself, so `signed` and `intercept` do nothing. */
-  settings({ payouts = '', hasSweeps, isDirect } = {}) {
+  settings({ payouts = '', hasSweeps, isDirect, hasEther = true } = {}) {
+    const ether = (text) => (hasEther ? `, ${text}` : '')
     return `webhooks.polled = true
       [chains.ethereum]
-      providers = [{ url = "${isDirect ? this.node.url : this.proxyUrl}", qps = 5000 }]
-      assets = ["USDC", "ETH"]
+      providers = [{ url = "${isDirect ? this.node.url : this.proxyUrl}", qps = 1000000 }]
+      assets = ["USDC"${ether('"ETH"')}]
       poll_every = "50ms"
       audit_after = "0s"
       ${hasSweeps ? this.sweepTable() : ''}
       [chains.ethereum.payouts]
-      max_amount = { USDC = "5000", ETH = "5" }
-      daily_limit = { USDC = "100000000", ETH = "100" }
+      max_amount = { USDC = "5000"${ether('ETH = "5"')} }
+      daily_limit = { USDC = "100000000"${ether('ETH = "100"')} }
       ${payouts}`
   }
 

@@ -96,7 +96,7 @@ void World::import_pool(AddressMode mode, const std::vector<Address>& addresses)
     if (mode == AddressMode::permanent) rows.back().user_id = to_hex(one.bytes());
   }
   store().transact([&](auto& transaction) {
-    import_addresses(transaction, rows, {{settings, chain().head()}}, now());
+    import_addresses(transaction, config(), rows, {{settings, chain().head()}}, now());
   });
 }
 

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "core/refusal.hpp"
+#include "keys/keystore.hpp"
+#include "workflows/addresses/derivation.hpp"
+
 namespace depositd {
 
 AddressId address_id(std::string_view family, std::string_view network, const Address& address) {
@@ -59,8 +63,8 @@ void AddressBook::skip(const WalletConfig& wallet, std::size_t count) {
 
 void AddressBook::save() {
   for (const auto& [wallet, derivation] : std::exchange(derivations_, {})) {
-    store::take_index(transaction_, wallet->family->name(), wallet->receiving.fingerprint(),
-                      derivation.first, derivation.used);
+    store::take_index(transaction_, wallet->family->name(), wallet->fingerprint, derivation.first,
+                      derivation.used);
   }
   if (!made_.empty()) store::insert_addresses(transaction_, std::exchange(made_, {}));
 }
@@ -68,9 +72,7 @@ void AddressBook::save() {
 store::AddressRecord& AddressBook::derive(const WalletConfig& wallet) {
   const auto [entry, is_new] = derivations_.try_emplace(&wallet);
   Derivation& derivation = entry->second;
-  if (is_new)
-    derivation.first = store::take_index(transaction_, wallet.family->name(),
-                                         wallet.receiving.fingerprint(), wallet.first_index, 0);
+  if (is_new) derivation.first = next_index(transaction_, wallet);
   while (derivation.unused.empty()) {
     look_ahead(wallet, derivation);
   }
@@ -86,7 +88,13 @@ void AddressBook::look_ahead(const WalletConfig& wallet, Derivation& derivation)
   const std::string family(wallet.family->name());
   const std::uint32_t start = derivation.first + derivation.looked_at;
   const std::vector<Address> addresses =
-      wallet.lookahead->addresses(start, expected_, wallet.deriver());
+      wallet.address_at ? wallet.lookahead->addresses(start, expected_, wallet.address_at)
+                        : wallet_addresses(transaction_, wallet, start, expected_);
+  if (addresses.empty())
+    throw Refusal(Refusal::Kind::conflict, "address_pool_empty",
+                  "the sweeper has supplied no further address; run `depositd sweeper` with the "
+                  "keystore of {}",
+                  wallet.setting());
   derivation.looked_at += addresses.size();
   std::set<Address> used(wallet.treasuries.begin(), wallet.treasuries.end());
   for (const store::AddressRecord& record :
@@ -94,7 +102,7 @@ void AddressBook::look_ahead(const WalletConfig& wallet, Derivation& derivation)
     used.insert(record.address);
   }
   for (std::uint32_t i = 0; i < addresses.size(); ++i) {
-    if (used.contains(addresses[i])) continue;
+    if (used.contains(addresses[i]) || !is_deposit_index(*wallet.family, start + i)) continue;
     derivation.unused.push_back({.id = address_id(family, "", addresses[i]),
                                  .family = family,
                                  .address = addresses[i],

@@ -9,6 +9,7 @@
 #include "store/deposits/deposits.hpp"
 #include "store/orders/allocations.hpp"
 #include "store/scan/chains.hpp"
+#include "workflows/addresses/derivation.hpp"
 #include "workflows/unit_of_work.hpp"
 
 namespace depositd {
@@ -158,18 +159,14 @@ std::uint32_t skip_addresses(store::Transaction& transaction, const Config& conf
                              Time now) {
   constexpr std::uint32_t batch_size = 10'000;
   transaction.lock(store::Lock::addresses);
-  const auto next_index = [&] {
-    return store::take_index(transaction, wallet.family->name(), wallet.receiving.fingerprint(),
-                             wallet.first_index, 0);
-  };
-  count += from - std::min(from, next_index());
+  count += from - std::min(from, next_index(transaction, wallet));
   for (std::uint32_t done = 0; done < count; done += batch_size) {
     const std::uint32_t size = std::min(batch_size, count - done);
     AddressBook book(transaction, config, now, size);
     book.skip(wallet, size);
     book.save();
   }
-  return next_index();
+  return next_index(transaction, wallet);
 }
 
 store::AddressRecord change_address_user(store::Transaction& transaction, const Config& config,
@@ -205,8 +202,7 @@ store::AddressRecord change_address(store::Transaction& transaction, const Addre
   store::AddressRecord record = locked_address(transaction, id);
   if (change.mode && change.mode != record.mode) {
     if (record.mode == AddressMode::permanent || change.mode == AddressMode::permanent ||
-        record.derivation_index ||
-        store::is_held(transaction, record.family, record.address, now)) {
+        record.is_derived() || store::is_held(transaction, record.family, record.address, now)) {
       throw Refusal(
           Refusal::Kind::conflict, "address_in_use",
           "only an imported address with no open or resting order can move between pools");
@@ -271,8 +267,8 @@ void pause_matching(store::Transaction& transaction, const std::set<const ChainC
   }
 }
 
-std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
-                             const Heads& heads, Time now) {
+std::size_t import_addresses(store::Transaction& transaction, const Config& config,
+                             const std::vector<ImportRow>& rows, const Heads& heads, Time now) {
   transaction.lock(store::Lock::addresses);
   std::map<std::string, BlockHeight> first_blocks;
   for (const auto& [chain, head] : heads) {
@@ -287,6 +283,13 @@ std::size_t import_addresses(store::Transaction& transaction, const std::vector<
   }
   store::insert_addresses(transaction, plan.added);
   store::set_address_users(transaction, plan.returned);
+  for (const WalletConfig& wallet : config.wallets) {
+    std::vector<Address> addresses;
+    for (const ImportRow& row : rows) {
+      if (&row.chain->family() == wallet.family) addresses.push_back(row.address);
+    }
+    if (!addresses.empty()) find_derivation_indexes(transaction, wallet, addresses);
+  }
   return plan.size();
 }
 

@@ -77,12 +77,12 @@ using Heads = std::map<const ChainConfig*, BlockHeight>;
 ///
 /// The caller must call `pause_matching` before it fetches `heads`. Then no block after those heads
 /// is scanned without the new addresses.
-std::size_t import_addresses(store::Transaction& transaction, const std::vector<ImportRow>& rows,
-                             const Heads& heads, Time now);
+std::size_t import_addresses(store::Transaction& transaction, const Config& config,
+                             const std::vector<ImportRow>& rows, const Heads& heads, Time now);
 
-/// Returns the end of an error message, which suggests a wallet if the chain family supports one.
+/// Returns the end of an error message, which suggests a wallet.
 inline std::string wallet_hint(const Family& family) {
-  return family.traits().account_path ? std::format(", or set wallets.{}.xpub", family.kind()) : "";
+  return ", or set " + (family.traits().account_path ? wallet_setting(family) : "[keystore]");
 }
 
 }  // namespace depositd

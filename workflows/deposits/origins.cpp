@@ -2,6 +2,7 @@
 
 #include "store/outgoing/sweeps.hpp"
 #include "workflows/reconciliation/outflows.hpp"
+#include "workflows/reconciliation/spends.hpp"
 
 namespace depositd {
 
@@ -11,18 +12,20 @@ Origins::Origins(store::Transaction& transaction, const ChainConfig& chain,
   if (contents.transfers.empty()) return;
   std::set<Address> senders = addresses_of(contents.transfers, &Transfer::from);
   senders.merge(addresses_of(contents.spends, &Spend::owner));
+  const std::vector<SpentCoin> spent = find_spent_coins(transaction, chain, contents);
+  senders.insert_range(spent | std::views::transform(&Spend::owner));
   own_.insert_range(rules_.own_senders);
+  Address hot_wallet;
   for (const auto& [address, mode] : find_ours(transaction, chain, senders)) {
     // A payout to one of our users is credited like any other deposit.
     if (mode == AddressMode::hot_wallet) {
-      own_.erase(address);
+      own_.erase(hot_wallet = address);
     } else {
       own_.insert(address);
     }
   }
-
-  for (const Transfer& spent : spent_deposits(transaction, chain, contents)) {
-    spenders_[spent.tx_hash].insert(spent.from);
+  for (const SpentCoin& coin : spent) {
+    if (coin.owner != hot_wallet) spenders_[coin.tx_hash].insert(coin.owner);
   }
   // An input's owner also reveals spent coins that arrived before the address was imported, and so
   // have no deposit.

@@ -149,8 +149,8 @@ std::vector<Order> create_orders(store::Transaction& transaction, const Config& 
     all.push_back(made.emplace_back(new_order(transaction, request, placement, now)));
     hashes.push_back(request_hash(request));
     for (const auto& [chain, record] : placement.addresses) {
-      if (record.mode == AddressMode::single && !record.derivation_index) pools.insert(chain);
-      if (record.mode != AddressMode::single || !record.derivation_index)
+      if (record.mode == AddressMode::single && !record.is_derived()) pools.insert(chain);
+      if (record.mode != AddressMode::single || !record.is_derived())
         reused.push_back(record.address);
     }
   }

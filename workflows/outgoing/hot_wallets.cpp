@@ -3,6 +3,7 @@
 #include "codec/hash.hpp"
 #include "core/outgoing/payout_state_machine.hpp"
 #include "core/refusal.hpp"
+#include "store/outgoing/coins.hpp"
 #include "store/outgoing/hot_wallets.hpp"
 #include "store/outgoing/payouts.hpp"
 #include "store/scan/chains.hpp"
@@ -92,15 +93,13 @@ void add_shortfall_alerts(const ChainConfig& chain, const PayerHealth& health,
   needed[{}] = needed[{}] + health.unaffordable_fee * std::max<std::int64_t>(waiting, 1);
 
   for (const auto& [contract, balance] : health.balances) {
-    const Asset* const asset = find_asset(chain.network.assets, contract);
-    const std::string symbol = asset != nullptr ? asset->symbol : rules.coin;
+    const Asset asset = hot_wallet_asset(chain, contract).value();
     const auto lack = [&](const Amount& target, std::string_view purpose) {
-      alerts.push_back({AlertKind::hot_wallet_low, symbol,
+      alerts.push_back({AlertKind::hot_wallet_low, asset.symbol,
                         std::format("the hot wallet {} lacks {} {} {}",
                                     chain.family().format_address(rules.hot_wallet()),
-                                    target.saturating_sub(balance).to_string(
-                                        asset != nullptr ? asset->decimals : rules.coin_decimals),
-                                    symbol, purpose)});
+                                    target.saturating_sub(balance).to_string(asset.decimals),
+                                    asset.symbol, purpose)});
     };
     const Amount keep = rules.limits.contains(contract)
                             ? rules.limits.at(contract).keep.value_or(Amount())
@@ -113,10 +112,12 @@ void add_shortfall_alerts(const ChainConfig& chain, const PayerHealth& health,
   }
 }
 
-std::string find_stall(store::Transaction& transaction, const std::string& network,
+std::string find_stall(store::Transaction& transaction, const ChainConfig& chain,
                        const std::vector<store::PayoutBacklog>& backlog, Time now) {
+  const std::string network = chain.network.key();
+  const Duration patience = chain.payouts->patience();
   for (const auto& [state, limit] :
-       {std::pair(StepState::pending, 30min), std::pair(StepState::mined, 120min)}) {
+       {std::pair(StepState::pending, patience), std::pair(StepState::mined, 4 * patience)}) {
     const std::optional<Time> signed_at = store::find_oldest_attempt(transaction, network, state);
     if (signed_at && now - *signed_at >= limit)
       return std::format("a transaction that was signed at {} is still {}", format_time(*signed_at),
@@ -125,8 +126,9 @@ std::string find_stall(store::Transaction& transaction, const std::string& netwo
   for (const store::PayoutBacklog& part : backlog) {
     const bool is_unsigned =
         part.status == PayoutStatus::waiting || part.status == PayoutStatus::queued;
-    if (is_unsigned && !part.is_held && now - part.oldest >= 1h)
-      return std::format("payouts have been {} for over an hour", to_string(part.status));
+    if (is_unsigned && !part.is_held && now - part.oldest >= 2 * patience)
+      return std::format("payouts have been {} since {}", to_string(part.status),
+                         format_time(part.oldest));
   }
   return "";
 }
@@ -162,42 +164,62 @@ std::optional<Payout> explain_outflow(store::Transaction& transaction, const Con
   const HotWallet wallet = require_hot_wallet(transaction, chain);
   store::lock_chain(transaction, network);
   transaction.lock(store::Lock::payouts);
-  const Transfers outflows =
-      store::find_unexplained_outflows(transaction, network, explanation.tx_hash);
+  Transfers outflows = store::find_unexplained_outflows(transaction, network, explanation.tx_hash);
+  const bool has_outputs = chain.family().traits().has_outputs;
+  if (explanation.to)
+    std::erase_if(outflows, [&](const Transfer& one) { return one.to != *explanation.to; });
   if (outflows.empty()) throw not_found("unexplained outflow");
   if (!explanation.merchant_payout_id) {
-    store::set_outflow_note(transaction, network, explanation.tx_hash, explanation.note.value());
+    for (const Transfer& outflow : outflows) {
+      store::set_outflow_note(transaction, network, outflow, explanation.note.value());
+    }
     return std::nullopt;
   }
+  if (has_outputs && outflows.size() > 1)
+    throw InputError("to_address: is required, because the transaction has several recipients");
+  // Elsewhere, a payout's transaction explains everything that it has moved.
+  const bool has_others =
+      !has_outputs &&
+      store::find_unexplained_outflows(transaction, network, explanation.tx_hash).size() > 1;
 
   const Transfer& outflow = outflows.front();
   const PayoutId id = payout_id(*explanation.merchant_payout_id);
   if (store::find_payouts(transaction, {id}).empty())
     rebuild_payout(transaction, chain, outflow, explanation, now);
   const auto finalize = [&](Payout& payout) {
-    if (outflows.size() > 1 || payout.network != network || payout.contract != outflow.contract ||
+    if (has_others || payout.network != network || payout.contract != outflow.contract ||
         payout.to != outflow.to || payout.amount != outflow.amount)
       throw Refusal(Refusal::Kind::conflict, "payout_conflict",
                     R"(the transaction does not make exactly the payment of "{}")",
                     payout.merchant_payout_id);
     adopt_payment(payout,
                   {UnsignedTx{.amount = outflow.amount}, wallet.address, outflow.to,
-                   outflow.tx_hash, "", now, TxOutcome{StepState::succeeded, outflow.block.height}},
+                   outflow.tx_hash, "", now, TxOutcome{StepState::succeeded, outflow.block.height},
+                   has_outputs ? std::optional(outflow.position) : std::nullopt},
                   now);
   };
   return change_payout(transaction, config, id, finalize, now);
 }
 
+std::optional<Asset> hot_wallet_asset(const ChainConfig& chain, const Address& contract) {
+  if (const Asset* const asset = find_asset(chain.network.assets, contract)) return *asset;
+  if (!contract.empty()) return std::nullopt;
+  return Asset{.symbol = chain.payouts.value().coin, .decimals = chain.payouts->coin_decimals};
+}
+
 std::vector<Alert> publish_payer_health(store::Transaction& transaction, const ChainConfig& chain,
-                                        const PayerHealth& health, Time now) {
+                                        PayerHealth health, Time now) {
   const std::string network = chain.network.key();
+  if (chain.family().traits().has_outputs)
+    health.balances[{}] =
+        store::total_hot_coins(transaction, network, chain.payouts.value().hot_wallet());
   store::save_hot_balances(transaction, network, health.balances, now);
   const std::vector<store::PayoutBacklog> backlog = store::count_backlog(transaction, network);
   std::vector<Alert> alerts;
   add_shortfall_alerts(chain, health, backlog, alerts);
 
   const std::string stall =
-      health.error.empty() ? find_stall(transaction, network, backlog, now) : health.error;
+      health.error.empty() ? find_stall(transaction, chain, backlog, now) : health.error;
   if (!stall.empty()) alerts.push_back({AlertKind::payouts_stalled, "", stall});
 
   std::string held = describe(store::find_hot_wallet(transaction, network).value().recovery);

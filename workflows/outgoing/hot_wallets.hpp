@@ -18,6 +18,8 @@ struct Explanation {
   std::optional<std::string> note;
   /// Set if the payout was the refund of an order.
   std::optional<OrderId> refunded_order;
+  /// Chooses among the recipients of a transaction that has several.
+  std::optional<Address> to;
 };
 
 /// Returns the payout that the transaction has finalized, if the explanation names one. Throws
@@ -25,6 +27,11 @@ struct Explanation {
 std::optional<Payout> explain_outflow(store::Transaction& transaction, const Config& config,
                                       const ChainConfig& chain, const Explanation& explanation,
                                       Time now);
+
+/// Returns the asset of one of the hot wallet's balances. The hot wallet has a balance of the
+/// native coin even if the chain does not list that coin. Returns none for a token that is no
+/// longer listed.
+std::optional<Asset> hot_wallet_asset(const ChainConfig& chain, const Address& contract);
 
 /// What the payer knows about its own state, beyond what is in the store.
 struct PayerHealth {
@@ -39,6 +46,6 @@ struct PayerHealth {
 /// Stores the balances, and raises and clears the payer's alerts. Returns the alerts that have
 /// changed.
 std::vector<Alert> publish_payer_health(store::Transaction& transaction, const ChainConfig& chain,
-                                        const PayerHealth& health, Time now);
+                                        PayerHealth health, Time now);
 
 }  // namespace depositd

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "config/config.hpp"
 #include "core/outgoing/hot_wallet.hpp"
 #include "keys/payout_signer.hpp"
@@ -17,6 +20,9 @@ struct WorkRequest {
   std::int64_t limit = 0;
   /// If set, the round looks again at the waiting payouts whose numbers are higher than this.
   std::optional<std::int64_t> waiting_after;
+  /// True if the round only sends, and leaves the mined transactions for a later round. This needs
+  /// `mined_count`.
+  bool is_hurried = false;
 };
 
 struct PayoutWork {
@@ -32,6 +38,14 @@ struct PayoutWork {
   /// The unused nonces that hold up later transactions.
   std::vector<std::int64_t> gaps;
   PayoutSpend spend;
+  /// The unsigned payouts whose ids the signer has on record for another payment.
+  std::set<PayoutId> reused_ids;
+
+  /// The fields below are set on a chain that has outputs. `reserved_coins` has the inputs of each
+  /// pending transaction, and `coin_total` includes the coins that are not final yet.
+  Coins spare_coins;
+  std::map<TxHash, Coins> reserved_coins;
+  Amount coin_total;
 };
 
 /// Returns false if a round would have nothing to do.
@@ -60,16 +74,18 @@ struct RoundResult {
   /// The fillers that were loaded, with their new outcomes.
   Attempts fillers;
   std::vector<TxParameters> new_fillers;
+  /// The transactions to sign, on a chain that has outputs. Their payouts are in `updates`.
+  std::vector<TxDraft> drafts;
   /// False if the provider's count of the wallet's transactions needs a witness, and has none.
   bool is_count_trusted = true;
   std::optional<std::int64_t> mined_count;
-  BlockHeight finalized;
-  Time finalized_time;
+  FeeMarket market;
 };
 
 struct RecordedRound {
   /// The stored transactions that should reach the chain, in the order of their nonces.
   Attempts to_send;
+  std::int64_t signed_count = 0;
   /// True if another round should follow at once.
   bool has_progressed = false;
   /// The signer's reason for refusing a filler, if it has refused one.

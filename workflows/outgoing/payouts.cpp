@@ -54,7 +54,10 @@ public:
 
     const std::optional<Amount>& threshold =
         chain.payouts->limits.at(payout.contract).approval_above;
-    payout.needs_approval = threshold && payout.amount > *threshold;
+    // An address without a key may be a program's vault, or a token account that was closed.
+    payout.needs_approval =
+        (threshold && payout.amount > *threshold) ||
+        (chain.family().is_keyless(payout.to) && chain.payouts->allow_to.empty());
     if (payout.needs_approval) payout.status = PayoutStatus::pending_approval;
     payout.sequence = first_sequence + 1;
     payout.created_at = now_;

@@ -26,12 +26,17 @@ void book_fees(store::Transaction& transaction, const ChainConfig& chain, const 
   const std::string network = chain.network.key();
   std::vector<store::Movement> fees;
   for (const SignedTx& sent : attempts) {
-    if (sent.is_from_gas_wallet() || !sent.tx_outcome.fee || !chain.network.watches_native())
+    if (sent.is_from_gas_wallet() || sent.tx_outcome.fee.value_or(Amount()).is_zero() ||
+        !chain.network.watches_native())
       continue;
-    fees.push_back({Holding{sent.from},
-                    store::Bytes{derive_id({"fee", network, sent.tx_hash.bytes()})},
-                    MovementKind::fee, SignedAmount() - SignedAmount(*sent.tx_outcome.fee),
-                    sent.tx_hash, sent.tx_outcome.block.value()});
+    // Several addresses share the fee of a transaction that spends their coins.
+    const std::string id =
+        sent.parameters.first_input.empty()
+            ? derive_id({"fee", network, sent.tx_hash.bytes()})
+            : derive_id({"fee", network, sent.tx_hash.bytes(), sent.from.bytes()});
+    fees.push_back({Holding{sent.from}, store::Bytes{id}, MovementKind::fee,
+                    SignedAmount() - SignedAmount(*sent.tx_outcome.fee), sent.tx_hash,
+                    sent.tx_outcome.block.value()});
   }
   store::book_movements(transaction, network, fees, now);
 }
@@ -62,35 +67,6 @@ void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
   }
   store::book_movements(transaction, network, movements, now);
   store::note_hot_wallet_outflows(transaction, network, from_hot_wallet);
-}
-
-Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
-                         const BlockContents& contents) {
-  if (contents.spends.empty()) return {};
-  std::vector<TxHash> sources;
-  sources.reserve(contents.spends.size());
-  for (const Spend& spend : contents.spends) {
-    sources.push_back(spend.source);
-  }
-  Transfers outputs = store::find_outputs(transaction, chain.network.key(), sources);
-  const auto ours = find_ours(transaction, chain, addresses_of(contents.transfers, &Transfer::to));
-  std::ranges::copy_if(contents.transfers, std::back_inserter(outputs),
-                       [&](const Transfer& one) { return ours.contains(one.to); });
-  std::map<std::pair<TxHash, std::uint32_t>, const Transfer*> by_place;
-  for (const Transfer& output : outputs) {
-    by_place[{output.tx_hash, output.position}] = &output;
-  }
-
-  Transfers spent;
-  for (const Spend& spend : contents.spends) {
-    const auto output = by_place.find({spend.source, spend.output});
-    if (output == by_place.end()) continue;
-    spent.push_back({.block = {spend.block},
-                     .tx_hash = spend.tx_hash,
-                     .from = output->second->to,
-                     .amount = output->second->amount});
-  }
-  return spent;
 }
 
 }  // namespace depositd

@@ -26,11 +26,6 @@ std::map<Address, AddressMode> find_ours(store::Transaction& transaction, const 
 void book_outflows(store::Transaction& transaction, const ChainConfig& chain,
                    const Transfers& transfers, Time now);
 
-/// Finds the deposits that the spends use up, in the store or in `contents`. Returns each as a
-/// transfer from our address.
-Transfers spent_deposits(store::Transaction& transaction, const ChainConfig& chain,
-                         const BlockContents& contents);
-
 /// Books the fees that deposit addresses or the hot wallet have paid for these transactions.
 void book_fees(store::Transaction& transaction, const ChainConfig& chain, const Attempts& attempts,
                Time now);

@@ -32,6 +32,9 @@ JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& s
     const SignedAmount rest = part.booked - part.credited - part.settled;
     if (part.kind == "opening") {
       totals["imported"] += rest;
+    } else if (part.kind == "change") {
+      // The change comes back as an internal deposit, and the two cancel out.
+      totals["internal"] += rest;
     } else if (part.kind == "payout") {
       totals["paid_out"] += SignedAmount() - rest;
     } else if (part.kind == "swept" || part.kind == "fee") {
@@ -48,7 +51,9 @@ JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& s
   return fields.take();
 }
 
-JsonObject gas_json(const store::GasTotals& totals, int decimals) {
+JsonObject gas_json(store::GasTotals totals, const Traits& traits) {
+  const int decimals = traits.native_decimals;
+  if (traits.has_fee_payer) totals.gas_wallet_fees += std::exchange(totals.address_fees, {});
   return Fields()
       .add("sweeps", totals.sweeps)
       .add("top_ups", totals.top_ups.to_string(decimals))
@@ -76,8 +81,7 @@ Json hot_wallet_json(store::Transaction& transaction, const Config& config,
       .add("address", chain.family().format_address(wallet->address))
       .add("payouts", payouts.count)
       .add("payout_fees", payouts.fees.to_string(chain.family().traits().native_decimals))
-      .add("unexplained_outflows",
-           std::ssize(store::find_unexplained_outflows(transaction, network)))
+      .add("unexplained_outflows", store::count_unexplained_outflows(transaction, network))
       .put("totals", std::move(totals))
       .take();
 }
@@ -134,7 +138,7 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
           .put("totals", std::move(totals))
           .put("hot_wallet", hot_wallet)
           .put("gas", gas_json(store::total_gas(transaction, report.network, report.period),
-                               chain.family().traits().native_decimals))
+                               chain.family().traits()))
           .take());
   return report;
 }

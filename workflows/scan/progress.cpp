@@ -19,6 +19,7 @@
 #include "workflows/deposits/attributor.hpp"
 #include "workflows/deposits/read_conflicts.hpp"
 #include "workflows/reconciliation/outflows.hpp"
+#include "workflows/reconciliation/spends.hpp"
 #include "workflows/unit_of_work.hpp"
 
 namespace depositd {
@@ -289,7 +290,7 @@ CommitResult record_findings(store::Transaction& transaction, const Config& conf
   }
   book_outflows(transaction, chain, findings.outflows, now);
   if (findings.audited || findings.looks_back)
-    book_outflows(transaction, chain, spent_deposits(transaction, chain, findings.contents), now);
+    book_spends(transaction, chain, findings.contents, now);
   ScanStep step(transaction, config, chain, chain_record, findings, now);
   CommitResult recorded = step.apply();
   recorded.new_deposits = step.added();
