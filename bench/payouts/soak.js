@@ -1,13 +1,10 @@
-// Pays out while the gateway is killed again and again, and then checks every recipient's balance.
+// Pays out while the gateway is killed again and again, and then checks every payout. It serves every family.
 import assert from 'node:assert/strict'
 import { hash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { formatUnits } from 'viem'
-import { HOT_WALLET, Paying, usdc, withdrawal } from '../../tests/support/paying.js'
 import { stop, until } from '../../tests/support/programs.js'
-import { Run, secondsOf, show, SITE } from './run.js'
+import { secondsOf, show } from './run.js'
 
-const BLOCK_MS = 200
 const MAX_LIFE_MS = 1000
 /** Some requests start this shortly before a kill, so that the kill cuts them off. */
 const LAST_MOMENT_MS = 30
@@ -16,12 +13,6 @@ const LAST_MOMENT_MS = 30
 function seededRandom(seed) {
   let draws = 0
   return () => hash('sha256', `${seed} ${draws++}`, 'buffer').readUInt32BE() / 2 ** 32
-}
-
-/** One payout in ten is in ether, and no two amounts are equal. */
-function nthWithdrawal(number) {
-  const amount = formatUnits(BigInt(10_000 + number), 6)
-  return withdrawal(`w-${number}`, amount, number % 10 === 9 ? 'ETH' : 'USDC')
 }
 
 /** A merchant's ledger, which keeps each request that got no reply, and repeats it later. */
@@ -38,7 +29,7 @@ class Ledger {
   /** Gives the payout, or null if there was no reply. */
   async ask(request) {
     try {
-      return await this.site.ask(request)
+      return await this.site.gateway.call('/v1/payouts', request)
     } catch (error) {
       // `fetch` reports a broken connection as a TypeError. A refusal is a fault, and ends the soak.
       if (!(error instanceof TypeError)) throw error
@@ -74,23 +65,28 @@ function liveOnce(site, ledger, requests, random) {
   ])
 }
 
-async function check(site, requests) {
-  await site.assertPaidOnce(...requests)
-  await site.assertFinalizedOnce(...requests)
-  const tokens = requests.filter((request) => request.asset === 'USDC')
-  const paid = tokens.reduce((total, request) => total + usdc(request.amount), 0n)
-  assert.equal(await site.tokensOf(HOT_WALLET.address), usdc(SITE.tokens) - paid)
-  assert.deepEqual((await site.gateway.call('/v1/hot-wallets/outflows')).items, [])
+/** Checks that each payout has one final event, which is `payout.finalized`, and that there are no others. */
+async function assertFinalizedOnce(gateway, requests) {
+  const found = []
+  for (const type of ['payout.finalized', 'payout.failed', 'payout.canceled']) {
+    const events = await gateway.list(`/v1/events?type=${type}`)
+    found.push(...events.map((event) => `${event.data.merchant_payout_id} ${type}`))
+  }
+  assert.deepEqual(found.sort(), requests.map((request) => `${request.merchant_payout_id} payout.finalized`).sort())
 }
 
-/** The seed fixes the moments of the requests and the kills, but not what the gateway is doing at those moments. */
-export async function soak({ count, kills, seed }) {
+/**
+ * Runs the soak on a site whose chain keeps making blocks. The site has three members:
+ * - `gateway` is a `Gateway` that has been started.
+ * - `minedCount()` gives the number of the hot wallet's transactions that have been mined.
+ * - `assertPaidOnce(...requests)` checks on the chain that each recipient has received its amount exactly once.
+ *
+ * The seed fixes the moments of the requests and the kills, but not what the gateway is doing at those moments.
+ */
+export async function runSoak(site, requests, { kills, seed }) {
+  const count = requests.length
   console.log(`payout soak: ${count} payouts, ${kills} kills, seed ${seed}`)
-  await using run = new Run()
-  const site = await Paying.start(run, SITE)
-  run.mineEvery(site.node, BLOCK_MS)
   const random = seededRandom(seed)
-  const requests = Array.from({ length: count }, (_, number) => nthWithdrawal(number))
   const ledger = new Ledger(site)
 
   let minedAtLastKill
@@ -109,7 +105,9 @@ export async function soak({ count, kills, seed }) {
     await until('the payouts to end', haveEnded, 60 + count / 10)
   })
 
-  await check(site, requests)
+  await site.assertPaidOnce(...requests)
+  await assertFinalizedOnce(site.gateway, requests)
+  assert.deepEqual((await site.gateway.call('/v1/hot-wallets/outflows')).items, [])
   show('payouts that were paid once, with one final event', count)
   show('transactions mined before the last kill', minedAtLastKill)
   show('transactions mined in all', await site.minedCount())
