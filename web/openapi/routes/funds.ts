@@ -5,7 +5,10 @@ import { array, decimal, extend, flag, id, listOf, object, oneOf, optional, some
 
 const balances = extend(listOf(Balance), {
   totals: array(Funds, 'This list holds the unswept funds of each asset at all addresses together.'),
-  gas_wallets: array(GasWallet, 'This list holds the gas wallet of each chain that is set up for sweeps.'),
+  gas_wallets: array(
+    GasWallet,
+    'This list holds the gas wallet of each chain that is set up for sweeps, except Bitcoin.',
+  ),
 })
 
 const sweepRequest = object({
@@ -15,7 +18,7 @@ const sweepRequest = object({
     address: text('Sweep only this address.'),
     min_amount: decimal('Sweep only the balances of at least this amount. You must send `asset` with this field.'),
     contract: text(
-      'This is the contract of a token that your config does not list. Use this field to recover such a token from one address. You must send `address` with this field, and you cannot send `asset` or `min_amount`.',
+      'This is the contract of a token that your config does not list. Use this field to recover such a token from one address. You must send `address` with this field, and you cannot send `asset` or `min_amount`. Bitcoin has no tokens, and refuses this field.',
     ),
     dry_run: flag('If this is true, depositd plans the sweeps and their cost, and sends nothing.'),
   }).properties,

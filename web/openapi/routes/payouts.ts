@@ -24,7 +24,9 @@ const payoutRequest = object({
   chain,
   asset,
   to_address: text('This is the address to pay.'),
-  amount: decimal('This is the amount that the recipient gets. The amount must not be above `payouts.max_amount`.'),
+  amount: decimal(
+    'This is the amount that the recipient gets. The amount must not be above `payouts.max_amount`. On Bitcoin, it must not be below the dust limit of the address.',
+  ),
   user_id: optional(identifier('This is your id for the user who gets the payout.')),
   metadata: optional(metadata),
 })
@@ -72,6 +74,11 @@ const reviewResult = object({
 const explanation = object({
   chain,
   tx_hash: txHash,
+  to_address: optional(
+    text(
+      'Explain only the outflow to this recipient. With `merchant_payout_id`, you must send this field if a Bitcoin transaction has several unexplained outflows.',
+    ),
+  ),
   merchant_payout_id: optional(
     identifier(
       'This is your id for the payout that the transaction paid. depositd finalizes that payout, and first creates the payout if it is unknown. Send either this field or `note`.',

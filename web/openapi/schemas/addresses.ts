@@ -66,7 +66,9 @@ export const Address = object(
     ),
     label: nullable(text('This is your own label for the address. It is null if you have set no label.')),
     derivation_index: nullable(
-      count('This is the index `i` of the path `/0/i` under your xpub. It is null for an imported address.'),
+      count(
+        "This is the index `i` of the path `/0/i` under your xpub, or of `m/44'/501'/i'/0'` on Solana. It is null for an imported address that depositd has not found in your wallet.",
+      ),
     ),
     counts_from_block: nullable(
       count(

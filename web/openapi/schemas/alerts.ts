@@ -28,7 +28,7 @@ export const AlertKind = oneOf('This is the problem that an alert reports.', {
   sweeps_stalled: 'The sweeper keeps failing, or sweeps have been held for too long.',
   hot_wallet_low: 'The hot wallet lacks funds for the waiting payouts, or holds less than a fifth of `payouts.keep`.',
   payouts_stalled:
-    'Sending keeps failing, a transaction has been pending for 30 minutes, or payouts have waited for over an hour.',
+    'Sending keeps failing, a transaction has been pending for 30 minutes, or payouts have waited for over an hour. Both times are longer on Bitcoin, and with a long `replace_after`.',
   payouts_held: 'A recovery after a restore is under way, or some payouts have a `hold`.',
   unexplained_outflow: 'Money has left the hot wallet in a transaction that belongs to no known payout.',
 })

@@ -3,7 +3,8 @@ import { anyObject, array, decimal, describe, id, nullable, object, oneOf, text,
 import { OutgoingTransaction } from './transactions.ts'
 
 export const PayoutStatus = oneOf('This value says how far a payout has come. The last three statuses are final.', {
-  pending_approval: 'The amount is above `approval_above`, so a second API key must approve the payout.',
+  pending_approval:
+    'A second API key must approve the payout, because the amount is above `approval_above`, or because the recipient is a Solana address that can have no private key.',
   queued: 'The payout is waiting for its turn.',
   waiting: 'Something holds the payout back, such as a lack of funds or the daily limit. `reason` names the cause.',
   sending: 'depositd has signed a transaction, so you can no longer cancel the payout.',
@@ -60,10 +61,12 @@ export const Payout = object(
     ),
     tx_hash: nullable(
       text(
-        "This is the hash of the payout's current transaction. The hash can change until the payout is final. It is null if there is no such transaction.",
+        "This is the hash of the payout's current transaction. The hash can change until the payout is final. On Bitcoin, several payouts can have the same hash. It is null if there is no such transaction.",
       ),
     ),
-    fee: decimal("This is the total cost of the payout's final transactions, in the native coin."),
+    fee: decimal(
+      "This is the total cost of the payout's final transactions, in the native coin. On Bitcoin, it is the payout's share of that cost. On Solana, it includes the rent of a new token account for the recipient.",
+    ),
     transactions: array(OutgoingTransaction, 'This list holds the transactions of the payout, oldest first.'),
     timeline: array(
       timelineEntry,
@@ -95,7 +98,9 @@ export const Recovery = oneOf(
 
 const hotBalance = object({
   asset,
-  amount: decimal('This is the amount of the asset that the hot wallet holds.'),
+  amount: decimal(
+    'This is the amount of the asset that the hot wallet holds. On Bitcoin, this is the sum of the coins that depositd has recorded, minus the payouts under way. It includes coins that are not final and cannot be spent yet, and leaves out coins under 1,000 satoshis.',
+  ),
   checked_at: time('This is the time when depositd read the balance.'),
 })
 

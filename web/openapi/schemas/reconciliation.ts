@@ -81,7 +81,9 @@ const gas = object(
   {
     sweeps: count('This is the number of sweeps that became final in the period.'),
     top_ups: decimal('This is the amount that the gas wallet sent to your addresses.'),
-    gas_wallet_fees: decimal('These are the fees that the gas wallet paid for its own transactions.'),
+    gas_wallet_fees: decimal(
+      "These are the fees that the gas wallet paid for its own transactions. On Solana, the gas wallet pays all the sweeps' fees.",
+    ),
     address_fees: decimal('These are the fees that your addresses paid.'),
   },
   'This is the cost of the sweeps in the period, in the native coin.',

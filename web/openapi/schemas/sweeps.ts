@@ -29,7 +29,7 @@ export const Sweep = object(
     ),
     address: text('This is the address that the funds are taken from.'),
     amount: decimal(
-      'This is the amount that the sweep moves. If the sweep was requested with `contract`, the amount is in the smallest unit of the token.',
+      'This is the amount that the sweep moves. On Bitcoin, the fee is already subtracted. If the sweep was requested with `contract`, the amount is in the smallest unit of the token.',
     ),
     amount_raw: amountRaw,
     fee: decimal("This is the total cost of the sweep's final transactions, in the native coin."),
@@ -75,5 +75,5 @@ export const GasWallet = object(
     ),
     treasury: text('This is the address that sweeps on this chain send the funds to.'),
   },
-  'A gas wallet pays the fees of the sweeps on one chain.',
+  'A gas wallet pays the fees of the sweeps on one chain. Bitcoin has no gas wallet.',
 )

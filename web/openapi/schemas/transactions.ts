@@ -7,7 +7,7 @@ export const StepKind = oneOf('This value says what an outgoing transaction does
   transfer: 'The transaction moves the money of a sweep or a payout.',
   reclaim: 'The transaction takes the lent energy back.',
   filler:
-    'The transaction sends nothing from the hot wallet to itself. It uses up a nonce, so that no other transaction with that nonce can be mined.',
+    'The transaction pays nobody. It uses up a nonce or some coins of the hot wallet, so that no other transaction with that nonce or those coins can be mined.',
 })
 
 export const StepStatus = oneOf('This value says how far an outgoing transaction has come.', {
@@ -29,12 +29,19 @@ export const OutgoingTransaction = object(
     amount: decimal(
       'This is the amount of the asset that is swept or paid out if `kind` is `transfer`. For every other kind, the amount is in the native coin.',
     ),
-    max_fee: decimal('This is the most that the transaction can cost, in the native coin.'),
-    fee: nullable(
-      decimal('This value says what the transaction cost, in the native coin. It is null until the cost is known.'),
+    max_fee: decimal(
+      'This is the most that the transaction can cost, in the native coin. If the transaction is shared, this is the part of this sweep or payout.',
     ),
-    nonce: nullable(
-      count("This is the sender's nonce on an EVM chain. It is null if the transaction has no nonce, as on TRON."),
+    fee: nullable(
+      decimal(
+        'This value says what the transaction cost, in the native coin. If the transaction is shared, this is the part of this sweep or payout. It is null until the cost is known.',
+      ),
+    ),
+    nonce: nullable(count("This is the sender's nonce on an EVM chain. It is null on other chains.")),
+    output_index: nullable(
+      count(
+        'On Bitcoin, this is the position of the output that pays `to_address`, counted from 0. It is null on other chains, and if the transaction is not signed.',
+      ),
     ),
     block_number: nullable(
       count(
@@ -46,5 +53,5 @@ export const OutgoingTransaction = object(
       time('This is the time when depositd signed the transaction. It is null if the transaction is not signed.'),
     ),
   },
-  'This is one transaction that depositd sends for a sweep or a payout.',
+  'This is one transaction that depositd sends for a sweep or a payout. On Bitcoin, several sweeps or several payouts can share a transaction and its fee. On Solana, several sweeps can share a transaction, and the first of them shows the whole fee.',
 )
