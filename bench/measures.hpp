@@ -60,6 +60,9 @@ void measure_lists(const Options& options, Table& table);
 /// Times the operator's commands at two sizes, one ten times the other.
 void measure_commands(const Options& options, Table& table);
 
+/// Times the planning of a Bitcoin sweep at two sizes, one ten times the other.
+void measure_coins(const Options& options, Table& table);
+
 /// Makes deposits and reorgs, and kills the gateway at random moments. Every fourth time,
 /// PostgreSQL is killed too.
 void run_soak(const Options& options, Table& table);

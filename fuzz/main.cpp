@@ -23,7 +23,9 @@ Target target_named(const std::string& name) {
   if (name == "addresses") return addresses();
   if (name == "amounts") return amounts();
   if (name == "requests") return requests();
-  return replies(sample_config().chain(name));
+  if (name == "transactions") return transactions();
+  // A name such as "tron-sender" chooses that chain's sender.
+  return replies(sample_config().chain(name.substr(0, name.find('-'))), name.ends_with("-sender"));
 }
 
 /// scripts/fuzz sets the variables that name the target and the folder for its seeds.

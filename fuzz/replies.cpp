@@ -25,7 +25,8 @@ const std::string raw_block = std::format(
 /// A node that answers correctly, except that one call gets the fuzzer's input as its reply.
 class ScriptedNode final : public Rpc {
 public:
-  explicit ScriptedNode(const ChainConfig& config) : network_(config.network) {
+  ScriptedNode(const ChainConfig& config, bool reads_for_sending)
+      : network_(config.network), reads_for_sending_(reads_for_sending) {
     for (const Asset& asset : network_.assets) {
       for (int kind = 0; kind < 3; ++kind) {
         paid_ = chain_.pay({.to = user_,
@@ -51,7 +52,7 @@ public:
     honest_.clear();
     const std::unique_ptr<BlockReader> reader = network_.family->open_block_reader(network_, *this);
     try {
-      read_all(*reader).get();
+      (reads_for_sending_ ? send_all() : read_all(*reader)).get();
     } catch (const ProviderError&) {
       // ProviderError is the only exception that a reader may throw.
     }
@@ -115,7 +116,36 @@ private:
     co_await reader.complete(std::move(transfers));
   }
 
+  /// Prices a sweep and a payout, and follows a transaction that is mined.
+  Task<> send_all() {
+    const std::unique_ptr<Sender> sender = network_.family->open_sender(network_, rules_, *this);
+    const FeeMarket market = co_await sender->fee_market();
+    SignedTx sent{{.parameters = {.nonce = 0, .anchor = {first_ - 1}}},
+                  user_,
+                  user_,
+                  paid_.tx_hash,
+                  paid_.bytes};
+    // A false head would only make the search long.
+    if (market.head.id.height < first_ + 100) co_await sender->prove(market, sent);
+
+    Sweep sweep{Holding{user_, network_.assets[0].contract}};
+    sweep.funds = Amount(1'000'000);
+    sweep.destination = sandbox::sample_address(network_, 2);
+    sweep.coins = {{paid_.tx_hash, 0, {}, user_, paid_.amount}};
+    const std::vector<Sweep*> sweeps = {&sweep};
+    const SweepTargets targets{sweep.destination};
+    if (sender->sweep_batcher() != nullptr)
+      co_await sender->sweep_batcher()->draft_sweeps(market, sweeps, targets);
+    const ExactPayment payment{sweep, sweep.destination, Amount(1)};
+    if (sender->coin_spender() == nullptr) co_await sender->quote_payment(market, payment, nullptr);
+    co_await sender->send(sent);
+  }
+
   Network network_;
+  bool reads_for_sending_;
+  FeeRules rules_{.gas_wallet = sandbox::sample_address(network_, 3),
+                  .max_fee = Amount(1'000'000'000),
+                  .max_price = 1000};
   abi::EventSignature watched_ =
       abi::EventSignature::parse("Transfer(address indexed, address indexed, uint256)");
   sandbox::Chain chain_{sandbox::settings_for(network_, {})};
@@ -133,8 +163,8 @@ private:
 
 }  // namespace
 
-Target replies(const ChainConfig& chain) {
-  const auto node = std::make_shared<ScriptedNode>(chain);
+Target replies(const ChainConfig& chain, bool reads_for_sending) {
+  const auto node = std::make_shared<ScriptedNode>(chain, reads_for_sending);
   // The first byte chooses which call gets the rest of the input as its reply, and whether the node
   // refuses some methods.
   Target target{[node](std::string_view input) {

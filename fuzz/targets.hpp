@@ -22,8 +22,9 @@ struct Target {
 Target addresses();
 Target amounts();
 Target requests();
-/// Fuzzes a family's block reader. The input replaces one reply of a simulated node.
-Target replies(const ChainConfig& chain);
+Target transactions();
+/// Fuzzes a family's block reader or its sender. The input replaces one reply of a simulated node.
+Target replies(const ChainConfig& chain, bool reads_for_sending);
 
 /// One chain of each family, named by its preset.
 const Config& sample_config();

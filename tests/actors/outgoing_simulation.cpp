@@ -1,10 +1,14 @@
 #include <random>
 
+#include "chains/bitcoin/signing.hpp"
 #include "codec/hash.hpp"
 #include "core/outgoing/payout_state_machine.hpp"
 #include "core/refusal.hpp"
 #include "events/payout.hpp"
+#include "events/sweep.hpp"
 #include "sandbox/api_client.hpp"
+#include "sandbox/bitcoin_pool.hpp"
+#include "sandbox/rpc_node.hpp"
 #include "sandbox/simulated.hpp"
 #include "tests/support/paying.hpp"
 #include "tests/support/seeds.hpp"
@@ -12,20 +16,22 @@
 namespace depositd::test {
 namespace {
 
-const Address simulated_treasury = address(9999);
-
 World::Setup outgoing_setup(unsigned seed) {
-  const std::string chain = std::array{"polygon", "tron", "ethereum", "tron"}.at(seed % 4);
-  const std::string treasury =
-      network_of(chain, R"(["USDT"])").family->format_address(simulated_treasury);
-  World::Setup setup = Paying::setup_on(chain,
-                                        std::format(R"(payouts.keep.USDT = "10020"
-payouts.max_gas_price = "5000"
+  const std::string chain =
+      std::array{"polygon", "tron", "bitcoin", "solana", "ethereum"}.at(seed % 5);
+  const bool is_bitcoin = chain == "bitcoin";
+  const Network network = network_of(chain, is_bitcoin ? R"(["BTC"])" : R"(["USDT"])");
+  const std::string settings =
+      std::format(R"(payouts.keep.{0} = "{1}"
+payouts.{2} = "5000"
 payouts.max_fee = "30"
 payouts.daily_fees = "900"
-sweep = {{ to = "{}", auto = true, min_amount.USDT = "10", replace_after = "2s" }})",
-                                                    treasury),
-                                        static_cast<int>(1 + seed / 4 % 3));
+sweep = {{ to = "{3}", auto = true, min_amount.{0} = "10" {4} }})",
+                  network.assets[0].symbol, is_bitcoin ? "12230" : "11120",
+                  is_bitcoin ? "max_fee_rate" : "max_gas_price",
+                  network.family->format_address(sandbox::sample_address(network, 9999)),
+                  chain == "solana" ? "" : R"(, replace_after = "2s")");
+  World::Setup setup = Paying::setup_on(chain, settings, static_cast<int>(1 + seed / 5 % 3));
   setup.has_views = true;
 
   setup.poll_every = 250ms;
@@ -52,7 +58,7 @@ public:
             disturb(faults_[i], request, response);
           });
     }
-    pay(config().chains[0].sweep->gas_wallet, "1000", coin());
+    if (!has_outputs()) pay(config().chains[0].sweep->gas_wallet, "1000", coin());
   }
 
   void play() {
@@ -88,6 +94,7 @@ private:
 
   unsigned pick(std::size_t count) { return random_() % count; }
   bool has_nonces() const { return config().chains[0].family().name() == "evm"; }
+  bool has_outputs() const { return config().chains[0].family().traits().has_outputs; }
 
   void advance(Duration time) {
     for (unsigned i = 0; i < faults_.size(); ++i) {
@@ -102,8 +109,8 @@ private:
   void act_as_ledger() {
     if (pick(2) == 0) {
       const std::string id = std::to_string(ledger_.size());
-      const Withdrawal& added = ledger_[id] = {address(100 + static_cast<int>(ledger_.size())),
-                                               pick(3) == 0 ? coin() : "USDT"};
+      const Withdrawal& added = ledger_[id] = {recipient(100 + static_cast<int>(ledger_.size())),
+                                               pick(3) == 0 ? coin() : ""};
       ask(id, added.recipient, "5", added.asset);
     }
     if (ledger_.empty() || pick(4) != 0) return;
@@ -125,7 +132,7 @@ private:
         if (pick(2) == 0 || !dropped.nonce) chain().pay(dropped);
       }
     }
-    if (pick(8) == 0) pay(address_of(std::to_string(pick(2))), "30");
+    if (pick(5) == 0) pay(address_of(std::to_string(pick(2))), "30");
     if (!broadcasts_.empty() && pick(3) == 0)
       true_node_->answer(broadcasts_[pick(broadcasts_.size())]);
     if (pick(6) == 0) {
@@ -136,6 +143,9 @@ private:
     if (has_nonces() && pick(6) == 0)
       chain().set_base_fee(pick(2) * std::int64_t{100'000'000'000} * (1 + pick(4)));
     if (has_nonces() && pick(16) == 0) send_from_another_tool();
+    if (has_outputs() && pick(6) == 0)
+      chain().set_base_fee(std::int64_t{20} * pick(2) * (1 + pick(4)));
+    if (has_outputs() && pick(10) == 0) spend_from_another_tool();
     chain().mine(pick(10) == 0 ? 70 : pick(4));
   }
 
@@ -150,6 +160,26 @@ private:
     chain().pay(rival);
   }
 
+  /// Spends an input of one of the hot wallet's pending transactions.
+  void spend_from_another_tool() {
+    const sandbox::BitcoinPool pool(chain());
+    for (const sandbox::Payment& pending : chain().mempool()) {
+      if (pending.from != hot_wallet()) continue;
+      const bitcoin::Transaction::Input input =
+          bitcoin::read_raw_transaction(pending.bytes).inputs.back();
+      const Amount held = pool.find_output(input.source, input.output).value().amount;
+      const std::string rival = bitcoin::encode_unsigned(
+          {{input.source, input.output}},
+          {{units("1"), sample(1)}, {held.saturating_sub(units("2")), hot_wallet()}});
+      try {
+        pool.broadcast(rival);
+      } catch (const sandbox::RpcFailure&) {
+        // The input is spent already.
+      }
+      return;
+    }
+  }
+
   void change_faults() {
     const unsigned provider = pick(faults_.size());
     faults_[provider] = {pick(3) == 0 ? pick(12) : 0, pick(4) == 0 ? 10 + 90 * pick(2) : 0,
@@ -160,22 +190,23 @@ private:
 
   void disturb(const Faults& faults, const net::Request& request, net::Response& response) {
     const net::Response broken{502, {}, "Bad Gateway"};
-    if (request.body.contains("eth_sendRawTransaction") ||
-        request.target.contains("broadcasthex")) {
+    if (contains_any(request.target + request.body, {"eth_sendRawTransaction", "broadcasthex",
+                                                     "sendrawtransaction", "sendTransaction"})) {
       broadcasts_.push_back(request);
       const unsigned roll = pick(100) < faults.bad_broadcasts ? pick(3) : 3;
       // With a roll of 0, the provider accepts the transaction and never passes it on.
       if (roll > 0) response = true_node_->answer(request);
       if (roll == 1) response = broken;
       if (roll == 2)
-        response.body = has_nonces()
+        response.body = !request.target.contains("broadcasthex")
                             ? R"({"error":{"code":-32000,"message":"transaction underpriced"}})"
                             : R"({"code":"TRANSACTION_EXPIRATION_ERROR"})";
     }
     if (pick(100) < faults.failures) response = broken;
     // One of the nodes behind the provider's URL has no index of transactions.
     if (faults.lag % 2 == 0) return;
-    if (request.body.contains("eth_getTransactionReceipt")) response.body = R"({"result":null})";
+    if (contains_any(request.body, {"eth_getTransactionReceipt", R"("getTransaction")"}))
+      response.body = R"({"result":null})";
     if (request.target.contains("gettransactioninfobyid")) response.body = "{}";
   }
 
@@ -216,7 +247,8 @@ private:
     for (const Transfer& outflow : unexplained()) {
       const auto match = std::ranges::find(
           ledger_, outflow.to, [](const auto& entry) { return entry.second.recipient; });
-      explain(outflow.tx_hash, match == ledger_.end() ? std::nullopt : std::optional(match->first));
+      explain(outflow.tx_hash, match == ledger_.end() ? std::nullopt : std::optional(match->first),
+              outflow.to);
     }
     if (stage != Recovery::none) return;
     for (const auto& [id, withdrawal] : ledger_) {
@@ -241,11 +273,15 @@ private:
     }
   }
 
-  /// Returns a withdrawal that has not ended, as the store shows it, or empty text.
+  /// Returns a withdrawal or a sweep that has not ended, as the store shows it, or empty text.
   std::string unfinished() {
     for (const auto& [id, withdrawal] : ledger_) {
       if (!withdrawal.is_paid && !withdrawal.is_released)
         return boost::json::serialize(payout_json(payout(id)));
+    }
+    // A sweep follows one provider, so a liar can hold it up.
+    for (const Sweep& sweep : liar_ ? std::vector<Sweep>() : sweeps()) {
+      if (!sweep.ended_at) return boost::json::serialize(sweep_json(sweep));
     }
     return "";
   }
@@ -277,14 +313,25 @@ private:
     chain().mine();
     check_safety();
     check_sweeps();
+    if (!liar_) check_books();
+  }
+
+  void check_books() {
+    chain().finalize();
+    advance(3s);
+    const Json report = reconcile([&] {
+      chain().mine();
+      advance(0ms);
+    });
+    REQUIRE(report.at("mismatches") == JsonArray());
   }
 
   void check_sweeps() {
     const std::array users = {address_of("0"), address_of("1")};
     for (const auto& block : chain().blocks_with_payments()) {
       for (const sandbox::Payment& paid : block->payments) {
-        if (std::ranges::contains(users, paid.from))
-          REQUIRE((paid.to == simulated_treasury || paid.to == hot_wallet()));
+        if (std::ranges::contains(users, paid.from) && !paid.amount.is_zero())
+          REQUIRE((paid.to == sample(9999) || paid.to == hot_wallet()));
       }
     }
   }
@@ -306,7 +353,7 @@ private:
 
 TEST_CASE("no recipient is paid twice, and no paid payout fails, through random faults",
           "[simulation][outgoing]") {
-  const unsigned seed = GENERATE(from_range(seeds(36)));
+  const unsigned seed = GENERATE(from_range(seeds(30)));
   CAPTURE(seed);
   OutgoingSimulation(seed).play();
 }

@@ -9,13 +9,6 @@ namespace {
 
 constexpr std::int64_t gwei = 1'000'000'000;
 
-/// Removes the pending transactions, as a node does that accepts them and never passes them on.
-void lose_mempool(World& world) {
-  for (const sandbox::Payment& pending : world.chain().mempool()) {
-    world.chain().drop(pending.tx_hash);
-  }
-}
-
 std::vector<std::string> alert_messages(World& world) {
   Texts messages;
   for (const Json& alert : world.events("alert.raised")) {
@@ -126,7 +119,7 @@ TEST_CASE_METHOD(Paying, "a payout is signed afresh only when the rival for its 
   }
   ask("a", address(1), "25");
   run();
-  lose_mempool(*this);
+  lose_mempool();
   sandbox::Payment rival = payment(address(2), "7");
   rival.from = hot_wallet();
   rival.nonce = 0;
@@ -177,7 +170,7 @@ TEST_CASE("an expired transaction on TRON is followed by a fresh transaction") {
     world.ask(std::to_string(number), address(number), "50");
   }
   world.run();
-  lose_mempool(world);
+  world.lose_mempool();
   world.chain().mine(70);
   CHECK(world.pass_until_ended("9") == "finalized");
   CHECK(world.payout("9").attempts.size() == 2);
@@ -198,7 +191,7 @@ TEST_CASE_METHOD(Paying,
   ask("a", address(1), "25");
   run();
   sandbox::Payment taxed = chain().mempool().at(0);
-  lose_mempool(*this);
+  lose_mempool();
   taxed.amount = units("24");
   chain().pay(taxed);
   pass(40);
@@ -245,7 +238,7 @@ TEST_CASE("after a restore, nothing is sent or canceled until the hot wallet is 
   world.ask("unmined", address(4), "4");
   world.run();
   sandbox::Payment hidden = world.chain().mempool().at(0);
-  lose_mempool(world);
+  world.lose_mempool();
   world.stop();
   world.lose_signing_record();
   world.restore();
