@@ -188,7 +188,8 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   if (root["keystore"]) config.keystore = folder / root["keystore"]["path"].text();
   for (ChainConfig& chain : config.chains) {
     // If the gas wallet's address were unknown, each top-up would be credited as a deposit.
-    if (chain.sweep && chain.sweep->gas_wallet.empty() && !config.keystore)
+    if (chain.sweep && chain.family().traits().has_gas_wallet() &&
+        chain.sweep->gas_wallet.empty() && !config.keystore)
       root["chains"].fail(std::format(
           "{}.sweep needs [keystore], or for a sweeper elsewhere its gas_wallet", chain.name));
   }
