@@ -120,8 +120,6 @@ class MessageReader {
 public:
   explicit MessageReader(std::string_view bytes) : rest_(bytes) {}
 
-  
-
   std::string_view take(std::size_t size) {
     if (size > rest_.size()) throw unavailable("a signed transaction is cut short");
     return std::exchange(rest_, rest_.substr(size)).substr(0, size);
@@ -167,7 +165,7 @@ SignedMessage read_signed_message(std::string_view bytes) {
   for (std::size_t left = reader.count(); left > 0; --left) {
     message.signatures.emplace_back(reader.take(signature_size));
   }
-  
+
   const std::size_t signer_count = reader.count();
   reader.take(2);
   std::vector<Address> accounts(reader.count());

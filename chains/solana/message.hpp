@@ -28,7 +28,6 @@ RawTx sign_transaction(const TxDraft& draft, const SigningKeys& keys);
 
 struct SignedMessage : Message {
   std::vector<std::string> signatures;
-  
 };
 
 /// Throws ProviderError.

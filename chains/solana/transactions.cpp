@@ -7,6 +7,8 @@
 namespace depositd::solana {
 namespace {
 
+constexpr std::string_view wrapped_sol_mint = "So11111111111111111111111111111111111111112";
+
 void read_texts(json::Value list, std::vector<std::string_view>& texts) {
   for (json::Value text : list.get_array()) {
     texts.push_back(json::raw_text(text));
@@ -71,10 +73,12 @@ void TransactionReader::read_tokens(json::Value list, std::vector<TokenBalance>&
     TokenBalance balance{std::numeric_limits<std::size_t>::max(), mints_.size()};
     json::for_each_field(entry, [&](auto key, json::Value value) {
       if (key == "accountIndex") balance.account = value.get_uint64();
-      if (key == "mint")
-        balance.mint = std::ranges::find(mints_, json::raw_text(value),
-                                         [](auto& mint) { return std::string_view(mint.first); }) -
-                       mints_.begin();
+      if (key == "mint") {
+        const std::string_view name = json::raw_text(value);
+        const auto name_of = [](const auto& mint) { return std::string_view(mint.first); };
+        balance.mint = std::ranges::find(mints_, name, name_of) - mints_.begin();
+        balance.is_wrapped_sol = name == wrapped_sol_mint;
+      }
       if (key == "owner") balance.owner = json::raw_text(value);
       if (key == "uiTokenAmount") balance.units = units_of(value);
     });
@@ -107,17 +111,19 @@ void TransactionReader::finish(Transfers& transfers) {
 }
 
 void TransactionReader::count_rent_as_fee() {
-  // More than this is not rent, but wrapped SOL or a payment in disguise.
+  // More than this is not rent, but a payment in disguise.
   constexpr std::uint64_t max_rent = 10'000'000;
   for (const TokenBalance& token : tokens_after_) {
     std::uint64_t& balance = after_[token.account];
-    const Change rent = Change{balance} - before_[token.account];
+    // An account of wrapped SOL holds its tokens as lamports, on top of its rent.
+    const Change rent =
+        Change{balance} - before_[token.account] - (token.is_wrapped_sol ? token.units : 0);
     const Change paid = Change{before_[0]} - after_[0] - fee_;
     if (rent <= 0 || rent > max_rent || rent > paid || token.account == 0 ||
         std::ranges::contains(tokens_before_, token.account, &TokenBalance::account))
       continue;
     fee_ += static_cast<std::uint64_t>(rent);
-    balance = before_[token.account];
+    balance -= static_cast<std::uint64_t>(rent);
   }
 }
 

@@ -46,6 +46,7 @@ private:
     std::size_t mint = 0;
     std::string_view owner;
     std::uint64_t units = 0;
+    bool is_wrapped_sol = false;
   };
 
   /// The net change of each wallet's balance.
