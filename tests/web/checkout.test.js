@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict'
 import { after, before, describe, test } from 'node:test'
 import jsQR from 'jsqr'
-import { chromium } from 'playwright-core'
 import { startSandbox } from '../support/programs.js'
+import { launchBrowser } from './browser.js'
 
 const PHONE = { width: 360, height: 740 }
 const DESKTOP = { width: 1280, height: 800 }
@@ -16,7 +16,7 @@ describe('the checkout page', { concurrency: 3, timeout: 180_000 }, () => {
 
   before(async () => {
     ;({ child: sandbox, url: api, key } = await startSandbox())
-    browser = await chromium.launch({ executablePath: '/usr/bin/chromium' })
+    browser = await launchBrowser()
   })
 
   after(async () => {

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { after, before, describe, test } from 'node:test'
 import Papa from 'papaparse'
-import { chromium } from 'playwright-core'
 import { Client, startReceiver, startSandbox, stop, until } from '../support/programs.js'
+import { launchBrowser, openPage } from './browser.js'
 
 const SECTIONS = [
   '',
@@ -25,12 +25,29 @@ const SECTIONS = [
   'sandbox',
 ]
 
+const BATCHING_CHAINS = [
+  {
+    chain: 'bitcoin',
+    asset: 'BTC',
+    amount: '0.025',
+    to_address: 'bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu',
+    note: 'its part of the fee',
+  },
+  {
+    chain: 'solana',
+    asset: 'USDC',
+    amount: '31.5',
+    to_address: 'HAgk14JpMQLgt6rVgv7cBQFJWFto5Dqxi472uT3DKpqk',
+    note: 'include rent',
+  },
+]
+
 describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
   let sandbox, browser
 
   before(async () => {
     sandbox = await startSandbox()
-    browser = await chromium.launch({ executablePath: '/usr/bin/chromium' })
+    browser = await launchBrowser()
   })
 
   after(async () => {
@@ -38,21 +55,9 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     await stop(sandbox.child)
   })
 
-  /** The test fails on a script error, a breach of the content security policy, or a request to elsewhere. */
   async function open(t, { link = sandbox.link, ...options } = {}) {
-    const page = await (await browser.newContext({ locale: 'en-US', ...options })).newPage()
-    const faults = []
+    const page = await openPage(t, browser, link, options)
     page.setDefaultTimeout(60_000)
-    page.on('pageerror', (error) => faults.push(error.message))
-    page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()))
-    page.on('request', (request) => request.url().includes(sandbox.url) || faults.push(request.url()))
-    t.after(() =>
-      page
-        .context()
-        .close()
-        .then(() => assert.deepEqual(faults, [])),
-    )
-    await page.goto(link)
 
     const see = (text) => page.locator('main').getByText(text).first().waitFor()
     const visit = (name) => page.locator('nav').getByRole('link', { name, exact: true }).click()
@@ -240,6 +245,27 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     await row('Finalized').waitFor()
   })
 
+  for (const { chain, asset, amount, to_address, note } of BATCHING_CHAINS) {
+    test(`a sweep and a payout on ${chain} become final, and their pages explain the fee`, async (t) => {
+      const { address } = await pay(`frank-${chain}`, amount, chain, asset)
+      const { page, see, visit, act, row } = await open(t)
+      await visit('Balances')
+      await see(address)
+      await act('Start a sweep', { chain, address })
+      await row('Finalized').click()
+      await row('Succeeded').waitFor()
+      await see(note)
+
+      await sandbox.call('/v1/payouts', { merchant_payout_id: `on-${chain}`, chain, asset, amount, to_address })
+      await visit('Payouts')
+      await see((await sandbox.call('/v1/hot-wallets')).items.find((wallet) => wallet.chain === chain).address)
+      await row(`on-${chain}`).click()
+      await page.locator('h1', { hasText: 'Finalized' }).waitFor()
+      assert.equal(/output \d/.test(await row('Succeeded').innerText()), chain === 'bitcoin')
+      await see(note)
+    })
+  }
+
   test('a second key approves one large payout, and cancels another', async (t) => {
     const { key } = await sandbox.call('/v1/api-keys', { name: 'ledger', scope: 'payouts' })
     const ledger = new Client(sandbox.url, key)
@@ -329,7 +355,7 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     const id = { merchant_payout_id: 'forgotten' }
     await expectPost(
       '/v1/hot-wallets/outflows/explain',
-      { chain: 'polygon', tx_hash: outflow.tx_hash, ...id },
+      { chain: 'polygon', tx_hash: outflow.tx_hash, to_address: outflow.to_address, ...id },
       'Explain',
       id,
     )

@@ -1,15 +1,15 @@
 // The API reference in Chromium, against the sandbox. SCREENSHOTS names a folder to save screenshots in.
 import assert from 'node:assert/strict'
 import { after, before, describe, test } from 'node:test'
-import { chromium } from 'playwright-core'
 import { startSandbox, stop } from '../support/programs.js'
+import { launchBrowser, openPage } from './browser.js'
 
 describe('the API reference', { timeout: 180_000 }, () => {
   let sandbox, browser
 
   before(async () => {
     sandbox = await startSandbox()
-    browser = await chromium.launch({ executablePath: '/usr/bin/chromium' })
+    browser = await launchBrowser()
   })
 
   after(async () => {
@@ -17,22 +17,7 @@ describe('the API reference', { timeout: 180_000 }, () => {
     await stop(sandbox.child)
   })
 
-  /** The test fails on a script error, a breach of the content security policy, or a request to elsewhere. */
-  async function open(t, url, options) {
-    const context = await browser.newContext({ locale: 'en-US', ...options })
-    const faults = []
-    context.on('weberror', (error) => faults.push(error.error().message))
-    context.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()))
-    context.on('request', (request) => request.url().startsWith(sandbox.url) || faults.push(request.url()))
-    t.after(async () => {
-      await context.close()
-      assert.deepEqual(faults, [])
-    })
-    const page = await context.newPage()
-    await page.goto(url)
-    return page
-  }
-
+  const open = (t, url, options) => openPage(t, browser, url, options)
   const shoot = (page, name) =>
     process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` })
   const isAtTop = (locator) => locator.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 50)

@@ -96,6 +96,11 @@ export const chinese = {
   'Failed sweeps': '归集失败次数',
   Fee: '手续费',
   'Fees and gas are in the native coin.': '手续费以原生币计。',
+  'Fees are in the native coin. If a transaction is shared, each sweep or payout shows its part of the fee.':
+    '手续费以原生币计。多笔归集或出款共用一笔交易时，每笔只显示自己分摊的手续费。',
+  'Fees are in the native coin, and include rent. If sweeps share a transaction, one shows the whole fee.':
+    '手续费以原生币计，含账户租金。多笔归集共用一笔交易时，全部手续费记在其中一笔上。',
+  'output {}': '输出 #{}',
   File: '文件',
   Final: '最终确认区块',
   'Final funds go to the treasury that the config names.': '已最终确认的资金将转入配置文件指定的归集地址。',
@@ -167,7 +172,7 @@ export const chinese = {
   'Next attempt': '下次尝试',
   'No address has reached the minimum, or each has a sweep under way.': '没有地址达到最小金额，或都已在归集中。',
   'No address holds final funds.': '没有地址持有已最终确认的资金。',
-  'No chain is set up for sweeps.': '没有链配置了归集。',
+  'No chain uses a gas wallet.': '没有链使用手续费钱包。',
   'No deliveries in this period.': '这段时间没有回调。',
   'No deposit has come yet.': '还没有充值。',
   'No deposit has this hash. This is what the chains say:': '没有对应此哈希的充值。以下是各条链的查询结果：',

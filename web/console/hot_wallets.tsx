@@ -61,9 +61,9 @@ const explanationFields: Field[] = [
 ]
 
 function Explain({ outflow }: { outflow: Api['Outflow'] }): JSX.Element {
-  const { chain, tx_hash } = outflow
+  const { chain, tx_hash, to_address } = outflow
   async function explain(values: Values): Promise<void> {
-    await post('/v1/hot-wallets/outflows/explain', { chain, tx_hash, ...values })
+    await post('/v1/hot-wallets/outflows/explain', { chain, tx_hash, to_address, ...values })
   }
   return (
     <Action
@@ -76,7 +76,7 @@ function Explain({ outflow }: { outflow: Api['Outflow'] }): JSX.Element {
           rows={[
             ['Amount', <OutflowAmount {...outflow} />],
             ['Chain', chain],
-            ['Recipient', <code>{outflow.to_address}</code>],
+            ['Recipient', <code>{to_address}</code>],
             ['Transaction', <code>{tx_hash}</code>],
           ]}
         />

@@ -1,11 +1,18 @@
 import type { JSX } from 'preact'
 import type { Api } from './api'
-import { t, word } from './language'
+import { t, type Text, word } from './language'
 import { Card, type Column, Table } from './layout'
+import { useSite } from './state'
 import { Badge, Explorer, Money, Short } from './values'
+
+const feeNotes: Record<string, Text | undefined> = {
+  bitcoin: 'Fees are in the native coin. If a transaction is shared, each sweep or payout shows its part of the fee.',
+  solana: 'Fees are in the native coin, and include rent. If sweeps share a transaction, one shows the whole fee.',
+}
 
 /** Shows the transactions of a sweep or a payout. */
 export function Transactions({ chain, asset, transactions }: Api['Sweep'] | Api['Payout']): JSX.Element {
+  const family = useSite().chains.find((one) => one.chain === chain)?.family ?? ''
   const columns: Column<Api['OutgoingTransaction']>[] = [
     ['Step', (step) => word(step.kind)],
     [
@@ -24,13 +31,14 @@ export function Transactions({ chain, asset, transactions }: Api['Sweep'] | Api[
       'Transaction',
       (step) => (
         <>
-          <Short text={step.tx_hash} /> <Explorer chain={chain} hash={step.tx_hash} />
+          <Short text={step.tx_hash} /> {step.output_index !== null && t('output {}', step.output_index)}{' '}
+          <Explorer chain={chain} hash={step.tx_hash} />
         </>
       ),
     ],
   ]
   return (
-    <Card title={t('Transactions')} actions={t('Fees and gas are in the native coin.')}>
+    <Card title={t('Transactions')} actions={t(feeNotes[family] ?? 'Fees and gas are in the native coin.')}>
       <Table items={transactions} columns={columns} />
     </Card>
   )

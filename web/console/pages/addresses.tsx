@@ -129,7 +129,7 @@ export function AddressPage({ id }: { id: string }): JSX.Element {
             actions={
               <>
                 {(address.mode === 'permanent' ||
-                  (address.derivation_index !== null && address.allocations.length === 0)) &&
+                  (address.counts_from_block === null && address.allocations.length === 0)) &&
                   correctUser}
                 {address.status !== 'retired' && retire}
               </>

@@ -48,7 +48,7 @@ export function FundCards(): JSX.Element {
             />
           </Card>
           <Card title={t('Gas wallets')}>
-            <Table items={gas_wallets} columns={gasColumns} empty="No chain is set up for sweeps." />
+            <Table items={gas_wallets} columns={gasColumns} empty="No chain uses a gas wallet." />
           </Card>
         </div>
       )}
