@@ -10,7 +10,15 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { test } from 'node:test'
 import { ENV, startReceiver, until } from '../support/programs.js'
-import { copyOf, newFolder, newKeyPair, startAnvilGateway, startFilledSandbox, sweeperOf } from './installations.js'
+import {
+  copyOf,
+  newFolder,
+  newKeyPair,
+  startAnvilGateway,
+  startBitcoinGateway,
+  startFilledSandbox,
+  sweeperOf,
+} from './installations.js'
 import { commandsOf, readPages } from './markdown.js'
 
 const PHRASE = `${'abandon '.repeat(11)}about`
@@ -30,6 +38,7 @@ const PLACEHOLDERS = [
   [/http:\/\/127\.0\.0\.1:9000[^\s"']*/g, () => receiver.url],
   [/(http:\/\/)?(localhost|127\.0\.0\.1):8420/g, (place) => place.api.url],
   [/(?<=depositd sandbox)(?!.*--port)/g, () => ' --port 0'],
+  [/bitcoin(?= --psbt)/g, () => 'regtest'],
   [/\/var\/lib\/depositd/g, () => 'data'],
   [/backups\/[\w-]+/g, (place) => place.backup ?? `backups/${crypto.randomUUID()}`],
   // A key's name and an order's id can be used only once, so each page gets its own.
@@ -74,6 +83,7 @@ const FILES = {
 const PLACES = [
   [/depositd (init|sandbox|wallet (create|restore))/, (t) => ({ folder: newFolder(t), env: ENV })],
   [/depositd wallet rotate-key/, (t) => copyOf(t, gateway, { ...ENV, DEPOSITD_MASTER_KEY: TWO_MASTER_KEYS })],
+  [/--psbt/, startBitcoinGateway],
   [/depositd sweeper/, (t) => sweeperOf(t, gateway)],
   [/depositd (serve|migrate|wallet)/, (t) => copyOf(t, gateway)],
   [/depositd restore/, async (t) => ({ ...copyOf(t, gateway), backup: await makeBackup(t) })],

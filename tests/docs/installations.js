@@ -2,6 +2,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { generatePrivateKey, privateKeyToAddress } from 'viem/accounts'
+import { BitcoinSite, sweepTable } from '../support/bitcoin_site.js'
 import { Client, ENV, startAnvil, startSandbox, stop, until } from '../support/programs.js'
 import { Sweeping } from '../support/sweeping.js'
 
@@ -69,6 +70,14 @@ export async function startAnvilGateway(t) {
   const config = readFileSync(api.config, 'utf8')
   writeFileSync(api.config, config.replace('127.0.0.1:0', new URL(api.url).host))
   return { api, folder: api.folder, address, config, env: ENV }
+}
+
+/** `depositd serve` on litecoind, with a final deposit to sweep. The chain's name is `regtest`. */
+export async function startBitcoinGateway(t) {
+  const site = await BitcoinSite.start(t, sweepTable())
+  await site.fund([await site.addressOf('4812'), '0.5'])
+  await until('the funds', async () => (await site.gateway.call('/v1/balances')).items.length)
+  return { folder: site.gateway.folder, env: ENV }
 }
 
 /** The gateway's config and keystore in a new folder, where nothing runs and there is no store yet. */
