@@ -99,9 +99,24 @@ private:
   Task<std::optional<TxDraft>> draft_payouts(const FeeMarket& fee_market, std::vector<Leg> legs,
                                              Coins spare) override {
     const Drafter drafter = [&](const Coins& coins) {
-      return bitcoin::draft_payouts(legs, coins, fee_market.price);
+      return draft_within_cap(legs, coins, fee_market.price);
     };
     co_return co_await draft_from(std::move(spare), drafter, fee_market.finalized.id);
+  }
+
+  /// A payout that needs many coins can raise every share of the fee above `max_fee`. The largest
+  /// payouts are then left out, so that they do not hold up the others.
+  std::optional<TxDraft> draft_within_cap(const std::vector<Leg>& legs, const Coins& spare,
+                                          std::int64_t rate) const {
+    const auto is_above_cap = [&](const Leg& leg) {
+      return leg.parameters.max_fee() > rules_.max_fee;
+    };
+    std::optional<TxDraft> draft = bitcoin::draft_payouts(legs, spare, rate);
+    while (draft && draft->legs.size() > 1 && std::ranges::any_of(draft->legs, is_above_cap)) {
+      draft->legs.erase(std::ranges::max_element(draft->legs, {}, &Leg::amount));
+      draft = bitcoin::draft_payouts(std::move(draft->legs), spare, rate);
+    }
+    return draft;
   }
 
   Task<std::optional<TxDraft>> draft_filler(const FeeMarket& fee_market, BlockHeight barrier,

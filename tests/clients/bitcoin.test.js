@@ -180,7 +180,18 @@ suite('Bitcoin', { concurrency: true }, () => {
       await site.assertPaidOnce(...requests)
     })
 
-    await t.test('the books balance to the satoshi', () => assertBooks(site, satoshis('10')))
+    await t.test('a payout that needs too many coins for `max_fee` does not hold up another payout', async () => {
+      await site.fund(...Array(70).fill([HOT_WALLET, '0.01']))
+      const [large, small] = [withdrawal('many-coins', '0.62'), withdrawal('one-coin', '0.001')]
+      const sent = await sendTogether(site, [large, small], 100)
+      assert.deepEqual([sent.inputs.length, sent.outputs[0].address], [1, small.to_address])
+      await until('the reason', async () => /payouts.max_fee of/.test((await site.payout(large)).reason))
+      site.feeRate = 5
+      await site.payoutsEnded(large, small)
+      await site.assertPaidOnce(large, small)
+    })
+
+    await t.test('the books balance to the satoshi', () => assertBooks(site, satoshis('10.7')))
   })
 
   test('payouts that are outbid', { concurrency: false }, async (t) => {

@@ -14,7 +14,7 @@ export const TREASURY = addressNamed('treasury')
 
 export const sweepTable = (more = '') => `[chains.regtest.sweep]
   to = "${TREASURY}"
-  max_fee = "0.02"
+  max_fee = "0.002"
   max_fee_rate = "100"
   daily_gas = "1"
   ${more}\n`
@@ -22,7 +22,7 @@ export const sweepTable = (more = '') => `[chains.regtest.sweep]
 export const payoutsTable = (more = '') => `[chains.regtest.payouts]
   max_amount.BTC = "5"
   daily_limit.BTC = "1000"
-  max_fee = "0.02"
+  max_fee = "0.002"
   max_fee_rate = "100"
   daily_fees = "1"
   ${more}\n`
@@ -91,7 +91,7 @@ export class BitcoinSite {
       const transaction = decode(params[0])
       this.signed.set(transaction.id, transaction)
     }
-    response.writeHead(reply.status).end(await reply.bytes())
+    response.writeHead(reply.statusCode).end(await text(reply))
   }
 
   async addressOf(user) {

@@ -2,8 +2,10 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
+import { request } from 'node:http'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
+import { json } from 'node:stream/consumers'
 import { p2wpkh, Transaction } from '@scure/btc-signer'
 import { addressOf, keyNamed, satoshis, scriptOf, sum } from './bitcoin_keys.js'
 import { start, stop } from './programs.js'
@@ -75,13 +77,14 @@ export class Litecoind {
     return node
   }
 
-  /** Gives the HTTP response to a JSON-RPC request. */
-  post(body) {
-    return fetch(this.url, { method: 'POST', headers: { authorization: `Basic ${btoa('test:test')}` }, body })
+  /** Gives the HTTP response to a JSON-RPC request. `fetch` would take several times as much processor time. */
+  async post(body) {
+    const [response] = await once(request(this.url, { method: 'POST', auth: 'test:test' }).end(body), 'response')
+    return response
   }
 
   async call(method, ...params) {
-    const { result, error } = await (await this.post(JSON.stringify({ id: 1, method, params }))).json()
+    const { result, error } = await json(await this.post(JSON.stringify({ id: 1, method, params })))
     assert.equal(error, null, `${method}: ${error?.message}`)
     return result
   }
