@@ -15,7 +15,7 @@ function nthWithdrawal(number) {
 
 export async function soak({ count, kills, seed }) {
   await using run = new Run()
-  const site = await Paying.start(run, SITE)
+  const site = await Paying.start(run, { ...SITE, hasEther: true })
   run.mineEvery(site.node, BLOCK_MS)
   const requests = Array.from({ length: count }, (_, number) => nthWithdrawal(number))
   await runSoak(site, requests, { kills, seed })
