@@ -55,6 +55,9 @@ public:
     }
     fee_market.price = std::clamp(priority_fee_, rules_.min_tip, rules_.max_price);
     fee_market.reserve = co_await rent_for(0);
+    // Payouts are priced at the same time, so each of them would ask for a rent that is not cached.
+    co_await rent_for(token_account_size);
+    co_await rent_for(token_2022_account_size);
     co_return fee_market;
   }
 
