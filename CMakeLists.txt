@@ -23,7 +23,7 @@ include(cmake/dependencies.cmake)
 include(cmake/module.cmake)
 
 # Each may use only those before it.
-foreach(folder IN ITEMS async codec os core net chains keys config store events workflows actors api
-                        sandbox cli bench tests fuzz packaging)
+foreach(folder IN ITEMS async codec os core net chains rates keys config store events workflows actors
+                        api sandbox cli bench tests fuzz packaging)
   add_subdirectory(${folder})
 endforeach()

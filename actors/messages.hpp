@@ -209,6 +209,7 @@ using NotifierActor = Interface<reacts_to<Wake>>;
 using WitnessActor = Interface<reacts_to<Wake>>;
 using SweeperActor = Interface<reacts_to<Wake>>;
 using PayerActor = Interface<>;
+using RateReaderActor = Interface<>;
 using AuditorActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using GapFillerActor = Interface<reacts_to<Committed>, reacts_to<Wake>>;
 using ChainActor = Interface<Answers<AskHead>, Answers<Inspect>, Answers<AskChainStatus>,

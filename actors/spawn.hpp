@@ -95,6 +95,9 @@ SweeperActor spawn_sweeper(const ChainContext& chain);
 /// The payer sends payouts and proves their outcomes. It owns the nonces of the hot wallet.
 PayerActor spawn_payer(const ChainContext& chain);
 
+/// The rate reader keeps this process's exchange rates fresh.
+RateReaderActor spawn_rate_reader(caf::actor_system& system, Services& services);
+
 /// A notifier sends the webhooks of one endpoint. It ends when the endpoint is deleted.
 NotifierActor spawn_notifier(caf::actor_system& system, Services& services, const EndpointId& id,
                              const SupervisorActor& supervisor);

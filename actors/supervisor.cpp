@@ -9,6 +9,7 @@
 #include "store/webhooks/endpoints.hpp"
 #include "workflows/operations/alerts.hpp"
 #include "workflows/operations/retention.hpp"
+#include "workflows/orders/rates.hpp"
 #include "workflows/webhooks/secrets.hpp"
 
 namespace depositd {
@@ -26,6 +27,9 @@ public:
         return spawn_chain_supervisor(system(), services(), chain, handle());
       }));
     }
+    if (services().config.serves && !services().config.rates.sources.empty())
+      run(keep_alive<RateReaderActor>("the rate reader", rate_reader_,
+                                      [this] { return spawn_rate_reader(system(), services()); }));
     run(send_heartbeat());
     run(watch_gateway());
     run(watch_clock());
@@ -173,6 +177,7 @@ private:
           store::require_lease(transaction, store::webhooks_lease);
           std::vector<Alert> alerts = webhook_alerts(transaction, config.webhooks);
           std::ranges::move(lease_alerts(transaction, config), std::back_inserter(alerts));
+          alerts.append_range(rate_alerts(config, now));
           return sync_alerts(transaction, std::nullopt, std::move(alerts), true, now);
         });
   }
@@ -238,6 +243,7 @@ private:
 
   std::map<const ChainConfig*, ChainActor> chains_;
   std::map<EndpointId, NotifierActor> notifiers_;
+  RateReaderActor rate_reader_;
   std::optional<store::Heartbeat> heartbeat_;
   bool notifies_ = false;
   Signal poll_due_;

@@ -39,14 +39,32 @@ void check_parameters(const Route& route, const net::Target& target) {
 const Routes& all_routes() {
   static const Routes all = [] {
     Routes routes;
-    for (const auto group :
-         {address_routes,  alert_routes,          audit_log_routes, balance_routes,
-          chain_routes,    delivery_routes,       deposit_routes,   endpoint_routes,
-          event_routes,    exception_routes,      gap_routes,       hot_wallet_routes,
-          key_routes,      metric_routes,         order_routes,     payout_routes,
-          provider_routes, reconciliation_routes, rescan_routes,    sandbox_routes,
-          session_routes,  stat_routes,           sweep_routes,     transaction_routes,
-          watch_routes}) {
+    for (const auto group : {address_routes,
+                             alert_routes,
+                             audit_log_routes,
+                             balance_routes,
+                             chain_routes,
+                             delivery_routes,
+                             deposit_routes,
+                             endpoint_routes,
+                             event_routes,
+                             exception_routes,
+                             gap_routes,
+                             hot_wallet_routes,
+                             key_routes,
+                             metric_routes,
+                             order_routes,
+                             payout_routes,
+                             provider_routes,
+                             rate_routes,
+                             reconciliation_routes,
+                             rescan_routes,
+                             sandbox_routes,
+                             session_routes,
+                             stat_routes,
+                             sweep_routes,
+                             transaction_routes,
+                             watch_routes}) {
       std::ranges::move(group(), std::back_inserter(routes));
     }
     return routes;

@@ -69,6 +69,7 @@ Routes metric_routes();
 Routes order_routes();
 Routes payout_routes();
 Routes provider_routes();
+Routes rate_routes();
 Routes reconciliation_routes();
 Routes rescan_routes();
 Routes sandbox_routes();

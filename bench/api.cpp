@@ -69,7 +69,8 @@ void measure_api(const Options& options, Table& table) {
   const std::int64_t count = options.requests;
   Table::begin(std::format("api: {} requests of each kind, {} clients", count, api_clients));
   Environment::Setup setup = options.environment(0);
-  setup.settings = bench_wallet;
+  setup.settings = std::string(bench_wallet) +
+                   "\nrates.fixed = { 'USDC/USD' = '0.9998', 'USD/EUR' = '0.9213' }\n";
   Environment environment(setup);
   const double baseline = pgbench_rate(environment, count);
   table.add("pgbench: one-row commits from one client", baseline, "a second");
@@ -82,22 +83,29 @@ void measure_api(const Options& options, Table& table) {
   table.add("known addresses", load(environment, "/v1/addresses", count, for_user), "a second");
 
   const std::string expiry = format_time(wall_clock() + std::chrono::hours(1));
-  const auto order = [&](std::int64_t number) {
-    return std::format(
-        R"({{"merchant_order_id":{},"amount":"10","expires_at":"{}","accepted_assets":[{{"chain":"polygon","asset":"USDC"}}]}})",
-        number, expiry);
-  };
-  table.add("new orders", load(environment, "/v1/payment-orders", count, order), "a second",
-            at_least(baseline));
+  // The two kinds of order take turns, so that both meet tables of the same size.
+  constexpr int turns = 5;
+  std::int64_t made = 0;
+  std::array<double, 2> seconds{};
+  for (int turn = 0; turn < 2 * turns; ++turn, made += count / turns) {
+    const auto order = [&](std::int64_t number) {
+      return std::format(
+          R"({{"merchant_order_id":{},"amount":"10",{}"expires_at":"{}","accepted_assets":[{{"chain":"polygon","asset":"USDC"}}]}})",
+          made + number, turn % 2 == 0 ? "" : R"("currency":"EUR",)", expiry);
+    };
+    seconds.at(turn % 2) += 1 / load(environment, "/v1/payment-orders", count / turns, order);
+  }
+  table.add("new orders", turns / seconds[0], "a second", at_least(baseline));
+  table.add("new fiat orders / new orders", seconds[0] / seconds[1], "times", at_least(0.9));
 
   expect_count("orders", environment.total("/v1/payment-orders"),
-               std::min<std::int64_t>(count, 100'000));
+               std::min<std::int64_t>(made, 100'000));
   expect_count("the last index",
                environment.api()
                    .get("/v1/addresses?limit=1")
                    .at_pointer("/items/0/derivation_index")
                    .as_int64(),
-               2 * count - 1);
+               count + made - 1);
 }
 
 }  // namespace depositd::bench

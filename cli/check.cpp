@@ -7,6 +7,7 @@
 
 #include "actors/scan/provider_link.hpp"
 #include "cli/blocking_rpc.hpp"
+#include "cli/check_rates.hpp"
 #include "cli/commands.hpp"
 #include "cli/proxy.hpp"
 #include "codec/input_error.hpp"
@@ -307,6 +308,11 @@ int check(const os::Path& config_file) {
               [&] { check_provider(chain, provider, client); });
     }
   }
+  for (const rates::Source& source : config.rates.sources) {
+    attempt("rate source " + source.name(), [&] { check_rate_source(config, source, client); });
+  }
+  if (!config.rates.sources.empty() || !config.rates.currency.empty())
+    attempt("rates", [&] { print_rates(config); });
   if (failures > 0) throw InputError("{} of the checks failed", failures);
   std::println("{} is ready to serve.", config_file.string());
   return 0;

@@ -17,9 +17,12 @@ server.listen = "127.0.0.1:{}"
 server.provider_networks = ["127.0.0.1"]
 webhooks.allow_networks = ["127.0.0.1"]
 keystore.path = "keystore.json"
+rates.currency = "EUR"
+rates.fixed = {{ "USD/EUR" = "0.92", "USD/CNY" = "7.2", "USDT/USD" = "1", "USDC/USD" = "1", "BTC/USD" = "100000", "SOL/USD" = "150", "TRX/USD" = "0.25", "POL/USD" = "0.2" }}
 )";
 
-constexpr std::string_view sending_tables = R"(sweep = {{ to = "{0}", min_amount = {{ {1} = "{2}" }} }}
+constexpr std::string_view sending_tables =
+    R"(sweep = {{ to = "{0}", min_amount = {{ {1} = "{2}" }} }}
 payouts.approval_above = {{ {1} = "{3}" }}
 payouts.max_amount = {{ {1} = "{4}" }}
 payouts.daily_limit = {{ {1} = "{5}" }}
@@ -63,12 +66,14 @@ Playground::Playground(const os::Path& data_dir, std::uint16_t port, const Secre
     Simulation& simulation =
         simulations_.try_emplace(name, table_for(name, "http://127.0.0.1:1")).first->second;
     text += table_for(name, simulation.server.url());
-    text += prepare_sending(simulation, keystore, Keystore(new_phrase(), secrets).hot_wallet(*simulation.network.family));
+    text += prepare_sending(simulation, keystore,
+                            Keystore(new_phrase(), secrets).hot_wallet(*simulation.network.family));
   }
-config_ = Config::parse(text, data_dir / "sandbox.toml");
+  config_ = Config::parse(text, data_dir / "sandbox.toml");
 }
 
-std::string Playground::prepare_sending(Simulation& simulation, const Keystore& keystore, const Address& treasury) {
+std::string Playground::prepare_sending(Simulation& simulation, const Keystore& keystore,
+                                        const Address& treasury) {
   const Family& family = *simulation.network.family;
   const Asset& asset = simulation.network.assets.front();
   const Address hot_wallet = keystore.hot_wallet(family);
@@ -79,7 +84,9 @@ std::string Playground::prepare_sending(Simulation& simulation, const Keystore& 
     chain.pay({hot_wallet, Amount::parse("20", asset.decimals)});
     chain.mine();
     chain.finalize();
-    return std::format(sending_tables, family.format_address(treasury), asset.symbol, "0.001", "0.5", "1", "10") + std::format("start_block = {}\n", first.value);
+    return std::format(sending_tables, family.format_address(treasury), asset.symbol, "0.001",
+                       "0.5", "1", "10") +
+           std::format("start_block = {}\n", first.value);
   }
   const Amount coins = Amount::parse("5000", family.traits().native_decimals);
   chain.pay({keystore.gas_wallet(family), coins});
@@ -88,7 +95,8 @@ std::string Playground::prepare_sending(Simulation& simulation, const Keystore& 
   // The scan starts after these payments, so they do not show among the deposits.
   chain.mine();
   chain.finalize();
-  return std::format(sending_tables, family.format_address(treasury), asset.symbol, "10", "1000", "5000", "50000");
+  return std::format(sending_tables, family.format_address(treasury), asset.symbol, "10", "1000",
+                     "5000", "50000");
 }
 
 void Playground::tick() {

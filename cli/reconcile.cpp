@@ -40,6 +40,18 @@ api::Credit credit_of(const Json& deposit, const Config& config) {
   return credit;
 }
 
+/// One credit covers all the parts of an order. It has their sum, and the ids of the last part.
+void add_part(api::Credit& credit, api::Credit part, const Json& deposit, const Config& config) {
+  const int decimals = deposit.at("decimals").to_number<int>();
+  const Amount sum = Amount::parse(credit.amount, decimals) + Amount::parse(part.amount, decimals);
+  if (to_string(credit_event_id(parse_id<DepositPrefix>(part.deposit_id.value()).value())) ==
+      part.event_id)
+    credit = std::move(part);
+  credit.amount = sum.to_string(decimals);
+  if (const auto ledger = config.ledger_decimals)
+    credit.rounded_amount = with_point(sum.in_units_of(*ledger, decimals), *ledger);
+}
+
 int compare(const ClientOptions& client, const Config& config, const ReconcileOptions& options) {
   const std::vector<api::Credit> theirs =
       api::read_ledger(os::read_file(*options.ledger, std::size_t{1} << 30U));
@@ -48,8 +60,12 @@ int compare(const ClientOptions& client, const Config& config, const ReconcileOp
                                    format_time(read_bound(options.to).value_or(wall_clock())));
   if (options.chain) target += "chain=" + config.chain(*options.chain).name + '&';
   std::vector<api::Credit> ours;
+  std::map<std::string, std::size_t> order_credits;
   connect_to(config, client.url).for_each(target, [&](const Json& deposit) {
-    ours.push_back(credit_of(deposit, config));
+    const api::Credit credit = credit_of(deposit, config);
+    if (deposit.at("payment_order_id").is_null()) return ours.push_back(credit);
+    const auto [entry, is_first] = order_credits.emplace(credit.event_id.value(), ours.size());
+    is_first ? ours.push_back(credit) : add_part(ours[entry->second], credit, deposit, config);
   });
   std::ranges::reverse(ours);
 

@@ -33,6 +33,7 @@ std::string join(const Texts& texts, std::string_view separator) {
 
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 

@@ -6,6 +6,7 @@
 #include "codec/text.hpp"
 #include "config/chain.hpp"
 #include "config/named.hpp"
+#include "config/rates.hpp"
 #include "config/wallets.hpp"
 
 namespace depositd {
@@ -100,8 +101,8 @@ WebhookConfig read_webhooks(const Setting& table) {
 }
 
 OrderConfig read_order_settings(const Setting& table) {
-  table.allow_only({"rest", "pool_low"});
-  OrderConfig orders;
+  table.allow_only({"rest", "pool_low", "tolerance", "partial_payments"});
+  OrderConfig orders{.terms = read_default_terms(table)};
   if (table["rest"]) orders.rest = table["rest"].duration(0s, 365 * 24h);
   if (table["pool_low"]) orders.pool_low = table["pool_low"].integer(0, 100'000);
   return orders;
@@ -155,7 +156,7 @@ Config Config::load(const os::Path& file) {
 Config Config::parse(std::string_view text, const os::Path& file) {
   const toml::table document = Setting::parse_file(text, file.string());
   const Setting root(document);
-  root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders",
+  root.allow_only({"data_dir", "ledger_decimals", "server", "store", "webhooks", "orders", "rates",
                    "exceptions", "checkout", "reconciliation", "retention", "wallets", "keystore",
                    "chains"});
   root["server"].allow_only(
@@ -174,6 +175,7 @@ Config Config::parse(std::string_view text, const os::Path& file) {
   }
   config.webhooks = read_webhooks(root["webhooks"]);
   config.orders = read_order_settings(root["orders"]);
+  config.rates = read_rates(root["rates"]);
   config.exceptions = read_exception_settings(root["exceptions"]);
   config.checkout = read_checkout(root["checkout"], folder);
   config.reconciliation = read_reconciliation(root["reconciliation"]);
@@ -209,6 +211,17 @@ const ChainConfig& Config::chain(std::string_view name) const {
 const WalletConfig* Config::find_wallet(const Family& family) const {
   const auto found = std::ranges::find(wallets, &family, &WalletConfig::family);
   return found == wallets.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> Config::asset_symbols() const {
+  std::vector<std::string> symbols;
+  for (const ChainConfig& chain : chains) {
+    for (const Asset& asset : chain.network.assets) {
+      if (!asset.is_removed && !std::ranges::contains(symbols, asset.symbol))
+        symbols.push_back(asset.symbol);
+    }
+  }
+  return symbols;
 }
 
 const ChainConfig* Config::find_network(std::string_view key) const {

@@ -11,6 +11,7 @@
 #include "chains/family.hpp"
 #include "config/index_cache.hpp"
 #include "config/lookahead.hpp"
+#include "core/orders/pricing.hpp"
 #include "core/outgoing/payout.hpp"
 #include "keys/descriptor.hpp"
 #include "keys/xpub.hpp"
@@ -19,6 +20,7 @@
 #include "net/target_guard.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
+#include "rates/board.hpp"
 
 // The validated settings. docs/reference/configuration.md explains each setting.
 namespace depositd {
@@ -146,6 +148,22 @@ struct OrderConfig {
   /// How long an address or an amount rests after its order ends.
   Duration rest = std::chrono::hours(24);
   std::int64_t pool_low = 10;
+  /// The terms of an order that does not state its own.
+  PaymentTerms terms;
+};
+
+struct RateConfig {
+  std::vector<rates::Source> sources;
+  /// The fraction that is added to a converted amount.
+  Decimal markup;
+  Duration max_age = std::chrono::minutes(5);
+  /// The currency in which deposits are valued. The text is empty if they are not valued.
+  std::string currency;
+  /// The board also holds the fixed rates.
+  std::shared_ptr<rates::Board> board = std::make_shared<rates::Board>();
+
+  /// Returns the currency in which rates are shown and watched.
+  std::string main_currency() const { return currency.empty() ? "USD" : currency; }
 };
 
 struct ExceptionConfig {
@@ -183,6 +201,7 @@ struct Config {
   std::optional<std::string> store_url;
   WebhookConfig webhooks;
   OrderConfig orders;
+  RateConfig rates;
   ExceptionConfig exceptions;
   CheckoutConfig checkout;
   ReconciliationConfig reconciliation;
@@ -205,6 +224,8 @@ struct Config {
   const ChainConfig& chain(std::string_view name) const;
 
   const WalletConfig* find_wallet(const Family& family) const;
+  /// Returns the symbols of all the assets, each symbol once.
+  std::vector<std::string> asset_symbols() const;
   /// Finds a chain by its Network::key. Returns null for a chain that is no longer in the config.
   const ChainConfig* find_network(std::string_view key) const;
 };

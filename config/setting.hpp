@@ -26,6 +26,7 @@ public:
   static toml::table parse_file(std::string_view text, const std::string& name);
 
   explicit operator bool() const { return node_ != nullptr; }
+  bool is_table() const { return node_ != nullptr && node_->is_table(); }
   Setting operator[](std::string_view key) const;
 
   /// Returns `fallback` if this setting is unset and `fallback` is set. Otherwise returns this

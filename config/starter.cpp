@@ -23,6 +23,16 @@ listen = "127.0.0.1:8420"
 
 [webhooks]
 allow_networks = []  # a receiver on a private network or plain HTTP, such as ["127.0.0.0/8"]
+
+[orders]
+tolerance = { under = "0.5%", over = "any" }  # what counts as paid, at an order's own address
+partial_payments = true
+
+# To price orders in a currency, choose sources whose terms suit you, or fix the rates.
+[rates]
+# sources = ["kraken", "coingecko", "frankfurter"]
+# fixed = { "USDT/CNY" = "7.2" }
+# currency = "EUR"  # each credit is valued in this currency
 )";
 
 std::string provider_for(const Setting& preset) {

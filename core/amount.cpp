@@ -120,6 +120,19 @@ Amount operator*(const Amount& amount, std::int64_t times) {
   }
 }
 
+Amount scale(const Amount& amount, const Amount& numerator, const Amount& denominator,
+             Rounding rounding) {
+  using Product = boost::multiprecision::uint512_t;
+  if (denominator.is_zero()) throw InputError("an amount cannot be divided by zero");
+  const Product divisor(from_word(denominator.word()));
+  Product product = Product(from_word(amount.word())) * Product(from_word(numerator.word()));
+  if (rounding != Rounding::down)
+    product += rounding == Rounding::up ? Product(divisor - 1) : Product(divisor / 2);
+  product /= divisor;
+  if (product >> 256U != 0) throw InputError("the amount is too large");
+  return Amount(to_word(Wide(product)));
+}
+
 std::uint64_t Amount::saturated() const {
   const std::uint64_t highest = std::numeric_limits<std::uint64_t>::max();
   if (*this > Amount(highest)) return highest;

@@ -49,6 +49,13 @@ private:
   Word word_{};
 };
 
+enum class Rounding { down, nearest, up };
+
+/// Returns `amount` times `numerator` divided by `denominator`, with no rounding before the last
+/// step. Throws InputError if the result is too large, or if `denominator` is zero.
+Amount scale(const Amount& amount, const Amount& numerator, const Amount& denominator,
+             Rounding rounding);
+
 /// Inserts a decimal point before the last `decimals` digits of `text`, and removes trailing zeros.
 std::string with_point(std::string text, int decimals);
 

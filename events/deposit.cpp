@@ -31,42 +31,57 @@ struct FamilyJson {
   auto operator()(const auto& value) const -> decltype(to_json(value)) { return to_json(value); }
 };
 
-JsonObject with_ledger_amount(JsonObject object, const DepositView& view) {
-  if (const auto decimals = view.chain.ledger_decimals) {
-    object.emplace("ledger_amount",
-                   view.deposit.transfer.amount.in_units_of(*decimals, view.deposit.decimals));
-  }
+JsonObject with_ledger_amount(JsonObject object, const DepositView& view, const Amount& amount) {
+  if (const auto decimals = view.chain.ledger_decimals)
+    object.emplace("ledger_amount", amount.in_units_of(*decimals, view.deposit.decimals));
   return object;
 }
 
-}  // namespace
-
-JsonObject credit_json(const DepositView& view) {
+JsonObject credit_of(const DepositView& view, const Amount& amount) {
   const Deposit& deposit = view.deposit;
   Fields credit(6);
   credit.add("deposit_id", deposit.id)
       .add("user_id", deposit.attribution.user_id)
       .add("chain", view.chain.name)
       .add("asset", deposit.asset)
-      .add("amount", deposit.transfer.amount.to_string(deposit.decimals));
-  return with_ledger_amount(credit.take(), view);
+      .add("amount", amount.to_string(deposit.decimals));
+  return with_ledger_amount(credit.take(), view, amount);
+}
+
+}  // namespace
+
+JsonObject credit_json(const DepositView& view) {
+  return credit_of(view, view.deposit.transfer.amount);
+}
+
+JsonObject credit_json(std::span<const DepositView> parts) {
+  Amount total;
+  JsonArray list;
+  for (const auto& [deposit, chain] : parts) {
+    total = total + deposit.transfer.amount;
+    list.emplace_back(Fields(2)
+                          .add("deposit_id", deposit.id)
+                          .add("amount", deposit.transfer.amount.to_string(deposit.decimals))
+                          .take());
+  }
+  JsonObject credit = credit_of(parts.back(), total);
+  credit.emplace("parts", std::move(list));
+  return credit;
 }
 
 JsonObject deposit_json(const DepositView& view) {
   const Deposit& deposit = view.deposit;
-  const Attribution& attribution = deposit.attribution;
-  Fields fields(27);
+  Fields fields(29);
   fields.add_shown(deposit, FamilyJson{view.chain.family})
       .add("chain", view.chain.name)
       .add("amount", deposit.transfer.amount.to_string(deposit.decimals))
       .add("amount_raw", deposit.transfer.amount.to_string())
-      .add("payment_order_id",
-           attribution.purpose == Purpose::order ? attribution.order : std::nullopt)
+      .add("payment_order_id", deposit.paid_order())
       .add("confirmations", confirmations(deposit, view.chain.head))
       .add("settlement", deposit.settlement())
-      .put("credit_event_id", deposit.credited_at ? to_json(credit_event_id(deposit.id)) : Json())
+      .put("credit_event_id", deposit.credited_at ? to_json(credit_event_id(deposit)) : Json())
       .add("ledger_reference", deposit.ledger_reference);
-  return with_ledger_amount(fields.take(), view);
+  return with_ledger_amount(fields.take(), view, deposit.transfer.amount);
 }
 
 Event deposit_event(const DepositView& view, Time now) {

@@ -39,22 +39,59 @@ Json pending_json(const Order& order) {
              : to_json(find_family(pending->family).format_hash(pending->pending_tx->bytes()));
 }
 
+Fields event_fields(const Order& order, const DepositView* payment, std::string_view reason) {
+  Fields data(16);
+  data.add("payment_order_id", order.id)
+      .add("merchant_order_id", order.merchant_order_id)
+      .add("status", order.status())
+      .add("sequence", order.sequence)
+      .add("amount", order.amount)
+      .add("currency", order.currency)
+      .add("requested_amount", order.requested_amount)
+      .put("metadata", metadata_json(order))
+      .add("confirmations",
+           payment != nullptr ? confirmations(payment->deposit, payment->chain.head) : 0)
+      .add("reason", reason)
+      .put("deposit", payment != nullptr ? deposit_json(*payment) : Json());
+  return data;
+}
+
+Fields& add_progress(Fields& fields, const Order& order, const Instruction& instruction) {
+  return fields.add("received", order.received(instruction).to_string(instruction.decimals))
+      .add("remaining", order.remaining(instruction).to_string(instruction.decimals));
+}
+
+JsonObject instruction_json(const Order& order, const Instruction& instruction) {
+  const auto in_coins = [&](const Amount& amount) {
+    return amount.to_string(instruction.decimals);
+  };
+  Fields fields(10);
+  fields.add("chain", instruction.chain)
+      .add("asset", instruction.asset)
+      .add("address", find_family(instruction.family).format_address(instruction.address))
+      .add("amount", in_coins(instruction.amount))
+      .add("min_amount", in_coins(instruction.range.least))
+      .add("max_amount", instruction.range.most.transform(in_coins))
+      .put("partial_payments", instruction.takes_parts)
+      .put("rate", instruction.rate ? rate_json(*instruction.rate) : Json());
+  return add_progress(fields, order, instruction).take();
+}
+
 }  // namespace
 
 JsonObject order_json(const Order& order) {
   JsonArray accepted;
   JsonArray instructions;
   for (const Instruction& instruction : order.instructions) {
-    JsonObject pair =
-        Fields(3).add("chain", instruction.chain).add("asset", instruction.asset).take();
-    accepted.emplace_back(pair);
-    pair.emplace("address", find_family(instruction.family).format_address(instruction.address));
-    instructions.emplace_back(std::move(pair));
+    accepted.emplace_back(
+        Fields(2).add("chain", instruction.chain).add("asset", instruction.asset).take());
+    instructions.emplace_back(instruction_json(order, instruction));
   }
   return Fields(16)
       .add("id", order.id)
       .add("merchant_order_id", order.merchant_order_id)
       .add("amount", order.amount)
+      .add("currency", order.currency)
       .add("requested_amount", order.requested_amount)
       .add("status", order.status())
       .add("sequence", order.sequence)
@@ -76,7 +113,7 @@ JsonArray timeline_json(const Order& order) {
     timeline.emplace_back(Fields(4)
                               .add("from", from)
                               .add("to", to)
-                              .add("reason", reason_for(to))
+                              .add("reason", reason_for(order.timeline, timeline.size()))
                               .add("at", at)
                               .take());
     from = to;
@@ -84,26 +121,39 @@ JsonArray timeline_json(const Order& order) {
   return timeline;
 }
 
-Event order_event(const Order& order, const DepositView* payment, Time now) {
+JsonObject rate_json(const Rate& rate) {
+  return Fields(3)
+      .add("value", rate.value.to_string())
+      .add("sources", rate.sources)
+      .add("at", rate.at)
+      .take();
+}
+
+Event order_event(const Order& order, std::span<const DepositView> payments, Time now) {
   const OrderStatus status = order.status();
-  Fields data(12);
-  data.add("payment_order_id", order.id)
-      .add("merchant_order_id", order.merchant_order_id)
-      .add("status", status)
-      .add("sequence", order.sequence)
-      .add("amount", order.amount)
-      .add("requested_amount", order.requested_amount)
-      .put("metadata", metadata_json(order))
-      .add("confirmations",
-           payment != nullptr ? confirmations(payment->deposit, payment->chain.head) : 0)
-      .add("reason", reason_for(status))
-      .put("deposit", payment != nullptr ? deposit_json(*payment) : Json());
+  Fields data = event_fields(order, payments.empty() ? nullptr : &payments.back(),
+                             reason_for(order.timeline, order.timeline.size() - 1));
   EventId id(derive_id({to_string(status), order.id.bytes(), big_endian(order.sequence, 8)}));
-  if (payment != nullptr && status == OrderStatus::finalized) {
-    id = credit_event_id(payment->deposit.id);
-    data.put("credit", credit_json(*payment));
+  if (!payments.empty() && status == OrderStatus::finalized) {
+    id = credit_event_id(payments.back().deposit);
+    JsonArray deposits;
+    for (const DepositView& payment : payments) {
+      deposits.emplace_back(deposit_json(payment));
+    }
+    data.put("deposits", std::move(deposits)).put("credit", credit_json(payments));
   }
   Event event = make_event(id, event_type(status), now, data.take());
+  event.order = order.id;
+  return event;
+}
+
+Event partial_payment_event(const Order& order, const Instruction& instruction,
+                            const DepositView& part, Time now) {
+  Fields data = event_fields(
+      order, &part, part.deposit.status == DepositStatus::reverted ? "reorg" : "part_seen");
+  const EventId id(derive_id({"partial", order.id.bytes(), big_endian(order.sequence, 8)}));
+  Event event = make_event(id, EventType::payment_partial, now,
+                           add_progress(data, order, instruction).take());
   event.order = order.id;
   return event;
 }

@@ -10,9 +10,15 @@ JsonObject order_json(const Order& order);
 
 JsonArray timeline_json(const Order& order);
 
-/// Returns the event that reports the order's current state. `payment` is the deposit that caused
-/// that state, or null.
-Event order_event(const Order& order, const DepositView* payment, Time now);
+JsonObject rate_json(const Rate& rate);
+
+/// Returns the event that reports the order's current state. `payments` are the deposits that have
+/// caused that state, and the last of them is the order's `deposit`.
+Event order_event(const Order& order, std::span<const DepositView> payments, Time now);
+
+/// Returns the event about a part that has left the order short, or that a reorg has taken away.
+Event partial_payment_event(const Order& order, const Instruction& instruction,
+                            const DepositView& part, Time now);
 
 /// Returns the event's body with the order's metadata set to null.
 std::string without_metadata(std::string body);

@@ -1,5 +1,8 @@
 #include "workflows/unit_of_work.hpp"
 
+#include <ranges>
+
+#include "core/orders/parts.hpp"
 #include "events/exception.hpp"
 #include "events/order.hpp"
 #include "store/exceptions/exceptions.hpp"
@@ -7,8 +10,23 @@
 #include "store/orders/orders.hpp"
 #include "store/scan/chains.hpp"
 #include "store/webhooks/events.hpp"
+#include "workflows/orders/rates.hpp"
 
 namespace depositd {
+
+namespace {
+
+std::vector<DepositView> views_of(const std::vector<OrderPayment>& payments,
+                                  const ChainView& chain) {
+  std::vector<DepositView> views;
+  views.reserve(payments.size());
+  for (const OrderPayment& payment : payments) {
+    views.push_back({payment, chain});
+  }
+  return views;
+}
+
+}  // namespace
 
 DepositView view_of(const store::DepositRecord& record, const Config& config) {
   return {record.deposit,
@@ -47,12 +65,17 @@ void UnitOfWork::apply_deposit_change(const DepositView& view, const std::string
   const Deposit& deposit = view.deposit;
   const Attribution& attribution = deposit.attribution;
   if (attribution.purpose == Purpose::user) add(deposit_event(view, now_));
-  // An order whose payment waits for staff stays `confirmed`.
-  const bool is_held = deposit.status == DepositStatus::finalized && !deposit.credited_at;
-  if (attribution.purpose == Purpose::order && !is_held) {
+  if (attribution.counts_for_order()) {
     Order& order = orders_.at(attribution.order.value());
-    order.deposit = deposit.id;
-    set_order_status(order, parse_enum<OrderStatus>(to_string(deposit.status)), &view);
+    order.note_payment({deposit, network});
+    // An order whose payment waits for staff stays `confirmed`.
+    const bool is_held = deposit.status == DepositStatus::finalized && !deposit.credited_at;
+    if (attribution.purpose == Purpose::part) {
+      apply_part(order, view);
+    } else if (!is_held) {
+      order.deposit = deposit.id;
+      set_order_status(order, parse_enum<OrderStatus>(to_string(deposit.status)), {&view, 1});
+    }
   }
   if (attribution.problem && deposit.status == DepositStatus::detected) {
     open(exception_about(view, network, *attribution.problem), {}, &view);
@@ -64,10 +87,65 @@ void UnitOfWork::apply_deposit_change(const DepositView& view, const std::string
   }
 }
 
-void UnitOfWork::set_order_status(Order& order, OrderStatus status, const DepositView* payment) {
+void UnitOfWork::apply_part(Order& order, const DepositView& part) {
+  const Instruction& instruction = *order.instruction_of(*order.find_payment(part.deposit.id));
+  std::optional<OrderStatus> next = next_status(order, instruction);
+  const bool has_changed_sum = part.deposit.status == DepositStatus::detected ||
+                               part.deposit.status == DepositStatus::reverted;
+  if (!next && order.is_unpaid() && has_changed_sum) {
+    ++order.sequence;
+    changed_orders_.insert(order.id);
+    add(partial_payment_event(order, instruction, part, now_));
+  }
+  for (; next; next = next_status(order, instruction)) {
+    const std::vector<OrderPayment> parts = order.live_payments(instruction);
+    if (next == OrderStatus::finalized) return credit_order(order, parts, part.chain);
+    if (next == OrderStatus::reverted) return set_order_status(order, *next, {&part, 1});
+    order.deposit = parts.back().id;
+    set_order_status(order, *next, views_of(parts, part.chain));
+  }
+  // The order may have enough even without the part that was its `deposit`.
+  if (!order.is_unpaid() && !order.has_ended() && order.deposit == part.deposit.id &&
+      part.deposit.status == DepositStatus::reverted) {
+    order.deposit = order.live_payments(instruction).back().id;
+    changed_orders_.insert(order.id);
+  }
+}
+
+void UnitOfWork::credit_order(Order& order, std::vector<OrderPayment> parts,
+                              const ChainView& chain) {
+  const Valuation valuation = current_valuation(config_, now_);
+  order.deposit = parts.back().id;
+  for (OrderPayment& part : parts) {
+    ++part.sequence;
+    part.credited_with = order.deposit;
+    mark_credited(part, valuation, now_);
+    order.note_payment(part);
+    credited_[part.network].push_back(part);
+  }
+  set_order_status(order, OrderStatus::finalized, views_of(parts, chain));
+}
+
+void UnitOfWork::set_order_status(Order& order, OrderStatus status,
+                                  std::span<const DepositView> payments) {
   order.enter(status, now_);
   changed_orders_.insert(order.id);
-  add(order_event(order, payment, now_));
+  add(order_event(order, payments, now_));
+  // An order that staff accept after its expiry has had its exceptions already.
+  const bool had_ended = order.timeline[order.timeline.size() - 2].status == OrderStatus::expired;
+  if (order.has_ended() && !had_ended) open_leftovers(order);
+}
+
+void UnitOfWork::open_leftovers(const Order& order) {
+  for (const OrderPayment& part : leftover_parts(order)) {
+    const Instruction& instruction = *order.instruction_of(part);
+    const DepositView view{
+        part,
+        {instruction.chain, find_family(instruction.family),
+         store::load_status(transaction_, part.network).position.head, config_.ledger_decimals}};
+    lock_exceptions({exception_id(part.id)});
+    open(exception_about(view, part.network, ExceptionKind::underpaid), {}, &view);
+  }
 }
 
 Exception& UnitOfWork::open(Exception exception, ExceptionStep step, const DepositView* deposit) {
@@ -105,6 +183,9 @@ std::size_t UnitOfWork::save() {
   std::vector<OrderId> ended;
   for (const OrderId& id : changed_orders_) {
     if (orders.emplace_back(orders_.at(id)).has_ended()) ended.push_back(id);
+  }
+  for (const auto& [network, deposits] : credited_) {
+    store::save_deposits(transaction_, network, deposits);
   }
   store::update_orders(transaction_, orders);
   store::release(transaction_, ended, now_, config_.orders.rest);

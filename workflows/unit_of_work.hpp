@@ -23,8 +23,7 @@ public:
   UnitOfWork(store::Transaction& transaction, const Config& config, Time now)
       : transaction_(transaction), config_(config), now_(now) {}
 
-  /// These two methods load and lock the records to change. Call each method once, and lock the
-  /// orders first.
+  /// These two methods load and lock the records to change. Lock the orders first.
   void lock_orders(const std::vector<OrderId>& ids);
   void lock_exceptions(const std::vector<ExceptionId>& ids);
 
@@ -35,7 +34,13 @@ public:
   /// deposit's order or exception.
   void apply_deposit_change(const DepositView& view, const std::string& network);
 
-  void set_order_status(Order& order, OrderStatus status, const DepositView* payment = nullptr);
+  /// If the order ends, opens an exception for each part that is not in its credit.
+  void set_order_status(Order& order, OrderStatus status,
+                        std::span<const DepositView> payments = {});
+
+  /// Credits the final deposits as one payment, which finalizes the order. They must be on `chain`,
+  /// and the caller must hold that chain's lock.
+  void credit_order(Order& order, std::vector<OrderPayment> parts, const ChainView& chain);
 
   /// Opens an exception. If a locked exception has the same id, reopens that exception instead,
   /// unless it is already open or its money is settled.
@@ -49,6 +54,8 @@ public:
   std::size_t save();
 
 private:
+  void apply_part(Order& order, const DepositView& part);
+  void open_leftovers(const Order& order);
   const std::optional<Restore>& restore_of(const std::string& network);
 
   store::Transaction& transaction_;
@@ -59,6 +66,8 @@ private:
   std::map<ExceptionId, Exception> exceptions_;
   std::set<ExceptionId> changed_exceptions_;
   std::vector<Event> events_;
+  /// The deposits that `credit_order` has credited, by network.
+  std::map<std::string, std::vector<Deposit>> credited_;
   std::map<std::string, std::optional<Restore>> restores_;
 };
 

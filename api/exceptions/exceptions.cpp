@@ -80,10 +80,12 @@ bool read_is_open(std::string_view status) {
 
 Action read_action(std::string_view name) {
   using enum Action;
-  for (const Action action : {credit, refund, refunded, notify, settled_externally, ignore}) {
+  for (const Action action :
+       {credit, accept, refund, refunded, notify, settled_externally, ignore}) {
     if (name == to_string(action)) return action;
   }
-  throw InputError("must be credit, refund, refunded, notify, settled_externally or ignore");
+  throw InputError(
+      "must be credit, accept, refund, refunded, notify, settled_externally or ignore");
 }
 
 net::Response list_exceptions(Call& call) {

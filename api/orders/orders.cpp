@@ -5,6 +5,7 @@
 
 #include "api/orders/checkout.hpp"
 #include "api/routes.hpp"
+#include "core/rates/currency.hpp"
 #include "events/json_text.hpp"
 #include "events/order.hpp"
 #include "store/orders/orders.hpp"
@@ -43,19 +44,37 @@ std::vector<AcceptedAsset> read_accepted(const Input& list, const Config& config
   return accepted;
 }
 
+PaymentTerms read_terms(const Input& body) {
+  PaymentTerms terms;
+  if (const Input tolerance = body["tolerance"]) {
+    tolerance.allow_only({"under", "over"});
+    if (tolerance["under"]) terms.under = tolerance["under"].parse(Margin::parse_under);
+    if (tolerance["over"]) terms.over = tolerance["over"].parse(Margin::parse);
+  }
+  if (body["partial_payments"]) terms.takes_parts = body["partial_payments"].flag();
+  return terms;
+}
+
 OrderRequest read_order_request(const Input& body, const Config& config) {
+  const auto currency =
+      body["currency"] ? std::optional(body["currency"].parse(parse_currency)) : std::nullopt;
+  const int decimals = currency ? minor_decimals(*currency) : max_order_decimals;
   const Amount amount =
-      body["amount"].parse([](auto& text) { return Amount::parse(text, max_order_decimals); });
+      body["amount"].parse([&](auto& text) { return Amount::parse(text, decimals); });
   if (amount.is_zero()) body["amount"].fail("must be above zero");
-  const std::string mode = body["amount_mode"] ? body["amount_mode"].text() : "exact";
+  // The merchant does not choose a converted amount, so a tail does no harm there.
+  std::string mode = currency ? "auto" : "exact";
+  if (body["amount_mode"]) mode = body["amount_mode"].text();
   if (mode != "exact" && mode != "auto") body["amount_mode"].fail(R"(must be "exact" or "auto")");
   return {.order = Order{.merchant_order_id = body["merchant_order_id"].identifier(),
-                         .requested_amount = amount.to_string(max_order_decimals),
+                         .currency = currency,
+                         .requested_amount = amount.to_string(decimals),
                          .user_id = body["user_id"].optional_identifier(),
                          .metadata = body["metadata"].optional_metadata(),
                          .expires_at = body["expires_at"].parse(read_time)},
           .accepted = read_accepted(body["accepted_assets"], config),
-          .may_add_tail = mode == "auto"};
+          .may_add_tail = mode == "auto",
+          .terms = read_terms(body)};
 }
 
 template <OrderRequest (*Read)(Call&), JsonObject (*Show)(const Call&, const Order&)>
@@ -74,9 +93,10 @@ std::vector<net::Response> post_orders(const Calls& calls) {
 }
 
 OrderRequest read_plain_order(Call& call) {
-  return read_order_request(call.body({"merchant_order_id", "amount", "accepted_assets",
-                                       "expires_at", "amount_mode", "user_id", "metadata"}),
-                            call.config);
+  return read_order_request(
+      call.body({"merchant_order_id", "amount", "accepted_assets", "expires_at", "amount_mode",
+                 "user_id", "metadata", "currency", "tolerance", "partial_payments"}),
+      call.config);
 }
 
 /// The checkout page links to this value, so it must be an HTTP or HTTPS URL.
@@ -91,9 +111,10 @@ std::string_view session_status(const Order& order) {
 }
 
 OrderRequest read_checkout_order(Call& call) {
-  const Input body = call.body({"merchant_order_id", "amount", "accepted_assets", "expires_at",
-                                "amount_mode", "user_id", "metadata", "title", "description",
-                                "success_url", "cancel_url", "walletconnect_project_id"});
+  const Input body =
+      call.body({"merchant_order_id", "amount", "accepted_assets", "expires_at", "amount_mode",
+                 "user_id", "metadata", "currency", "tolerance", "partial_payments", "title",
+                 "description", "success_url", "cancel_url", "walletconnect_project_id"});
   OrderRequest request = read_order_request(body, call.config);
   request.order.checkout = {body["title"].optional_text(), body["description"].optional_text(1000),
                             read_link(body["success_url"]), read_link(body["cancel_url"])};

@@ -35,14 +35,24 @@ net::Response report_csv(const store::Report& report) {
     throw Refusal(Refusal::Kind::conflict, "not_ended", "the report is still being made");
   std::vector<std::string> header = {"chain", "from", "to", "asset"};
   header.insert(header.end(), total_names.begin(), total_names.end());
+  const std::size_t plain_columns = header.size();
+  const Json result = parse_stored(*report.result);
+  const Json* const fiat = result.at_pointer("/totals/0").as_object().if_contains("fiat");
+  const bool is_valued = fiat != nullptr && !fiat->is_null();
+  if (is_valued)
+    header.insert(header.end(), {"fiat_currency", "fiat_credited", "unvalued_credits"});
   std::string text = csv_line(header);
 
-  const Json result = parse_stored(*report.result);
   for (const Json& totals : result.at("totals").as_array()) {
     std::vector<std::string> cells = {report.chain, format_time(report.period.from),
                                       format_time(report.period.to)};
-    while (cells.size() < header.size()) {
+    while (cells.size() < plain_columns) {
       cells.emplace_back(totals.at(header[cells.size()]).as_string());
+    }
+    if (is_valued) {
+      cells.emplace_back(totals.at_pointer("/fiat/currency").as_string());
+      cells.emplace_back(totals.at_pointer("/fiat/credited").as_string());
+      cells.push_back(std::to_string(totals.at_pointer("/fiat/unvalued").as_int64()));
     }
     text += csv_line(cells);
   }

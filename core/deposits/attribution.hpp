@@ -33,11 +33,13 @@ constexpr auto names_of(ExceptionKind /*tag*/) {
                "internal_transfer", "unlisted_asset", "paid_before_restore");
 }
 
-/// What a deposit is for. Each deposit has exactly one purpose.
-enum class Purpose { user, order, exception, ignored };
+/// What a deposit is for. Each deposit has exactly one purpose. An `order` deposit pays its order
+/// alone. A `part` counts towards an order that takes part payments, and is credited with that
+/// order.
+enum class Purpose { user, order, exception, ignored, part };
 
 constexpr auto names_of(Purpose /*tag*/) {
-  return names("user", "order", "exception", "ignored");
+  return names("user", "order", "exception", "ignored", "part");
 }
 
 /// Says who a deposit belongs to: a user, an order, an exception, or nobody.
@@ -56,6 +58,8 @@ struct Attribution {
   bool is_automatic() const {
     return (purpose == Purpose::user || purpose == Purpose::order) && !problem;
   }
+
+  bool counts_for_order() const { return purpose == Purpose::order || purpose == Purpose::part; }
 
   friend bool operator==(const Attribution&, const Attribution&) = default;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/enum_names.hpp"
+#include "core/rates/rate.hpp"
 #include "core/transfer.hpp"
 
 namespace depositd {
@@ -55,6 +56,8 @@ struct CreditRules {
   /// more providers.
   bool needs_witness = false;
   std::int64_t sequence_floor = 0;
+  /// The rates of the moment, which are set for each step of the scan.
+  Valuation valuation;
 
   bool is_gas_top_up(const Transfer& transfer) const {
     return transfer.contract.empty() && transfer.amount < top_up_below;

@@ -3,8 +3,21 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
+#include "core/rates/currency.hpp"
 
 namespace depositd {
+
+void mark_credited(Deposit& deposit, const Valuation& valuation, Time now) {
+  deposit.credited_at = now;
+  const auto rate = valuation.rates.find(deposit.asset);
+  // A token that anyone can mint must not stop the scan with an amount that overflows.
+  constexpr std::size_t max_digits = 40;
+  if (rate == valuation.rates.end() || deposit.transfer.amount.to_string().size() > max_digits)
+    return;
+  const Decimal value = Decimal::of(deposit.transfer.amount, deposit.decimals) * rate->second;
+  deposit.fiat_value = value.rounded(minor_decimals(valuation.currency)).to_string();
+  deposit.fiat_currency = valuation.currency;
+}
 
 DepositId deposit_id(std::string_view network, const Transfer& transfer) {
   return DepositId(

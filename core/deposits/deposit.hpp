@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/deposits/attribution.hpp"
+#include "core/rates/rate.hpp"
 #include "core/record.hpp"
 #include "core/transfer.hpp"
 
@@ -59,6 +60,21 @@ struct Deposit {
   /// credit that the ledger has rejected.
   std::optional<Settlement> staff_settlement;
   std::optional<Time> settled_at;
+  /// Set on each deposit that has paid an order in parts, or that staff have accepted for an order.
+  /// This is the last of those deposits, whose credit event covers them all.
+  std::optional<DepositId> credited_with;
+  /// The deposit's value at the time of its credit, if the config names a currency and there was a
+  /// rate.
+  std::optional<std::string> fiat_value;
+  std::optional<std::string> fiat_currency;
+
+  /// Returns the order that the deposit pays, or counts towards.
+  std::optional<OrderId> paid_order() const {
+    const bool is_open_part = attribution.purpose == Purpose::part && !settlement();
+    return attribution.purpose == Purpose::order || is_open_part || credited_with
+               ? attribution.order
+               : std::nullopt;
+  }
 
   std::optional<Settlement> settlement() const {
     if (staff_settlement) return staff_settlement;
@@ -98,8 +114,14 @@ constexpr auto fields_of(std::type_identity<Deposit> /*tag*/) {
       Field<&Deposit::finalized_at>{"finalized_at", hidden},
       Field<&Deposit::staff_settlement>{"staff_settlement", hidden},
       Field<&Deposit::settled_at>{"settled_at", hidden},
+      Field<&Deposit::credited_with>{"credited_with", hidden},
+      Field<&Deposit::fiat_value>{"fiat_value"},
+      Field<&Deposit::fiat_currency>{"fiat_currency"},
   };
 }
+
+/// Records the time of the deposit's credit, and its value at that time.
+void mark_credited(Deposit& deposit, const Valuation& valuation, Time now);
 
 /// Returns true if a reorg has replaced the deposit's block, and the deposit has not been seen
 /// again since.
@@ -115,6 +137,11 @@ DepositId deposit_id(std::string_view network, const Transfer& transfer);
 /// Returns the id of a deposit's credit event. The id never changes, so the store's unique index on
 /// event ids prevents a second credit.
 EventId credit_event_id(const DepositId& deposit);
+
+/// Returns the id of the event that credits the deposit, which may credit other deposits too.
+inline EventId credit_event_id(const Deposit& deposit) {
+  return credit_event_id(deposit.credited_with.value_or(deposit.id));
+}
 
 /// Returns the id of the event that reports the deposit's current state.
 EventId event_id(const Deposit& deposit);

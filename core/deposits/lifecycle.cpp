@@ -36,7 +36,11 @@ void DepositLifecycle::see_again(Deposit& deposit, const Transfer& transfer,
     return;
 
   deposit.orphaned_until.reset();
-  if (attribution != deposit.attribution && deposit.status != DepositStatus::reverted)
+  // An order counts the amount, so it must forget the earlier amount first.
+  const bool has_changed =
+      attribution != deposit.attribution ||
+      (attribution.counts_for_order() && deposit.transfer.amount != transfer.amount);
+  if (has_changed && deposit.status != DepositStatus::reverted)
     enter(deposit, DepositStatus::reverted);
 
   const bool has_only_moved =
@@ -93,7 +97,7 @@ void DepositLifecycle::advance(Deposit& deposit) const {
   const bool is_final = deposit.transfer.block.height <= position_.finalized;
   if (deposit.status == DepositStatus::confirmed && is_final && !awaits_witness(deposit)) {
     deposit.finalized_at = now_;
-    if (deposit.attribution.is_automatic()) deposit.credited_at = now_;
+    if (deposit.attribution.is_automatic()) mark_credited(deposit, rules_.valuation, now_);
     enter(deposit, DepositStatus::finalized);
   }
 }

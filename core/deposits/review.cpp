@@ -8,7 +8,8 @@ namespace {
 std::optional<Ignored> reason_to_ignore(const Attribution& attribution, const ReviewFacts& facts) {
   if (facts.is_historical) return Ignored::historical;
   if (facts.origin != Origin::outsider) return Ignored::internal;
-  if (facts.is_below_minimum && attribution.purpose != Purpose::order) return Ignored::dust;
+  if (facts.is_below_minimum && !facts.completes_order && attribution.purpose != Purpose::order)
+    return Ignored::dust;
   return std::nullopt;
 }
 
@@ -32,6 +33,8 @@ Attribution review(Attribution attribution, const ReviewFacts& facts) {
 
   if (attribution.purpose == Purpose::order && facts.was_paid_before_restore)
     attribution.problem = ExceptionKind::paid_before_restore;
+  if (attribution.purpose == Purpose::part && facts.was_paid_before_restore)
+    return for_staff(std::move(attribution), ExceptionKind::paid_before_restore);
   if (attribution.purpose == Purpose::user && facts.is_unlisted)
     return for_staff(std::move(attribution), ExceptionKind::unlisted_asset);
   return attribution;

@@ -22,6 +22,8 @@ struct ReviewFacts {
   bool is_historical = false;
   /// The amount is below the minimum that applied to the transfer.
   bool is_below_minimum = false;
+  /// The transfer pays the matched order, or is the part that makes up its amount.
+  bool completes_order = false;
   /// Staff have refunded or settled money that may be this transfer.
   bool may_be_settled = false;
   /// The config did not list the asset when the scan passed the block.
@@ -36,7 +38,8 @@ struct ReviewFacts {
 /// 1. Money that staff may have settled already waits for staff.
 /// 2. A historical transfer is ignored, because the earlier system has credited it.
 /// 3. The merchant's own money is `internal`. It waits for staff, unless it is routine or dust.
-/// 4. An order's exact payment is never dust. It waits for staff if it came before a restore,
+/// 4. A payment that completes an order is never dust. An order's payment waits for staff if it
+/// came before a restore,
 ///    because the order may have been canceled and the payment refunded since the backup.
 /// 5. Dust is ignored.
 /// 6. A user's deposit in an unlisted asset waits for staff, because the operator had stopped

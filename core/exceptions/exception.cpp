@@ -5,7 +5,7 @@
 namespace depositd {
 
 std::optional<Settlement> settlement_of(Action action) {
-  if (action == Action::credit) return Settlement::credited;
+  if (action == Action::credit || action == Action::accept) return Settlement::credited;
   if (action == Action::refund) return Settlement::refunding;
   if (action == Action::refunded) return Settlement::refunded;
   if (action == Action::settled_externally) return Settlement::settled_externally;

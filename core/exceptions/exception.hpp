@@ -22,12 +22,13 @@ enum class Action {
   refunded,
   notify,
   settled_externally,
-  ignore
+  ignore,
+  accept
 };
 
 constexpr auto names_of(Action /*tag*/) {
   return names("opened", "reverted", "accepted", "balanced", "credit", "refund", "refunded",
-               "notify", "settled_externally", "ignore");
+               "notify", "settled_externally", "ignore", "accept");
 }
 
 /// Returns no value for an action that does not settle the money.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "core/orders/parts.hpp"
 #include "core/refusal.hpp"
 
 namespace depositd {
@@ -39,15 +40,23 @@ void check_other_endpoints(const std::vector<DeliveryStatus>& deliveries, Action
 
 }  // namespace
 
-void check_resolution(const Exception& exception, const MoneyFacts& money, Action action) {
+void check_resolution(const Exception& exception, const MoneyFacts& money,
+                      const ExceptionStep& step) {
+  const Action action = step.action;
+  const bool holds_order = exception.kind == ExceptionKind::paid_before_restore &&
+                           money.deposit != nullptr &&
+                           money.deposit->attribution.purpose == Purpose::order;
   if (!exception.is_open()) refuse_action("the exception is resolved already", "already_resolved");
   if (action == Action::ignore) {
-    if (exception.kind == ExceptionKind::paid_before_restore)
+    if (holds_order)
       refuse_action("the order waits for `credit`, `refunded` or `settled_externally`");
     return;
   }
   if (action == Action::notify && !exception.rejection)
     refuse_action("only a rejected event can be sent again");
+  if (action == Action::accept &&
+      (!is_acceptable(exception.kind) || !exception.order || holds_order))
+    refuse_action("only a short, large or late payment for an order can be accepted");
   if (money.deposit == nullptr) return check_without_deposit(exception, money, action);
 
   const Deposit& deposit = *money.deposit;
@@ -59,13 +68,20 @@ void check_resolution(const Exception& exception, const MoneyFacts& money, Actio
   if (action == Action::notify) return;
   if (deposit.status != DepositStatus::finalized)
     refuse_action("the deposit is not final yet", "not_final");
-  if (action == Action::refund && exception.kind == ExceptionKind::paid_before_restore)
+  if (action == Action::refund && holds_order)
     refuse_action("the deposit pays an order; credit it, and then refund the order");
   if (money.has_refunds)
     refuse_action("a payout has refunded the deposit; close this exception with `ignore`",
                   "already_settled");
+  const bool credits = settlement_of(action) == Settlement::credited;
+  if (credits && money.may_be_forgotten_part && !step.reference && !deposit.credited_at)
+    refuse_action(
+        "this address has several deposits from before a restore, which may have paid one order; "
+        "look for the deposit in the `credit.parts` of your ledger, and give what you found as "
+        "`reference`",
+        "ledger_check_required");
   if (!deposit.credited_at) return;
-  if (action == Action::credit || !exception.rejection)
+  if (credits || !exception.rejection)
     refuse_action("the deposit is in a credit event already", "already_credited");
   check_other_endpoints(money.deliveries, action);
 }

@@ -17,6 +17,9 @@ struct MoneyFacts {
   std::vector<DeliveryStatus> deliveries;
   /// A payout has refunded some or all of the deposit, or may still do so.
   bool has_refunds = false;
+  /// The deposit is from before a restore, and is one of several at an address that serves one
+  /// order at a time. They may have been the parts of an order that the restore has forgotten.
+  bool may_be_forgotten_part = false;
 };
 
 /// Throws Refusal unless staff may resolve the exception with that action.
@@ -29,6 +32,10 @@ struct MoneyFacts {
 ///    deposit is not refunded if another endpoint has accepted the credit.
 /// 4. An exception with no deposit is not settled if a recorded deposit may be the same money.
 /// 5. A payment that is held after a restore cannot be ignored, because its order would never end.
-void check_resolution(const Exception& exception, const MoneyFacts& money, Action action);
+/// 6. A deposit that may have been credited as a part before a restore is credited only with a
+///    `reference`, by which staff say that they have checked the ledger. The credit of an order has
+///    the id of its last part only, so the ledger would not know a second credit as a repeat.
+void check_resolution(const Exception& exception, const MoneyFacts& money,
+                      const ExceptionStep& step);
 
 }  // namespace depositd

@@ -34,6 +34,8 @@ enum class AlertKind {
   malformed_transfer,
   chain_removed,
   payer_missing,
+  rate_source_failing,
+  rate_unavailable,
   gas_low,
   sweeps_stalled,
   hot_wallet_low,
@@ -48,8 +50,8 @@ constexpr auto names_of(AlertKind /*tag*/) {
                "audit_found_deposit", "dead_letters", "credit_unreceived", "quota_low",
                "unusual_silence", "reconciliation_stalled", "chain_unfollowed", "mempool_unread",
                "chain_unswept", "gap_open", "malformed_transfer", "chain_removed", "payer_missing",
-               "gas_low", "sweeps_stalled", "hot_wallet_low", "payouts_stalled", "payouts_held",
-               "unexplained_outflow");
+               "rate_source_failing", "rate_unavailable", "gas_low", "sweeps_stalled",
+               "hot_wallet_low", "payouts_stalled", "payouts_held", "unexplained_outflow");
 }
 
 /// A chain's scan, sweeper and payer may run in different processes, so each raises and clears only

@@ -4,6 +4,7 @@
 
 #include "codec/input_error.hpp"
 #include "codec/text.hpp"
+#include "core/orders/parts.hpp"
 
 namespace depositd {
 namespace {
@@ -21,29 +22,74 @@ bool could_be_for(const Order& order, const ObservedTransfer& observed) {
          });
 }
 
-/// Returns the reason why the transfer does not pay the order, or no value if it does pay the
-/// order.
+const Instruction* followed_instruction(const Order& order, const ObservedTransfer& observed) {
+  const auto found = std::ranges::find_if(order.instructions, [&](const Instruction& one) {
+    return one.network == observed.network && one.address == observed.transfer.to &&
+           one.contract == observed.transfer.contract;
+  });
+  return found == order.instructions.end() ? nullptr : &*found;
+}
+
+/// Returns what the instruction has received without this transfer.
+Amount received_besides(const Order& order, const Instruction& instruction, const DepositId& id) {
+  const OrderPayment* const known = order.find_payment(id);
+  return order.received(instruction)
+      .saturating_sub(known != nullptr && known->is_live() ? known->transfer.amount : Amount());
+}
+
+std::optional<ExceptionKind> part_mismatch_reason(const Order& order,
+                                                  const Instruction& instruction,
+                                                  const ObservedTransfer& observed, bool is_late) {
+  using enum ExceptionKind;
+  const Amount& amount = observed.transfer.amount;
+  const OrderPayment* const known = order.find_payment(observed.id);
+  // A part that has only moved to another block stays a part, whatever has happened since.
+  if (known != nullptr && known->is_live() && known->transfer.amount == amount && !is_late)
+    return std::nullopt;
+
+  const bool is_over =
+      order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
+  if (!is_over && !order.is_unpaid()) return duplicate_payment;
+  if (is_over || is_late) return late_payment;
+  if (order.status() == OrderStatus::reverted && known == nullptr) return duplicate_payment;
+  const Amount room = instruction.range.most.value_or(Amount(Word{'\x7f'}))
+                          .saturating_sub(received_besides(order, instruction, observed.id));
+  if (amount > room) return overpaid;
+  return known == nullptr && order.payments.size() >= max_parts ? std::optional(underpaid)
+                                                                : std::nullopt;
+}
+
+/// Returns the reason why the transfer does not count for the order, or no value if it counts.
 std::optional<ExceptionKind> mismatch_reason(const Order& order, const ObservedTransfer& observed) {
   using enum ExceptionKind;
   const Transfer& transfer = observed.transfer;
-  bool has_network = false;
-  const Instruction* followed = nullptr;
-  for (const Instruction& instruction : order.instructions) {
-    if (instruction.network != observed.network || instruction.address != transfer.to) continue;
-    has_network = true;
-    if (instruction.contract == transfer.contract) followed = &instruction;
+  const Instruction* const followed = followed_instruction(order, observed);
+  if (followed == nullptr) {
+    const auto is_here = [&](const Instruction& one) {
+      return one.network == observed.network && one.address == transfer.to;
+    };
+    return std::ranges::any_of(order.instructions, is_here) ? wrong_asset : wrong_chain;
   }
-  if (followed == nullptr) return has_network ? wrong_asset : wrong_chain;
+  const bool is_late = std::min(transfer.block_time, observed.pending_since.value_or(Time::max())) >
+                       order.expires_at;
+  if (followed->takes_parts) return part_mismatch_reason(order, *followed, observed, is_late);
 
   const bool is_taken = order.deposit && order.deposit != observed.id;
   const bool is_over =
       order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
   if (is_taken && !is_over && !order.is_unpaid()) return duplicate_payment;
-  const Time paid_at = std::min(transfer.block_time, observed.pending_since.value_or(Time::max()));
-  if (is_over || paid_at > order.expires_at) return late_payment;
-  if (transfer.amount != followed->amount)
-    return transfer.amount < followed->amount ? underpaid : overpaid;
+  if (is_over || is_late) return late_payment;
+  if (transfer.amount < followed->range.least) return underpaid;
+  if (followed->range.most && transfer.amount > *followed->range.most) return overpaid;
   return is_taken ? std::optional(duplicate_payment) : std::nullopt;
+}
+
+/// Returns true if the order asks for that number of coins at the address, in any asset.
+bool asks_for(const Order& order, const ObservedTransfer& observed) {
+  const std::string amount = observed.transfer.amount.to_string(observed.decimals);
+  return std::ranges::any_of(order.instructions, [&](const Instruction& one) {
+    return one.address == observed.transfer.to && one.amount.to_string(one.decimals) == amount;
+  });
 }
 
 }  // namespace
@@ -62,13 +108,15 @@ Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
   const Order* meant = nullptr;
   for (const Order* order : recipient.orders) {
     if (!could_be_for(*order, observed)) continue;
-    if (!mismatch_reason(*order, observed) && (paid == nullptr || order->deposit == observed.id))
+    if (!mismatch_reason(*order, observed) && (paid == nullptr || order->deposit == observed.id ||
+                                               order->find_payment(observed.id) != nullptr))
       paid = order;
-    const bool fits = recipient.mode == AddressMode::single ||
-                      order->amount == observed.transfer.amount.to_string(observed.decimals);
+    const bool fits = recipient.mode == AddressMode::single || asks_for(*order, observed);
     if (fits && (meant == nullptr || order->created_at() > meant->created_at())) meant = order;
   }
-  if (paid != nullptr) return {Purpose::order, paid->user_id, paid->id};
+  if (paid != nullptr)
+    return {followed_instruction(*paid, observed)->takes_parts ? Purpose::part : Purpose::order,
+            paid->user_id, paid->id};
 
   Attribution attribution{Purpose::exception, recipient.user_id};
   if (meant != nullptr) attribution.order = meant->id;
@@ -83,6 +131,13 @@ Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
         meant != nullptr ? mismatch_reason(*meant, observed) : ExceptionKind::unmatched;
   }
   return attribution;
+}
+
+bool completes(const Order& order, const ObservedTransfer& observed) {
+  const Instruction* const followed = followed_instruction(order, observed);
+  return followed != nullptr &&
+         observed.transfer.amount >=
+             followed->range.least.saturating_sub(received_besides(order, *followed, observed.id));
 }
 
 }  // namespace depositd

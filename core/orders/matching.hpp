@@ -47,10 +47,12 @@ struct ObservedTransfer {
 
 /// Decides whether a transfer pays an order, belongs to a user, or is an exception.
 ///
-/// 1. A transfer pays an order if the network, asset, address and exact amount match, and the
+/// 1. A transfer pays an order if the network, asset, address and amount match, and the
 ///    transfer was in a block or the mempool by the order's expiry. The sender is never compared,
 ///    because the sender is often an exchange.
-/// 2. The first exact payment wins, and only that same transfer can revive a reverted order.
+/// 2. The first payment wins, and only that same transfer can revive a reverted order. An order
+/// that
+///    takes parts counts each transfer until it has enough, unless the sum would be too large.
 /// 3. A deposit never pays an order that was created after the deposit was recorded.
 /// 4. Any other transfer to an active permanent address belongs to the address's user, unless
 ///    `reviews_permanent` is set.
@@ -59,5 +61,8 @@ struct ObservedTransfer {
 ///    time. At any other address, it is the order with the same amount.
 Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
                   bool reviews_permanent);
+
+/// Returns true if the order has enough once it counts the transfer.
+bool completes(const Order& order, const ObservedTransfer& observed);
 
 }  // namespace depositd

@@ -20,7 +20,7 @@ bool may_enter(const Order& order, OrderStatus next) {
     case confirmed:
       return order.status() == detected;
     case finalized:
-      return order.status() == confirmed;
+      return order.status() == confirmed || order.is_unpaid() || order.status() == expired;
     case reverted:
       return order.status() == detected || order.status() == confirmed;
     case created:
@@ -42,6 +42,48 @@ const Instruction* Order::pending() const {
   return found == instructions.end() || !is_unpaid() ? nullptr : &*found;
 }
 
+const OrderPayment* Order::find_payment(const DepositId& payment) const {
+  const auto found = std::ranges::find(payments, payment, &OrderPayment::id);
+  return found == payments.end() ? nullptr : &*found;
+}
+
+const Instruction* Order::instruction_of(const OrderPayment& payment) const {
+  const auto found = std::ranges::find_if(
+      instructions, [&](const Instruction& one) { return payment.follows(one); });
+  return found == instructions.end() ? nullptr : &*found;
+}
+
+void Order::note_payment(OrderPayment payment) {
+  std::erase_if(payments, [&](const OrderPayment& one) { return one.id == payment.id; });
+  payments.push_back(std::move(payment));
+}
+
+std::vector<OrderPayment> Order::live_payments(const Instruction& instruction) const {
+  std::vector<OrderPayment> live;
+  std::ranges::copy_if(payments, std::back_inserter(live), [&](const OrderPayment& one) {
+    return one.is_live() && one.follows(instruction);
+  });
+  // The last part names the credit event, so this order must be the same after a restore.
+  std::ranges::sort(live, {}, [](const OrderPayment& one) {
+    return std::tie(one.transfer.block.height, one.transfer.tx_hash, one.transfer.index);
+  });
+  return live;
+}
+
+Amount Order::received(const Instruction& instruction) const {
+  Amount total;
+  for (const OrderPayment& payment : payments) {
+    if (payment.is_live() && payment.follows(instruction)) total = total + payment.transfer.amount;
+  }
+  return total;
+}
+
+Amount Order::remaining(const Instruction& instruction) const {
+  const bool is_paid =
+      !is_unpaid() && status() != OrderStatus::expired && status() != OrderStatus::canceled;
+  return is_paid ? Amount() : instruction.amount.saturating_sub(received(instruction));
+}
+
 void Order::enter(OrderStatus next, Time now) {
   const bool is_allowed = timeline.empty() ? next == OrderStatus::created : may_enter(*this, next);
   if (!is_allowed) {
@@ -51,7 +93,10 @@ void Order::enter(OrderStatus next, Time now) {
   ++sequence;
 }
 
-std::string_view reason_for(OrderStatus status) {
+std::string_view reason_for(const std::vector<OrderStep>& timeline, std::size_t place) {
+  const OrderStatus status = timeline.at(place).status;
+  if (status == OrderStatus::finalized && timeline.at(place - 1).status != OrderStatus::confirmed)
+    return "accepted_by_staff";
   return names("order_created", "payment_seen", "depth_reached", "block_final", "reorg",
                "not_paid_in_time", "canceled_by_merchant")
       .at(std::to_underlying(status));

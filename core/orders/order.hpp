@@ -7,7 +7,9 @@
 
 #include "core/amount.hpp"
 #include "core/block.hpp"
+#include "core/deposits/deposit.hpp"
 #include "core/enum_names.hpp"
+#include "core/orders/pricing.hpp"
 
 namespace depositd {
 
@@ -34,9 +36,29 @@ struct Instruction {
   /// A transaction in the mempool that would pay this instruction.
   std::optional<TxHash> pending_tx;
 
+  int decimals = 0;
+  /// True if the address belongs to this order alone. Only then can `range` be wider than `amount`,
+  /// and only then can the order take parts.
+  bool is_exclusive = false;
+  AmountRange range;
+  bool takes_parts = false;
+  /// The rate at which a fiat price was converted to `amount`.
+  std::optional<Rate> rate;
+
   /// The network's chain name and family, which are used for display.
   std::string chain;
   std::string family;
+};
+
+/// A deposit that pays an order or counts towards it, or that did so until it was reverted.
+struct OrderPayment : Deposit {
+  std::string network;
+
+  bool is_live() const { return status != DepositStatus::reverted; }
+  bool follows(const Instruction& instruction) const {
+    return network == instruction.network && transfer.to == instruction.address &&
+           transfer.contract == instruction.contract;
+  }
 };
 
 struct OrderStep {
@@ -49,7 +71,7 @@ struct CheckoutText {
   std::optional<std::string> title, description, success_url, cancel_url;
 };
 
-/// A request for one exact payment.
+/// A request for a payment. Staff can also take an unpaid or expired order straight to `finalized`.
 ///
 ///     created ──► detected ──► confirmed ──► finalized
 ///        │          ▲ │            │
@@ -59,9 +81,10 @@ struct CheckoutText {
 struct Order {
   OrderId id;
   std::string merchant_order_id;
-  /// The amount as decimal text with no trailing zeros. Each instruction has the same amount in its
-  /// asset's smallest unit.
+  /// The amount as decimal text with no trailing zeros. It is in `currency` if the order has one.
+  /// Otherwise each instruction has the same amount in its asset's smallest unit.
   std::string amount;
+  std::optional<std::string> currency;
   std::string requested_amount;
   std::optional<std::string> user_id;
   /// The merchant's own JSON, which depositd never interprets.
@@ -74,8 +97,10 @@ struct Order {
   /// The timeline is never empty.
   std::vector<OrderStep> timeline;
   std::int64_t sequence = 0;
-  /// The first exact payment. No other deposit can ever replace it.
+  /// The payment, or the last of the parts that have made up the amount. Only staff can replace it
+  /// with a deposit that the order has not counted before.
   std::optional<DepositId> deposit;
+  std::vector<OrderPayment> payments;
 
   OrderStatus status() const { return timeline.back().status; }
   Time created_at() const { return timeline.front().at; }
@@ -90,12 +115,27 @@ struct Order {
   /// no such instruction, or if `is_unpaid()` is false.
   const Instruction* pending() const;
 
+  /// Both methods return null if there is no such payment or instruction.
+  const OrderPayment* find_payment(const DepositId& payment) const;
+  const Instruction* instruction_of(const OrderPayment& payment) const;
+
+  /// Adds the payment, or replaces its earlier state.
+  void note_payment(OrderPayment payment);
+
+  /// Returns the payments that follow the instruction and are not reverted, in the order of the
+  /// chain.
+  std::vector<OrderPayment> live_payments(const Instruction& instruction) const;
+
+  Amount received(const Instruction& instruction) const;
+  /// Returns what the payer still has to send in the instruction's asset.
+  Amount remaining(const Instruction& instruction) const;
+
   /// Throws std::logic_error for a transition that the order's state machine does not allow.
   void enter(OrderStatus next, Time now);
 };
 
-/// Returns the reason code for an order that enters that state.
-std::string_view reason_for(OrderStatus status);
+/// Returns the reason code for the step at that place of the timeline.
+std::string_view reason_for(const std::vector<OrderStep>& timeline, std::size_t place);
 
 /// Returns `amount` plus a tail of `steps` units in decimal place number `decimals`. For example,
 /// "10" with 7 steps and 3 decimals becomes "10.007".

@@ -15,6 +15,7 @@ enum class EventType {
   deposit_confirmed,
   deposit_finalized,
   deposit_reverted,
+  payment_partial,
   payment_detected,
   payment_confirmed,
   payment_finalized,
@@ -41,12 +42,13 @@ enum class EventType {
 
 constexpr auto names_of(EventType /*tag*/) {
   return names("deposit.detected", "deposit.confirmed", "deposit.finalized", "deposit.reverted",
-               "payment.detected", "payment.confirmed", "payment.finalized", "payment.reverted",
-               "payment.expired", "payment_order.created", "payment_order.canceled",
-               "exception.opened", "exception.credited", "exception.closed", "sweep.finalized",
-               "sweep.failed", "payout.created", "payout.sent", "payout.finalized", "payout.failed",
-               "payout.canceled", "contract.event", "address.pool.low", "webhook.delivery.failed",
-               "alert.raised", "alert.cleared");
+               "payment.partial", "payment.detected", "payment.confirmed", "payment.finalized",
+               "payment.reverted", "payment.expired", "payment_order.created",
+               "payment_order.canceled", "exception.opened", "exception.credited",
+               "exception.closed", "sweep.finalized", "sweep.failed", "payout.created",
+               "payout.sent", "payout.finalized", "payout.failed", "payout.canceled",
+               "contract.event", "address.pool.low", "webhook.delivery.failed", "alert.raised",
+               "alert.cleared");
 }
 
 /// The event types that credit a deposit. A deposit has at most one such event.

@@ -128,6 +128,30 @@ std::optional<DepositRecord> find_deposit(Transaction& transaction, const Deposi
   return read_first(transaction.query(sql, id), read_deposit_record);
 }
 
+std::vector<OrderPayment> load_order_deposits(Transaction& transaction,
+                                              const std::vector<OrderId>& orders) {
+  if (orders.empty()) return {};
+  // Each half of the query has an index of its own.
+  static const std::string sql = std::format(R"(
+    SELECT {0}, network, seq FROM deposits WHERE order_id = ANY ($1::bytea[]) AND purpose = 'order'
+    UNION ALL
+    SELECT {0}, network, seq FROM deposits WHERE order_id = ANY ($1::bytea[]) AND purpose <> 'order'
+    ORDER BY seq)",
+                                             columns_of<Deposit>());
+  return read_rows(transaction.query(sql, column(orders)), [](Row& row) {
+    return OrderPayment{read_record<Deposit>(row), row.take<std::string>()};
+  });
+}
+
+std::vector<Deposit> load_credited_together(Transaction& transaction, const Deposit& deposit) {
+  if (!deposit.credited_with) return {deposit};
+  std::vector<OrderPayment> parts =
+      load_order_deposits(transaction, {deposit.attribution.order.value()});
+  std::erase_if(
+      parts, [&](const OrderPayment& one) { return one.credited_with != deposit.credited_with; });
+  return {parts.begin(), parts.end()};
+}
+
 void set_ledger_references(Transaction& transaction, const std::vector<DepositId>& ids,
                            const std::vector<std::string>& references) {
   if (ids.empty()) return;
@@ -150,7 +174,11 @@ Page<DepositRecord> list_deposits(Transaction& transaction, const DepositFilter&
   listing.where("user_id = ?", filter.user_id);
   listing.where("to_address = ?", filter.address);
   listing.where("tx_hash = ?", filter.tx_hash);
-  listing.where("purpose = 'order' AND order_id = ?", filter.order);
+  if (filter.order) {
+    std::vector<OrderPayment> paying = load_order_deposits(transaction, {*filter.order});
+    std::erase_if(paying, [](const OrderPayment& one) { return !one.paid_order(); });
+    listing.where("id = ANY (?::bytea[])", std::optional(column(paying, &Deposit::id)));
+  }
   listing.where("reference = ?", filter.ledger_reference);
   listing.where("block_time >= ?", filter.block_time_from);
   listing.where("block_time < ?", filter.block_time_to);

@@ -6,6 +6,7 @@
 
 #include "core/deposits/deposit.hpp"
 #include "core/operations/alert.hpp"
+#include "core/orders/order.hpp"
 #include "core/scan/progress.hpp"
 #include "store/listing.hpp"
 
@@ -81,6 +82,14 @@ DepositFrequency find_deposit_frequency(Transaction& transaction, std::string_vi
 void orphan_deposits(Transaction& transaction, std::string_view network, const Reorg& reorg);
 
 std::optional<DepositRecord> find_deposit(Transaction& transaction, const DepositId& id);
+
+/// Returns the deposits that pay the orders, count towards them, or were probably meant for them,
+/// oldest first.
+std::vector<OrderPayment> load_order_deposits(Transaction& transaction,
+                                              const std::vector<OrderId>& orders);
+
+/// Returns all the deposits of the deposit's credit event, or else only the deposit itself.
+std::vector<Deposit> load_credited_together(Transaction& transaction, const Deposit& deposit);
 
 void set_ledger_references(Transaction& transaction, const std::vector<DepositId>& ids,
                            const std::vector<std::string>& references);

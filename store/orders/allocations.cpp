@@ -20,7 +20,13 @@ void allocate(Transaction& transaction, const std::vector<Order>& orders,
     UPDATE addresses SET allocated_at = $1, free_at = CASE WHEN mode = 'shared' THEN $1 END
     WHERE address = ANY ($6::bytea[]) AND (family, address) IN (SELECT * FROM given))",
                     now, column(holds, [](const Hold& hold) { return hold.first->id; }),
-                    column(holds, [](const Hold& hold) { return hold.first->amount; }),
+                    column(holds,
+                           [](const Hold& hold) {
+                             const auto& [order, instruction] = hold;
+                             return instruction->is_exclusive
+                                        ? order->amount
+                                        : instruction->amount.to_string(instruction->decimals);
+                           }),
                     column(holds, [](const Hold& hold) { return hold.second->family; }),
                     column(holds, [](const Hold& hold) { return hold.second->address; }),
                     column(reused));
@@ -31,7 +37,8 @@ void release(Transaction& transaction, const std::vector<OrderId>& orders, Time 
   if (orders.empty()) return;
   transaction.query(R"(
     WITH ended AS (
-      UPDATE allocations SET ended_at = $2, free_at = $3 WHERE order_id = ANY ($1::bytea[])
+      UPDATE allocations SET ended_at = $2, free_at = $3
+      WHERE order_id = ANY ($1::bytea[]) AND ended_at IS NULL
       RETURNING family, address)
     UPDATE addresses SET free_at = $3 FROM ended
     WHERE addresses.address = ended.address AND addresses.family = ended.family
@@ -54,21 +61,19 @@ bool has_open_order(Transaction& transaction, std::string_view family, const Add
   return !rows.empty();
 }
 
-ReservedAmounts find_reserved_amounts(Transaction& transaction,
-                                      const std::vector<Address>& addresses, std::string_view low,
-                                      std::string_view high, int margin, Time now) {
+void find_reserved_amounts(Transaction& transaction, ReservedAmounts& reserved,
+                           const std::vector<Address>& addresses, std::string_view low,
+                           std::string_view high, int margin, Time now) {
   Rows rows = transaction.query(R"(
     SELECT address, amount FROM allocations
     WHERE address = ANY ($1::bytea[])
       AND amount BETWEEN $2::numeric - $4::numeric / 10 AND $3::numeric + $4::numeric / 10
       AND (free_at IS NULL OR free_at > $5))",
                                 column(addresses), low, high, margin, now);
-  ReservedAmounts reserved;
   for (Row& row : rows) {
     const auto address = row.take<Address>();
     reserved.add(address, row.take<std::string>());
   }
-  return reserved;
 }
 
 std::vector<OrderId> find_recent_orders(Transaction& transaction, std::string_view family,

@@ -28,18 +28,18 @@ void allocate(Transaction& transaction, const std::vector<Order>& orders,
               const std::vector<Address>& reused, Time now);
 
 /// Ends the orders' holds. The addresses and amounts that the orders held are free again after
-/// `rest`.
+/// `rest`. A hold that has ended stays as it is, because another order may have the address.
 void release(Transaction& transaction, const std::vector<OrderId>& orders, Time now, Duration rest);
 
 /// Returns true if any order at the address is open or resting.
 bool is_held(Transaction& transaction, std::string_view family, const Address& address, Time now);
 bool has_open_order(Transaction& transaction, std::string_view family, const Address& address);
 
-/// Returns the amounts that are held or resting at the addresses. The search covers `low` to
-/// `high`, widened by `margin` tenths on each side.
-ReservedAmounts find_reserved_amounts(Transaction& transaction,
-                                      const std::vector<Address>& addresses, std::string_view low,
-                                      std::string_view high, int margin, Time now);
+/// Adds the amounts that are held or resting at the addresses to `reserved`. The search covers
+/// `low` to `high`, widened by `margin` tenths on each side.
+void find_reserved_amounts(Transaction& transaction, ReservedAmounts& reserved,
+                           const std::vector<Address>& addresses, std::string_view low,
+                           std::string_view high, int margin, Time now);
 
 /// For each address, returns its latest few orders, and also its latest few orders for the amount
 /// at the same position in `amounts`.

@@ -3,14 +3,16 @@
 #include <format>
 #include <unordered_map>
 
+#include "codec/text.hpp"
 #include "core/transfer.hpp"
+#include "store/deposits/deposits.hpp"
 
 namespace depositd::store {
 namespace {
 
 constexpr std::string_view order_columns = R"(
   id, merchant_order_id, amount, requested_amount, user_id, metadata, expires_at, checkout_secret,
-  title, description, success_url, cancel_url, sequence, deposit_id, timeline, timeline_at)";
+  title, description, success_url, cancel_url, sequence, deposit_id, timeline, timeline_at, currency)";
 
 Order read_order(Row& row) {
   Order order;
@@ -20,7 +22,7 @@ Order read_order(Row& row) {
   row.take_into(order.id, order.merchant_order_id, order.amount, order.requested_amount,
                 order.user_id, order.metadata, order.expires_at, order.checkout_secret, text.title,
                 text.description, text.success_url, text.cancel_url, order.sequence, order.deposit,
-                statuses, times);
+                statuses, times, order.currency);
   for (std::size_t i = 0; i < statuses.size(); ++i) {
     order.timeline.push_back(
         {parse_enum<OrderStatus>(statuses[i]), Time(Duration(std::stoll(times.at(i))))});
@@ -45,7 +47,7 @@ std::string timeline_times(const Order& order) {
   return list + '}';
 }
 
-void add_instructions(Transaction& transaction, std::vector<Order>& orders) {
+void add_details(Transaction& transaction, std::vector<Order>& orders) {
   if (orders.empty()) return;
   std::unordered_map<OrderId, Order*> by_id;
   for (Order& order : orders) {
@@ -55,14 +57,28 @@ void add_instructions(Transaction& transaction, std::vector<Order>& orders) {
     SELECT order_id, network, asset, contract, address, amount, not_before, name, family, after_block,
            (SELECT tx_hash FROM pending_payments AS pending
             WHERE (pending.order_id, pending.network) = (instructions.order_id, instructions.network)
-              AND gone_at IS NULL LIMIT 1)
+              AND gone_at IS NULL LIMIT 1),
+      decimals, is_exclusive, least_amount, most_amount, takes_parts, rate, rate_sources, rate_at
     FROM instructions JOIN chains USING (network)
     WHERE order_id = ANY ($1::bytea[]) ORDER BY position)",
                                 column(orders, &Order::id));
   for (Row& row : rows) {
     Instruction& one = by_id.at(row.take<OrderId>())->instructions.emplace_back();
     row.take_into(one.network, one.asset, one.contract, one.address, one.amount, one.not_before,
-                  one.chain, one.family, one.after_block, one.pending_tx);
+                  one.chain, one.family, one.after_block, one.pending_tx, one.decimals,
+                  one.is_exclusive, one.range.least, one.range.most, one.takes_parts);
+    if (const auto rate = row.take<std::optional<std::string>>())
+      one.rate = {Decimal::parse(*rate), row.take<std::vector<std::string>>(), row.take<Time>()};
+  }
+
+  std::vector<OrderId> payable;
+  for (const Order& order : orders) {
+    if (order.deposit || std::ranges::any_of(order.instructions, &Instruction::takes_parts))
+      payable.push_back(order.id);
+  }
+  for (OrderPayment& payment : load_order_deposits(transaction, payable)) {
+    if (payment.attribution.counts_for_order() || payment.credited_with)
+      by_id.at(payment.attribution.order.value())->payments.push_back(std::move(payment));
   }
 }
 
@@ -72,7 +88,7 @@ std::vector<Order> select_orders(Transaction& transaction, const std::vector<Ord
   const std::string sql = std::format(
       "SELECT {} FROM orders WHERE id = ANY ($1::bytea[]) ORDER BY id {}", order_columns, locking);
   std::vector<Order> orders = read_rows(transaction.query(sql, column(ids)), read_order);
-  add_instructions(transaction, orders);
+  add_details(transaction, orders);
   return orders;
 }
 
@@ -85,8 +101,8 @@ void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
     SELECT unnest($1::bytea[]), unnest($2::text[]), unnest($3::text[])::numeric, unnest($4::text[])::numeric,
            unnest($5::text[]), unnest($6::text[]), unnest($7::text[])::timestamptz, unnest($8::text[]),
            unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]),
-           unnest($13::text[])::bigint, NULL, unnest($14::text[])::text[], unnest($15::text[])::bigint[],
-           unnest($16::text[]), unnest($17::bytea[]))",
+           unnest($13::text[])::bigint, NULL, unnest($14::text[])::text[], unnest($15::text[])::bigint[], unnest($16::text[]),
+      unnest($17::text[]), unnest($18::bytea[]))",
                                              order_columns);
   const auto own = [&](auto field) { return column(orders, field); };
   const auto text = [&](auto field) {
@@ -98,7 +114,7 @@ void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
                     text(&CheckoutText::title), text(&CheckoutText::description),
                     text(&CheckoutText::success_url), text(&CheckoutText::cancel_url),
                     own(&Order::sequence), own(timeline_statuses), own(timeline_times),
-                    own(&Order::status), column(requests));
+                    own(&Order::currency), own(&Order::status), column(requests));
 
   std::vector<OrderId> owners;
   std::vector<std::size_t> positions;
@@ -111,15 +127,28 @@ void insert_orders(Transaction& transaction, const std::vector<Order>& orders,
     instructions.append_range(order.instructions);
   }
   const auto each = [&](auto field) { return column(instructions, field); };
-  transaction.query(R"(
-    INSERT INTO instructions (order_id, position, network, asset, contract, address, amount,
-                              not_before, after_block)
-    SELECT * FROM unnest($1::bytea[], $2::text[]::integer[], $3::text[], $4::text[], $5::bytea[], $6::bytea[],
-                         $7::text[]::numeric[], $8::text[]::timestamptz[], $9::text[]::bigint[]))",
-                    column(owners), column(positions), each(&Instruction::network),
-                    each(&Instruction::asset), each(&Instruction::contract),
-                    each(&Instruction::address), each(&Instruction::amount),
-                    each(&Instruction::not_before), each(&Instruction::after_block));
+  const auto of_rate = [&](auto field) {
+    return each([&](const Instruction& one) { return one.rate.transform(field); });
+  };
+  transaction.query(
+      R"(
+    INSERT INTO instructions (order_id, position, network, asset, contract, address, amount, not_before, after_block,
+       decimals, is_exclusive, least_amount, most_amount, takes_parts, rate, rate_at, rate_sources)
+    SELECT unnest($1::bytea[]), unnest($2::text[]::integer[]), unnest($3::text[]), unnest($4::text[]),
+      unnest($5::bytea[]), unnest($6::bytea[]), unnest($7::text[]::numeric[]),
+      unnest($8::text[]::timestamptz[]), unnest($9::text[]::bigint[]), unnest($10::text[]::integer[]),
+      unnest($11::text[]::boolean[]), unnest($12::text[]::numeric[]), unnest($13::text[]::numeric[]),
+      unnest($14::text[]::boolean[]), unnest($15::text[]), unnest($16::text[]::timestamptz[]),
+      string_to_array(unnest($17::text[]), ','))",
+      column(owners), column(positions), each(&Instruction::network), each(&Instruction::asset),
+      each(&Instruction::contract), each(&Instruction::address), each(&Instruction::amount),
+      each(&Instruction::not_before), each(&Instruction::after_block), each(&Instruction::decimals),
+      each(&Instruction::is_exclusive),
+      each([](const Instruction& one) { return one.range.least; }),
+      each([](const Instruction& one) { return one.range.most; }), each(&Instruction::takes_parts),
+      of_rate([](const Rate& rate) { return rate.value.to_string(); }),
+      of_rate([](const Rate& rate) { return rate.at; }),
+      of_rate([](const Rate& rate) { return join(rate.sources, ","); }));
 }
 
 void update_orders(Transaction& transaction, const std::vector<Order>& orders) {
@@ -164,7 +193,7 @@ Page<Order> list_orders(Transaction& transaction, const OrderFilter& filter, con
   listing.where("user_id = ?", filter.user_id);
   listing.seek<OrderPrefix>(transaction, "orders", paging);
   Page<Order> page = listing.page(transaction, order_columns, paging, read_order);
-  add_instructions(transaction, page.items);
+  add_details(transaction, page.items);
   return page;
 }
 

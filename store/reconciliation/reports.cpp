@@ -77,19 +77,26 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
            coalesce(sum(amount) FILTER (WHERE booked_at < $3), 0),
            coalesce(sum(amount) FILTER (WHERE booked_at >= $3), 0),
            coalesce(sum(amount) FILTER (WHERE credited_at >= $3 AND credited_at < $4), 0),
-           coalesce(sum(amount % $5) FILTER (WHERE credited_at >= $3 AND credited_at < $4), 0),
+           coalesce(sum(credit % $5) FILTER (WHERE credited_at >= $3 AND credited_at < $4), 0),
            coalesce(sum(amount) FILTER (WHERE settled_at >= $3 AND settled_at < $4), 0)
     FROM (
-      SELECT coalesce(ignored, CASE WHEN problem IS NULL THEN purpose ELSE 'exception' END),
-             amount, finalized_at, credited_at,
+      SELECT coalesce(ignored, CASE WHEN problem IS NULL AND purpose <> 'part' THEN purpose
+                                    ELSE 'exception' END),
+             amount,
+             -- A credit of several deposits is rounded once.
+             CASE WHEN credited_with IS NULL THEN amount WHEN credited_with = id THEN (
+               SELECT sum(amount) FROM deposits AS part
+               WHERE part.order_id = deposits.order_id AND part.purpose <> 'order'
+                 AND part.credited_with = deposits.id) END,
+             finalized_at, credited_at,
              CASE WHEN staff_settlement IS NOT NULL AND credited_at IS NULL
                   THEN greatest(settled_at, finalized_at) END
       FROM deposits WHERE network = $1 AND contract = $2
         AND (to_address IN (SELECT address FROM hot_wallets WHERE network = $1)) = $6
       UNION ALL
-      SELECT kind, amount, booked_at, NULL, NULL FROM movements WHERE network = $1 AND contract = $2
+      SELECT kind, amount, NULL, booked_at, NULL, NULL FROM movements WHERE network = $1 AND contract = $2
         AND (address IN (SELECT address FROM hot_wallets WHERE network = $1)) = $6
-    ) AS entries (kind, amount, booked_at, credited_at, settled_at)
+    ) AS entries (kind, amount, credit, booked_at, credited_at, settled_at)
     WHERE booked_at < $4 GROUP BY kind)",
                                 network, contract, period.from, period.to, unit, of_hot_wallet);
   return read_rows(std::move(rows), [](Row& row) {
@@ -99,12 +106,29 @@ std::vector<Subtotal> load_subtotals(Transaction& transaction, std::string_view 
   });
 }
 
+FiatTotal total_fiat_value(Transaction& transaction, std::string_view network,
+                           const Address& contract, const std::string& currency,
+                           const Period& period) {
+  FiatTotal total;
+  transaction
+      .query(R"(
+    SELECT trim_scale(coalesce(sum(fiat_value::numeric) FILTER (WHERE fiat_currency = $3), 0)),
+           count(*) FILTER (WHERE fiat_currency IS DISTINCT FROM $3)
+    FROM deposits
+    WHERE network = $1 AND contract = $2 AND credited_at >= $4 AND credited_at < $5)",
+             network, contract, currency, period.from, period.to)
+      .at(0)
+      .take_into(total.value, total.unvalued);
+  return total;
+}
+
 CreditCounts count_credits(Transaction& transaction, std::string_view network,
                            const Period& period) {
   transaction.query(R"(
     DECLARE credited CURSOR FOR
     SELECT id FROM deposits
-    WHERE network = $1 AND credited_at >= $2 AND credited_at < $3 AND staff_settlement IS NULL)",
+    WHERE network = $1 AND credited_at >= $2 AND credited_at < $3 AND staff_settlement IS NULL
+      AND coalesce(credited_with, id) = id)",
                     network, period.from, period.to);
   CreditCounts counts;
   while (true) {

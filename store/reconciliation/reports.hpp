@@ -76,4 +76,15 @@ struct CreditCounts {
 CreditCounts count_credits(Transaction& transaction, std::string_view network,
                            const Period& period);
 
+/// What an asset's credits of one period were worth when they were made.
+struct FiatTotal {
+  std::string value;
+  /// The number of credited deposits that have no value in that currency.
+  std::int64_t unvalued = 0;
+};
+
+FiatTotal total_fiat_value(Transaction& transaction, std::string_view network,
+                           const Address& contract, const std::string& currency,
+                           const Period& period);
+
 }  // namespace depositd::store

@@ -61,8 +61,9 @@ std::optional<Attribution> Attributor::attribute(const DepositId& id, const Tran
     observed.pending_since = pending->second;
 
   Attribution attribution = match(observed, *recipient, config_.exceptions.review_permanent);
-  const ReviewFacts facts =
-      review_facts(transfer, asset, attributed_order(attribution, *recipient), known);
+  const Order* const order = attributed_order(attribution, *recipient);
+  ReviewFacts facts = review_facts(transfer, asset, order, known);
+  facts.completes_order = attribution.counts_for_order() && completes(*order, observed);
   return review(std::move(attribution), facts);
 }
 

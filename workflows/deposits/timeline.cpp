@@ -27,8 +27,8 @@ std::vector<EventId> timeline_event_ids(store::Transaction& transaction, const D
   std::optional<store::DepositRecord> record = store::find_deposit(transaction, id);
   if (!record) return {};
   Deposit& deposit = record->deposit;
-  std::vector<EventId> ids = {credit_event_id(id)};
-  if (deposit.attribution.purpose == Purpose::order)
+  std::vector<EventId> ids = {credit_event_id(deposit)};
+  if (deposit.paid_order())
     ids.append_range(store::find_order_events(transaction, deposit.attribution.order.value()));
 
   for (const std::int64_t sequence : sequences_to(deposit.sequence)) {

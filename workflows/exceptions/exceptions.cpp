@@ -40,6 +40,9 @@ std::optional<Exception> exception_for_complaint(store::Transaction& transaction
   if (deposit.credited_at || deposit.attribution.is_automatic() ||
       deposit.status == DepositStatus::reverted)
     return std::nullopt;
+  // A part has an exception only once its order has ended without it.
+  if (deposit.attribution.purpose == Purpose::part)
+    return store::find_exception(transaction, exception_id(deposit.id));
   return exception_about(view, network,
                          deposit.attribution.problem.value_or(ExceptionKind::reported));
 }

@@ -2,10 +2,13 @@
 
 #include "core/exceptions/resolution.hpp"
 #include "core/refusal.hpp"
+#include "store/addresses/addresses.hpp"
 #include "store/exceptions/exceptions.hpp"
 #include "store/scan/chains.hpp"
 #include "store/webhooks/deliveries.hpp"
 #include "store/webhooks/endpoints.hpp"
+#include "workflows/exceptions/acceptance.hpp"
+#include "workflows/orders/rates.hpp"
 #include "workflows/outgoing/refunds.hpp"
 #include "workflows/unit_of_work.hpp"
 #include "workflows/webhooks/endpoints.hpp"
@@ -34,11 +37,35 @@ std::optional<DepositId> find_same_money(store::Transaction& transaction,
   return std::nullopt;
 }
 
+bool may_be_forgotten_part(store::Transaction& transaction, const Exception& exception,
+                           const store::DepositRecord& record) {
+  const Address& address = record.deposit.transfer.to;
+  // An order's payment has the same event id as before the restore.
+  if (!exception.predates_restore || record.deposit.attribution.purpose == Purpose::order)
+    return false;
+  if (!std::ranges::contains(store::find_addresses(transaction, record.family, {address}),
+                             AddressMode::single, &store::AddressRecord::mode))
+    return false;
+  const auto is_other_part = [&](const store::DepositRecord& other) {
+    const Deposit& deposit = other.deposit;
+    return deposit.id != record.deposit.id &&
+           deposit.transfer.contract == record.deposit.transfer.contract &&
+           deposit.status != DepositStatus::reverted &&
+           deposit.attribution.purpose != Purpose::order && !deposit.attribution.ignored;
+  };
+  return std::ranges::any_of(
+      store::list_deposits(transaction, {.network = record.network, .address = address},
+                           {.limit = 1000})
+          .items,
+      is_other_part);
+}
+
 MoneyFacts find_money_facts(store::Transaction& transaction, const Exception& exception,
                             const std::optional<store::DepositRecord>& record) {
   if (!record) return {.same_money = find_same_money(transaction, exception)};
   MoneyFacts money{.deposit = &record->deposit,
-                   .has_refunds = !refunded_amount(transaction, record->deposit.id).is_zero()};
+                   .has_refunds = !refunded_amount(transaction, record->deposit.id).is_zero(),
+                   .may_be_forgotten_part = may_be_forgotten_part(transaction, exception, *record)};
   if (exception.rejection)
     money.deliveries =
         store::lock_delivery_statuses(transaction, exception.rejection->delivery.event);
@@ -62,8 +89,6 @@ void check_refund_hash(store::Transaction& transaction, const Exception& excepti
 /// by the staff member who resolves the exception.
 void prepare_credit(ExceptionStep& step, const Exception& exception,
                     const store::DepositRecord& record) {
-  if (record.is_paused)
-    throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held", record.chain);
   const Attribution& attribution = record.deposit.attribution;
   if (!step.user_id) step.user_id = attribution.user_id;
   if (!step.user_id && !exception.order)
@@ -83,18 +108,22 @@ bool needs_approval(const Exception& exception, const ExceptionStep& step) {
   return false;
 }
 
-void settle(store::Transaction& transaction, store::DepositRecord& record,
+/// A rejected credit of several deposits is replaced as a whole.
+void settle(store::Transaction& transaction, const Config& config, store::DepositRecord& record,
             const ExceptionStep& step, Time now) {
-  Deposit& deposit = record.deposit;
-  ++deposit.sequence;
-  if (step.action == Action::credit) {
-    deposit.attribution.user_id = step.user_id;
-    deposit.credited_at = now;
-  } else {
-    deposit.staff_settlement = settlement_of(step.action);
-    deposit.settled_at = now;
+  std::vector<Deposit> deposits = store::load_credited_together(transaction, record.deposit);
+  for (Deposit& deposit : deposits) {
+    ++deposit.sequence;
+    if (step.action == Action::credit) {
+      deposit.attribution.user_id = step.user_id;
+      mark_credited(deposit, current_valuation(config, now), now);
+    } else {
+      deposit.staff_settlement = settlement_of(step.action);
+      deposit.settled_at = now;
+    }
+    if (deposit.id == record.deposit.id) record.deposit = deposit;
   }
-  store::save_deposits(transaction, record.network, {deposit});
+  store::save_deposits(transaction, record.network, deposits);
 }
 
 /// Returns false if the delivery's endpoint has been deleted.
@@ -131,25 +160,35 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
 
   UnitOfWork unit_of_work(transaction, config, now);
   if (holds_order) unit_of_work.lock_orders({record->deposit.attribution.order.value()});
+  if (step.action == Action::accept && unlocked->order)
+    unit_of_work.lock_orders({*unlocked->order});
   unit_of_work.lock_exceptions({id});
   Exception& exception = *unit_of_work.find_exception(id);
-  check_resolution(exception, find_money_facts(transaction, exception, record), step.action);
+  check_resolution(exception, find_money_facts(transaction, exception, record), step);
   if (step.action == Action::refunded && step.reference)
     check_refund_hash(transaction, exception, *step.reference);
+  if (settlement_of(step.action) == Settlement::credited && record.value().is_paused)
+    throw Refusal(Refusal::Kind::conflict, "chain_paused", "credits on {} are held", record->chain);
   if (step.action == Action::credit) prepare_credit(step, exception, *record);
   step.is_proposal = config.exceptions.second_key && needs_approval(exception, step);
+  if (step.action == Action::accept) {
+    accept_payment(transaction, config, unit_of_work, exception, record.value(), step);
+    unit_of_work.save();
+    return exception;
+  }
 
   if (step.action == Action::refund)
     refund_exception(transaction, config, exception, record->deposit, step, now);
   const bool settles = record && !step.is_proposal && settlement_of(step.action);
-  if (settles) settle(transaction, *record, step, now);
+  if (settles) settle(transaction, config, *record, step, now);
 
   const std::optional<DepositView> view =
       record ? std::optional(view_of(*record, config)) : std::nullopt;
   if (settles && holds_order) {
     unit_of_work.set_order_status(
         unit_of_work.orders().begin()->second,
-        step.action == Action::credit ? OrderStatus::finalized : OrderStatus::canceled, &*view);
+        step.action == Action::credit ? OrderStatus::finalized : OrderStatus::canceled,
+        {&*view, 1});
   }
   unit_of_work.take_step(exception, std::move(step), view ? &*view : nullptr);
   unit_of_work.save();

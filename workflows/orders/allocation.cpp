@@ -18,7 +18,6 @@ using store::AddressRecord;
 /// For each chain, the addresses to choose from.
 using Choices = std::map<const ChainConfig*, std::vector<AddressRecord>>;
 
-constexpr int finest_tail_decimals = 3;
 constexpr std::int64_t max_shared_choices = 100;
 
 /// Returns a `single` address that the order already has on another chain, if that address is ours
@@ -48,59 +47,62 @@ std::vector<AddressRecord> choices_on(store::Transaction& transaction, AddressBo
                           max_shared_choices);
 }
 
-/// The tails that may be added to the requested amount: `count` tails, starting at zero, in steps
-/// of the last of `decimals` decimal places. Every tail is below one whole unit.
-struct Tails {
-  Tails(const OrderRequest& request, const Config& config)
-      : decimals(
-            std::min(finest_tail_decimals, config.ledger_decimals.value_or(finest_tail_decimals))) {
-    for (const AcceptedAsset& accepted : request.accepted) {
-      decimals = std::min(decimals, accepted.asset->decimals);
-    }
-    for (int place = 0; request.may_add_tail && place < decimals; ++place) {
-      count *= 10;
-    }
-  }
-
-  int decimals;
+/// Returns how many tails an order may try, starting at zero. Every tail is below one whole coin,
+/// and is at most 999 steps.
+int count_tails(const OrderRequest& request, const std::vector<AssetQuote>& quotes) {
+  const int places =
+      std::min(3, std::ranges::min(quotes | std::views::transform(&AssetQuote::tail_decimals)));
   int count = 1;
-};
+  for (int place = 0; request.may_add_tail && place < places; ++place) {
+    count *= 10;
+  }
+  return count;
+}
 
 /// Finds an amount, and an address on each chain, such that no payment for another order can be
 /// mistaken for this order's payment.
 class AmountChooser {
 public:
   AmountChooser(store::Transaction& transaction, const Choices& choices,
-                const OrderRequest& request, const Tails& tails, ReservedAmounts& unsaved, Time now)
+                const OrderRequest& request, const std::vector<AssetQuote>& quotes,
+                ReservedAmounts& unsaved, Time now)
       : choices_(choices),
-        requested_(request.order.requested_amount),
-        tails_(tails),
-        takes_token_(std::ranges::any_of(
-            request.accepted, [](const AcceptedAsset& one) { return !one.asset->is_native(); })),
+        quotes_(quotes),
+        tails_(count_tails(request, quotes)),
         unsaved_(unsaved) {
     std::vector<Address> addresses;
     int margin = 0;
-    for (const AddressRecord& record : choices | std::views::values | std::views::join) {
-      if (record.mode != AddressMode::single) addresses.push_back(record.address);
-      if (avoids_fees(record)) margin = ReservedAmounts::max_fee_tenths;
+    for (const AssetQuote& quote : quotes) {
+      for (const AddressRecord& record : choices.at(quote.chain)) {
+        if (record.mode != AddressMode::single) addresses.push_back(record.address);
+        if (avoids_fees(record, quote)) margin = ReservedAmounts::max_fee_tenths;
+      }
     }
-    if (addresses.empty()) return;
-    stored_ = store::find_reserved_amounts(transaction, addresses, requested_,
-                                           with_tail(requested_, tails.count - 1, tails.decimals),
-                                           margin, now);
+    std::set<std::string> searched;
+    for (const AssetQuote& quote : quotes) {
+      if (addresses.empty() || !searched.insert(quote.amount).second) continue;
+      store::find_reserved_amounts(transaction, stored_, addresses, quote.amount,
+                                   with_tail(quote.amount, tails_ - 1, quote.tail_decimals), margin,
+                                   now);
+    }
   }
 
   Placement choose() {
-    for (int tail = 0; tail < tails_.count; ++tail) {
-      Placement placement{.amount = with_tail(requested_, tail, tails_.decimals)};
+    for (int tail = 0; tail < tails_; ++tail) {
+      Placement placement;
+      for (const AssetQuote& quote : quotes_) {
+        placement.amounts.push_back(with_tail(quote.amount, tail, quote.tail_decimals));
+      }
       for (const auto& [chain, records] : choices_) {
-        const auto free = std::ranges::find_if(
-            records, [&](const AddressRecord& one) { return is_free(one, placement.amount); });
+        const auto free = std::ranges::find_if(records, [&](const AddressRecord& one) {
+          return is_free(one, chain, placement.amounts);
+        });
         if (free != records.end()) placement.addresses.emplace(chain, *free);
       }
       if (placement.addresses.size() < choices_.size()) continue;
-      for (const auto& [chain, record] : placement.addresses) {
-        if (record.mode != AddressMode::single) unsaved_.add(record.address, placement.amount);
+      for (const auto& [quote, amount] : std::views::zip(quotes_, placement.amounts)) {
+        const AddressRecord& record = placement.addresses.at(quote.chain);
+        if (record.mode != AddressMode::single) unsaved_.add(record.address, amount);
       }
       return placement;
     }
@@ -108,31 +110,39 @@ public:
         Refusal::Kind::conflict, "amount_in_use",
         "an open or recent order at the address has this amount{}{}",
         has_met_fee_ ? ", or one that differs from it by an exchange's usual fee" : "",
-        tails_.count > 1 ? ", and so has each tail" : R"(; change it, or use amount_mode "auto")");
+        tails_ > 1 ? ", and so has each tail" : R"(; change it, or use amount_mode "auto")");
   }
 
 private:
   /// All orders at a permanent address belong to one user, so only a shared address mixes
   /// customers.
-  bool avoids_fees(const AddressRecord& record) const {
-    return takes_token_ && record.mode == AddressMode::shared;
+  static bool avoids_fees(const AddressRecord& record, const AssetQuote& quote) {
+    return !quote.asset->is_native() && record.mode == AddressMode::shared;
   }
 
-  bool is_free(const AddressRecord& record, const std::string& amount) {
-    if (record.mode == AddressMode::single) return true;
+  /// Returns true if the address is free for each of the order's amounts on that chain.
+  bool is_free(const AddressRecord& record, const ChainConfig* chain,
+               const std::vector<std::string>& amounts) {
+    return record.mode == AddressMode::single ||
+           std::ranges::all_of(std::views::zip(quotes_, amounts), [&](const auto& entry) {
+             const auto& [quote, amount] = entry;
+             return quote.chain != chain || is_free(record, quote, amount);
+           });
+  }
+
+  bool is_free(const AddressRecord& record, const AssetQuote& quote, const std::string& amount) {
     if (stored_.contains(record.address, amount) || unsaved_.contains(record.address, amount))
       return false;
     const bool is_fee_apart =
-        avoids_fees(record) && (stored_.has_fee_apart(record.address, amount) ||
-                                unsaved_.has_fee_apart(record.address, amount));
+        avoids_fees(record, quote) && (stored_.has_fee_apart(record.address, amount) ||
+                                       unsaved_.has_fee_apart(record.address, amount));
     has_met_fee_ = has_met_fee_ || is_fee_apart;
     return !is_fee_apart;
   }
 
   const Choices& choices_;
-  const std::string& requested_;
-  Tails tails_;
-  bool takes_token_;
+  const std::vector<AssetQuote>& quotes_;
+  int tails_;
   ReservedAmounts stored_;
   ReservedAmounts& unsaved_;
   bool has_met_fee_ = false;
@@ -140,9 +150,9 @@ private:
 
 }  // namespace
 
-Placement place_order(store::Transaction& transaction, const Config& config,
-                      const OrderRequest& request, AddressBook& book, ReservedAmounts& unsaved,
-                      Time now) {
+Placement place_order(store::Transaction& transaction, const OrderRequest& request,
+                      const std::vector<AssetQuote>& quotes, AddressBook& book,
+                      ReservedAmounts& unsaved, Time now) {
   Choices choices;
   for (const auto& [chain, asset] : request.accepted) {
     if (choices.contains(chain)) continue;
@@ -154,8 +164,7 @@ Placement place_order(store::Transaction& transaction, const Config& config,
     }
     choices.emplace(chain, std::move(records));
   }
-  return AmountChooser(transaction, choices, request, Tails(request, config), unsaved, now)
-      .choose();
+  return AmountChooser(transaction, choices, request, quotes, unsaved, now).choose();
 }
 
 std::optional<Event> pool_warning(store::Transaction& transaction, const Config& config,

@@ -1,6 +1,7 @@
 #include "workflows/orders/orders.hpp"
 
 #include <format>
+#include <ranges>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -38,6 +39,12 @@ store::Bytes request_hash(const OrderRequest& request) {
         order.checkout.success_url, order.checkout.cancel_url}) {
     text += '\n' + part.value_or("");
   }
+  if (const auto& [under, over, takes_parts] = request.terms;
+      order.currency || request.terms.is_set())
+    text += std::format("\n{} {} {} {}", order.currency.value_or(""),
+                        under.transform(&Margin::to_string).value_or(""),
+                        over.transform(&Margin::to_string).value_or(""),
+                        takes_parts ? int{*takes_parts} : -1);
   return {sha256(text)};
 }
 
@@ -46,30 +53,29 @@ void check_request(const OrderRequest& request, Time now) {
   if (order.expires_at <= now || order.expires_at > now + max_order_lifetime) {
     throw InputError("expires_at: must be in the future, and within 30 days");
   }
-  for (const auto& [chain, asset] : request.accepted) {
-    try {
-      if (Amount::parse(order.requested_amount, asset->decimals) < asset->min_amount) {
-        throw InputError("less than {} is dust", asset->min_amount.to_string(asset->decimals));
-      }
-    } catch (const InputError& error) {
-      throw InputError("amount: for {} on {}, {}", asset->symbol, chain->name, error.what());
-    }
-  }
 }
 
-Instruction instruction_for(store::Transaction& transaction, const AcceptedAsset& accepted,
-                            const Placement& placement, Time now) {
-  const auto& [chain, asset] = accepted;
+/// `amount` is the quote's amount with its tail.
+Instruction instruction_for(store::Transaction& transaction, const Order& order,
+                            const PaymentTerms& terms, const AssetQuote& quote,
+                            const std::string& amount, const Placement& placement, Time now) {
+  const ChainConfig* const chain = quote.chain;
+  const Asset* const asset = quote.asset;
   const store::AddressRecord& record = placement.addresses.at(chain);
   const bool is_fresh = record.mode == AddressMode::single && !record.allocated_at;
   Instruction instruction{.network = chain->network.key(),
                           .asset = asset->symbol,
                           .contract = asset->contract,
                           .address = record.address,
-                          .amount = Amount::parse(placement.amount, asset->decimals),
-
+                          .amount = Amount::parse(amount, asset->decimals),
+                          .decimals = asset->decimals,
+                          .is_exclusive = record.mode == AddressMode::single,
+                          .rate = quote.rate,
                           .chain = chain->name,
                           .family = record.family};
+  instruction.range = accepted_range(instruction.amount, Decimal::parse(order.amount),
+                                     instruction.is_exclusive ? terms : PaymentTerms(), *asset);
+  instruction.takes_parts = instruction.is_exclusive && terms.takes_parts.value_or(false);
   if (is_fresh) return instruction;
   if (chain->family().traits().has_mempool) {
     instruction.after_block = store::load_status(transaction, instruction.network).position.head;
@@ -88,14 +94,17 @@ Order repeated_order(store::Transaction& transaction, const OrderRequest& reques
                 to_string(earlier.id));
 }
 
-Order new_order(store::Transaction& transaction, const OrderRequest& request,
-                const Placement& placement, Time now) {
+Order new_order(store::Transaction& transaction, const Config& config, const OrderRequest& request,
+                const std::vector<AssetQuote>& quotes, const Placement& placement, Time now) {
   Order order = request.order;
   order.id = OrderId(random_bytes(OrderId::capacity));
   order.checkout_secret = to_hex(random_bytes(16));
-  order.amount = placement.amount;
-  for (const AcceptedAsset& accepted : request.accepted) {
-    order.instructions.push_back(instruction_for(transaction, accepted, placement, now));
+  order.amount = order.currency ? order.requested_amount : placement.amounts.at(0);
+  const PaymentTerms terms = request.terms.or_else(config.orders.terms)
+                                 .or_else(order.currency ? fiat_terms : PaymentTerms());
+  for (const auto& [quote, amount] : std::views::zip(quotes, placement.amounts)) {
+    order.instructions.push_back(
+        instruction_for(transaction, order, terms, quote, amount, placement, now));
   }
   order.enter(OrderStatus::created, now);
   return order;
@@ -106,7 +115,7 @@ void announce_orders(store::Transaction& transaction, const Config& config,
                      const std::set<const ChainConfig*>& used_pools, Time now) {
   UnitOfWork unit_of_work(transaction, config, now);
   for (const Order& order : orders) {
-    unit_of_work.add(order_event(order, nullptr, now));
+    unit_of_work.add(order_event(order, {}, now));
   }
   for (const ChainConfig* chain : used_pools) {
     if (auto warning = pool_warning(transaction, config, *chain, now))
@@ -145,8 +154,10 @@ std::vector<Order> create_orders(store::Transaction& transaction, const Config& 
       continue;
     }
     check_request(request, now);
-    const Placement placement = place_order(transaction, config, request, book, unsaved, now);
-    all.push_back(made.emplace_back(new_order(transaction, request, placement, now)));
+    const std::vector<AssetQuote> quotes = quote_order(config, request, now);
+    const Placement placement = place_order(transaction, request, quotes, book, unsaved, now);
+    all.push_back(
+        made.emplace_back(new_order(transaction, config, request, quotes, placement, now)));
     hashes.push_back(request_hash(request));
     for (const auto& [chain, record] : placement.addresses) {
       if (record.mode == AddressMode::single && !record.is_derived()) pools.insert(chain);

@@ -20,11 +20,12 @@ struct OrderRequest {
   std::vector<AcceptedAsset> accepted;
   /// The amount may get a tail, to make it unique at its address.
   bool may_add_tail = false;
+  PaymentTerms terms;
 };
 
 /// Creates each order, or returns the existing order if the same request was made before. Throws
-/// InputError for an invalid amount or expiry, Refusal if no address or amount is free, and
-/// StoreError if two of the requests have the same `merchant_order_id`.
+/// InputError for an invalid amount or expiry, Refusal if no address, amount or rate is available,
+/// and StoreError if two of the requests have the same `merchant_order_id`.
 std::vector<Order> create_orders(store::Transaction& transaction, const Config& config,
                                  const std::vector<OrderRequest>& requests, Time now);
 

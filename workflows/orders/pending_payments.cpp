@@ -25,7 +25,10 @@ void record_pending(store::Transaction& transaction, const ChainConfig& chain,
     const ObservedTransfer observed{network, deposit_id(network, transfer), transfer,
                                     find_asset(chain.rules.assets, transfer.contract)->decimals};
     const Attribution attribution = match(observed, *recipient, /*reviews_permanent=*/false);
-    if (attribution.purpose == Purpose::order)
+    const bool is_dust =
+        attribution.purpose == Purpose::part &&
+        transfer.amount < find_asset(chain.rules.assets, transfer.contract)->min_amount;
+    if (attribution.counts_for_order() && !is_dust)
       store::insert_pending(transaction, network, transfer.tx_hash, attribution.order.value(),
                             since);
   }

@@ -23,7 +23,16 @@ auto read_field(std::string_view name, Read read) {
   }
 }
 
-/// Returns a payout of the whole deposit.
+/// Returns the deposit's amount, with the other parts of the same credit.
+Amount whole_payment(store::Transaction& transaction, const Deposit& deposit) {
+  Amount total;
+  for (const Deposit& part : store::load_credited_together(transaction, deposit)) {
+    total = total + part.transfer.amount;
+  }
+  return total;
+}
+
+/// Returns a payout of the whole payment.
 Payout new_refund(store::Transaction& transaction, const Config& config, const std::string& network,
                   const Deposit& deposit, std::string merchant_payout_id,
                   std::string_view to_address, const std::string& actor) {
@@ -41,7 +50,7 @@ Payout new_refund(store::Transaction& transaction, const Config& config, const s
   if (payout.to == deposit.transfer.to)
     throw InputError(
         "to_address: is the address that was paid; ask the customer for their own address");
-  payout.amount = deposit.transfer.amount;
+  payout.amount = whole_payment(transaction, deposit);
   payout.user_id = deposit.attribution.user_id;
   payout.refunded_deposit = deposit.id;
   return payout;
@@ -92,10 +101,9 @@ Payout refund_order(store::Transaction& transaction, const Config& config,
   Payout payout = new_refund(transaction, config, record.network, deposit,
                              refund.merchant_payout_id, refund.to_address, refund.actor);
   payout.refunded_order = refund.order;
-  const Amount left =
-      deposit.staff_settlement
-          ? Amount()
-          : deposit.transfer.amount.saturating_sub(refunded_amount(transaction, deposit.id));
+  const Amount left = deposit.staff_settlement
+                          ? Amount()
+                          : payout.amount.saturating_sub(refunded_amount(transaction, deposit.id));
   const std::vector<Payout> earlier = store::find_payouts(transaction, {payout.id});
   payout.amount = earlier.empty() ? left : earlier[0].amount;
   if (refund.amount)
@@ -132,12 +140,15 @@ void end_refund(store::Transaction& transaction, const Config& config, const Pay
                 Time now) {
   store::DepositRecord record =
       store::find_deposit(transaction, refund.refunded_deposit.value()).value();
-  Deposit& deposit = record.deposit;
   const bool is_paid = refund.status == PayoutStatus::finalized;
-  ++deposit.sequence;
-  deposit.staff_settlement = is_paid ? std::optional(Settlement::refunded) : std::nullopt;
-  if (!is_paid) deposit.settled_at.reset();
-  store::save_deposits(transaction, record.network, {deposit});
+  std::vector<Deposit> deposits = store::load_credited_together(transaction, record.deposit);
+  for (Deposit& deposit : deposits) {
+    ++deposit.sequence;
+    deposit.staff_settlement = is_paid ? std::optional(Settlement::refunded) : std::nullopt;
+    if (!is_paid) deposit.settled_at.reset();
+    if (deposit.id == record.deposit.id) record.deposit = deposit;
+  }
+  store::save_deposits(transaction, record.network, deposits);
   if (is_paid) return;
 
   UnitOfWork unit_of_work(transaction, config, now);

@@ -51,6 +51,19 @@ JsonObject totals_json(const Asset& asset, const std::vector<store::Subtotal>& s
   return fields.take();
 }
 
+Json fiat_json(store::Transaction& transaction, const Config& config, const store::Report& report,
+               const Asset& asset) {
+  const std::string& currency = config.rates.currency;
+  if (currency.empty()) return nullptr;
+  const store::FiatTotal total =
+      store::total_fiat_value(transaction, report.network, asset.contract, currency, report.period);
+  return Fields()
+      .add("currency", currency)
+      .add("credited", total.value)
+      .add("unvalued", total.unvalued)
+      .take();
+}
+
 JsonObject gas_json(store::GasTotals totals, const Traits& traits) {
   const int decimals = traits.native_decimals;
   if (traits.has_fee_payer) totals.gas_wallet_fees += std::exchange(totals.address_fees, {});
@@ -111,6 +124,7 @@ store::Report summarize(store::Transaction& transaction, const Config& config,
         store::load_subtotals(transaction, report.network, asset.contract,
                               ledger_unit(asset, config), report.period, /*of_hot_wallet=*/false),
         total_names));
+    totals.back().as_object().emplace("fiat", fiat_json(transaction, config, report, asset));
   }
   const store::CreditCounts credits =
       store::count_credits(transaction, report.network, report.period);

@@ -18,6 +18,7 @@
 #include "workflows/contract_events/watches.hpp"
 #include "workflows/deposits/attributor.hpp"
 #include "workflows/deposits/read_conflicts.hpp"
+#include "workflows/orders/rates.hpp"
 #include "workflows/reconciliation/outflows.hpp"
 #include "workflows/reconciliation/spends.hpp"
 #include "workflows/unit_of_work.hpp"
@@ -90,7 +91,9 @@ store::ChainRecord with_credits_held(store::ChainRecord chain_record) {
   return chain_record;
 }
 
-CreditRules rules_at(CreditRules rules, const store::ChainRecord& chain_record) {
+CreditRules rules_at(CreditRules rules, const store::ChainRecord& chain_record,
+                     Valuation valuation) {
+  rules.valuation = std::move(valuation);
   rules.needs_witness = chain_record.has_witness;
   rules.sequence_floor = sequence_floor(chain_record.restore);
   return rules;
@@ -221,7 +224,7 @@ private:
   const ChainFindings& findings_;
   Time now_;
 
-  CreditRules rules_ = rules_at(chain_.rules, chain_record_);
+  CreditRules rules_ = rules_at(chain_.rules, chain_record_, current_valuation(config_, now_));
   std::string network_ = chain_.network.key();
   std::vector<DepositId> ids_ = named_ids();
   Attributor attributor_{transaction_,        config_, chain_, chain_record_, findings_.contents,

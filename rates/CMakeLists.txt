@@ -1,0 +1,1 @@
+depositd_module(rates PUBLIC chains net PRIVATE simdjson::simdjson)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "workflows/unit_of_work.hpp"
+
+namespace depositd {
+
+/// Pays the exception's order with the money that has arrived for it, and closes the exception of
+/// each deposit in that payment. For a proposal, it only checks that this could be done. The caller
+/// must hold the chain's lock, and must have locked the order and the exception. Throws Refusal.
+void accept_payment(store::Transaction& transaction, const Config& config, UnitOfWork& unit_of_work,
+                    Exception& exception, const store::DepositRecord& record,
+                    const ExceptionStep& step);
+
+}  // namespace depositd
