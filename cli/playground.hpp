@@ -9,8 +9,8 @@
 
 #include "api/call.hpp"
 #include "config/config.hpp"
-#include "sandbox/simulated.hpp"
 #include "keys/keystore.hpp"
+#include "sandbox/simulated.hpp"
 
 namespace depositd::cli {
 
@@ -46,7 +46,8 @@ private:
   };
 
   /// Funds the chain's wallets, and returns the chain's settings for sweeps and payouts.
-  static std::string prepare_sending(Simulation& simulation, const Keystore& keystore, const Address& treasury);
+  static std::string prepare_sending(Simulation& simulation, const Keystore& keystore,
+                                     const Address& treasury);
   static void mine(Simulation& simulation);
 
   std::mutex mutex_;

@@ -110,7 +110,6 @@ int run_sandbox(std::uint16_t port, bool once) {
   merchant.trust(text_at(api.post("/v1/webhook-endpoints", {{"url", receiver.url()}}), "/secret"));
   sandbox::wait_for("the scan to start", [&] { return api.is_caught_up(); });
 
-  
   const Json first = payment_to(api, "1", "polygon", "USDC");
   std::println("The gateway is at {}, on simulated TRON, Polygon, Bitcoin and Solana nodes.\n",
                gateway.url());

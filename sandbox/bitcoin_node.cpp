@@ -19,7 +19,7 @@ std::string coins(const Amount& satoshis) {
 
 std::string BitcoinNode::result(std::string_view method, const boost::json::array& params) const {
   if (auto found = sending_result(method, params)) return *found;
-if (method == "getblockchaininfo")
+  if (method == "getblockchaininfo")
     return std::format(R"({{"bestblockhash":"{}","initialblockdownload":false}})",
                        hex(chain_.at(chain_.head())->id.hash));
   if (method == "getblockhash") return '"' + block_hash({params.at(0).as_int64()}) + '"';
@@ -49,7 +49,8 @@ if (method == "getblockchaininfo")
   return block(*found);
 }
 
-std::optional<std::string> BitcoinNode::sending_result(std::string_view method, const boost::json::array& params) const {
+std::optional<std::string> BitcoinNode::sending_result(std::string_view method,
+                                                       const boost::json::array& params) const {
   const auto bytes = [&] { return from_hex(params.at(0).as_string()).value(); };
   if (method == "sendrawtransaction") return '"' + hex(pool_.broadcast(bytes())) + '"';
   if (method == "estimatesmartfee") {
@@ -73,15 +74,22 @@ std::string BitcoinNode::signed_transaction(const Payment& payment, bool shows_p
   const bitcoin::Transaction transaction = bitcoin::read_raw_transaction(payment.bytes);
   std::vector<std::string> inputs;
   for (const bitcoin::Transaction::Input& input : transaction.inputs) {
-    const std::string prevout = shows_prevouts ? std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})", hex(pool_.find_output(input.source, input.output).value().script)) : "";
-    inputs.push_back(std::format(R"({{"txid":"{}","vout":{}{}}})", hex(input.source), input.output, prevout));
+    const std::string prevout =
+        shows_prevouts
+            ? std::format(R"(,"prevout":{{"scriptPubKey":{{"hex":"{}"}}}})",
+                          hex(pool_.find_output(input.source, input.output).value().script))
+            : "";
+    inputs.push_back(
+        std::format(R"({{"txid":"{}","vout":{}{}}})", hex(input.source), input.output, prevout));
   }
   std::vector<std::string> outputs;
   outputs.reserve(transaction.outputs.size());
   for (const auto& [amount, script] : transaction.outputs) {
-    outputs.push_back(std::format(R"({{"value":{},"n":{},"scriptPubKey":{{"hex":"{}"}}}})", coins(amount), outputs.size(), hex(script)));
+    outputs.push_back(std::format(R"({{"value":{},"n":{},"scriptPubKey":{{"hex":"{}"}}}})",
+                                  coins(amount), outputs.size(), hex(script)));
   }
-  return std::format(R"("txid":"{}","vin":[{}],"vout":[{}])", hex(payment.tx_hash), join(inputs, ","), join(outputs, ","));
+  return std::format(R"("txid":"{}","vin":[{}],"vout":[{}])", hex(payment.tx_hash),
+                     join(inputs, ","), join(outputs, ","));
 }
 
 /// The blocks that identify the network have their real hashes, however short the chain is.
@@ -112,11 +120,11 @@ std::string BitcoinNode::block(const Block& block) const {
   return std::format(R"({{{},"tx":[{}]}})", header(block), list);
 }
 
-/// Unless it is signed, the transaction spends the sender's oldest outputs that earlier payments have not spent. It has
-/// no change output.
+/// Unless it is signed, the transaction spends the sender's oldest outputs that earlier payments
+/// have not spent. It has no change output.
 std::string BitcoinNode::transaction(const Payment& payment, bool shows_prevouts) const {
   if (payment.is_signed) return signed_transaction(payment, shows_prevouts);
-std::vector<const Payment*> outputs;
+  std::vector<const Payment*> outputs;
   SignedAmount earlier;
   bool is_before = true;
   const auto blocks = chain_.blocks_with_payments();

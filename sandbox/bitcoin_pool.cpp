@@ -47,13 +47,15 @@ std::int64_t fee_of(const Payments& payments) {
 TxHash BitcoinPool::broadcast(const std::string& bytes) const {
   const bitcoin::Transaction transaction = bitcoin::read_raw_transaction(bytes);
   if (chain_.block_of(transaction.id)) throw RpcFailure(-27, "Transaction already in block chain");
-  if (std::ranges::contains(chain_.mempool(), transaction.id, &Payment::tx_hash)) return transaction.id;
+  if (std::ranges::contains(chain_.mempool(), transaction.id, &Payment::tx_hash))
+    return transaction.id;
 
   Payment common{.tx_hash = transaction.id, .is_signed = true, .bytes = bytes};
   Outputs inputs;
   for (const bitcoin::Transaction::Input& input : transaction.inputs) {
     const auto spent = find_output(input.source, input.output);
-    if (!spent || is_spent_in_block(common.inputs.emplace_back(out_point(input.source, input.output))))
+    if (!spent ||
+        is_spent_in_block(common.inputs.emplace_back(out_point(input.source, input.output))))
       throw RpcFailure(-25, "bad-txns-inputs-missingorspent");
     inputs.push_back(*spent);
   }
@@ -70,20 +72,26 @@ TxHash BitcoinPool::broadcast(const std::string& bytes) const {
   return transaction.id;
 }
 
-std::optional<bitcoin::Transaction::Output> BitcoinPool::find_output(const TxHash& source, std::uint32_t position) const {
+std::optional<bitcoin::Transaction::Output> BitcoinPool::find_output(const TxHash& source,
+                                                                     std::uint32_t position) const {
   const auto block = chain_.block_of(source);
   if (!block) return std::nullopt;
-  const Outputs outputs = bitcoin::read_raw_transaction(block->payments[index_of(*block, source)].bytes).outputs;
+  const Outputs outputs =
+      bitcoin::read_raw_transaction(block->payments[index_of(*block, source)].bytes).outputs;
   return position < outputs.size() ? std::optional(outputs[position]) : std::nullopt;
 }
 
 bool BitcoinPool::is_spent(const OutPoint& place) const {
-  return is_spent_in_block(place) || std::ranges::any_of(chain_.mempool(), [&](const Payment& one) { return std::ranges::contains(one.inputs, place); });
+  return is_spent_in_block(place) || std::ranges::any_of(chain_.mempool(), [&](const Payment& one) {
+           return std::ranges::contains(one.inputs, place);
+         });
 }
 
 bool BitcoinPool::is_spent_in_block(const OutPoint& place) const {
   return std::ranges::any_of(chain_.blocks_with_payments(), [&](const auto& block) {
-    return std::ranges::any_of(block->payments, [&](const Payment& one) { return std::ranges::contains(one.inputs, place); });
+    return std::ranges::any_of(block->payments, [&](const Payment& one) {
+      return std::ranges::contains(one.inputs, place);
+    });
   });
 }
 
@@ -92,9 +100,11 @@ void BitcoinPool::make_room_for(const std::vector<Payment>& payments, std::int64
   std::vector<TxHash> evicted;
   std::int64_t least_fee = size;
   for (const auto other : by_transaction(pending)) {
-    if (std::ranges::find_first_of(other[0].inputs, payments[0].inputs) == other[0].inputs.end()) continue;
+    if (std::ranges::find_first_of(other[0].inputs, payments[0].inputs) == other[0].inputs.end())
+      continue;
     least_fee += fee_of(other);
-    if (payments[0].price <= other[0].price || fee_of(payments) < least_fee) throw RpcFailure(-26, "insufficient fee, rejecting replacement");
+    if (payments[0].price <= other[0].price || fee_of(payments) < least_fee)
+      throw RpcFailure(-26, "insufficient fee, rejecting replacement");
     evicted.push_back(other[0].tx_hash);
   }
   for (const TxHash& tx_hash : evicted) {

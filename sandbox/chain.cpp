@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "chains/bitcoin/signing.hpp"
 #include "codec/bytes.hpp"
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
-#include "chains/bitcoin/signing.hpp"
 
 namespace depositd::sandbox {
 namespace {
@@ -39,9 +39,12 @@ Payment Chain::pay(Payment payment) {
 
 void Chain::submit(const std::vector<Payment>& payments) {
   const std::scoped_lock lock(mutex_);
-  const auto holds_it = [&](const std::vector<Payment>& list) { return std::ranges::contains(list, payments.at(0).tx_hash, &Payment::tx_hash); };
+  const auto holds_it = [&](const std::vector<Payment>& list) {
+    return std::ranges::contains(list, payments.at(0).tx_hash, &Payment::tx_hash);
+  };
   const auto is_mined = [&](const auto& entry) { return holds_it(entry.second->payments); };
-  if (!holds_it(pending_) && std::ranges::none_of(mined_, is_mined)) pending_.append_range(payments);
+  if (!holds_it(pending_) && std::ranges::none_of(mined_, is_mined))
+    pending_.append_range(payments);
 }
 
 std::vector<Payment> Chain::mempool() const {
@@ -65,7 +68,10 @@ void Chain::mine(BlockCount count) {
     // Competing blocks at one height have different times, as on TRON.
     const Duration slip(static_cast<std::int64_t>(++serial_ % 997));
     const Time slot = settings_.head_time + (head_ - settings_.head) * settings_.block_time;
-    std::erase_if(pending_, [&](const Payment& one) { return one.valid_until < slot + slip || one.last_block_count < head_.value - parent->skipped_count; });
+    std::erase_if(pending_, [&](const Payment& one) {
+      return one.valid_until < slot + slip ||
+             one.last_block_count < head_.value - parent->skipped_count;
+    });
     mined_[head_] =
         std::make_shared<Block>(Block{{head_, make_hash(head_, serial_)},
                                       parent->id.hash,
@@ -102,7 +108,9 @@ std::vector<Payment> Chain::take_unspent() {
   }
   std::vector<Payment> taken;
   for (const Payment& payment : std::exchange(pending_, {})) {
-    const auto is_lost = [&](const OutPoint& input) { return spenders.contains(input) && spenders[input] != payment.tx_hash; };
+    const auto is_lost = [&](const OutPoint& input) {
+      return spenders.contains(input) && spenders[input] != payment.tx_hash;
+    };
     if (std::ranges::any_of(payment.inputs, is_lost)) continue;
     if (payment.price < base_fee_ && payment.is_signed) {
       pending_.push_back(payment);
@@ -114,7 +122,8 @@ std::vector<Payment> Chain::take_unspent() {
 }
 
 std::vector<Payment> Chain::take_minable() {
-if (settings_.has_outputs && std::ranges::any_of(pending_, &Payment::is_signed)) return take_unspent();
+  if (settings_.has_outputs && std::ranges::any_of(pending_, &Payment::is_signed))
+    return take_unspent();
   if (std::ranges::none_of(pending_, [](const Payment& one) { return one.nonce.has_value(); }))
     return std::exchange(pending_, {});
   std::map<Address, std::int64_t> counts;

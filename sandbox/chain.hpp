@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,16 +10,16 @@
 #include <string>
 #include <unordered_map>
 #include <vector>
-#include <limits>
 
 #include "chains/token.hpp"
+#include "core/outgoing/coin.hpp"
 #include "core/reconciliation/account.hpp"
 #include "core/transfer.hpp"
-#include "core/outgoing/coin.hpp"
 
 namespace depositd::sandbox {
 
-/// A transaction that makes one payment. A signed transaction with several payments is a run of entries that share a hash.
+/// A transaction that makes one payment. A signed transaction with several payments is a run of
+/// entries that share a hash.
 struct Payment {
   Address to;
   Amount amount;
@@ -44,8 +45,8 @@ struct Payment {
 
   /// True for a Bitcoin or Solana transaction that was broadcast to a simulated node.
   bool is_signed = false;
-  /// A Bitcoin transaction has bytes that hash to its id. A signed one waits until its price reaches
-  /// the base fee, and is never mined if another transaction has spent one of its inputs.
+  /// A Bitcoin transaction has bytes that hash to its id. A signed one waits until its price
+  /// reaches the base fee, and is never mined if another transaction has spent one of its inputs.
   std::string bytes;
   std::vector<OutPoint> inputs;
   /// A Solana transaction expires after the block with this number, which counts no skipped slot.
@@ -81,7 +82,7 @@ public:
     /// Transaction hashes are made from serial numbers that start here. Give two chains distant
     /// values so that they share no hash.
     std::uint64_t first_serial = 0;
-bool has_outputs = false;
+    bool has_outputs = false;
   };
 
   explicit Chain(const Settings& settings);
@@ -127,7 +128,7 @@ bool has_outputs = false;
 private:
   std::shared_ptr<const Block> locked_at(BlockHeight height) const;
   std::vector<Payment> take_minable();
-std::vector<Payment> take_unspent();
+  std::vector<Payment> take_unspent();
   /// Returns the blocks in which the address pays or is paid. The list may include other blocks
   /// too.
   std::vector<std::shared_ptr<const Block>> blocks_with(const Address& address) const;

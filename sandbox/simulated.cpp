@@ -14,7 +14,7 @@ Chain::Settings settings_for(const Network& network, Chain::Settings settings) {
   const std::string_view kind = network.family->kind();
   if (kind == "bitcoin") settings.finality_lag = network.options.at("final_after") - 1;
   settings.has_outputs = kind == "bitcoin";
-settings.skips = kind == "solana";
+  settings.skips = kind == "solana";
   if (kind == "solana") settings.hash_size = 64;
   return settings;
 }

@@ -6,11 +6,11 @@
 
 #include "chains/solana/token_accounts.hpp"
 #include "codec/base58.hpp"
+#include "codec/base64.hpp"
 #include "codec/hash.hpp"
 #include "codec/text.hpp"
-#include "sandbox/wire.hpp"
 #include "sandbox/solana_wire.hpp"
-#include "codec/base64.hpp"
+#include "sandbox/wire.hpp"
 
 namespace depositd::sandbox {
 namespace {
@@ -28,7 +28,7 @@ std::string in_context(BlockHeight slot, std::string_view value) {
 
 std::string SolanaNode::result(std::string_view method, const boost::json::array& params) const {
   if (method == "getGenesisHash") return '"' + genesis_ + '"';
-if (auto found = sending_result(method, params)) return *found;
+  if (auto found = sending_result(method, params)) return *found;
   const boost::json::object& settings = params.at(params.size() - 1).as_object();
   const boost::json::value* const commitment = settings.if_contains("commitment");
   const BlockHeight top =
@@ -42,7 +42,8 @@ if (auto found = sending_result(method, params)) return *found;
   if (method == "getSlot") return std::to_string(top.value);
   if (method == "getBlock")
     return block({params.at(0).as_int64()}, top, settings.at("transactionDetails").as_string());
-if (method == "getMultipleAccounts") return in_context(top, accounts(params.at(0).as_array(), top));
+  if (method == "getMultipleAccounts")
+    return in_context(top, accounts(params.at(0).as_array(), top));
   if (method == "getBlocks")
     return slots({{params.at(0).as_int64()}, std::min(top, {params.at(1).as_int64()})});
   if (method == "getBlocksWithLimit") {
@@ -56,8 +57,12 @@ if (method == "getMultipleAccounts") return in_context(top, accounts(params.at(0
     const auto signature = id_in<TxHash>(params.at(0));
     const auto found = chain_.block_of(signature);
     if (!found || found->id.height > top) return "null";
-    const auto payments = std::span(found->payments).subspan(index_of(*found, signature), std::ranges::count(found->payments, signature, &Payment::tx_hash));
-    return std::format(R"({{{},"slot":{}}})", solana_transaction(payments, /*is_full=*/true), found->id.height.value);
+    const auto payments =
+        std::span(found->payments)
+            .subspan(index_of(*found, signature),
+                     std::ranges::count(found->payments, signature, &Payment::tx_hash));
+    return std::format(R"({{{},"slot":{}}})", solana_transaction(payments, /*is_full=*/true),
+                       found->id.height.value);
   }
 
   const auto account = id_in<Address>(params.at(0));
@@ -76,11 +81,14 @@ if (method == "getMultipleAccounts") return in_context(top, accounts(params.at(0
           chain_.balance({account, mint}, top).to_string(), base58(account_of(account, mint))));
 }
 
-std::optional<std::string> SolanaNode::sending_result(std::string_view method, const boost::json::array& params) const {
+std::optional<std::string> SolanaNode::sending_result(std::string_view method,
+                                                      const boost::json::array& params) const {
   if (method == "getRecentPrioritizationFees") return R"([{"prioritizationFee":20000,"slot":1}])";
-  if (method == "getMinimumBalanceForRentExemption") return std::to_string((128 + params.at(0).as_int64()) * 5080);
+  if (method == "getMinimumBalanceForRentExemption")
+    return std::to_string((128 + params.at(0).as_int64()) * 5080);
   if (method != "sendTransaction") return std::nullopt;
-  const std::vector<Payment> payments = read_solana_payments(from_base64(params.at(0).as_string()).value(), chain_);
+  const std::vector<Payment> payments =
+      read_solana_payments(from_base64(params.at(0).as_string()).value(), chain_);
   chain_.submit(payments);
   return '"' + base58(payments[0].tx_hash) + '"';
 }
@@ -90,18 +98,23 @@ std::string SolanaNode::accounts(const boost::json::array& addresses, BlockHeigh
   std::map<Address, Holding> known;
   for (const auto& block : chain_.blocks_with_payments()) {
     for (const Payment& payment : block->payments) {
-      if (block->id.height <= top) known[account_of(payment.to, payment.contract)] = {payment.to, payment.contract};
+      if (block->id.height <= top)
+        known[account_of(payment.to, payment.contract)] = {payment.to, payment.contract};
     }
   }
   const auto describe = [&](const boost::json::value& address) -> std::string {
     const auto found = known.find(id_in<Address>(address));
     if (found == known.end()) return "null";
     const std::string balance = chain_.balance(found->second, top).to_string();
-    if (found->second.contract.empty()) return std::format(R"({{"data":["","base64"],"lamports":{},"owner":"{}"}})", balance, base58(solana::programs().system));
-    return std::format(R"({{"data":{{"parsed":{{"info":{{"owner":"{}","state":"initialized","tokenAmount":{{"amount":"{}"}}}}}}}},"lamports":1488440,"owner":"{}"}})",
+    if (found->second.contract.empty())
+      return std::format(R"({{"data":["","base64"],"lamports":{},"owner":"{}"}})", balance,
+                         base58(solana::programs().system));
+    return std::format(
+        R"({{"data":{{"parsed":{{"info":{{"owner":"{}","state":"initialized","tokenAmount":{{"amount":"{}"}}}}}}}},"lamports":1488440,"owner":"{}"}})",
         base58(found->second.address), balance, base58(solana::programs().token));
   };
-  const std::vector<std::string> entries{std::from_range, addresses | std::views::transform(describe)};
+  const std::vector<std::string> entries{std::from_range,
+                                         addresses | std::views::transform(describe)};
   return '[' + join(entries, ",") + ']';
 }
 
@@ -131,14 +144,15 @@ std::string SolanaNode::block(BlockHeight slot, BlockHeight top, std::string_vie
   std::vector<std::string> entries;
   for (const auto payments : by_transaction(found->payments)) {
     if (details == "signatures") entries.push_back('"' + base58(payments[0].tx_hash) + '"');
-    if (details == "accounts") entries.push_back('{' + solana_transaction(payments, /*is_full=*/false) + '}');
+    if (details == "accounts")
+      entries.push_back('{' + solana_transaction(payments, /*is_full=*/false) + '}');
   }
-  const std::string list = std::format(R"(,"{}":[{}])", details == "signatures" ? details : "transactions", join(entries, ","));
-return std::format(
+  const std::string list = std::format(
+      R"(,"{}":[{}])", details == "signatures" ? details : "transactions", join(entries, ","));
+  return std::format(
       R"({{"blockHeight":{},"blockTime":{},"blockhash":"{}","parentSlot":{},"previousBlockhash":"{}"{}}})",
       slot.value - found->skipped_count, unix_seconds(found->time), base58(found->id.hash),
-      parent->id.height.value, base58(parent->id.hash),
-      details == "none" ? "" : list);
+      parent->id.height.value, base58(parent->id.hash), details == "none" ? "" : list);
 }
 
 std::string SolanaNode::signatures(const Address& account, BlockHeight top,
@@ -159,7 +173,7 @@ std::string SolanaNode::signatures(const Address& account, BlockHeight top,
     }
   }
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
-std::ranges::reverse(rows);
+  std::ranges::reverse(rows);
   rows.resize(std::min<std::size_t>(rows.size(), settings.at("limit").as_int64()));
   return std::format("[{}]", join(rows, ","));
 }

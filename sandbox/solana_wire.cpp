@@ -65,7 +65,9 @@ std::string signed_transaction(std::span<const Payment> payments) {
   std::map<std::size_t, std::pair<Holding, std::int64_t>> tokens;
   const auto change = [&](const Holding& holding, std::int64_t units) {
     const std::size_t index = index_of(account_of(holding.address, holding.contract));
-    (holding.contract.empty() ? lamports[index] : tokens.try_emplace(index, holding, start).first->second.second) += units;
+    (holding.contract.empty() ? lamports[index]
+                              : tokens.try_emplace(index, holding, start).first->second.second) +=
+        units;
   };
   for (const Payment& payment : payments) {
     const std::int64_t units = fails ? 0 : static_cast<std::int64_t>(payment.amount.saturated());
@@ -76,13 +78,18 @@ std::string signed_transaction(std::span<const Payment> payments) {
     std::vector<std::string> entries;
     entries.reserve(tokens.size());
     for (const auto& [index, entry] : tokens) {
-      entries.push_back(std::format(R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"amount":"{}"}}}})", index, base58(entry.first.contract), base58(entry.first.address), is_after ? entry.second : start));
+      entries.push_back(std::format(
+          R"({{"accountIndex":{},"mint":"{}","owner":"{}","uiTokenAmount":{{"amount":"{}"}}}})",
+          index, base58(entry.first.contract), base58(entry.first.address),
+          is_after ? entry.second : start));
     }
     return join(entries, ",");
   };
   return std::format(
       R"("meta":{{"err":{},"fee":{},"postBalances":{},"postTokenBalances":[{}],"preBalances":{},"preTokenBalances":[{}]}},"transaction":{{"message":{{"accountKeys":{}}},"signatures":{}}},"version":"legacy")",
-      fails ? R"({"InstructionError":[2,{"Custom":1}]})" : "null", payments[0].fee.to_string(), lamports, token_list(true), std::vector(keys.size(), start), token_list(false), keys, signatures);
+      fails ? R"({"InstructionError":[2,{"Custom":1}]})" : "null", payments[0].fee.to_string(),
+      lamports, token_list(true), std::vector(keys.size(), start), token_list(false), keys,
+      signatures);
 }
 
 Amount number_in(std::string_view little_endian) {
@@ -97,7 +104,8 @@ Address account_of(const Address& wallet, const Address& mint) {
   thread_local std::map<std::pair<Address, Address>, Address> known;
   Address& account = known[{wallet, mint}];
   if (account.empty())
-    account = mint.empty() ? wallet : solana::associated_account(wallet, mint, solana::programs().token);
+    account =
+        mint.empty() ? wallet : solana::associated_account(wallet, mint, solana::programs().token);
   return account;
 }
 
@@ -106,21 +114,26 @@ Address sender_of(const Payment& payment) {
 }
 
 std::string solana_transaction(std::span<const Payment> payments, bool is_full) {
-  return payments[0].is_signed ? signed_transaction(payments) : unsigned_transaction(payments[0], is_full);
+  return payments[0].is_signed ? signed_transaction(payments)
+                               : unsigned_transaction(payments[0], is_full);
 }
 
 std::vector<Payment> read_solana_payments(std::string_view bytes, const Chain& chain) {
   const solana::SignedMessage message = solana::read_signed_message(bytes);
   const auto anchor = chain.find(message.blockhash);
   if (!anchor) throw RpcFailure(-32002, "Transaction simulation failed: Blockhash not found");
-  const Payment common{.to = message.signers[0], .from = message.signers[0], .tx_hash = TxHash(message.signatures[0]), .is_signed = true,
+  const Payment common{.to = message.signers[0],
+                       .from = message.signers[0],
+                       .tx_hash = TxHash(message.signatures[0]),
+                       .is_signed = true,
                        .last_block_count = anchor->id.height.value - anchor->skipped_count + 151};
 
   std::vector<Payment> payments;
   std::map<Address, Address> owners;
   std::vector<std::uint64_t> budget;
   for (const auto& [program, accounts, data] : message.instructions) {
-    if (program == solana::programs().compute_budget) budget.push_back(number_in(data.substr(1)).saturated());
+    if (program == solana::programs().compute_budget)
+      budget.push_back(number_in(data.substr(1)).saturated());
     if (program == solana::programs().associated_token) owners[accounts.at(1)] = accounts.at(2);
     const bool is_coin = program == solana::programs().system;
     if (!is_coin && program != solana::programs().token) continue;
@@ -131,9 +144,12 @@ std::vector<Payment> read_solana_payments(std::string_view bytes, const Chain& c
     payment.amount = number_in(data.substr(is_coin ? 4 : 1, 8));
   }
   if (payments.at(0).from != common.from) payments.insert(payments.begin(), common);
-  payments[0].fee = Amount(5000 * message.signers.size() + (budget.at(0) * budget.at(1) + 999'999) / 1'000'000);
+  payments[0].fee =
+      Amount(5000 * message.signers.size() + (budget.at(0) * budget.at(1) + 999'999) / 1'000'000);
 
-  const auto lacks_funds = [&](const Payment& one) { return chain.balance({one.from, one.contract}, chain.head()) < one.amount; };
+  const auto lacks_funds = [&](const Payment& one) {
+    return chain.balance({one.from, one.contract}, chain.head()) < one.amount;
+  };
   const bool fails = std::ranges::any_of(payments, lacks_funds);
   for (Payment& payment : payments) {
     payment.fails = fails;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <ranges>
+#include <string>
 
 #include "chains/token.hpp"
 #include "sandbox/chain.hpp"
@@ -33,7 +33,9 @@ std::string list_of(const Block& block, Write write) {
 
 /// Returns the payments of each transaction.
 inline auto by_transaction(const std::vector<Payment>& payments) {
-  return payments | std::views::chunk_by([](const Payment& left, const Payment& right) { return left.is_signed && left.tx_hash == right.tx_hash; });
+  return payments | std::views::chunk_by([](const Payment& left, const Payment& right) {
+           return left.is_signed && left.tx_hash == right.tx_hash;
+         });
 }
 
 inline std::size_t index_of(const Block& block, const TxHash& tx_hash) {

@@ -48,7 +48,7 @@ Task<> BatchPlanner::plan_fresh(std::vector<std::size_t> places) {
       continue;
     if (!round_.may_plan(sweep, now_)) {
       held_assets.insert(sweep.contract);
-held_.insert(place);
+      held_.insert(place);
       continue;
     }
     chosen[sweep.address] = place;
@@ -101,7 +101,7 @@ Task<bool> BatchPlanner::promise_gas(const SweepDraft& draft) {
   for (const std::size_t place : draft.places) {
     hold(updates_[place].sweep, "the gas wallet has too little " + rules_.coin, now_);
     held_.insert(place);
-lacking_gas_[place] =
+    lacking_gas_[place] =
         Amount((round_.fee_market().reserve + fee).saturated() / draft.legs.size() + 1);
   }
   co_return false;

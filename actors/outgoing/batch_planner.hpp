@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <vector>
 #include <set>
+#include <vector>
 
 #include "actors/outgoing/sweep_round.hpp"
 
@@ -35,7 +35,7 @@ public:
   /// Returns the places of the sweeps that were found to wait in this round.
   const std::set<std::size_t>& held() const { return held_; }
 
-std::vector<SweepDraft> take_drafts() { return std::move(drafts_); }
+  std::vector<SweepDraft> take_drafts() { return std::move(drafts_); }
 
   /// Returns what the sweep at that place needs from the gas wallet, if the sweep waits for gas.
   Amount lacking_gas(std::size_t place) const;
@@ -51,7 +51,7 @@ private:
   Time now_;
   std::vector<SweepDraft> drafts_;
   Amount promised_;
-std::set<std::size_t> held_;
+  std::set<std::size_t> held_;
   std::map<std::size_t, Amount> lacking_gas_;
 };
 

@@ -30,8 +30,8 @@ bool has_changed(const Sweep& before, const Sweep& after) {
                              &SignedTx::tx_outcome);
 }
 
-/// Removes the updates that are not in `kept` and have nothing to store, and renumbers the places in the drafts. Returns
-/// the former place of each update that is left.
+/// Removes the updates that are not in `kept` and have nothing to store, and renumbers the places
+/// in the drafts. Returns the former place of each update that is left.
 std::vector<std::size_t> keep_changed(const std::vector<Sweep>& before,
                                       std::vector<SweepUpdate>& updates,
                                       std::vector<SweepDraft>& drafts, std::set<std::size_t> kept) {
@@ -41,7 +41,7 @@ std::vector<std::size_t> keep_changed(const std::vector<Sweep>& before,
   for (std::size_t place = 0; place < updates.size(); ++place) {
     const Sweep& sweep = updates[place].sweep;
     const bool is_over = next_action(sweep, Time(), Duration::max()).kind == SweepAction::Kind::end;
-    
+
     if (is_over || has_changed(before[place], sweep)) kept.insert(place);
   }
 
@@ -206,7 +206,7 @@ private:
   /// A sweep whose transaction was just dropped is planned in the next round, which loads its
   /// coins. A provider's error must not keep the new outcomes from being stored.
   Task<> plan_together(BatchPlanner& planner, const std::vector<Sweep>& before) {
-std::vector<std::size_t> real;
+    std::vector<std::size_t> real;
     std::vector<std::size_t> dry;
     for (std::size_t place = 0; place < before.size(); ++place) {
       const Sweep& sweep = before[place];
@@ -221,11 +221,11 @@ std::vector<std::size_t> real;
       co_await planner.plan_fresh(dry);
     } catch (const ProviderError& error) {
       real.append_range(dry);
-planner.hold_all(real, providers_.fail_over(error.what()));
-}
-}
+      planner.hold_all(real, providers_.fail_over(error.what()));
+    }
+  }
 
-Task<std::optional<Sweep>> advance(SweepRound& round, const Sweep& before, SweepUpdate update) {
+  Task<std::optional<Sweep>> advance(SweepRound& round, const Sweep& before, SweepUpdate update) {
     const bool is_planned = has_changed(before, update.sweep) || !health_.is_resting(before, now());
     Amount lacking_gas;
     if (is_planned) lacking_gas = co_await plan(round, update);

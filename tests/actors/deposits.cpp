@@ -112,8 +112,8 @@ TEST_CASE(
   world.chain().mine();
   const ChainConfig* chain = &world.config().chains.at(0);
   world.store().transact([&](auto& transaction) {
-    import_addresses(transaction, world.config(), {{1, chain, address(1), "7"}}, {{chain, world.chain().head()}},
-                     world.now());
+    import_addresses(transaction, world.config(), {{1, chain, address(1), "7"}},
+                     {{chain, world.chain().head()}}, world.now());
   });
   world.pay(address(1), "1");
   world.start();

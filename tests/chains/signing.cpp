@@ -44,7 +44,7 @@ std::string compare(const std::string& chain, const std::vector<StepKind>& kinds
     parameters.valid_from = Time(Duration(1'700'000'000'000 + number(36)));
     parameters.valid_until = parameters.valid_from + 60s;
     TxDraft draft{{{step, token}}};
-const RawTx raw = family.sign(network, draft, {{step.from, key.for_signing()}});
+    const RawTx raw = family.sign(network, draft, {{step.from, key.for_signing()}});
 
     cases.emplace_back(
         Fields()

@@ -43,7 +43,8 @@ struct Wallet : Nodes {
     std::string list = "address,key\n";
     for (int number = 0; number < count; ++number) {
       const PrivateKey key = sample_key(number);
-      list += std::format("{},{}\n", tron::family().format_address(Keystore::address_of(tron::family(), key)),
+      list += std::format("{},{}\n",
+                          tron::family().format_address(Keystore::address_of(tron::family(), key)),
                           to_hex(key.bytes()));
     }
     return list;
@@ -170,7 +171,8 @@ TEST_CASE_METHOD(Wallet,
   restore();
   run({"wallet", "import-keys", "--keystore", file}, key_list(3));
   sandbox::GatewayProcess gateway(PROGRAM, keystore_table + tron_table(), with_keys(first_key));
-  const std::string imported = tron::family().format_address(Keystore::address_of(tron::family(), sample_key(2)));
+  const std::string imported =
+      tron::family().format_address(Keystore::address_of(tron::family(), sample_key(2)));
   const auto import = [&](const std::string& address) {
     return gateway.api()
         .send({"POST",
