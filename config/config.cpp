@@ -15,6 +15,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_config_bytes = std::size_t{64} * 1024;
+constexpr std::size_t max_logo_bytes = std::size_t{256} * 1024;
+constexpr std::size_t max_shop_name_bytes = 100;
 
 Listen parse_listen(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -114,9 +116,25 @@ ExceptionConfig read_exception_settings(const Setting& table) {
           table["review_permanent"] && table["review_permanent"].flag()};
 }
 
+/// SVG is not accepted, because an SVG file is also a document that can hold scripts and links.
+CheckoutConfig::Logo read_logo(const os::Path& file) {
+  const std::string bytes = os::read_file(file, max_logo_bytes);
+  if (bytes.starts_with("\x89PNG\r\n\x1a\n")) return {"image/png", bytes};
+  if (bytes.starts_with("\xff\xd8\xff")) return {"image/jpeg", bytes};
+  if (bytes.starts_with("RIFF") && bytes.find("WEBP") == 8) return {"image/webp", bytes};
+  throw InputError("{} is not a PNG, JPEG or WebP image", file.string());
+}
+
 CheckoutConfig read_checkout(const Setting& table, const os::Path& folder) {
-  table.allow_only({"listen", "tls_cert", "tls_key", "public_url"});
+  table.allow_only({"listen", "tls_cert", "tls_key", "public_url", "shop_name", "logo"});
   CheckoutConfig checkout;
+  if (const Setting name = table["shop_name"]) {
+    checkout.shop_name = name.text();
+    if (checkout.shop_name->empty() || checkout.shop_name->size() > max_shop_name_bytes)
+      name.fail(std::format("must have 1 to {} bytes", max_shop_name_bytes));
+  }
+  if (const Setting logo = table["logo"])
+    checkout.logo = logo.parse([&](const std::string& path) { return read_logo(folder / path); });
   if (table["listen"]) {
     checkout.listen = read_listen(table, folder);
   } else if (table["tls_cert"] || table["tls_key"]) {

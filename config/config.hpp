@@ -185,10 +185,17 @@ struct RetentionConfig {
 };
 
 struct CheckoutConfig {
+  struct Logo {
+    std::string media_type;
+    std::string bytes;
+  };
+
   /// If none, the checkout page is served on the API's listener.
   std::optional<Listen> listen;
   /// The URL has no slash at the end. If none, the listener's own URL is used.
   std::optional<std::string> public_url;
+  std::optional<std::string> shop_name;
+  std::optional<Logo> logo;
 };
 
 struct Config {
