@@ -144,7 +144,7 @@ TEST_CASE_METHOD(SharedStore, "a migration waits until no process is serving") {
   CHECK_THAT(run_program(migrate).output, Contains("would break the depositd that is using it"));
   gateway->stop(SIGTERM);
   run("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-  CHECK_THAT(run_program(migrate).output, Contains("Applied 5"));
+  CHECK_THAT(run_program(migrate).output, Contains("Applied 7"));
 }
 
 TEST_CASE_METHOD(

@@ -9,7 +9,11 @@ namespace {
 /// An order for 10 at a single-use address that was used before, and a transfer that pays the
 /// order.
 struct Matching {
-  Matching() { order.enter(OrderStatus::created, Time(1000s)); }
+  Matching() {
+    order.instructions[0].decimals = 6;
+    order.instructions[0].range = {units("10"), units("10")};
+    order.enter(OrderStatus::created, Time(1000s));
+  }
 
   std::string outcome(bool reviews_permanent = false) const {
     const Attribution attribution =

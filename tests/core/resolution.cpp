@@ -13,7 +13,7 @@ struct Resolving {
     Texts actions;
     for (const Action action : {credit, refunded, settled_externally, notify, ignore}) {
       try {
-        check_resolution(exception, money, action);
+        check_resolution(exception, money, {action});
         actions.emplace_back(to_string(action));
       } catch (const Refusal& refusal) {
         CHECK(refusal.kind() == Refusal::Kind::conflict);
