@@ -11,9 +11,6 @@ namespace depositd::bench {
 namespace {
 
 constexpr int api_clients = 64;
-/// The account of BIP-39's test phrase.
-constexpr std::string_view bench_wallet =
-    R"(wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt")";
 
 /// Each client sends its next request as soon as it has the previous reply. Returns the requests
 /// per second.

@@ -9,12 +9,17 @@ int main(int count, char** arguments) {
   namespace bench = depositd::bench;
   using Measure = std::pair<std::string, void (*)(const bench::Options&, bench::Table&)>;
   try {
-    const std::vector<Measure> measures = {
-        {"scan", bench::measure_scan},           {"decoders", bench::measure_decoders},
-        {"webhooks", bench::measure_webhooks},   {"api", bench::measure_api},
-        {"providers", bench::measure_providers}, {"memory", bench::measure_memory},
-        {"lists", bench::measure_lists},         {"commands", bench::measure_commands},
-        {"coins", bench::measure_coins},         {"soak", bench::run_soak}};
+    const std::vector<Measure> measures = {{"scan", bench::measure_scan},
+                                           {"decoders", bench::measure_decoders},
+                                           {"webhooks", bench::measure_webhooks},
+                                           {"api", bench::measure_api},
+                                           {"providers", bench::measure_providers},
+                                           {"memory", bench::measure_memory},
+                                           {"lists", bench::measure_lists},
+                                           {"commands", bench::measure_commands},
+                                           {"coins", bench::measure_coins},
+                                           {"checkout", bench::measure_checkout},
+                                           {"soak", bench::run_soak}};
     bench::Options options;
     options.program = std::filesystem::canonical("/proc/self/exe").parent_path() / "depositd";
     std::vector<std::string> named;

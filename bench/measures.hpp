@@ -28,6 +28,10 @@ struct Options {
   Environment::Setup environment(std::int64_t watched) const { return {program, watched, shards}; }
 };
 
+/// The account of BIP-39's test phrase.
+inline constexpr std::string_view bench_wallet =
+    R"(wallets.evm.xpub = "xpub6DCoCpSuQZB2jawqnGMEPS63ePKWkwWPH4TU45Q7LPXWuNd8TMtVxRrgjtEshuqpK3mdhaWHPFsBngh5GFZaM6si3yZdUsT8ddYM3PwnATt")";
+
 /// The target for memory use with this many addresses.
 inline double allowed_megabytes(std::int64_t addresses) {
   return 60 + 64e-6 * static_cast<double>(addresses);
@@ -46,6 +50,9 @@ void measure_webhooks(const Options& options, Table& table);
 
 /// Measures how fast many concurrent clients create addresses and orders, compared with pgbench.
 void measure_api(const Options& options, Table& table);
+
+/// Measures the time to a deposit's webhook while many checkout pages are open.
+void measure_checkout(const Options& options, Table& table);
 
 /// Counts the provider calls that following a chain and catching up need. Also measures the effect
 /// of `shards` and `qps` when a provider is far away.

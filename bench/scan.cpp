@@ -1,10 +1,9 @@
-#include <atomic>
 #include <format>
 #include <thread>
 
+#include "bench/latency.hpp"
 #include "bench/measures.hpp"
 #include "bench/peer.hpp"
-#include "bench/receiver.hpp"
 #include "codec/text.hpp"
 
 namespace depositd::bench {
@@ -21,34 +20,6 @@ void measure_rest(const Options& options, Environment& environment, Table& table
 
   table.add("memory at rest", environment.megabytes(), "MB",
             at_most(allowed_megabytes(options.addresses)));
-}
-
-/// Measures the time from the node's first reply that shows a block to the webhook for that block's
-/// deposit.
-double measure_latency(const Options& options, Environment& environment) {
-  const Receiver receiver(environment.api(), 0ms, {"deposit.detected"});
-  std::atomic<Receiver::Instant> shown_at;
-  std::vector<double> milliseconds;
-  for (std::int64_t count = 1; count <= options.scaled(300); ++count) {
-    const std::string number =
-        std::format(R"("number":"0x{:x}")", environment.chain().head().value + 1);
-    environment.node().set_fault(
-        [&shown_at, number, is_shown = false](const net::Request& /*request*/,
-                                              const net::Response& response) mutable {
-          if (is_shown || !response.body.contains(number)) return;
-          is_shown = true;
-          shown_at = std::chrono::steady_clock::now();
-        });
-    for (std::int64_t i = 0; i < block_size; ++i) {
-      environment.pay(Environment::address(i == 0 ? count % options.addresses : -i));
-    }
-    environment.chain().mine();
-    sandbox::wait_for("a webhook", [&] { return receiver.count() == count; });
-    milliseconds.push_back(1000 * Seconds(receiver.latest() - shown_at.load()).count());
-    std::this_thread::sleep_for(20ms);
-  }
-  environment.node().set_fault({});
-  return percentile(milliseconds, 99);
 }
 
 double rate_of(BlockCount blocks, Seconds time) {
@@ -113,7 +84,8 @@ void measure_scan(const Options& options, Table& table) {
   table.add("transfers by CPU time, against the first run",
             rate_of(options.blocks, cost.cpu()) / usual, "times", at_least(0.8));
   table.add("from a block's first showing to its webhook, p99",
-            measure_latency(options, environment), "ms", at_most(20));
+            measure_latency(environment, options.scaled(300), options.addresses), "ms",
+            at_most(20));
 }
 
 }  // namespace depositd::bench
