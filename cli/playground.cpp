@@ -94,9 +94,12 @@ std::string Playground::prepare_sending(Simulation& simulation, const Keystore& 
   chain.pay({hot_wallet, Amount::parse("100000", asset.decimals), asset.contract});
   // The scan starts after these payments, so they do not show among the deposits.
   chain.mine();
+  const BlockHeight first = chain.head() + 1;
+  chain.mine();
   chain.finalize();
   return std::format(sending_tables, family.format_address(treasury), asset.symbol, "10", "1000",
-                     "5000", "50000");
+                     "5000", "50000") +
+         std::format("start_block = {}\n", first.value);
 }
 
 void Playground::tick() {

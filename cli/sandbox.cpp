@@ -49,6 +49,27 @@ Json sample_order(sandbox::ApiClient& api) {
                    {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
 }
 
+/// Makes an order in euros, and sends its amount in two parts.
+void pay_fiat_order(sandbox::ApiClient& api) {
+  const Json order =
+      api.post("/v1/payment-orders",
+               {{"merchant_order_id", "in-two-parts"},
+                {"amount", "46"},
+                {"currency", "EUR"},
+                {"accepted_assets", JsonArray{JsonObject{{"chain", "tron"}, {"asset", "USDT"}}}},
+                {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
+  std::println(
+      "A customer pays an order of 46 EUR, which is {} USDT, in parts of 30 and 20.\nIts receipt "
+      "is at {}",
+      text_at(order, "/payment_instructions/0/amount"), text_at(order, "/checkout_url"));
+  for (const char* const part : {"30", "20"}) {
+    api.post("/v1/sandbox/pay", {{"chain", "tron"},
+                                 {"address", order.at_pointer("/payment_instructions/0/address")},
+                                 {"asset", "USDT"},
+                                 {"amount", part}});
+  }
+}
+
 void show_commands(const std::string& api_url, const std::string& key, const Json& payment,
                    const Json& order) {
   const Json order_payment = {{"chain", "tron"},
@@ -124,6 +145,7 @@ int run_sandbox(std::uint16_t port, bool once) {
 
   show_commands(gateway.url(), credentials.admin_key, payment_to(api, "2", "tron", "USDT"),
                 sample_order(api));
+  pay_fiat_order(api);
   while (!wait_for_stop(Playground::block_time)) {
     playground.tick();
   }
