@@ -52,6 +52,21 @@ struct WalletAddresses {
   }
 };
 
+/// Returns one family of each kind. A Bitcoin test network has keys of its own, so it takes the
+/// place of mainnet if the config has such a chain.
+std::vector<const Family*> shown_families(const WalletPaths& place) {
+  std::vector<const Family*> shown;
+  for (const Family* family : families()) {
+    if (family->name() != family->kind()) continue;
+    shown.push_back(family);
+    if (!place.config) continue;
+    for (const ChainConfig& chain : place.config->chains) {
+      if (chain.family().kind() == family->kind()) shown.back() = &chain.family();
+    }
+  }
+  return shown;
+}
+
 void write_keystore(const WalletPaths& place, const Secret& phrase) {
   const SecretBox secrets = Credentials::load_master_keys(place.data_dir);
   const Keystore keystore(phrase, secrets);
@@ -60,8 +75,7 @@ void write_keystore(const WalletPaths& place, const Secret& phrase) {
   const bool is_from_file = !os::environment_variable("DEPOSITD_MASTER_KEY");
   std::println(stderr, "Wrote {}, under the master key in {}.", place.file().string(),
                is_from_file ? (place.data_dir / "master.key").string() : "DEPOSITD_MASTER_KEY");
-  for (const Family* family : families()) {
-    if (family->name() != family->kind()) continue;
+  for (const Family* family : shown_families(place)) {
     const auto [first, gas_wallet, hot_wallet] = WalletAddresses::of(keystore, *family);
     std::println(stderr, "{}: the first address is {}{}", family->name(), first,
                  gas_wallet.empty() ? "" : ", and the gas wallet " + gas_wallet);
@@ -126,14 +140,13 @@ int show_xpubs(const WalletOptions& options) {
 
   Fields all;
   std::string tables;
-  for (const Family* family : families()) {
-    if (family->name() != family->kind()) continue;
+  for (const Family* family : shown_families(place)) {
     const std::optional<AccountPath> account = family->traits().account_path;
     const auto [first, gas_wallet, hot_wallet] = WalletAddresses::of(keystore, *family);
     const std::string xpub = account ? keystore.xpub(*family) : "";
     const std::string path =
         account ? std::format("m/{}'/{}'/0'", account->purpose, account->coin) : "m/44'/501'/0'/0'";
-    all.put(family->name(), Fields()
+    all.put(family->kind(), Fields()
                                 .put("xpub", text_or_null(xpub))
                                 .add("path", path)
                                 .add("first_address", first)
@@ -141,7 +154,7 @@ int show_xpubs(const WalletOptions& options) {
                                 .add("hot_wallet", hot_wallet)
                                 .take());
 
-    tables += std::format("\n[wallets.{}]  # {}\n", family->name(), path);
+    tables += std::format("\n[wallets.{}]  # {}\n", family->kind(), path);
     tables += account ? std::format("xpub = \"{}\"\n", xpub)
                       : std::format("first_address = \"{}\"\n", first);
     if (account && !account->script.empty())

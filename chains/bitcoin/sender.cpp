@@ -50,13 +50,16 @@ private:
   using Drafter = std::function<std::optional<TxDraft>(const Coins&)>;
 
   /// Each coin costs two calls, so one round takes only about one transaction's worth of sweeps.
+  /// The signer judges a transaction whole, so its fee stays within about half of `daily_gas`.
   Task<std::vector<TxDraft>> draft_sweeps(const FeeMarket& fee_market, std::vector<Sweep*> sweeps,
                                           SweepTargets targets) override {
     Coins inputs;
     std::vector<Sweep*> taken;
     std::int64_t size = 0;
+    const auto max_size = static_cast<std::int64_t>(std::min<std::uint64_t>(
+        rules_.daily_gas.saturated() / (2 * fee_market.price), max_sweep_input_size));
     for (Sweep* const sweep : sweeps) {
-      if (size + input_size(sweep->address) > max_sweep_input_size) break;
+      if (size > 0 && size + input_size(sweep->address) > max_size) break;
       const Coins coins = co_await choose_inputs(*sweep, fee_market.price);
       size += std::ssize(coins) * input_size(sweep->address);
       inputs.append_range(coins);

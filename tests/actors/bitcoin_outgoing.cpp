@@ -162,6 +162,21 @@ TEST_CASE("a sweep gathers the outputs of several addresses, and skips those bel
   CHECK(report.at_pointer("/totals/0/closing") == "0.0000136");
 }
 
+TEST_CASE("a batch of sweeps is cut to fit within daily_gas") {
+  // At 10 sat/vB, twelve inputs would cost more than 8,000 satoshis.
+  PayingCoins world(PayingCoins::sweep_table(", max_fee = '0.00005', daily_gas = '0.00005'"));
+  world.chain().set_base_fee(10);
+  for (int user = 1; user <= 12; ++user) {
+    world.pay(world.address_of(std::to_string(user)), "1");
+  }
+  world.pass(40);
+  const auto count = [&](SweepStatus status) {
+    return std::ranges::count(world.sweeps(), status, &Sweep::status);
+  };
+  CHECK(count(SweepStatus::finalized) >= 3);
+  CHECK(count(SweepStatus::waiting) >= 5);
+}
+
 TEST_CASE("sweeps wait while the fee rate is above the cap, and are replaced when it rises") {
   PayingCoins world(PayingCoins::sweep_table(", max_fee_rate = 50") + "payouts.keep.BTC = '1300'");
   world.pay(world.address_of("1"), "150");

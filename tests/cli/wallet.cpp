@@ -102,6 +102,16 @@ TEST_CASE_METHOD(Wallet,
         (perms::owner_read | perms::owner_write));
 }
 
+TEST_CASE_METHOD(Wallet, "wallet xpub prints the account of the configured Bitcoin test network") {
+  restore();
+  CHECK_THAT(run({"wallet", "xpub", "--keystore", file}).output,
+             Contains("[wallets.bitcoin]  # m/84'/0'/0'"));
+  os::create_private_file(
+      folder.path() / "depositd.toml",
+      keystore_table + chain_table("bitcoin-signet", "http://127.0.0.1:1", R"(["BTC"])", ""));
+  CHECK_THAT(run({"wallet", "xpub"}).output, Contains("[wallets.bitcoin]  # m/84'/1'/0'"));
+}
+
 TEST_CASE_METHOD(
     Wallet, "an import of keys is all or nothing, and a rotation that is killed loses no key") {
   restore();

@@ -15,7 +15,7 @@ import {
   unitsOf,
   withdrawal,
 } from '../support/solana_paying.js'
-import { PROGRAMS, Wallet } from '../support/solana_wallets.js'
+import { PROGRAMS, transferSol, Wallet } from '../support/solana_wallets.js'
 import { PHRASE, restoreWallet, stepsOf } from '../support/sweeping.js'
 
 const { USDC, PLAIN, TAXED } = TOKENS
@@ -480,6 +480,12 @@ suite('Solana', { concurrency: true }, () => {
     await payOut(site, ...requests)
     await site.assertPaidOnce(...requests)
     await site.assertBalanced()
+
+    // Someone else spends from the hot wallet.
+    await site.node.run([transferSol(HOT_WALLET, TREASURY, lamports('7'))], Wallet.derive(PHRASE, 2))
+    site.node.mine({ blocks: FINALITY })
+    const report = await site.report()
+    assert.deepEqual([report.status, report.hot_wallet.unexplained_outflows], ['differences', 1])
   })
 
   test('a separate sweeper supplies addresses, fills the hot wallet and pays out', async (t) => {

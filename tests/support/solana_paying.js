@@ -111,13 +111,18 @@ export class SolanaPaying extends Paying {
     })
   }
 
-  /** Mines until a new report is ready, checks that it is balanced, and gives it. */
-  async assertBalanced() {
+  /** Mines until a new report is ready, and gives the report. */
+  async report() {
     const { id } = await this.gateway.call('/v1/reconciliations', { chain: 'solana', from: '2020-01-01T00:00:00Z' })
-    const report = await this.mineUntil('the report', async () => {
+    return this.mineUntil('the report', async () => {
       const latest = await this.gateway.call(`/v1/reconciliations/${id}`)
       return latest.ended_at && latest
     })
+  }
+
+  /** Checks that a new report is balanced, and gives the report. */
+  async assertBalanced() {
+    const report = await this.report()
     assert.equal(report.status, 'balanced', JSON.stringify(report))
     return report
   }

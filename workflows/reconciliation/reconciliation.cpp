@@ -3,6 +3,7 @@
 #include "codec/hash.hpp"
 #include "store/operations/leases.hpp"
 #include "store/orders/orders.hpp"
+#include "store/outgoing/hot_wallets.hpp"
 #include "store/scan/chains.hpp"
 #include "workflows/unit_of_work.hpp"
 
@@ -22,11 +23,13 @@ std::optional<store::Period> due_period(const ReconciliationConfig& settings, Ti
   return store::Period{covered_to, to};
 }
 
-/// On UTXO chains, we see an outflow only if it spends one of our recorded deposits.
-bool sees_outflows(const ChainConfig& chain, const Account& account) {
-  const bool has_older_outputs =
-      chain.family().traits().has_outputs && !account.opening.value_or(SignedAmount()).is_zero();
-  return chain.scan != ScanBy::addresses && !has_older_outputs;
+/// On UTXO chains, we see an outflow only if it spends one of our recorded deposits. A scan by
+/// address may miss outflows, but the payer books all that should leave the hot wallet.
+bool sees_outflows(const ChainConfig& chain, const Account& account,
+                   const std::optional<HotWallet>& hot_wallet) {
+  if (chain.family().traits().has_outputs)
+    return chain.scan != ScanBy::addresses && account.opening.value_or(SignedAmount()).is_zero();
+  return chain.scan != ScanBy::addresses || (hot_wallet && hot_wallet->address == account.address);
 }
 
 store::Movement inferred(const Account& account, MovementKind kind, SignedAmount amount) {
@@ -124,11 +127,13 @@ std::size_t check_balances(store::Transaction& transaction, const Config& config
   UnitOfWork unit_of_work(transaction, config, now);
   unit_of_work.lock_exceptions(exceptions);
 
+  const std::optional<HotWallet> hot_wallet = store::find_hot_wallet(transaction, network);
   std::vector<store::Movement> movements;
   for (store::AccountRecord& account : accounts) {
     const Books books = store::load_books(transaction, network, account);
     const SignedAmount before = account.difference;
-    const auto [check, movement] = check_account(account, books, sees_outflows(chain, account));
+    const auto [check, movement] =
+        check_account(account, books, sees_outflows(chain, account, hot_wallet));
     if (check == Check::impossible) ++report.unchecked;
     if (check == Check::agrees || check == Check::differs) {
       ++report.checked;
