@@ -13,6 +13,13 @@ import { addressAndTotal, describeCredits } from './typed_client.ts'
 
 const first = (what, list, query) => until(what, async () => (await list({ query })).items[0])
 
+const paymentFor = ({ payment_instructions: [{ chain, asset, address }] }, amount) => ({
+  chain,
+  asset,
+  address,
+  amount,
+})
+
 async function checkTypedClient(document) {
   mkdirSync('build/client', { recursive: true })
   writeFileSync('build/client/api.d.ts', astToString(await openapiTS(document)))
@@ -38,9 +45,10 @@ async function checkRequestFields(contract, sandbox, route, values) {
   const unknownField = { no_such_field: 1 }
   const schema = route.requestBody?.content['application/json'].schema ?? {}
   await compare(schema, unknownField)
-  for (const [name, { items }] of Object.entries(schema.properties ?? {})) {
-    if (items && contract.resolve(items).properties)
-      await compare(items, { ...values.bodies[route.operationId], [name]: [unknownField] })
+  for (const [name, field] of Object.entries(schema.properties ?? {})) {
+    const inner = field.items ?? field
+    if (contract.resolve(inner).properties)
+      await compare(inner, { ...values.bodies[route.operationId], [name]: field.items ? [unknownField] : unknownField })
   }
 }
 
@@ -85,21 +93,44 @@ async function callEveryRoute(contract, sandbox) {
     await api.createOrder({ body: order('credited') }),
     await api.createOrder({ body: order('ignored') }),
     await api.createOrder({ body: order('refunded') }),
+    await api.createOrder({ body: order('accepted') }),
     await api.createOrder({ body: order('paid back') }),
   ]
+  const inParts = await api.createOrder({
+    body: {
+      ...order('in parts'),
+      amount: '46',
+      currency: 'EUR',
+      tolerance: { under: '1%', over: '4.6' },
+      partial_payments: true,
+    },
+  })
+  const [{ amount, min_amount, max_amount, rate }] = inParts.payment_instructions
+  assert.deepEqual([amount, min_amount, max_amount], ['50', '49.5', '55'])
+  const rates = await api.getRates({ query: { currency: 'EUR' } })
+  assert.deepEqual([rate.value, rates.items.find((one) => one.asset === 'USDT').rate.value], ['0.92', '0.92'])
+  assert.equal((await api.getRates({ query: { currency: 'JPY' } })).items[0].rate, null)
+  assert.equal((await api.createOrder({ body: { ...order('no rate'), currency: 'JPY' } })).code, 'rate_unavailable')
+  for (const part of ['20', '30']) await api.sandboxPay({ body: paymentFor(inParts, part) })
   const lost = await api.createOrder({ body: order('lost', 8) })
   await api.cancelOrder(await api.createCheckoutSession({ body: { ...order('canceled'), title: 'A hat' } }))
   const { tx_hash } = await api.sandboxPay({ body: { ...usdt, address: user.address, amount: '50' } })
-  await api.sandboxPay({ body: { ...paid.payment_instructions[0], amount: '20' } })
-  for (const one of underpaid) await api.sandboxPay({ body: { ...one.payment_instructions[0], amount: '19' } })
-  await api.sandboxReorg({ body: { ...lost.payment_instructions[0], amount: '20' } })
+  await api.sandboxPay({ body: paymentFor(paid, '20') })
+  for (const one of underpaid) await api.sandboxPay({ body: paymentFor(one, '19') })
+  await api.sandboxReorg({ body: paymentFor(lost, '20') })
   await api.sandboxReorg({ body: { ...usdt, address: user.address, amount: '1' } })
   await api.sandboxPay({ body: { chain: 'polygon', asset: 'USDC', address: `0x${'1'.repeat(40)}`, amount: '1' } })
 
   const deposit = await first('the credit', api.listDeposits, { tx_hash, status: 'finalized' })
+  assert.deepEqual([deposit.fiat_value, deposit.fiat_currency], ['46', 'EUR'])
   await api.getDeposit(deposit)
   assert.equal((await api.explainTransaction({ chain: 'tron', tx_hash })).verdict, 'recorded')
-  const resolutions = [{ action: 'credit' }, { action: 'ignore' }, { action: 'refunded', tx_hash: '2'.repeat(64) }]
+  const resolutions = [
+    { action: 'credit' },
+    { action: 'ignore' },
+    { action: 'refunded', tx_hash: '2'.repeat(64) },
+    { action: 'accept' },
+  ]
   for (const [i, resolution] of resolutions.entries()) {
     const exception = await api.getException(
       await first('an exception', api.listExceptions, { payment_order_id: underpaid[i].id }),
@@ -283,7 +314,13 @@ test('the program and the OpenAPI document agree', { timeout: 360_000 }, async (
   await t.test('with ledger units and a rescan', (t) => creditAndRescan(t, contract))
 
   const credits = await describeCredits(sandbox.url, sandbox.key)
-  for (const credit of ['50 USDT for a user', '20 for order paid', '19 although underpaid']) {
+  for (const credit of [
+    '50 USDT for a user',
+    '20 for order paid',
+    '19 although underpaid',
+    '19 for order accepted',
+    '50 for order in parts',
+  ]) {
     assert.ok(credits.includes(credit), `${credit} is not among ${credits}`)
   }
   assert.deepEqual(contract.untriedRoutes(), [])

@@ -10,7 +10,7 @@ const connect = (baseUrl: string, key: string) =>
 export async function addressAndTotal(baseUrl: string, key: string): Promise<string> {
   const client = connect(baseUrl, key)
   const address = await client.POST('/v1/addresses', { body: { chain: 'tron', user_id: 'typed' } })
-  const deposits = await client.GET('/v1/deposits', { params: { query: { status: 'finalized' } } })
+  const deposits = await client.GET('/v1/deposits', { params: { query: { chain: 'polygon', status: 'finalized' } } })
   // @ts-expect-error: the document knows no such status.
   await client.GET('/v1/deposits', { params: { query: { status: 'lost' } } })
   return `${address.data?.address} ${deposits.data?.items.map((deposit) => deposit.amount).join()}`

@@ -92,6 +92,21 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     return { address, ...(await sandbox.call('/v1/sandbox/pay', { chain, asset, address, amount })) }
   }
 
+  const createOrder = (merchant_order_id, fields) =>
+    sandbox.call('/v1/payment-orders', {
+      merchant_order_id,
+      amount: '40',
+      accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
+      expires_at: new Date(Date.now() + 600_000).toISOString(),
+      ...fields,
+    })
+
+  async function payOrder(order, amount) {
+    const [{ chain, asset, address }] = order.payment_instructions
+    await sandbox.call('/v1/sandbox/pay', { chain, asset, address, amount })
+    return order
+  }
+
   test('a key signs in, stays out of the page, and its scope decides the buttons', async (t) => {
     const owner = await open(t)
     await owner.visit('API keys')
@@ -191,11 +206,11 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
   })
 
   test('an underpayment is credited, a complaint is ignored, and the audit log has both', async (t) => {
-    const { page, see, visit, act, row } = await open(t)
+    const { page, see, visit, act } = await open(t)
     await visit('Sandbox')
     await act('Underpay')
     await visit('Exceptions')
-    await row('Underpaid').click()
+    await page.locator('tbody tr', { hasText: 'Underpaid' }).filter({ hasText: '99 USDT' }).click()
     await see('Finalized')
     await act('Credit', { user_id: 'carol', note: 'the fee was ours' })
     await see('Resolved')
@@ -219,6 +234,7 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     await page.keyboard.press('Enter')
     await see('1 in all')
     await see(user)
+    await see('2.76 EUR')
 
     const download = page.waitForEvent('download')
     await page.getByRole('button', { name: 'Export CSV' }).click()
@@ -227,8 +243,8 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
       skipEmptyLines: true,
     })
     assert.deepEqual(
-      data.map((line) => [line.user_id, line.amount]),
-      [[`'${user}`, '3']],
+      data.map((line) => [line.user_id, line.amount, line.fiat_value, line.fiat_currency]),
+      [[`'${user}`, '3', '2.76', 'EUR']],
     )
   })
 
@@ -299,18 +315,8 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
 
   test('an exception and an order are refunded to an address that the operator types', async (t) => {
     const to_address = 'TLa2f6VPqDgRE67v1736s7bJ8Ray5wYjU7'
-    async function payOrder(merchant_order_id, amount) {
-      const order = await sandbox.call('/v1/payment-orders', {
-        merchant_order_id,
-        amount: '40',
-        accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
-        expires_at: new Date(Date.now() + 600_000).toISOString(),
-      })
-      await sandbox.call('/v1/sandbox/pay', { ...order.payment_instructions[0], amount })
-      return order
-    }
-    const overpaid = await payOrder('overpaid', '47')
-    const paid = await payOrder('returned', '40')
+    const overpaid = await payOrder(await createOrder('overpaid'), '47')
+    const paid = await payOrder(await createOrder('returned'), '40')
     const { page, see, act, row } = await open(t)
     await page.locator('nav').waitFor()
 
@@ -335,6 +341,67 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
       items.map((refund) => refund.amount),
       ['12.5', '47'],
     )
+  })
+
+  test('an order in euros shows its rate and its parts, and a short payment is accepted', async (t) => {
+    const inParts = await payOrder(await createOrder('in parts', { amount: '46', currency: 'EUR' }), '20')
+    const short = await payOrder(await createOrder('short'), '38.5')
+    const { page, see, act, row } = await open(t)
+    await page.locator('nav').waitFor()
+    const cells = (title) => page.locator('.card', { has: page.getByRole('heading', { name: title }) }).locator('td')
+
+    await page.goto(`${sandbox.url}/console/#/orders/${inParts.id}`)
+    await page.locator('h1', { hasText: /46 EUR.*Partly paid/ }).waitFor()
+    assert.deepEqual((await cells('Pay to').allInnerTexts()).slice(0, 6), [
+      'tron',
+      '50 USDT',
+      '20',
+      '30',
+      '50 or more, also in parts',
+      '1 USDT = 0.92 EUR (fixed)',
+    ])
+    await page.getByRole('button', { name: 'Cancel the order' }).click()
+    assert.match(await page.locator('dialog').innerText(), /already paid a part/)
+    await page.getByRole('button', { name: 'Back' }).click()
+    await row('Awaiting order').waitFor()
+    await payOrder(inParts, '30')
+
+    await page.goto(`${sandbox.url}/console/#/orders/${short.id}`)
+    await row('Underpaid').click()
+    await see('Evidence')
+    await see('Finalized')
+    await act('Accept the payment', { note: 'the exchange took a fee' })
+    await see('Resolved')
+    assert.equal((await sandbox.call(`/v1/payment-orders/${short.id}`)).status, 'finalized')
+
+    await page.goto(`${sandbox.url}/console/#/orders/${inParts.id}`)
+    await page.locator('h1', { hasText: /46 EUR.*Finalized/ }).waitFor()
+    for (const value of ['18.4 EUR', '27.6 EUR']) await cells('Deposits').getByText(value).waitFor()
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/order.png`, fullPage: true })
+    await page.getByRole('button', { name: 'Send a refund' }).click()
+    assert.match(await page.locator('dialog').innerText(), /paid with 50 USDT on tron/)
+  })
+
+  // The sandbox mines each payment at once, so the browser adds the pending payment to the order.
+  test('a payment in the mempool is shown, and cancelling warns of it, in Chinese on a phone', async (t) => {
+    const accepted_assets = [{ chain: 'bitcoin', asset: 'BTC' }]
+    const order = await createOrder('pending', { amount: '720', currency: 'CNY', accepted_assets })
+    const pending_tx_hash = 'ef'.repeat(32)
+    const { page, see } = await open(t, { locale: 'zh-CN', viewport: { width: 380, height: 740 } })
+    await page.locator('nav').waitFor()
+    await page.goto(`${sandbox.url}/console/#/orders/${order.id}`)
+    await page.getByRole('button', { name: '取消订单' }).click()
+    assert.equal(await page.locator('.notice').count(), 0)
+
+    await page.route(`**/v1/payment-orders/${order.id}`, (route) =>
+      route.fulfill({ json: { ...order, pending_tx_hash } }),
+    )
+    await page.getByRole('button', { name: '返回' }).click()
+    await see('付款待上链')
+    assert.match(await page.locator('.notice a').getAttribute('href'), new RegExp(`/${pending_tx_hash}$`))
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380)
+    await page.getByRole('button', { name: '取消订单' }).click()
+    assert.match(await page.locator('dialog .notice').innerText(), /客户已发出付款/)
   })
 
   // The sandbox cannot cause a hold or an unexplained outflow, so the browser supplies these replies.
@@ -379,6 +446,7 @@ describe('the console', { concurrency: 3, timeout: 300_000 }, () => {
     await visit('Reconciliation')
     await act('Reconcile', { chain: 'tron' })
     await see('Paid out')
+    await page.locator('.card', { hasText: 'Value when credited' }).getByText('EUR').first().waitFor()
   })
 
   test('a reorg and a broken provider show, and providers and chains are managed', async (t) => {

@@ -364,4 +364,28 @@ export const chinese = {
   'You must explain each outflow below.': '请逐笔说明下方的转出。',
   'Your payout id': '商户出款单号',
   '{} paid, with fees of {} in the native coin': '{} 笔已支付，手续费 {}（原生币）',
+  'A payment for this order is in the mempool, and is waiting for a block.':
+    '该订单的一笔付款已在内存池中，正在等待上链。',
+  'The customer has already sent a payment. If you cancel, that payment can no longer pay this order.':
+    '客户已发出付款。取消后，这笔付款将无法再支付该订单。',
+  'The customer has already paid a part. If you cancel, each part opens an exception.':
+    '客户已支付部分款项。取消后，每笔款项都会生成异常。',
+  '{} or more': '{} 及以上',
+  'The exact amount': '精确金额',
+  '{}, also in parts': '{}，可分笔支付',
+  Rate: '汇率',
+  Received: '已收',
+  Remaining: '待付',
+  Accepts: '可接受金额',
+  Value: '法币价值',
+  'Value when credited': '入账时的法币价值',
+  'Deposits without a value': '未计价的充值',
+  'This deposit counts towards an order, and is credited when that order is paid.':
+    '这笔充值已计入订单，将在订单付清时入账。',
+  'What your ledger shows for this deposit': '账务系统中这笔充值的核对结果',
+  'Accept the payment': '接受付款',
+  'Amount asked for': '应付金额',
+  'The order stays unpaid. To pay the order, accept the payment.': '订单仍为未支付。如需完成订单，请选择“接受付款”。',
+  'The order asks for {} {}. This deposit of {} {} pays the order, with any other parts that have arrived. You cannot undo this.':
+    '订单应付 {} {}。这笔 {} {} 的充值将连同已到账的其他款项一起支付该订单，且无法撤回。',
 }

@@ -20,6 +20,8 @@ const tones: Record<string, string[]> = {
     'allocated',
     'created',
     'not_scanned_yet',
+    'in_mempool',
+    'awaiting_order',
   ],
   warn: [
     'open',
@@ -34,6 +36,7 @@ const tones: Record<string, string[]> = {
     'pending_approval',
     'restored',
     'review',
+    'partly_paid',
   ],
   bad: ['reverted', 'failed', 'failing', 'halted', 'dead_letter', 'differences', 'missed'],
 }

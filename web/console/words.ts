@@ -86,7 +86,7 @@ const others: Words<
   | 'AlertKind'
   | 'Verdict'
 > &
-  Record<keyof Api['Totals'] | keyof Api['HotWalletTotals'], string> &
+  Record<Exclude<keyof Api['Totals'], 'fiat'> | keyof Api['HotWalletTotals'], string> &
   Record<string, string> = {
   syncing: '同步中',
   live: '正常',
@@ -121,6 +121,7 @@ const others: Words<
   admin: '管理员',
   owner: '所有者',
   credit: '入账',
+  accept: '接受付款',
   refund: '退款',
   refunding: '退款中',
   refunded: '已退款',
@@ -149,6 +150,8 @@ const others: Words<
   gap_open: '存在扫描缺口',
   malformed_transfer: '转账日志异常',
   chain_removed: '链已移除',
+  rate_source_failing: '汇率源故障',
+  rate_unavailable: '无可用汇率',
   gas_low: '手续费不足',
   sweeps_stalled: '归集停滞',
   payer_missing: '出款程序未运行',
@@ -179,6 +182,9 @@ const others: Words<
   closing: '期末',
   revoked: '已吊销',
   low: '偏低',
+  in_mempool: '付款待上链',
+  partly_paid: '部分支付',
+  awaiting_order: '等待订单完成',
 }
 
 export const chineseWords: Record<string, string | undefined> = {

@@ -6,7 +6,7 @@ import { ContractEvent } from './schemas/contract_events.ts'
 import { Credit, Deposit } from './schemas/deposits.ts'
 import { DeadLetter } from './schemas/endpoints.ts'
 import { BareException } from './schemas/exceptions.ts'
-import { OrderChange } from './schemas/orders.ts'
+import { OrderChange, OrderCredit, PartialPayment } from './schemas/orders.ts'
 import { Payout } from './schemas/payouts.ts'
 import { Sweep } from './schemas/sweeps.ts'
 import { constant, describe, extend, id, object, time } from './values.ts'
@@ -20,9 +20,16 @@ const eventTypes = {
   'deposit.reverted': ['A deposit is no longer on the chain, or now belongs to someone else.', Deposit],
   'payment_order.created': ['An order was created.', OrderChange],
   'payment_order.canceled': ['An order was canceled.', OrderChange],
+  'payment.partial': [
+    'A part of a payment is in a block, or a reorg has removed a part. The order still has too little.',
+    PartialPayment,
+  ],
   'payment.detected': ["An order's payment is in a block.", OrderChange],
   'payment.confirmed': ["An order's payment has the number of confirmations that your config asks for.", OrderChange],
-  'payment.finalized': ["An order's payment is final. Add `data.credit` to your ledger.", extend(OrderChange, credit)],
+  'payment.finalized': [
+    "An order's payment is final, or your staff have accepted a payment for the order. Add `data.credit` to your ledger.",
+    OrderCredit,
+  ],
   'payment.reverted': ["An order's payment is no longer on the chain.", OrderChange],
   'payment.expired': ['An order was not paid in time.', OrderChange],
   'exception.opened': ['An exception needs a decision by a person.', BareException],

@@ -14,11 +14,16 @@ import { exceptionColumns } from './exceptions'
 /** Says whether the deposit was credited, and if not, why. */
 function creditStatus(deposit: Api['Deposit']): string {
   if (deposit.settlement) return deposit.settlement
-  return deposit.status === 'finalized' ? (deposit.ignored ?? 'held') : deposit.status
+  if (deposit.status !== 'finalized') return deposit.status
+  return deposit.ignored ?? (deposit.payment_order_id ? 'awaiting_order' : 'held')
 }
+
+const fiatValue = ({ fiat_value, fiat_currency }: Api['Deposit']) =>
+  fiat_value && fiat_currency && `${grouped(fiat_value)} ${fiat_currency}`
 
 export const depositColumns: Column<Api['Deposit']>[] = [
   ['Amount', (deposit) => <Money {...deposit} />, 'number'],
+  ['Value', fiatValue, 'number'],
   ['Status', (deposit) => <Badge value={creditStatus(deposit)} />],
   ['Chain', (deposit) => deposit.chain],
   ['User', (deposit) => <bdi>{deposit.user_id}</bdi>],
@@ -48,6 +53,7 @@ const explanations: Record<string, Text> = {
   confirmed: 'It is in a block, and is credited once that is final.',
   reverted: 'A reorg has dropped it. It comes back if it is mined again.',
   held: 'It fits no rule, so it is not credited unless you credit its exception.',
+  awaiting_order: 'This deposit counts towards an order, and is credited when that order is paid.',
   dust: 'It is below the minimum, so it is not credited.',
   internal: 'It is your own money, so it is not credited.',
   historical: 'It is from before crediting began, so it is not credited.',
@@ -175,6 +181,7 @@ export function DepositPage({ id }: { id: string }): JSX.Element {
                 ],
                 ['Confirmations', `${grouped(deposit.confirmations)} · ${word(deposit.status)}`],
                 ['Credited', deposit.credited_at && <Time at={deposit.credited_at} />],
+                ['Value when credited', fiatValue(deposit)],
                 ['Ledger reference', deposit.ledger_reference],
               ]}
             />

@@ -5,6 +5,7 @@ import { Complaint } from '../complaint'
 import { t, type Text, word } from '../language'
 import { Await, Card, type Column, Facts, Heading, Notice, Table } from '../layout'
 import { chainFilter, type Filter, List, statusFilter } from '../list'
+import { instructionFor, isUnpaid, OrderBadges, Price } from '../order_values'
 import { refundAddressField, RefundWarning } from '../payout_actions'
 import { useLoad } from '../state'
 import { Badge, Copy, Explorer, Lookup, Money, Ref, Short, Time } from '../values'
@@ -70,6 +71,18 @@ const causes: Record<Api['ExceptionKind'], Text> = {
     'The order was paid before a restore. Credit it, unless your records show that the payment was refunded or settled.',
 }
 
+const acceptableKinds: Api['ExceptionKind'][] = ['underpaid', 'overpaid', 'late_payment', 'paid_before_restore']
+
+/** Returns the order's instruction for the asset that the exception's deposit is in. */
+function followedInstruction({ deposit, evidence }: Api['Exception']): Api['PaymentInstruction'] | undefined {
+  return deposit && evidence.payment_order ? instructionFor(evidence.payment_order, deposit) : undefined
+}
+
+function canAccept({ kind, deposit, evidence: { payment_order: order } }: Api['Exception']): boolean {
+  const isPayable = order !== null && (isUnpaid(order) || order.status === 'expired')
+  return isPayable && acceptableKinds.includes(kind) && !deposit?.settlement
+}
+
 function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Element {
   const { deposit, rejection, evidence } = exception
   const resolve = (action: Api['Resolution']) => async (values: Values) => {
@@ -78,6 +91,13 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
   }
   const owner = deposit?.user_id ?? evidence.payment_order?.user_id ?? evidence.address?.user_id ?? undefined
   const user: Field = { name: 'user_id', label: 'User', initial: owner, isOptional: true }
+  const ledgerCheck: Field[] = exception.predates_restore
+    ? [{ name: 'reference', label: 'What your ledger shows for this deposit', isOptional: true }]
+    : []
+  const instruction = followedInstruction(exception)
+  const isAcceptable = instruction !== undefined && canAccept(exception)
+  // A rejected credit is refunded as a whole, with all the parts of its order.
+  const wholeCredit = rejection && deposit?.payment_order_id ? instruction?.received : undefined
   return (
     <>
       <Action
@@ -101,7 +121,7 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
       {deposit && (!deposit.settlement || rejection) && (
         <Action
           label="Send a refund"
-          about={t('The hot wallet sends {} {} on {}.', deposit.amount, deposit.asset, exception.chain)}
+          about={t('The hot wallet sends {} {} on {}.', wholeCredit ?? deposit.amount, deposit.asset, exception.chain)}
           details={<RefundWarning />}
           fields={[refundAddressField, noteField]}
           run={resolve('refund')}
@@ -119,10 +139,30 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
       {deposit && !deposit.settlement && (
         <Action
           label="Credit"
-          style="primary"
+          style={isAcceptable ? undefined : 'primary'}
           about={t('This sends a credit event for {} {}. It cannot be taken back.', deposit.amount, deposit.asset)}
-          fields={[user, noteField]}
+          details={
+            isAcceptable && (
+              <Notice tone="warn">{t('The order stays unpaid. To pay the order, accept the payment.')}</Notice>
+            )
+          }
+          fields={[user, ...ledgerCheck, noteField]}
           run={resolve('credit')}
+        />
+      )}
+      {deposit && isAcceptable && (
+        <Action
+          label="Accept the payment"
+          style="primary"
+          about={t(
+            'The order asks for {} {}. This deposit of {} {} pays the order, with any other parts that have arrived. You cannot undo this.',
+            instruction.amount,
+            instruction.asset,
+            deposit.amount,
+            deposit.asset,
+          )}
+          fields={[...ledgerCheck, noteField]}
+          run={resolve('accept')}
         />
       )}
     </>
@@ -159,6 +199,7 @@ export function ExceptionPage({ id }: { id: string }): JSX.Element {
       {(exception) => {
         const { deposit, rejection, mismatch, tx_hash: hash, evidence } = exception
         const order = evidence.payment_order
+        const instruction = followedInstruction(exception)
         const address = deposit?.to_address ?? mismatch?.address
         return (
           <>
@@ -211,11 +252,12 @@ export function ExceptionPage({ id }: { id: string }): JSX.Element {
                     'Order',
                     order && (
                       <>
-                        <Money amount={order.amount} /> <Badge value={order.status} />{' '}
-                        <bdi>{order.merchant_order_id}</bdi> <Ref section="orders" id={order.id} />
+                        <Price order={order} /> <OrderBadges order={order} /> <bdi>{order.merchant_order_id}</bdi>{' '}
+                        <Ref section="orders" id={order.id} />
                       </>
                     ),
                   ],
+                  ['Amount asked for', order?.currency && instruction && <Money {...instruction} />],
                   ['Expires', order && <Time at={order.expires_at} />],
                   [
                     'Reply',

@@ -1,22 +1,23 @@
 import type { JSX } from 'preact'
+import { grouped } from '../../text/amount'
 import { Action, type Field, type Values } from '../action'
 import { type Api, get, list, post } from '../api'
 import { t } from '../language'
-import { Await, Card, type Column, Facts, Heading, Json, Table } from '../layout'
+import { Await, Card, type Column, Facts, Heading, Json, Notice, Table } from '../layout'
 import { type Filter, List, statusFilter } from '../list'
+import { hasParts, instructionFor, isUnpaid, OrderBadges, Price } from '../order_values'
 import { refundAddressField, RefundWarning } from '../payout_actions'
-import { go, linkTo, useLoad } from '../state'
-import { Badge, Copy, Lookup, Money, Ref, Time } from '../values'
+import { go, linkTo, useLoad, useSite } from '../state'
+import { Badge, Copy, Explorer, Lookup, Money, Ref, Time } from '../values'
 import { orderStatuses } from '../words'
 import { deliveryColumns } from './deliveries'
+import { depositColumns } from './deposits'
 import { exceptionColumns } from './exceptions'
 import { Refunds } from './payouts'
 
-const assetsOf = (order: Api['BareOrder']) => [...new Set(order.accepted_assets.map((one) => one.asset))].join(' / ')
-
 export const orderColumns: Column<Api['Order']>[] = [
-  ['Amount', (order) => <Money amount={order.amount} asset={assetsOf(order)} />, 'number'],
-  ['Status', (order) => <Badge value={order.status} />],
+  ['Amount', (order) => <Price order={order} />, 'number'],
+  ['Status', (order) => <OrderBadges order={order} />],
   ['Your order id', (order) => <bdi>{order.merchant_order_id}</bdi>],
   ['User', (order) => <bdi>{order.user_id}</bdi>],
   ['Created', (order) => <Time at={order.created_at} />],
@@ -42,11 +43,11 @@ const refundFields: Field[] = [
   { name: 'amount', label: 'Amount', isOptional: true },
 ]
 
-function RefundOrder({ id, depositId }: { id: string; depositId: string }): JSX.Element | undefined {
+function RefundOrder({ order, depositId }: { order: Api['Order']; depositId: string }): JSX.Element | undefined {
   // An order can accept several chains, so only its deposit says which chain the refund uses.
   const deposit = useLoad(depositId, () => get<Api['Deposit']>(`/v1/deposits/${depositId}`)).data
   async function refund(values: Values): Promise<void> {
-    go(`payouts/${(await post<Api['Payout']>(`/v1/payment-orders/${id}/refunds`, values)).id}`)
+    go(`payouts/${(await post<Api['Payout']>(`/v1/payment-orders/${order.id}/refunds`, values)).id}`)
   }
   return (
     deposit && (
@@ -55,7 +56,7 @@ function RefundOrder({ id, depositId }: { id: string; depositId: string }): JSX.
         needs="payouts"
         about={t(
           'The order was paid with {} {} on {}. Without an amount, the hot wallet sends all that is not refunded yet.',
-          deposit.amount,
+          instructionFor(order, deposit)?.received ?? deposit.amount,
           deposit.asset,
           deposit.chain,
         )}
@@ -67,44 +68,103 @@ function RefundOrder({ id, depositId }: { id: string; depositId: string }): JSX.
   )
 }
 
-export function OrderPage({ id }: { id: string }): JSX.Element {
-  const load = useLoad(id, () =>
-    Promise.all([
-      get<Api['OrderDetail']>(`/v1/payment-orders/${id}`),
-      list<Api['Exception']>('/v1/exceptions', { payment_order_id: id }),
-      list<Api['Delivery']>('/v1/webhook-deliveries', { payment_order_id: id }),
-    ]),
+function PendingPayment({ order, hash }: { order: Api['Order']; hash: string }): JSX.Element {
+  const chain = useSite().chains.find(
+    (one) => one.family === 'bitcoin' && order.accepted_assets.some((accepted) => accepted.chain === one.chain),
   )
-  const cancel = (
+  return (
+    <Notice>
+      {t('A payment for this order is in the mempool, and is waiting for a block.')} <Copy text={hash} isShort />{' '}
+      {chain && <Explorer chain={chain.chain} hash={hash} />}
+    </Notice>
+  )
+}
+
+function CancelOrder({ order }: { order: Api['Order'] }): JSX.Element {
+  return (
     <Action
       label="Cancel the order"
       style="danger"
       needs="merchant"
       about={t('A payment that comes later opens an exception.')}
-      run={async () => void (await post(`/v1/payment-orders/${id}/cancel`))}
+      details={
+        <>
+          {order.pending_tx_hash && (
+            <Notice tone="warn">
+              {t('The customer has already sent a payment. If you cancel, that payment can no longer pay this order.')}
+            </Notice>
+          )}
+          {hasParts(order) && (
+            <Notice tone="warn">
+              {t('The customer has already paid a part. If you cancel, each part opens an exception.')}
+            </Notice>
+          )}
+        </>
+      }
+      run={async () => void (await post(`/v1/payment-orders/${order.id}/cancel`))}
     />
+  )
+}
+
+function describeRange({ min_amount, max_amount }: Api['PaymentInstruction']): string {
+  if (max_amount === null) return t('{} or more', grouped(min_amount))
+  return min_amount === max_amount ? t('The exact amount') : `${grouped(min_amount)} – ${grouped(max_amount)}`
+}
+
+function instructionColumns({ currency }: Api['Order']): Column<Api['PaymentInstruction']>[] {
+  const rate: Column<Api['PaymentInstruction']> = [
+    'Rate',
+    ({ asset, rate }) => rate && `1 ${asset} = ${grouped(rate.value)} ${currency} (${rate.sources.join(', ')})`,
+  ]
+  return [
+    ['Chain', (one) => one.chain],
+    ['Amount', (one) => <Money {...one} />, 'number'],
+    ['Received', (one) => grouped(one.received), 'number'],
+    ['Remaining', (one) => grouped(one.remaining), 'number'],
+    ['Accepts', (one) => (one.partial_payments ? t('{}, also in parts', describeRange(one)) : describeRange(one))],
+    ...(currency ? [rate] : []),
+    [
+      'Address',
+      (one) => (
+        <code>
+          <Lookup text={one.address} />
+        </code>
+      ),
+    ],
+  ]
+}
+
+export function OrderPage({ id }: { id: string }): JSX.Element {
+  const load = useLoad(id, () =>
+    Promise.all([
+      get<Api['OrderDetail']>(`/v1/payment-orders/${id}`),
+      list<Api['Deposit']>('/v1/deposits', { payment_order_id: id, limit: 1000 }),
+      list<Api['Exception']>('/v1/exceptions', { payment_order_id: id }),
+      list<Api['Delivery']>('/v1/webhook-deliveries', { payment_order_id: id }),
+    ]),
   )
   return (
     <Await load={load}>
-      {([order, exceptions, deliveries]) => (
+      {([order, deposits, exceptions, deliveries]) => (
         <>
           <Heading
             title={
               <>
-                <Money amount={order.amount} asset={assetsOf(order)} /> <Badge value={order.status} />
+                <Price order={order} /> <OrderBadges order={order} />
               </>
             }
             actions={
               <>
-                {['created', 'reverted'].includes(order.status) && cancel}
+                {isUnpaid(order) && <CancelOrder order={order} />}
                 {order.status === 'finalized' && order.deposit_id && (
-                  <RefundOrder id={id} depositId={order.deposit_id} />
+                  <RefundOrder order={order} depositId={order.deposit_id} />
                 )}
               </>
             }
           >
             <Copy text={order.id} />
           </Heading>
+          {order.pending_tx_hash && <PendingPayment order={order} hash={order.pending_tx_hash} />}
           <Card
             title={t('Details')}
             actions={
@@ -118,19 +178,7 @@ export function OrderPage({ id }: { id: string }): JSX.Element {
                 ['Your order id', <bdi>{order.merchant_order_id}</bdi>],
                 ['User', order.user_id && <Lookup text={order.user_id} />],
                 ['Deposit', order.deposit_id && <Ref section="deposits" id={order.deposit_id} />],
-                ['Transaction', order.pending_tx_hash && <code>{order.pending_tx_hash}</code>],
                 ['Expires', <Time at={order.expires_at} />],
-                [
-                  'Pay to',
-                  order.payment_instructions.map((one, i) => (
-                    <div key={i}>
-                      <code>
-                        <Lookup text={one.address} />
-                      </code>{' '}
-                      {one.asset} · {one.chain}
-                    </div>
-                  )),
-                ],
                 [
                   'History',
                   order.timeline.map((step, i) => (
@@ -143,6 +191,14 @@ export function OrderPage({ id }: { id: string }): JSX.Element {
               ]}
             />
           </Card>
+          <Card title={t('Pay to')}>
+            <Table items={order.payment_instructions} columns={instructionColumns(order)} />
+          </Card>
+          {deposits.total > 0 && (
+            <Card title={t('Deposits')}>
+              <Table items={deposits.items} columns={depositColumns} link={(one) => linkTo(`deposits/${one.id}`)} />
+            </Card>
+          )}
           {order.deposit_id && <Refunds depositId={order.deposit_id} />}
           {exceptions.total > 0 && (
             <Card title={t('Exceptions')}>

@@ -121,6 +121,12 @@ const mismatchColumns: Column<Api['Mismatch']>[] = [
   ['Amount', (one) => <Money amount={one.difference} asset={one.asset} />, 'number'],
 ]
 
+const fiatColumns: Column<Api['Totals']>[] = [
+  ['Credited', (one) => <Money amount={one.credited} asset={one.asset} />, 'number'],
+  ['Value', ({ fiat }) => fiat && <Money amount={fiat.credited} asset={fiat.currency} />, 'number'],
+  ['Deposits without a value', ({ fiat }) => fiat && grouped(fiat.unvalued), 'number'],
+]
+
 function HotWalletAccount({ wallet }: { wallet: NonNullable<Api['Report']['hot_wallet']> }): JSX.Element {
   const unexplained = wallet.unexplained_outflows
   return (
@@ -199,6 +205,11 @@ export function ReportPage({ id }: { id: string }): JSX.Element {
           {totals && (
             <Card title={t('Total')}>
               <Totals totals={totals} figures={depositFigures} />
+            </Card>
+          )}
+          {totals?.some((one) => one.fiat) && (
+            <Card title={t('Value when credited')}>
+              <Table items={totals} columns={fiatColumns} />
             </Card>
           )}
           {hot_wallet && <HotWalletAccount wallet={hot_wallet} />}

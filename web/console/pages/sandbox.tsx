@@ -23,7 +23,8 @@ async function underpay(): Promise<void> {
     accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
     expires_at: new Date(Date.now() + 3_600_000).toISOString(),
   })
-  await post('/v1/sandbox/pay', { ...order.payment_instructions[0], amount: '99' })
+  for (const { chain, asset, address } of order.payment_instructions)
+    await post('/v1/sandbox/pay', { chain, asset, address, amount: '99' })
 }
 
 const payoutFields: Field[] = [

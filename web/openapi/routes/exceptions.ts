@@ -8,13 +8,15 @@ const resolution = object({
   note,
   ...someOf({
     user_id: identifier(
-      'This is your id for the user to credit. The action `credit` needs a user, unless the deposit has a user or the exception has an order.',
+      'This is your id for the user to credit. The action `credit` needs a user, unless the deposit has a user or the exception has an order. The action `accept` refuses this field.',
     ),
     to_address: text(
       'This is the address that gets the refund. Only the action `refund` takes this field, and that action needs the field. Ask the customer for the address, because the sender of the deposit may be an exchange.',
     ),
     tx_hash: text("This is the hash of your refund's transaction. The action `refunded` needs this field."),
-    reference: text('This is your own reference for the settlement. The action `settled_externally` needs this field.'),
+    reference: text(
+      'This is your own reference for the settlement. The action `settled_externally` needs this field. After a restore, `credit` and `accept` need this field if depositd answers `ledger_check_required`.',
+    ),
   }).properties,
 })
 

@@ -17,7 +17,7 @@ import { webhooks } from './webhooks.ts'
 export const groups: Record<string, [description: string, routes: Routes]> = {
   Addresses: ['Give each user a permanent address, or import your own addresses.', addresses],
   Deposits: ['Read the transfers that have come to your addresses.', deposits],
-  Orders: ['Ask for one exact payment before a deadline.', orders],
+  Orders: ['Ask for a payment before a deadline, with a price in tokens or in a fiat currency.', orders],
   Exceptions: ['Decide what happens to money that fits no rule.', exceptions],
   Payouts: ['Pay withdrawals and refunds from a hot wallet.', payouts],
   Webhooks: ['Receive events, check their deliveries, and watch contracts.', { ...webhooks, ...contractWatches }],

@@ -24,6 +24,8 @@ export const AlertKind = oneOf('This is the problem that an alert reports.', {
   malformed_transfer: 'A token logged a transfer to your address with no readable amount.',
   chain_removed: 'A chain has left the config, but still has unpaid orders or open deposits.',
   payer_missing: 'A chain is set up for payouts, but no process is sending them.',
+  rate_source_failing: 'A source of exchange rates keeps failing, or gives a price that depositd rejects.',
+  rate_unavailable: 'An asset has no usable rate, so depositd refuses orders with a currency that accept the asset.',
   gas_low: 'Sweeps are waiting for you to fund the gas wallet.',
   sweeps_stalled: 'The sweeper keeps failing, or sweeps have been held for too long.',
   hot_wallet_low: 'The hot wallet lacks funds for the waiting payouts, or holds less than a fifth of `payouts.keep`.',
@@ -49,7 +51,7 @@ export const Alert = object(
     ),
     subject: nullable(
       text(
-        'This is the provider, endpoint, chain or asset that has the problem. It is null if the kind of alert has no subject.',
+        'This is the provider, endpoint, chain, asset or rate source that has the problem. It is null if the kind of alert has no subject.',
       ),
     ),
     message: text('This is a description of the problem for people.'),

@@ -10,7 +10,7 @@ export const DepositStatus = oneOf('This value says how far a deposit has come o
 })
 
 export const Ignored = oneOf('This value says why depositd does not credit a deposit.', {
-  dust: 'The amount is below `min_amount`, and is not the exact payment of an order.',
+  dust: 'The amount is below `min_amount`, and does not complete the payment of an order.',
   internal: 'The money came from one of your own wallets or addresses.',
   historical: 'The block is below `credit_from_block`.',
 })
@@ -49,7 +49,10 @@ export const Deposit = object(
       text('This is your id for the user whom the deposit belongs to. It is null if the deposit belongs to no user.'),
     ),
     payment_order_id: nullable(
-      id('po', 'This is the id of the order that the deposit pays. It is null if the deposit pays no order.'),
+      id(
+        'po',
+        'This is the id of the order that the deposit pays, alone or as a part. It is null if the deposit pays no order.',
+      ),
     ),
     tx_hash: txHash,
     transfer_index: count(
@@ -79,7 +82,19 @@ export const Deposit = object(
     credit_event_id: nullable(
       id(
         'evt',
-        'This is the id of the event that credits the deposit. It is null if the deposit has not been credited.',
+        'This is the id of the event that credits the deposit. The parts of one order share one event. It is null if the deposit has not been credited.',
+      ),
+    ),
+    fiat_value: optional(
+      nullable(
+        decimal(
+          "This is the deposit's value in `fiat_currency` at the time of its credit. It is null before the credit, if `rates.currency` was not set, or if the asset had no rate. Events that release 0.1.0 stored do not have this field.",
+        ),
+      ),
+    ),
+    fiat_currency: optional(
+      nullable(
+        text('This is the ISO 4217 code of the currency of `fiat_value`. It is null or absent whenever that value is.'),
       ),
     ),
     ledger_reference: nullable(
@@ -94,7 +109,7 @@ export const Deposit = object(
 
 export const Credit = object(
   {
-    deposit_id: id('dep', 'This is the id of the deposit that brought the money.'),
+    deposit_id: id('dep', 'This is the id of the deposit that brought the money, or of the last part of an order.'),
     user_id: nullable(
       text('This is your id for the user to credit. It is null if the money is for an order that has no user.'),
     ),

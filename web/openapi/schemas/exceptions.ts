@@ -19,8 +19,8 @@ import { Deposit } from './deposits.ts'
 import { BareOrder } from './orders.ts'
 
 export const ExceptionKind = oneOf('This value says why an exception was opened.', {
-  underpaid: "The amount is less than the order's amount.",
-  overpaid: "The amount is more than the order's amount.",
+  underpaid: 'The amount is less than the order accepts, or the deposit is a part that its ended order did not use.',
+  overpaid: 'The amount is more than the order accepts.',
   wrong_asset: 'The order does not accept this asset.',
   wrong_chain: 'The order does not accept this chain, or the address was not imported for this chain.',
   late_payment: "The payment came after the order's deadline, or the order was canceled.",
@@ -44,6 +44,8 @@ export const ExceptionStatus = oneOf('This value says whether an exception still
 
 export const Resolution = oneOf('This value says what a person decides to do about an exception.', {
   credit: 'depositd sends a credit event for the amount that arrived.',
+  accept:
+    'depositd pays the unpaid or expired order with the money that arrived, and sends `payment.finalized`. This action is for a short, large or late payment in an asset that the order accepts.',
   refund:
     'depositd creates a payout that sends the whole deposit to `to_address`. If that payout fails or is canceled, the exception opens again.',
   refunded: 'depositd records a refund that you have made. depositd does not send any money.',
@@ -65,7 +67,7 @@ export const ExceptionStep = object(
     reference: optional(
       nullable(
         text(
-          'This is your reference for a settlement by hand, or null. A `refund` or `refunded` step does not have this field.',
+          'This is your reference for a settlement by hand or for a check of your ledger, or null. A `refund` or `refunded` step does not have this field.',
         ),
       ),
     ),

@@ -2,6 +2,17 @@ import { asset, chain } from '../fields.ts'
 import { array, count, decimal, extend, id, nullable, object, oneOf, optional, text, time } from '../values.ts'
 import { Mismatch } from './exceptions.ts'
 
+const fiatTotal = object(
+  {
+    currency: text('This is the currency that `rates.currency` named when the report was made.'),
+    credited: decimal("This is the sum of the `fiat_value` of the asset's deposits that were credited in the period."),
+    unvalued: count(
+      'This is the number of those deposits that have no value in this currency, and are not in the sum.',
+    ),
+  },
+  'This is the value of the credits. It is null if your config does not set `rates.currency`. A report that an earlier release stored does not have this field.',
+)
+
 export const Totals = object(
   {
     asset,
@@ -25,6 +36,7 @@ export const Totals = object(
     closing: decimal(
       'This is the amount that your addresses held at the end of the period. It is the sum of `opening` to `historical`, minus `swept` and `fees`.',
     ),
+    fiat: optional(nullable(fiatTotal)),
   },
   "The totals show how one asset moved in a report's period.",
 )
@@ -70,7 +82,9 @@ const balances = object(
 
 const credits = object(
   {
-    deposits: count('This is the number of deposits that were credited in the period.'),
+    deposits: count(
+      'This is the number of deposits that were credited in the period. The parts of one order count as one deposit.',
+    ),
     events: count('This is the number of those deposits that have their credit event.'),
     delivered: count('This is the number of those credit events that an endpoint has accepted.'),
   },
