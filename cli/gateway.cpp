@@ -93,7 +93,8 @@ void Gateway::start(api::Sandbox* sandbox) {
     services.payout_signer = &payout_signer_.emplace(signer_->keystore(), config_.data_dir);
   pipeline_ = std::make_unique<Pipeline>(services);
 
-  api::Checkout& checkout = checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers));
+  api::Checkout& checkout =
+      checkout_.emplace(checkout_pool_.emplace(store_url_, checkout_workers), config_);
   const std::optional<Listen>& own = config_.checkout.listen;
   if (own)
     checkout_server_ = std::make_unique<net::Server>(own->address, own->port, checkout, own->tls,

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
+#include <vector>
 
-#include "core/orders/order.hpp"
-#include "events/json.hpp"
+#include "api/orders/poll_schedule.hpp"
+#include "config/config.hpp"
 #include "net/server.hpp"
 #include "store/database.hpp"
 
@@ -18,7 +20,8 @@ public:
   static constexpr int max_waiting = 256;
 
   /// Give the page a database of its own, so that the public cannot starve the API.
-  explicit Checkout(store::Database& database) : database_(database) {}
+  Checkout(store::Database& database, const Config& config)
+      : database_(database), config_(config) {}
 
   static bool serves(const net::Request& request) { return request.target.starts_with("/c/"); }
 
@@ -29,10 +32,22 @@ public:
   }
 
 private:
+  struct Job {
+    std::string target;
+    net::Respond respond;
+  };
+
+  /// Answers all the queued requests from one read of the store, so that the number of queries does
+  /// not grow with the number of open pages.
+  void answer_queue(store::Connection& connection);
+
   store::Database& database_;
+  const Config& config_;
+  PollSchedule schedule_;
+  std::mutex mutex_;
+  std::vector<Job> queue_;
+  /// Counts the queued requests, and those that are being answered.
   std::atomic<int> waiting_ = 0;
 };
-
-Fields& add_checkout_text(Fields& fields, const CheckoutText& text);
 
 }  // namespace depositd::api

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "api/orders/checkout.hpp"
+#include "api/orders/checkout_status.hpp"
 #include "api/routes.hpp"
 #include "core/rates/currency.hpp"
 #include "events/json_text.hpp"

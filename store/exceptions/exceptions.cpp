@@ -118,6 +118,16 @@ std::optional<Exception> find_exception(Transaction& transaction, const Exceptio
   return std::move(exceptions.front());
 }
 
+std::vector<DepositId> find_reviewed_deposits(Transaction& transaction,
+                                              const std::vector<DepositId>& ids) {
+  if (ids.empty()) return {};
+  Rows rows = transaction.query(R"(
+    SELECT deposit_id FROM exceptions WHERE deposit_id = ANY ($1::bytea[])
+    GROUP BY deposit_id HAVING NOT bool_or(is_open))",
+                                column(ids));
+  return read_rows(std::move(rows), [](Row& row) { return row.take<DepositId>(); });
+}
+
 std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,
                                                      std::string_view network,
                                                      const Transfers& transfers) {

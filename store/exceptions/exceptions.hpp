@@ -27,6 +27,10 @@ std::vector<Exception> lock_exceptions(Transaction& transaction,
 
 std::optional<Exception> find_exception(Transaction& transaction, const ExceptionId& id);
 
+/// Returns those of the deposits that have an exception, and no open exception.
+std::vector<DepositId> find_reviewed_deposits(Transaction& transaction,
+                                              const std::vector<DepositId>& ids);
+
 /// Returns the resolved exceptions that have no deposit, and that are about the transaction or the
 /// recipient of any of these transfers.
 std::vector<Exception> find_resolved_without_deposit(Transaction& transaction,

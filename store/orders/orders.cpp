@@ -174,6 +174,10 @@ std::optional<Order> find_order(Transaction& transaction, const OrderId& id) {
   return std::move(orders.front());
 }
 
+std::vector<Order> find_orders(Transaction& transaction, const std::vector<OrderId>& ids) {
+  return select_orders(transaction, ids, "");
+}
+
 std::map<std::string, EarlierOrder> find_merchant_orders(Transaction& transaction,
                                                          const std::vector<std::string>& names) {
   std::map<std::string, EarlierOrder> found;

@@ -32,6 +32,8 @@ void update_orders(Transaction& transaction, const std::vector<Order>& orders);
 std::vector<Order> lock_orders(Transaction& transaction, const std::vector<OrderId>& ids);
 
 std::optional<Order> find_order(Transaction& transaction, const OrderId& id);
+/// Skips unknown ids.
+std::vector<Order> find_orders(Transaction& transaction, const std::vector<OrderId>& ids);
 
 /// Returns the orders whose `merchant_order_id` is in `names`, keyed by that id.
 std::map<std::string, EarlierOrder> find_merchant_orders(Transaction& transaction,

@@ -1,35 +1,51 @@
 // The checkout page, where a payer sees how to pay an order and follows the payment.
 import { type JSX, render } from 'preact'
-import { useLayoutEffect, useState } from 'preact/hooks'
-import { languageNames, otherLanguage } from '../text/translation'
+import { useLayoutEffect } from 'preact/hooks'
+import { languageNames, languageOf, otherLanguage } from '../text/translation'
+import { Countdown } from './components/countdown'
 import { Header } from './components/header'
 import { MerchantLink } from './components/merchant_link'
-import { Payment } from './components/payment'
+import { PaymentForm } from './components/payment_form'
+import { Price } from './components/price'
+import { Receipt } from './components/receipt'
 import { OfflineNotice, Status } from './components/status'
-import { initialLanguage, LanguageContext } from './language'
+import { LanguageContext, localeOf } from './language'
+import { useParameter } from './link'
 import { useLiveOrder } from './polling'
-import { pageState } from './state'
+import { pageView } from './state'
 
 function Checkout(): JSX.Element {
-  const [language, setLanguage] = useState(initialLanguage)
+  const [tag, setTag] = useParameter('lang')
+  const language = languageOf(tag ?? navigator.language)
   const { order, millisecondsLeft, isOffline } = useLiveOrder()
-  const state = pageState(order, millisecondsLeft)
+  const view = pageView(order, millisecondsLeft)
+  const isPayable = view.options.length > 0
   useLayoutEffect(() => {
-    document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en'
+    document.documentElement.lang = localeOf(language)
   }, [language])
 
   return (
     <LanguageContext.Provider value={language}>
       <main>
-        <Header title={order?.title} description={order?.description}>
-          <button id="language" type="button" onClick={() => setLanguage(otherLanguage)}>
+        <Header order={order}>
+          <button id="language" type="button" onClick={() => setTag(otherLanguage(language))}>
             {languageNames[otherLanguage(language)]}
           </button>
         </Header>
-        <Status state={state} />
+        <div id="summary">
+          {order && <Price order={order} />}
+          {isPayable && <Countdown millisecondsLeft={millisecondsLeft} />}
+        </div>
+        <Status view={view} />
         {isOffline && <OfflineNotice />}
-        {order && state === 'created' && <Payment order={order} millisecondsLeft={millisecondsLeft} />}
-        {order && <MerchantLink order={order} />}
+        {order && (
+          <>
+            {isPayable && <PaymentForm order={order} view={view} />}
+            {order.description && <p id="description">{order.description}</p>}
+            <MerchantLink view={view} />
+            <Receipt order={order} />
+          </>
+        )}
       </main>
     </LanguageContext.Provider>
   )

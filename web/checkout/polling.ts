@@ -1,9 +1,9 @@
 // Keeps the order and its remaining time up to date.
 import { useEffect, useState } from 'preact/hooks'
-import { fetchOrder, type Order } from './order'
-import { hasEnded } from './state'
+import type { Order } from './order'
+import { fetchOrder } from './requests'
+import { millisecondsToNextPoll } from './state'
 
-const POLL_MS = 1000
 const TICK_MS = 250
 
 /** A moment on both clocks of the device. The wall clock can be set, and the steady clock stops during sleep. */
@@ -38,26 +38,51 @@ function useTick(milliseconds: number): void {
   }, [milliseconds])
 }
 
-/** Asks for the order until the order has ended. The last reply stays in use while the server is out of reach. */
+/** Asks for the order again and again, and at once when the payer or the connection returns. */
+function startPolling(onReply: (reply: Reply) => void, onFailure: () => void): void {
+  let latest: Order | undefined
+  let failures = 0
+  let timer: ReturnType<typeof setTimeout> | undefined
+
+  async function poll(): Promise<void> {
+    clearTimeout(timer)
+    timer = undefined
+    const askedAt = currentMoment()
+    try {
+      const order = await fetchOrder()
+      onReply({ order, askedAt })
+      if (!order) return
+      latest = order
+      failures = 0
+    } catch {
+      failures += 1
+      onFailure()
+    }
+    timer = setTimeout(() => void poll(), millisecondsToNextPoll(latest, document.hidden, failures))
+  }
+
+  /** There is no timer while a request is under way, so replies never overtake each other. */
+  function wake(): void {
+    if (timer !== undefined && !document.hidden) void poll()
+  }
+
+  document.addEventListener('visibilitychange', wake)
+  for (const event of ['online', 'offline']) addEventListener(event, wake)
+  void poll()
+}
+
+/** The last reply stays in use while the server is out of reach. */
 export function useLiveOrder(): LiveOrder {
   const [reply, setReply] = useState<Reply>()
   const [isOffline, setOffline] = useState(false)
   useTick(TICK_MS)
 
   useEffect(() => {
-    async function poll(): Promise<void> {
-      const askedAt = currentMoment()
-      try {
-        const order = await fetchOrder()
-        setReply({ order, askedAt })
-        setOffline(false)
-        if (!order || hasEnded(order)) return
-      } catch {
-        setOffline(true)
-      }
-      setTimeout(() => void poll(), POLL_MS)
+    function show(next: Reply): void {
+      setReply(next)
+      setOffline(false)
     }
-    void poll()
+    startPolling(show, () => setOffline(true))
   }, [])
 
   const order = reply?.order

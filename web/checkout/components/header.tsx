@@ -1,25 +1,27 @@
 import type { ComponentChildren, JSX } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
 import { useTranslation } from '../language'
+import type { Order } from '../order'
 
 interface Props {
-  title?: string | null
-  description?: string | null
+  order: Order | null | undefined
   children: ComponentChildren
 }
 
-/** Shows the merchant's title and description, and uses the title for the browser's tab. */
-export function Header({ title, description, children }: Props): JSX.Element {
+/** Shows the shop and the order's title, and names the browser's tab after them. */
+export function Header({ order, children }: Props): JSX.Element {
   const t = useTranslation()
-  const heading = title ?? t('Payment')
+  const heading = order?.title ?? t('Payment')
+  const shop = order?.shop_name
   useLayoutEffect(() => {
-    document.title = heading
-  }, [heading])
+    document.title = shop ? `${heading} · ${shop}` : heading
+  }, [heading, shop])
   return (
     <header>
+      {order?.has_logo && <img id="logo" src="logo" alt="" />}
       <div>
+        {shop && <p id="shop">{shop}</p>}
         <h1 id="title">{heading}</h1>
-        {description && <p id="description">{description}</p>}
       </div>
       {children}
     </header>

@@ -1,29 +1,47 @@
 import type { JSX } from 'preact'
-import { useEffect } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import { useTranslation } from '../language'
-import type { Order } from '../order'
-import { isPaymentUnderWay } from '../state'
+import type { PageView } from '../state'
 
-const REDIRECT_MS = 3000
+const REDIRECT_MS = 5000
 
-/** Links back to the merchant. Once the order is paid, the page also goes there by itself. */
-export function MerchantLink({ order }: { order: Order }): JSX.Element | null {
+/**
+ * Links back to the merchant. The page goes there by itself only once, and only if the order was paid while the page
+ * was open. Whoever comes back to a paid order has come for the receipt.
+ */
+export function MerchantLink({ view }: { view: PageView }): JSX.Element | null {
   const t = useTranslation()
-  const isPaid = order.status === 'finalized'
-  const url = isPaid ? order.success_url : order.cancel_url
+  const { exitUrl } = view
+  const isPaid = view.state === 'finalized'
+  const [stays, setStays] = useState(isPaid)
+  const redirectUrl = view.mayRedirect && !stays ? exitUrl : null
 
   useEffect(() => {
-    if (!isPaid || !url) return
-    const timer = setTimeout(() => location.assign(url), REDIRECT_MS)
-    return () => clearTimeout(timer)
-  }, [isPaid, url])
+    if (!redirectUrl) return
+    const timer = setTimeout(() => location.assign(redirectUrl), REDIRECT_MS)
+    // The browser may keep the page with its timers, and resume it when the payer presses Back.
+    function stay(): void {
+      clearTimeout(timer)
+      setStays(true)
+    }
+    addEventListener('pagehide', stay)
+    return () => {
+      clearTimeout(timer)
+      removeEventListener('pagehide', stay)
+    }
+  }, [redirectUrl])
 
-  if (!url || isPaymentUnderWay(order)) return null
+  if (!exitUrl) return null
   return (
     <footer>
-      <a id="leave" href={url}>
+      <a id="leave" href={exitUrl}>
         {t(isPaid ? 'Return to the merchant' : 'Go back')}
       </a>
+      {redirectUrl && (
+        <button id="stay" type="button" onClick={() => setStays(true)}>
+          {t('Stay on this page')}
+        </button>
+      )}
     </footer>
   )
 }

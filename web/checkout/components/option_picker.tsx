@@ -3,25 +3,32 @@ import { useTranslation } from '../language'
 import { networkName } from '../networks'
 import type { PaymentOption } from '../order'
 
+export const optionKey = (option: PaymentOption): string => `${option.chain}.${option.asset}`
+
 interface Props {
   options: PaymentOption[]
-  chosenIndex: number | undefined
-  onChoose: (index: number) => void
+  chosen: PaymentOption | undefined
+  onChoose: (key: string) => void
 }
 
-export function OptionPicker({ options, chosenIndex, onChoose }: Props): JSX.Element {
+/** The picker takes one line, so that any number of options leaves room for the address on a small phone. */
+export function OptionPicker({ options, chosen, onChoose }: Props): JSX.Element {
   const t = useTranslation()
   return (
-    <fieldset>
-      <legend>{t('Choose what to pay with')}</legend>
-      <div id="options">
-        {options.map((option, index) => (
-          <label key={index}>
-            <input type="radio" name="option" checked={index === chosenIndex} onChange={() => onChoose(index)} />
-            {option.asset} · {networkName(option.chain)}
-          </label>
-        ))}
-      </div>
-    </fieldset>
+    <select
+      id="options"
+      aria-label={t('Choose what to pay with')}
+      value={chosen ? optionKey(chosen) : ''}
+      onChange={(event) => onChoose(event.currentTarget.value)}
+    >
+      <option value="" disabled>
+        {t('Choose what to pay with')}
+      </option>
+      {options.map((option) => (
+        <option key={optionKey(option)} value={optionKey(option)}>
+          {option.asset} · {networkName(option.chain)}
+        </option>
+      ))}
+    </select>
   )
 }
