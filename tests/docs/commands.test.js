@@ -56,6 +56,8 @@ const PLACEHOLDERS = [
   [/addr_\w*…/g, newestId('/v1/addresses?user_id=2')],
   [/cw_\w*…/g, newestId('/v1/contract-watches')],
   [/dep_\w*…/g, newestId('/v1/deposits')],
+  // Accepting takes all the short payments of an order, so the oldest exception has an order of its own.
+  [/exc_\w*…(?=[^]*"accept")/g, async ({ api }) => (await api.call('/v1/exceptions?status=open')).items.at(-1)?.id],
   [/exc_\w*…/g, newestId('/v1/exceptions?status=open')],
   [/payout_\w*…/g, newestId('/v1/payouts')],
   [/po_\w*…(?=\/refunds)/g, newestId('/v1/payment-orders?status=finalized')],

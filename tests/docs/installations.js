@@ -12,28 +12,31 @@ export function newFolder(t) {
   return folder
 }
 
-/** The sandbox, with a credited deposit of user 4812, two open exceptions, a paid order and a payout to approve. */
+/** The sandbox, with a credited deposit of user 4812, three open exceptions, a paid order and a payout to approve. */
 export async function startFilledSandbox(t) {
   const api = await startSandbox()
   t.after(() => stop(api.child))
   const pay = (address, amount) => api.call('/v1/sandbox/pay', { chain: 'tron', asset: 'USDT', address, amount })
   const { address } = await api.call('/v1/addresses', { chain: 'tron', user_id: '4812' })
   const { tx_hash } = await pay(address, '250.5')
-  const [order] = (await api.call('/v1/payment-orders')).items
+  const createOrder = (fields) =>
+    api.call('/v1/payment-orders', {
+      accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
+      expires_at: new Date(Date.now() + 3_600_000).toISOString(),
+      ...fields,
+    })
+  const short = await createOrder({ merchant_order_id: 'to-accept', amount: '49.9' })
+  await pay(short.payment_instructions[0].address, '48.9')
+  await until('the oldest exception', async () => (await api.call('/v1/exceptions')).total)
+  const [order] = (await api.call('/v1/payment-orders?merchant_order_id=sample')).items
   await pay(order.payment_instructions[0].address, '48.9')
   await pay(order.payment_instructions[0].address, '48.9')
-  const paid = await api.call('/v1/payment-orders', {
-    merchant_order_id: 'to-refund',
-    amount: '30',
-    user_id: 'buyer',
-    accepted_assets: [{ chain: 'tron', asset: 'USDT' }],
-    expires_at: new Date(Date.now() + 3_600_000).toISOString(),
-  })
+  const paid = await createOrder({ merchant_order_id: 'to-refund', amount: '30', user_id: 'buyer' })
   await pay(paid.payment_instructions[0].address, '30')
   await until('a paid order', async () => (await api.call(`/v1/payment-orders/${paid.id}`)).status === 'finalized')
-  await until('two final underpayments', async () => {
+  await until('three final underpayments', async () => {
     const { items } = await api.call('/v1/exceptions')
-    return items.filter(({ deposit }) => deposit.status === 'finalized').length === 2
+    return items.filter(({ deposit }) => deposit.status === 'finalized').length === 3
   })
 
   // The manual's commands use the first key, which cannot approve its own payout.
