@@ -382,7 +382,6 @@ export const chinese = {
   'Deposits without a value': '未计价的充值',
   'This deposit counts towards an order, and is credited when that order is paid.':
     '这笔充值已计入订单，将在订单付清时入账。',
-  'What your ledger shows for this deposit': '账务系统中这笔充值的核对结果',
   'Accept the payment': '接受付款',
   'Amount asked for': '应付金额',
   'The order stays unpaid. To pay the order, accept the payment.': '订单仍为未支付。如需完成订单，请选择“接受付款”。',

@@ -91,9 +91,8 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
   }
   const owner = deposit?.user_id ?? evidence.payment_order?.user_id ?? evidence.address?.user_id ?? undefined
   const user: Field = { name: 'user_id', label: 'User', initial: owner, isOptional: true }
-  const ledgerCheck: Field[] = exception.predates_restore
-    ? [{ name: 'reference', label: 'What your ledger shows for this deposit', isOptional: true }]
-    : []
+  // After a restore, depositd can demand a reference, as a sign that the ledger was checked.
+  const ledgerCheck: Field = { name: 'reference', label: 'Ledger reference', isOptional: true }
   const instruction = followedInstruction(exception)
   const isAcceptable = instruction !== undefined && canAccept(exception)
   // A rejected credit is refunded as a whole, with all the parts of its order.
@@ -146,7 +145,7 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
               <Notice tone="warn">{t('The order stays unpaid. To pay the order, accept the payment.')}</Notice>
             )
           }
-          fields={[user, ...ledgerCheck, noteField]}
+          fields={[user, ...(exception.predates_restore ? [ledgerCheck] : []), noteField]}
           run={resolve('credit')}
         />
       )}
@@ -161,7 +160,7 @@ function Resolutions({ exception }: { exception: Api['Exception'] }): JSX.Elemen
             deposit.amount,
             deposit.asset,
           )}
-          fields={[...ledgerCheck, noteField]}
+          fields={[ledgerCheck, noteField]}
           run={resolve('accept')}
         />
       )}
