@@ -31,8 +31,9 @@ private:
         if (problem.empty()) problem = found;
       }
       settings_.board->end_round(source, problem, services().now());
-      if (!std::exchange(had_problem, !problem.empty()) && had_problem)
+      if (!had_problem && !problem.empty())
         spdlog::warn("the rate source {} fails: {}", source.name(), problem);
+      had_problem = !problem.empty();
       const Duration usual = rates::read_every(source.kind, settings_.max_age);
       co_await sleep(had_problem ? std::min(usual, settings_.max_age / 5) : usual);
     }

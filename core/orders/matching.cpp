@@ -14,8 +14,17 @@ bool is_after_instruction(const Instruction& instruction, const Transfer& transf
          instruction.after_block < transfer.block.height;
 }
 
+/// Returns true if the order counts the deposit, or did so until the deposit was reverted.
+bool has_counted(const Order& order, const DepositId& id) {
+  return order.deposit == id || order.find_payment(id) != nullptr;
+}
+
+bool is_closed_unpaid(const Order& order) {
+  return order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
+}
+
 bool could_be_for(const Order& order, const ObservedTransfer& observed) {
-  const bool existed = order.deposit == observed.id || !observed.recorded_at ||
+  const bool existed = has_counted(order, observed.id) || !observed.recorded_at ||
                        order.created_at() < *observed.recorded_at;
   return existed && std::ranges::any_of(order.instructions, [&](const Instruction& instruction) {
            return is_after_instruction(instruction, observed.transfer);
@@ -43,20 +52,25 @@ std::optional<ExceptionKind> part_mismatch_reason(const Order& order,
   using enum ExceptionKind;
   const Amount& amount = observed.transfer.amount;
   const OrderPayment* const known = order.find_payment(observed.id);
+  const bool is_counted = known != nullptr && known->is_live();
   // A part that has only moved to another block stays a part, whatever has happened since.
-  if (known != nullptr && known->is_live() && known->transfer.amount == amount && !is_late)
-    return std::nullopt;
+  if (is_counted && known->transfer.amount == amount && !is_late) return std::nullopt;
 
-  const bool is_over =
-      order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
-  if (!is_over && !order.is_unpaid()) return duplicate_payment;
-  if (is_over || is_late) return late_payment;
-  if (order.status() == OrderStatus::reverted && known == nullptr) return duplicate_payment;
-  const Amount room = instruction.range.most.value_or(Amount(Word{'\x7f'}))
+  const bool is_over = is_closed_unpaid(order);
+  if (!is_over && !order.is_unpaid() && !is_counted) return duplicate_payment;
+  if (order.has_ended() || is_late) return late_payment;
+  if (order.status() == OrderStatus::reverted && !has_counted(order, observed.id))
+    return duplicate_payment;
+
+  // Even an order that takes any amount has a limit, so that the sum of its parts cannot overflow.
+  const Amount largest_sum(Word{'\x7f'});
+  const Amount room = instruction.range.most.value_or(largest_sum)
                           .saturating_sub(received_besides(order, instruction, observed.id));
   if (amount > room) return overpaid;
-  return known == nullptr && order.payments.size() >= max_parts ? std::optional(underpaid)
-                                                                : std::nullopt;
+  // A stranger's small transfers must not keep out the payment that completes the order.
+  const bool is_full = known == nullptr && order.payments.size() >= max_parts;
+  if (is_full && !completes(order, observed)) return underpaid;
+  return std::nullopt;
 }
 
 /// Returns the reason why the transfer does not count for the order, or no value if it counts.
@@ -75,8 +89,7 @@ std::optional<ExceptionKind> mismatch_reason(const Order& order, const ObservedT
   if (followed->takes_parts) return part_mismatch_reason(order, *followed, observed, is_late);
 
   const bool is_taken = order.deposit && order.deposit != observed.id;
-  const bool is_over =
-      order.status() == OrderStatus::expired || order.status() == OrderStatus::canceled;
+  const bool is_over = is_closed_unpaid(order);
   if (is_taken && !is_over && !order.is_unpaid()) return duplicate_payment;
   if (is_over || is_late) return late_payment;
   if (transfer.amount < followed->range.least) return underpaid;
@@ -108,8 +121,7 @@ Attribution match(const ObservedTransfer& observed, const Recipient& recipient,
   const Order* meant = nullptr;
   for (const Order* order : recipient.orders) {
     if (!could_be_for(*order, observed)) continue;
-    if (!mismatch_reason(*order, observed) && (paid == nullptr || order->deposit == observed.id ||
-                                               order->find_payment(observed.id) != nullptr))
+    if (!mismatch_reason(*order, observed) && (paid == nullptr || has_counted(*order, observed.id)))
       paid = order;
     const bool fits = recipient.mode == AddressMode::single || asks_for(*order, observed);
     if (fits && (meant == nullptr || order->created_at() > meant->created_at())) meant = order;

@@ -15,7 +15,7 @@ namespace depositd {
 // 3. If a reorg leaves the parts short again, the order is reverted.
 // 4. When the order ends, each part that is not in its credit goes to staff.
 
-/// An order counts at most this many parts.
+/// An order that has this many parts counts only a further part that completes it.
 constexpr std::size_t max_parts = 100;
 
 /// Returns the next status that the instruction's parts give the order, if they change its status.

@@ -1,6 +1,6 @@
 ALTER TABLE orders ADD COLUMN currency text;
 
--- See core/orders/order.hpp. An instruction with no `most` takes any larger amount.
+-- See core/orders/order.hpp. An instruction with no `most_amount` takes any larger amount.
 ALTER TABLE instructions
   ADD COLUMN decimals integer,
   ADD COLUMN is_exclusive boolean,
@@ -16,7 +16,8 @@ UPDATE instructions
 SET decimals = round(log(instructions.amount / orders.amount)),
     least_amount = instructions.amount, most_amount = instructions.amount,
     is_exclusive = EXISTS (
-      SELECT FROM addresses WHERE address = instructions.address AND mode = 'single')
+      SELECT FROM addresses WHERE address = instructions.address AND mode = 'single'
+        AND network IN ('', instructions.network))
 FROM orders WHERE orders.id = order_id;
 ALTER TABLE instructions
   ALTER decimals SET NOT NULL, ALTER is_exclusive SET NOT NULL, ALTER least_amount SET NOT NULL;

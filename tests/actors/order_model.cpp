@@ -1,9 +1,11 @@
 #include <map>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "core/refusal.hpp"
 #include "sandbox/api_client.hpp"
+#include "tests/support/seeds.hpp"
 #include "tests/support/world.hpp"
 
 namespace depositd::test {
@@ -305,6 +307,215 @@ private:
   std::set<TxHash> refunded_;
 };
 
+/// Drives orders with tolerances and parts. The model says which payments each order counts.
+///
+/// If a reorg drops some payments and mines others in one step, the outcome depends on what the
+/// scan sees first. A shop with such reorgs checks only the rules that hold for every outcome.
+class PartsShop : public World {
+public:
+  PartsShop(unsigned seed, bool has_mixed_reorgs)
+      : random_(seed), has_mixed_reorgs_(has_mixed_reorgs) {}
+
+  void step() {
+    const unsigned roll = orders_.empty() ? 0 : pick(28);
+    if (roll < 3) return place_one();
+    if (roll < 13) return observe(mine_new(recent()));
+    if (roll < 16) return mine_dropped();
+    if (roll < 19) return reorg();
+    if (roll < 22) return mine(1 + pick(6));
+    roll < 27 ? resolve_one() : cancel_one();
+  }
+
+  /// Returns the ways in which the orders have ended.
+  std::set<std::string> check() {
+    mine(60);
+    run(2s);
+    check_deposits();
+    const std::vector<Json> payments = events("payment.finalized");
+    std::set<std::string> ends;
+    for (const Modelled& one : orders_) {
+      ends.insert(check_order(one, payments));
+    }
+    return ends;
+  }
+
+private:
+  struct Modelled {
+    Order order;
+    int least = 0;
+    int most = 0;
+    bool takes_parts = false;
+    std::map<TxHash, int> counted;
+    std::set<TxHash> reverted;
+    /// The payment that last gave the order enough.
+    std::optional<TxHash> last;
+    bool is_canceled = false;
+    bool is_accepted = false;
+
+    int sum() const { return std::ranges::fold_left(counted | std::views::values, 0, std::plus()); }
+    bool is_open() const { return sum() < least && !is_canceled && !is_accepted; }
+  };
+
+  unsigned pick(std::size_t count) { return random_() % count; }
+  Modelled& recent() {
+    return orders_[orders_.size() - 1 - pick(std::min<std::size_t>(orders_.size(), 2))];
+  }
+  Modelled& order_at(const Address& to) {
+    return *std::ranges::find(
+        orders_, to, [](const Modelled& one) { return one.order.instructions[0].address; });
+  }
+
+  void place_one() {
+    OrderRequest request = order_request("10", std::chrono::seconds(3 + pick(15)));
+    request.order.expires_at = std::max(request.order.expires_at, now() + 1s);
+    const int under = static_cast<int>(pick(2));
+    const int over = std::array{0, 2, 1000}.at(pick(3));
+    const bool takes_parts = pick(4) > 0;
+    request.terms = {Margin::parse(std::to_string(10 * under) + "%"),
+                     Margin::parse(over == 1000 ? "any" : std::to_string(over)), takes_parts};
+    orders_.push_back({place(request), 10 - under, 10 + over, takes_parts});
+  }
+
+  sandbox::Payment mine_new(const Modelled& one) {
+    const Texts amounts = {"1", "3", "4", "5", "5", "6", "9", "12"};
+    const sandbox::Payment paid =
+        pay(one.order.instructions[0].address, amounts[pick(amounts.size())]);
+    chain().mine();
+    return paid;
+  }
+
+  void mine_dropped() {
+    if (dropped_.empty()) return;
+    std::ranges::shuffle(dropped_, random_);
+    const sandbox::Payment paid = chain().pay(dropped_.back());
+    dropped_.pop_back();
+    chain().mine();
+    observe(paid);
+  }
+
+  /// Lets depositd and the model see the payment in the newest block.
+  void observe(const sandbox::Payment& paid) {
+    run(200ms);
+    Modelled& one = order_at(paid.to);
+    const int amount = std::stoi(paid.amount.to_string(6));
+    const bool was_counted = one.reverted.erase(paid.tx_hash) > 0 && one.takes_parts;
+    const bool may_revive = was_counted || one.last.value_or(paid.tx_hash) == paid.tx_hash;
+    const bool fits = one.sum() + amount <= one.most && (one.takes_parts || amount >= one.least);
+    const bool is_in_time = std::chrono::floor<std::chrono::seconds>(
+                                chain().at(chain().head())->time) <= one.order.expires_at;
+    if (!one.is_open() || !may_revive || !fits || !is_in_time) return;
+    one.counted[paid.tx_hash] = amount;
+    if (one.sum() >= one.least) one.last = paid.tx_hash;
+  }
+
+  void reorg() {
+    const BlockHeight old_head = chain().head();
+    const BlockCount room = old_head - std::max(chain().finalized(), BlockHeight{100'000});
+    for (const sandbox::Payment& paid :
+         chain().roll_back(std::min<BlockCount>(1 + pick(4), room))) {
+      Modelled& one = order_at(paid.to);
+      if (one.counted.erase(paid.tx_hash) > 0) one.reverted.insert(paid.tx_hash);
+      dropped_.push_back(paid);
+    }
+    for (; has_mixed_reorgs_ && !dropped_.empty() && pick(4) > 0; dropped_.pop_back()) {
+      if (pick(3) == 0) mine_new(recent());
+      chain().mine(pick(3));
+      chain().pay(dropped_.back());
+    }
+    mine(std::max<BlockCount>(1, old_head - chain().head() + 1));
+  }
+
+  void cancel_one() {
+    Modelled& one = recent();
+    if (!reloaded(one.order).is_unpaid()) return;
+    cancel(one.order);
+    one.is_canceled = true;
+  }
+
+  /// Sometimes another part is in a block already, and depositd has not seen it yet.
+  void resolve_one() {
+    const std::vector<Exception> open = exceptions();
+    if (open.empty()) return;
+    const Exception& exception = open[pick(std::min<std::size_t>(open.size(), 4))];
+    Modelled& one = *std::ranges::find(orders_, exception.order.value(),
+                                       [](const Modelled& other) { return other.order.id; });
+    const auto arriving = pick(3) == 0 ? std::optional(mine_new(one)) : std::nullopt;
+    const Action action =
+        std::array{Action::accept, Action::accept, Action::credit, Action::refunded}.at(pick(4));
+    try {
+      resolve(exception, {action});
+      if (action == Action::refunded) refunded_.insert(to_string(exception.deposit.value()));
+      if (action == Action::accept) CHECK((one.is_open() || has_mixed_reorgs_));
+      one.is_accepted = one.is_accepted || action == Action::accept;
+    } catch (const Refusal& refusal) {
+      CHECK(refusal.kind() == Refusal::Kind::conflict);
+    }
+    if (arriving) observe(*arriving);
+  }
+
+  /// Each payment on the chain is in one credit, or refunded, or waits for staff. No other payment
+  /// is any of those.
+  void check_deposits() {
+    std::multiset<std::string> handled(refunded_.begin(), refunded_.end());
+    for (const Json& paid : events("payment.finalized")) {
+      Amount sum;
+      for (const Json& part : paid.at_pointer("/credit/parts").as_array()) {
+        handled.insert(sandbox::text_at(part, "/deposit_id"));
+        sum = sum + units(sandbox::text_at(part, "/amount"));
+      }
+      CHECK(sandbox::text_at(paid, "/credit/amount") == sum.to_string(6));
+    }
+    for (const Json& credited : events("exception.credited")) {
+      handled.insert(sandbox::text_at(credited, "/credit/deposit_id"));
+    }
+    for (const Exception& exception : exceptions()) {
+      handled.insert(to_string(exception.deposit.value()));
+    }
+
+    std::multiset<std::string> on_chain;
+    for (const auto& block : chain().blocks_with_payments()) {
+      for (const sandbox::Payment& paid : block->payments) {
+        on_chain.insert(to_string(
+            deposit_id(config().chains[0].network.key(),
+                       {.tx_hash = paid.tx_hash, .contract = paid.contract, .to = paid.to})));
+      }
+    }
+    CHECK(handled == on_chain);
+  }
+
+  std::string check_order(const Modelled& one, std::vector<Json> paid) {
+    const Order order = reloaded(one.order);
+    std::erase_if(paid, [&](const Json& data) {
+      return sandbox::text_at(data, "/payment_order_id") != to_string(order.id);
+    });
+    const bool is_paid = order.status() == OrderStatus::finalized;
+    CHECK(order.has_ended());
+    REQUIRE(paid.size() == (is_paid ? 1 : 0));
+    if (one.is_accepted) {
+      CHECK(is_paid);
+      return "accepted";
+    }
+    if (!has_mixed_reorgs_) CHECK(is_paid == (one.sum() >= one.least));
+    if (!is_paid) return std::string(to_string(order.status()));
+
+    const int sum = std::stoi(sandbox::text_at(paid[0], "/credit/amount"));
+    CHECK((one.least <= sum && sum <= one.most));
+    if (!has_mixed_reorgs_) CHECK(sum == one.sum());
+    for (const Json& part : paid[0].at("deposits").as_array()) {
+      CHECK(parse_time(sandbox::text_at(part, "/block_time")).value() <= order.expires_at);
+    }
+    if (std::ranges::contains(order.timeline, OrderStatus::reverted, &OrderStep::status))
+      return "paid after a reorg";
+    return paid[0].at("deposits").as_array().size() > 1 ? "paid in parts" : "paid at once";
+  }
+
+  std::mt19937 random_;
+  bool has_mixed_reorgs_;
+  std::vector<Modelled> orders_;
+  std::vector<sandbox::Payment> dropped_;
+  std::set<std::string> refunded_;
+};
+
 }  // namespace
 
 TEST_CASE("each final transfer ends as the model says, and is settled once at most") {
@@ -318,6 +529,22 @@ TEST_CASE("each final transfer ends as the model says, and is settled once at mo
     shop.step();
   }
   shop.check();
+}
+
+TEST_CASE("orders with tolerances and parts end as the model says, and no part is settled twice") {
+  std::set<std::string> ends;
+  for (const unsigned seed : seeds(6)) {
+    CAPTURE(seed);
+    PartsShop shop(seed, /*has_mixed_reorgs=*/seed % 3 == 2);
+    for (int step = 0; step < 100; ++step) {
+      shop.step();
+    }
+    ends.merge(shop.check());
+  }
+  // The seeds must reach every way in which an order can end.
+  if (seeds(6).size() >= 6)
+    CHECK(ends == std::set<std::string>{"accepted", "canceled", "expired", "paid after a reorg",
+                                        "paid at once", "paid in parts"});
 }
 
 }  // namespace depositd::test

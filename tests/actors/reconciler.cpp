@@ -26,7 +26,7 @@ struct Reconciled : World {
   static std::string figures(const Json& report, std::size_t asset = 0) {
     std::string text;
     for (const auto& [name, value] : report.at("totals").at(asset).as_object()) {
-      if (name != "asset" && value != "0")
+      if (name != "asset" && !value.is_null() && value != "0")
         text += std::format("{} {}, ", std::string_view(name), std::string_view(value.as_string()));
     }
     return text;

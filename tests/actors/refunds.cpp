@@ -100,4 +100,19 @@ TEST_CASE_METHOD(Refunding,
   CHECK_THROWS_WITH(refund(paid, "b", "7"), Contains("only 6 USDT"));
 }
 
+TEST_CASE_METHOD(Refunding, "an order that was paid in parts can be refunded up to their sum") {
+  OrderRequest request = order_request("10");
+  request.terms = {.over = Margin::parse("any"), .takes_parts = true};
+  const Order paid = place(request);
+  pay(paid.instructions[0].address, "8");
+  mine();
+  pay(paid.instructions[0].address, "3");
+  finalize();
+  CHECK(refund(paid, "a", "7").amount == units("7"));
+  CHECK_THROWS_WITH(refund(paid, "b", "4.01"), Contains("only 4 USDT"));
+  CHECK(refund(paid, "b", std::nullopt).amount == units("4"));
+  CHECK(pass_until_ended("b") == "finalized");
+  CHECK(credits() == Texts{"11"});
+}
+
 }  // namespace depositd::test

@@ -231,4 +231,17 @@ TEST_CASE_METHOD(World,
   CHECK(address_of("wrong") != wallet);
 }
 
+TEST_CASE_METHOD(World, "a rejected credit of several parts is settled as a whole") {
+  add_ledger(*this, reject_credit);
+  OrderRequest request = order_request("10");
+  request.terms.takes_parts = true;
+  const Address to = place(request).instructions[0].address;
+  pay(to, "4");
+  pay(to, "6");
+  finalize();
+  REQUIRE(exception_kinds() == Texts{"rejected_by_merchant"});
+  resolve(exceptions().at(0), {Action::refunded});
+  CHECK(std::ranges::count(deposits(), Settlement::refunded, &Deposit::settlement) == 2);
+}
+
 }  // namespace depositd::test

@@ -1,5 +1,7 @@
 #include <format>
 
+#include <boost/json/serialize.hpp>
+
 #include "tests/support/site.hpp"
 
 namespace depositd::test {
@@ -52,6 +54,37 @@ TEST_CASE_METHOD(Site, "a merchant's ledger is compared with the credits") {
   }
   CHECK(found == Texts{"doubled " + ids[0], "differing " + ids[1], "differing " + ids[2],
                        "unknown dep_x", "missing " + ids[3]});
+}
+
+TEST_CASE(
+    "a fiat order that is paid in parts is one credit in the ledger, with a value in reports") {
+  Site site(wallets + "rates = { currency = 'EUR', fixed = { 'USDC/EUR' = '0.9' } }");
+  const auto refused = [&](const char* amount, const JsonObject& fields) {
+    return site.refusal("POST", "/v1/payment-orders",
+                        boost::json::serialize(Site::order_body(amount, fields)));
+  };
+  CHECK_THAT(refused("9", {{"currency", "CNY"}}), Contains("503 rate_unavailable"));
+  CHECK_THAT(refused("9.001", {{"currency", "EUR"}}), Contains("more than 2 decimals"));
+  CHECK_THAT(refused("9", {{"tolerance", JsonObject{{"under", "any"}}}}), Contains("below 100%"));
+  CHECK(text_at(site.api().get("/v1/rates"), "/items/0/rate/value") == "0.9");
+
+  const Json order = site.order("9", {{"currency", "eur"}});
+  for (const char* amount : {"4", "6.5"}) {
+    site.pay_usdc(text_at(order, "/payment_instructions/0/address"), amount);
+    site.settle();
+  }
+  const Json credit =
+      site.api().get("/v1/events?type=payment.finalized").at_pointer("/items/0/data/credit");
+  const std::string ledger =
+      std::format("deposit_id,amount\n{},10.5\n", text_at(credit, "/deposit_id"));
+  CHECK(site.command({"reconcile", "--ledger", site.write_file("ledger.csv", ledger)}) ==
+        "1 credits, 1 rows, 0 differences.\n");
+
+  CHECK_THAT(site.command({"reconcile"}), Contains("1 credits, 1 events"));
+  const std::string id =
+      text_at(site.api().get("/v1/reconciliations?chain=polygon"), "/items/0/id");
+  CHECK_THAT(site.api().send({"GET", "/v1/reconciliations/" + id + "?format=csv"}).body,
+             Contains(R"("fiat_credited")") && Contains(R"("EUR","9.45","0")"));
 }
 
 }  // namespace depositd::test

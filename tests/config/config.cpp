@@ -125,4 +125,32 @@ TEST_CASE("only TRON's solidity queries go to a solidity_url, whose key is never
   CHECK_THROWS_WITH(provider_of("polygon", second), Contains("solidity_url: is only for TRON"));
 }
 
+TEST_CASE("a wrong setting for rates or tolerance is refused") {
+  const auto [settings, message] = GENERATE(table<std::string, std::string>({
+      {"rates.sources = ['binance']", "rates.sources[0]"},
+      {"rates.sources = ['okx', { name = 'OKX' }]", "is listed twice"},
+      {"rates.sources = [{ name = 'okx', key = 'k' }]", "unknown key"},
+      {"rates.fixed = { USDT = '7.2' }", "must name an asset and a currency"},
+      {"rates.fixed = { 'USDT/YUAN' = '7.2' }", "ISO 4217"},
+      {"rates.fixed = { 'USDT/CNY' = '0' }", "must be above zero"},
+      {"rates.fixed = { 'USDT/CNY' = 7.2 }", "must be text"},
+      {"rates.markup = '0.5'", "is not a percentage"},
+      {"rates.markup = '101%'", "at most 100%"},
+      {"rates.max_age = '48h'", "rates.max_age"},
+      {"rates.currency = 'euro'", "ISO 4217"},
+      {"orders.tolerance.under = '100%'", "below 100%"},
+      {"orders.tolerance.over = '1.5'", "only a request can give an amount"},
+  }));
+  CHECK_THROWS_WITH(config_of(settings + polygon_with("")), Contains(message));
+}
+
+TEST_CASE("the starter file takes short, large and part payments, and reads no rate source") {
+  const Config config = config_of(starter_config({"tron-nile"}));
+  CHECK(config.orders.terms.under.value().to_string() == "0.5%");
+  CHECK(config.orders.terms.over.value().to_string() == "any");
+  CHECK(config.orders.terms.takes_parts == true);
+  CHECK(config.rates.sources.empty());
+  CHECK_FALSE(config_of(polygon_with("")).orders.terms.is_set());
+}
+
 }  // namespace depositd::test

@@ -1,5 +1,6 @@
 #include "core/orders/matching.hpp"
 
+#include "core/orders/parts.hpp"
 #include "tests/support/samples.hpp"
 
 namespace depositd::test {
@@ -31,6 +32,27 @@ struct Matching {
   std::string network = "evm:1";
   DepositId id{"ours"};
   std::optional<Time> recorded_at;
+};
+
+/// The same order, which takes parts that add up to between 9.9 and 11.
+struct MatchingParts : Matching {
+  MatchingParts() {
+    order.instructions[0].range = {units("9.9"), units("11")};
+    order.instructions[0].takes_parts = true;
+  }
+
+  /// Notes a part's new state, and returns the status that the order then has.
+  std::string_view note(const std::string& name, std::string_view amount,
+                        DepositStatus status = DepositStatus::detected) {
+    Deposit part{.id = DepositId(name), .transfer = transfer, .status = status};
+    part.transfer.amount = units(amount);
+    order.note_payment({part, network});
+    while (const auto next = next_status(order, order.instructions[0])) {
+      if (next == OrderStatus::detected) order.deposit = part.id;
+      order.enter(*next, Time());
+    }
+    return to_string(order.status());
+  }
 };
 
 }  // namespace
@@ -91,6 +113,59 @@ TEST_CASE_METHOD(Matching,
   CHECK(outcome() == "retired_address");
   recipient.is_on_network = false;
   CHECK(outcome() == "wrong_chain");
+}
+
+TEST_CASE_METHOD(Matching, "a tolerance includes both of its ends") {
+  order.instructions[0].range = {units("9.9"), units("11")};
+  const auto [amount, expected] = GENERATE(table<std::string, std::string>(
+      {{"9.899999", "underpaid"}, {"9.9", "order"}, {"11", "order"}, {"11.000001", "overpaid"}}));
+  transfer.amount = units(amount);
+  CHECK(outcome() == expected);
+}
+
+TEST_CASE_METHOD(MatchingParts, "an order has the status of its least final part") {
+  using enum DepositStatus;
+  CHECK(note("a", "4", finalized) == "created");
+  CHECK(order.remaining(order.instructions[0]) == units("6"));
+  CHECK(note("b", "3") == "created");
+  CHECK(note("c", "2.9") == "detected");
+  CHECK(order.remaining(order.instructions[0]).is_zero());
+  CHECK(note("c", "2.9", finalized) == "detected");
+  CHECK(note("b", "3", confirmed) == "confirmed");
+  CHECK(note("b", "3", reverted) == "reverted");
+  CHECK(note("b", "3", finalized) == "finalized");
+}
+
+TEST_CASE_METHOD(MatchingParts, "a part counts while the order is short, and has room for it") {
+  note("first", "4");
+  CHECK(outcome() == "overpaid");
+  transfer.amount = units("7");
+  CHECK(outcome() == "part");
+  note("second", "6");
+  CHECK(outcome() == "duplicate_payment");
+  note("second", "6", DepositStatus::reverted);
+  CHECK(outcome() == "duplicate_payment");
+  id = DepositId("second");
+  CHECK(outcome() == "part");
+}
+
+TEST_CASE_METHOD(MatchingParts, "a counted part is matched afresh when a reorg changes it") {
+  REQUIRE(note("ours", "10") == "detected");
+  CHECK(outcome() == "part");
+  transfer.amount = units("8");
+  CHECK(outcome() == "part");
+  transfer.block_time = Time(2001s);
+  CHECK(outcome() == "late_payment");
+}
+
+TEST_CASE_METHOD(MatchingParts,
+                 "many small parts cannot keep out the part that completes an order") {
+  for (std::size_t i = 0; i < max_parts; ++i) {
+    note(std::to_string(i), "0.01");
+  }
+  CHECK(outcome() == "part");
+  transfer.amount = units("0.01");
+  CHECK(outcome() == "underpaid");
 }
 
 TEST_CASE("a tail is added exactly") {

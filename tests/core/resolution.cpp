@@ -11,7 +11,7 @@ struct Resolving {
   Texts allowed() const {
     using enum Action;
     Texts actions;
-    for (const Action action : {credit, refunded, settled_externally, notify, ignore}) {
+    for (const Action action : {accept, credit, refunded, settled_externally, notify, ignore}) {
       try {
         check_resolution(exception, money, {action});
         actions.emplace_back(to_string(action));
@@ -72,7 +72,19 @@ TEST_CASE_METHOD(Resolving,
 
 TEST_CASE_METHOD(Resolving, "a payment that is held after a restore must be settled") {
   exception.kind = ExceptionKind::paid_before_restore;
+  exception.order = OrderId("order");
+  deposit.attribution.purpose = Purpose::order;
   CHECK(allowed() == Texts{"credit", "refunded", "settled_externally"});
+}
+
+TEST_CASE_METHOD(Resolving, "only a short, large or late payment for an order can be accepted") {
+  using enum ExceptionKind;
+  exception.kind = GENERATE(underpaid, overpaid, late_payment);
+  CHECK(allowed().front() == "credit");
+  exception.order = OrderId("order");
+  CHECK(allowed().front() == "accept");
+  exception.kind = GENERATE(wrong_asset, duplicate_payment);
+  CHECK(allowed().front() == "credit");
 }
 
 }  // namespace depositd::test

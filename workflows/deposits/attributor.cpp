@@ -24,6 +24,21 @@ const Order* attributed_order(const Attribution& attribution, const Recipient& r
   return found == recipient.orders.end() ? nullptr : *found;
 }
 
+/// Returns true if the order may have been paid between the backup and its restore: by this
+/// transfer, or with a part that this transfer would add to.
+bool may_have_been_paid(const Order& order, const Restore& restore, BlockHeight height,
+                        const Deposit* known) {
+  if (order.created_at() >= restore.at) return false;
+  const auto is_old_part = [&](const OrderPayment& one) {
+    return one.attribution.purpose == Purpose::part && one.is_live() &&
+           restore.may_have_been_final(one.transfer.block.height);
+  };
+  const bool is_counted = known != nullptr && known->attribution.counts_for_order() &&
+                          known->status != DepositStatus::reverted;
+  return restore.may_have_been_final(height) ||
+         (!is_counted && std::ranges::any_of(order.payments, is_old_part));
+}
+
 }  // namespace
 
 Attributor::Attributor(store::Transaction& transaction, const Config& config,
@@ -85,9 +100,8 @@ ReviewFacts Attributor::review_facts(const Transfer& transfer, const Asset& asse
           .is_below_minimum = transfer.amount < assets_.min_amount(asset, height, asked_at),
           .may_be_settled = std::ranges::any_of(resolved_, has_settled),
           .is_unlisted = may_be_unlisted && !was_listed(transfer),
-          .was_paid_before_restore = restore && order != nullptr &&
-                                     order->created_at() < restore->at &&
-                                     restore->may_have_been_final(height)};
+          .was_paid_before_restore =
+              restore && order != nullptr && may_have_been_paid(*order, *restore, height, known)};
 }
 
 std::optional<Settlement> Attributor::earlier_settlement(const Transfer& transfer) const {

@@ -4,8 +4,27 @@
 
 #include "codec/input_error.hpp"
 #include "core/orders/parts.hpp"
+#include "core/refusal.hpp"
+#include "store/orders/orders.hpp"
+#include "store/scan/chains.hpp"
+#include "workflows/outgoing/refunds.hpp"
 
 namespace depositd {
+namespace {
+
+/// Before a restore, some of the deposits may have been credited under the id of another deposit.
+void require_ledger_check(store::Transaction& transaction, const Order& order,
+                          const std::vector<OrderPayment>& accepted, const ExceptionStep& step) {
+  if (accepted.size() == 1 || step.reference) return;
+  const std::optional<Restore> restore = store::find_restore(transaction, accepted.back().network);
+  if (restore && order.created_at() < restore->at)
+    throw Refusal(Refusal::Kind::conflict, "ledger_check_required",
+                  "this order is from before a restore, and has several deposits; look for each "
+                  "deposit in the `credit.parts` of your ledger, and give what you found as "
+                  "`reference`");
+}
+
+}  // namespace
 
 void accept_payment(store::Transaction& transaction, const Config& config, UnitOfWork& unit_of_work,
                     Exception& exception, const store::DepositRecord& record,
@@ -20,8 +39,16 @@ void accept_payment(store::Transaction& transaction, const Config& config, UnitO
     return own == nullptr || !own->is_open() || !is_acceptable(own->kind);
   });
 
+  // After a restore, a deposit can have a refund that its own record does not show.
+  const auto is_refunded = [&](const OrderPayment& one) {
+    return !refunded_amount(transaction, one.id).is_zero();
+  };
+  std::erase_if(others, is_refunded);
+  std::erase_if(order.payments, is_refunded);
+
   const std::vector<OrderPayment> accepted =
       accepted_payments(order, {record.deposit, record.network}, others);
+  require_ledger_check(transaction, order, accepted, step);
   const DepositView view = view_of(record, config);
   if (step.is_proposal) return unit_of_work.take_step(exception, step, &view);
 
@@ -31,6 +58,11 @@ void accept_payment(store::Transaction& transaction, const Config& config, UnitO
     const DepositView credited{*order.find_payment(part.id), view.chain};
     if (own != nullptr && own->is_open()) unit_of_work.take_step(*own, step, &credited);
   }
+}
+
+bool is_part_of_open_order(store::Transaction& transaction, const Deposit& deposit) {
+  return deposit.attribution.purpose == Purpose::part &&
+         !store::find_order(transaction, deposit.attribution.order.value()).value().has_ended();
 }
 
 }  // namespace depositd

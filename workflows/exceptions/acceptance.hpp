@@ -11,4 +11,8 @@ void accept_payment(store::Transaction& transaction, const Config& config, UnitO
                     Exception& exception, const store::DepositRecord& record,
                     const ExceptionStep& step);
 
+/// Returns true if the deposit is a part that its order may still be credited with. Staff must not
+/// settle such a deposit on its own.
+bool is_part_of_open_order(store::Transaction& transaction, const Deposit& deposit);
+
 }  // namespace depositd

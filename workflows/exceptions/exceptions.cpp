@@ -5,6 +5,7 @@
 #include "store/exceptions/exceptions.hpp"
 #include "store/scan/chains.hpp"
 #include "store/webhooks/deliveries.hpp"
+#include "workflows/exceptions/acceptance.hpp"
 
 namespace depositd {
 namespace {
@@ -41,8 +42,9 @@ std::optional<Exception> exception_for_complaint(store::Transaction& transaction
       deposit.status == DepositStatus::reverted)
     return std::nullopt;
   // A part has an exception only once its order has ended without it.
+  if (is_part_of_open_order(transaction, deposit)) return std::nullopt;
   if (deposit.attribution.purpose == Purpose::part)
-    return store::find_exception(transaction, exception_id(deposit.id));
+    return exception_about(view, network, ExceptionKind::underpaid);
   return exception_about(view, network,
                          deposit.attribution.problem.value_or(ExceptionKind::reported));
 }

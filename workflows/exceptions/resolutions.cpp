@@ -51,7 +51,9 @@ bool may_be_forgotten_part(store::Transaction& transaction, const Exception& exc
     return deposit.id != record.deposit.id &&
            deposit.transfer.contract == record.deposit.transfer.contract &&
            deposit.status != DepositStatus::reverted &&
-           deposit.attribution.purpose != Purpose::order && !deposit.attribution.ignored;
+           deposit.attribution.purpose != Purpose::order &&
+           // Dust can have been the part that completed the order.
+           deposit.attribution.ignored.value_or(Ignored::dust) == Ignored::dust;
   };
   return std::ranges::any_of(
       store::list_deposits(transaction, {.network = record.network, .address = address},
@@ -165,6 +167,10 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   unit_of_work.lock_exceptions({id});
   Exception& exception = *unit_of_work.find_exception(id);
   check_resolution(exception, find_money_facts(transaction, exception, record), step);
+  if (record && settlement_of(step.action) && is_part_of_open_order(transaction, record->deposit))
+    throw Refusal(Refusal::Kind::conflict, "action_not_possible",
+                  "the deposit still counts towards its order; cancel the order, or wait for it "
+                  "to end");
   if (step.action == Action::refunded && step.reference)
     check_refund_hash(transaction, exception, *step.reference);
   if (settlement_of(step.action) == Settlement::credited && record.value().is_paused)
