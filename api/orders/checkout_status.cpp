@@ -57,7 +57,7 @@ Json finality_progress(const CheckoutPayment& payment, const ChainConfig* chain)
   if (!payment.chain || chain == nullptr) return {};
   const ScanPosition& position = payment.chain->position;
   const BlockCount done = confirmations(payment, position.head);
-  const BlockCount left =
+  const auto left =
       std::max<BlockCount>({1, chain->rules.confirmations_needed(payment.transfer) - done,
                             payment.transfer.block.height - position.finalized});
   const bool is_advancing =
