@@ -74,6 +74,13 @@ MoneyFacts find_money_facts(store::Transaction& transaction, const Exception& ex
   return money;
 }
 
+void check_not_open_part(store::Transaction& transaction, const Deposit& deposit, Action action) {
+  if (settlement_of(action) && is_part_of_open_order(transaction, deposit))
+    throw Refusal(Refusal::Kind::conflict, "action_not_possible",
+                  "the deposit still counts towards its order; cancel the order, or wait for it "
+                  "to end");
+}
+
 /// A transaction that brought money to us cannot be a refund.
 void check_refund_hash(store::Transaction& transaction, const Exception& exception,
                        const std::string& reference) {
@@ -167,10 +174,7 @@ Exception resolve_exception(store::Transaction& transaction, const Config& confi
   unit_of_work.lock_exceptions({id});
   Exception& exception = *unit_of_work.find_exception(id);
   check_resolution(exception, find_money_facts(transaction, exception, record), step);
-  if (record && settlement_of(step.action) && is_part_of_open_order(transaction, record->deposit))
-    throw Refusal(Refusal::Kind::conflict, "action_not_possible",
-                  "the deposit still counts towards its order; cancel the order, or wait for it "
-                  "to end");
+  if (record) check_not_open_part(transaction, record->deposit, step.action);
   if (step.action == Action::refunded && step.reference)
     check_refund_hash(transaction, exception, *step.reference);
   if (settlement_of(step.action) == Settlement::credited && record.value().is_paused)
