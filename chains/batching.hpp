@@ -42,6 +42,9 @@ public:
   virtual Task<std::optional<TxDraft>> draft_payouts(const FeeMarket& fee_market,
                                                      std::vector<Leg> legs, Coins spare) = 0;
 
+  /// Returns the fee of one payout that needs as many of the coins as a transaction can take.
+  virtual Amount fee_to_spend(const FeeMarket& fee_market, const Coins& spare) const = 0;
+
   /// Returns a filler that spends some of the spare coins up to the block `barrier`, or none if no
   /// such coin can be spent now.
   virtual Task<std::optional<TxDraft>> draft_filler(const FeeMarket& fee_market,

@@ -30,7 +30,8 @@ std::optional<std::string> find_fault(const Payout& payout, const Network& netwo
   return std::nullopt;
 }
 
-bool is_whole(const SignedTx& attempt, std::ptrdiff_t leg_count, const Family& family) {
+bool pays_only_open_payouts(const SignedTx& attempt, std::ptrdiff_t leg_count,
+                            const Family& family) {
   const std::vector<Address> recipients = family.outline(attempt.signed_bytes).recipients;
   return std::ssize(recipients) - std::ranges::count(recipients, attempt.from) <= leg_count;
 }

@@ -16,6 +16,7 @@ std::optional<std::string> find_fault(const Payout& payout, const Network& netwo
 
 /// Returns false if the attempt's transaction pays more recipients than the `leg_count` payouts
 /// that wait for it. One of its payouts was then canceled after a crash, so it must never be sent.
-bool is_whole(const SignedTx& attempt, std::ptrdiff_t leg_count, const Family& family);
+bool pays_only_open_payouts(const SignedTx& attempt, std::ptrdiff_t leg_count,
+                            const Family& family);
 
 }  // namespace depositd

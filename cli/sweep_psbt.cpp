@@ -15,6 +15,7 @@
 #include "events/json_text.hpp"
 #include "keys/credentials.hpp"
 #include "net/client.hpp"
+#include "store/addresses/addresses.hpp"
 #include "store/addresses/derivation.hpp"
 #include "store/outgoing/coins.hpp"
 
@@ -38,9 +39,17 @@ WalletCoins load_wallet_coins(const Config& config, const ChainConfig& chain,
 
   const StoreAccess access(config);
   return store::Connection(access.url()).transact([&](store::Transaction& transaction) {
+    const auto named =
+        store::find_addresses(transaction, chain.family().name(), {chain.sweep->treasury});
+    if (!named.empty() && named.front().mode != AddressMode::hot_wallet)
+      throw InputError(
+          "sweep.to is one of the deposit addresses; use an address of another account");
     WalletCoins found{.indexes =
                           store::load_funded_indexes(transaction, chain.network.key(), min_amount)};
     std::erase_if(found.indexes, [&](const auto& entry) { return only && entry.first != only; });
+    if (only && found.indexes.empty())
+      throw InputError(
+          "--address is not a deposit address of the wallet that holds enough to sweep");
     found.coins = store::load_spare_coins(transaction, chain.network.key(),
                                           {std::from_range, found.indexes | std::views::keys},
                                           std::numeric_limits<std::int64_t>::max());
@@ -100,11 +109,11 @@ void print_summary(const TxDraft& draft, const ChainConfig& chain, std::size_t l
                                              .add("outputs_left", static_cast<std::int64_t>(left))
                                              .take()));
   }
-  std::println("The PSBT spends {} outputs, and pays {} to {}. Its fee is {}, at {} sat/vB.",
+  std::println("The PSBT spends {} coins, and pays {} to {}. Its fee is {}, at {} sat/vB.",
                draft.coins.size(), rules.in_coin(amount), treasury, rules.in_coin(fee), rate);
   if (left > 0)
     std::println(
-        "Up to {} more outputs did not fit. Broadcast this transaction, and run the command again.",
+        "Up to {} more coins did not fit. Broadcast this transaction, and run the command again.",
         left);
 }
 
@@ -141,7 +150,7 @@ int sweep_to_psbt(const ClientOptions& client, const SweepOptions& options) {
   std::vector<TxDraft> drafts = bitcoin::draft_sweeps(choose_coins(rpc, *wallet, found, rate, left),
                                                       rate, {chain.sweep->treasury});
   if (drafts.empty())
-    throw InputError("no final output of the wallet is worth sweeping at {} sat/vB", rate);
+    throw InputError("no final coin of the wallet is worth sweeping at {} sat/vB", rate);
   TxDraft& draft = drafts.front();
   bitcoin::fetch_sources(rpc, draft.coins).get();
 

@@ -23,6 +23,11 @@ Task<> BatchPlanner::replace_stuck() {
     }
   }
   for (auto& [tx_hash, old] : stuck) {
+    // The config may have changed, and the signer would then refuse the old destination.
+    const auto is_allowed = [&](const Leg& leg) {
+      return rules_.may_send_to(leg.to, leg.contract);
+    };
+    if (!std::ranges::all_of(old.legs, is_allowed)) continue;
     old.coins = pending_work_.reserved_coins.at(tx_hash);
     const std::optional<TxDraft> draft =
         co_await sender_.coin_spender()->outbid(round_.fee_market(), old, Coins());

@@ -14,7 +14,8 @@ Task<> CoinPlanner::replace_stuck(bool outbids) {
     const bool is_outbid =
         outbids && pending.is_overdue && result_.market.price > first.parameters.price;
     if (pending.is_held ||
-        (!is_outbid && is_whole(first, std::ssize(pending.draft.legs), chain_.family())))
+        (!is_outbid &&
+         pays_only_open_payouts(first, std::ssize(pending.draft.legs), chain_.family())))
       continue;
     pending.draft.coins = work_.reserved_coins[tx_hash];
     pending.draft.fee_payer = rules_.hot_wallet();
@@ -43,6 +44,7 @@ Task<> CoinPlanner::plan_fresh(std::vector<Payout> payouts) {
   const std::optional<TxDraft> draft =
       co_await spender_.draft_payouts(result_.market, legs, work_.spare_coins);
   add(draft);
+  if (!draft) unaffordable_fee_ = spender_.fee_to_spend(result_.market, work_.spare_coins);
   for (Payout& payout : payouts) {
     // The next round follows at once, and tries the payouts that this draft has no room for.
     if (!draft) make_wait(payout, reason_to_wait(payout));
@@ -83,7 +85,7 @@ std::string CoinPlanner::reason_to_wait(const Payout& payout) const {
   }
   if (work_.coin_total <= payout.amount) return "the hot wallet has too little " + payout.asset;
   if (spare < work_.coin_total) return "the hot wallet's coins are not final yet";
-  return "the hot wallet's coins are too few or too small to pay the fee as well";
+  return "the hot wallet's 100 largest coins cannot pay the amount and its fee";
 }
 
 }  // namespace depositd

@@ -17,8 +17,8 @@ public:
               Time now)
       : chain_(chain), spender_(spender), work_(work), result_(result), now_(now) {}
 
-  /// Replaces each transaction that is not whole. With `outbids`, also replaces each transaction
-  /// that has waited too long below the market's rate.
+  /// Replaces each transaction that would also pay a payout that has ended. With `outbids`, also
+  /// replaces each transaction that has waited too long below the market's rate.
   Task<> replace_stuck(bool outbids);
 
   /// During a recovery, spends the coins that a forgotten transaction could spend.
@@ -26,6 +26,9 @@ public:
 
   /// Adds an update for each payout, and a draft for the payouts that the spare coins can pay.
   Task<> plan_fresh(std::vector<Payout> payouts);
+
+  /// If `plan_fresh` could pay no payout, returns about what it would cost to spend all the coins.
+  const Amount& unaffordable_fee() const { return unaffordable_fee_; }
 
 private:
   struct PendingTx {
@@ -44,6 +47,7 @@ private:
   PayoutWork& work_;
   RoundResult& result_;
   Time now_;
+  Amount unaffordable_fee_;
 };
 
 }  // namespace depositd

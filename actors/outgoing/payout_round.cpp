@@ -39,13 +39,27 @@ Task<RoundResult> PayoutRound::run(PayoutWork work, Options options) {
   std::vector<Payout> chosen = co_await choose_fresh(options.unaffordable_fee);
   if (spender_ == nullptr) {
     co_await price_fresh(std::move(chosen));
-    co_return std::move(result_);
+  } else {
+    co_await draft_from_coins(std::move(chosen), options.replaces);
   }
-  CoinPlanner planner(chain_, *spender_, work_, result_, now_);
-  co_await planner.replace_stuck(options.replaces);
-  co_await planner.plan_filler();
-  co_await planner.plan_fresh(std::move(chosen));
   co_return std::move(result_);
+}
+
+/// A provider's error must not keep the round's outcomes from being stored.
+Task<> PayoutRound::draft_from_coins(std::vector<Payout> chosen, bool replaces) {
+  CoinPlanner planner(chain_, *spender_, work_, result_, now_);
+  try {
+    co_await planner.replace_stuck(replaces);
+    co_await planner.plan_filler();
+    co_await planner.plan_fresh(chosen);
+    unaffordable_fee_ = planner.unaffordable_fee();
+  } catch (const ProviderError& error) {
+    error_ = error.what();
+    for (Payout& payout : chosen) {
+      make_wait(payout, "the provider could not show the hot wallet's coins");
+      result_.updates.push_back({std::move(payout)});
+    }
+  }
 }
 
 Task<> PayoutRound::read_balances() {

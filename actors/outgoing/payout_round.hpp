@@ -49,6 +49,7 @@ private:
   /// Returns the unsigned payouts that may start. Adds an update for each that must wait or fail.
   Task<std::vector<Payout>> choose_fresh(Amount known_fee);
   Task<> price_fresh(std::vector<Payout> chosen);
+  Task<> draft_from_coins(std::vector<Payout> chosen, bool replaces);
   Task<std::optional<std::string>> reason_to_wait(const Payout& payout, Amount known_fee);
   Task<Quote> quote(const Payout& payout, const SignedTx* replaced);
 

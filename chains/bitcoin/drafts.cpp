@@ -267,6 +267,12 @@ std::optional<TxDraft> draft_payouts(std::vector<Leg> legs, Coins spare, std::in
   return finished(std::move(draft), rate);
 }
 
+Amount fee_to_spend(const Coins& spare, std::int64_t rate) {
+  constexpr std::int64_t largest_output_size = 43;
+  const Coins inputs{std::from_range, spare | std::views::take(max_payout_inputs)};
+  return Amount(rate * (transaction_size(inputs, {}) + largest_output_size));
+}
+
 std::optional<TxDraft> draft_filler(Coins spare, BlockHeight barrier, std::int64_t rate,
                                     const Amount& max_fee) {
   std::ranges::stable_sort(spare, std::greater(), &Coin::amount);

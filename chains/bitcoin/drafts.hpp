@@ -30,6 +30,9 @@ std::vector<TxDraft> draft_sweeps(Coins coins, std::int64_t rate, SweepTargets t
 /// See `CoinSpender::draft_payouts`. The legs share the fee evenly.
 std::optional<TxDraft> draft_payouts(std::vector<Leg> legs, Coins spare, std::int64_t rate);
 
+/// See `CoinSpender::fee_to_spend`.
+Amount fee_to_spend(const Coins& spare, std::int64_t rate);
+
 /// Returns a filler that spends the largest of the coins up to the block `barrier`, for a fee of at
 /// most `max_fee`.
 std::optional<TxDraft> draft_filler(Coins spare, BlockHeight barrier, std::int64_t rate,

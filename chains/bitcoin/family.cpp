@@ -86,8 +86,9 @@ public:
       return pay_to_key_hash(bytes.substr(1));
     if (bytes.size() == 21 && bytes[0] == prefixes_.script_hash)
       return pay_to_script_hash(bytes.substr(1));
-    throw InputError(R"("{}" is not a {} address, such as {}1q…, or is mistyped)", excerpt(text),
-                     name(), prefixes_.bech32);
+    throw InputError(
+        R"("{}" is not a {} address, such as {}1q…; it is for another network, or is mistyped)",
+        excerpt(text), name(), prefixes_.bech32);
   }
 
   std::string format_address(const Address& script) const override {

@@ -80,12 +80,20 @@ private:
   /// Returns the largest coins whose fee is at most half of `max_fee`, which leaves room for a
   /// replacement. A later sweep takes the other coins.
   Task<Coins> choose_inputs(Sweep& sweep, std::int64_t rate) {
-    Coins coins = co_await keep_unspent(rpc_, sweep.coins);
+    // Anyone can send any amount of dust, so the node is not asked about it.
+    Coins worthwhile;
     Amount total;
+    for (const Coin& coin : sweep.coins) {
+      if (is_worth_spending(coin, rate)) {
+        worthwhile.push_back(coin);
+      } else {
+        total = total + coin.amount;
+      }
+    }
+    Coins coins = co_await keep_unspent(rpc_, std::move(worthwhile));
     for (const Coin& coin : coins) {
       total = total + coin.amount;
     }
-    std::erase_if(coins, [&](const Coin& coin) { return !is_worth_spending(coin, rate); });
     if (total.is_zero() || total < sweep.min_amount)
       conclude(sweep, SweepStatus::skipped, holds_too_little(sweep, total));
     if (coins.empty()) conclude(sweep, SweepStatus::skipped, "the fee would exceed the amount");
@@ -108,18 +116,25 @@ private:
   }
 
   /// A payout that needs many coins can raise every share of the fee above `max_fee`. The largest
-  /// payouts are then left out, so that they do not hold up the others.
-  std::optional<TxDraft> draft_within_cap(const std::vector<Leg>& legs, const Coins& spare,
+  /// payouts are then left out, so that they do not hold up the others. If no payout fits, the last
+  /// draft is returned, and the signer names the cap.
+  std::optional<TxDraft> draft_within_cap(std::vector<Leg> legs, const Coins& spare,
                                           std::int64_t rate) const {
     const auto is_above_cap = [&](const Leg& leg) {
       return leg.parameters.max_fee() > rules_.max_fee;
     };
-    std::optional<TxDraft> draft = bitcoin::draft_payouts(legs, spare, rate);
-    while (draft && draft->legs.size() > 1 && std::ranges::any_of(draft->legs, is_above_cap)) {
-      draft->legs.erase(std::ranges::max_element(draft->legs, {}, &Leg::amount));
-      draft = bitcoin::draft_payouts(std::move(draft->legs), spare, rate);
+    std::optional<TxDraft> latest;
+    while (std::optional<TxDraft> draft = bitcoin::draft_payouts(legs, spare, rate)) {
+      latest = std::move(draft);
+      if (std::ranges::none_of(latest->legs, is_above_cap)) break;
+      const Leg& largest = *std::ranges::max_element(latest->legs, {}, &Leg::amount);
+      std::erase_if(legs, [&](const Leg& leg) { return leg.payout == largest.payout; });
     }
-    return draft;
+    return latest;
+  }
+
+  Amount fee_to_spend(const FeeMarket& fee_market, const Coins& spare) const override {
+    return bitcoin::fee_to_spend(spare, fee_market.price);
   }
 
   Task<std::optional<TxDraft>> draft_filler(const FeeMarket& fee_market, BlockHeight barrier,
@@ -130,7 +145,7 @@ private:
     co_return co_await draft_from(std::move(spare), drafter, fee_market.finalized.id);
   }
 
-  /// The search for a spend of the inputs starts at the first anchor.
+  /// The search for a spend of the inputs starts at the anchor of the replaced transaction.
   Task<std::optional<TxDraft>> outbid(const FeeMarket& fee_market, TxDraft stuck,
                                       Coins spare) override {
     const Transaction signed_form = read_raw_transaction(stuck.legs.at(0).signed_bytes);

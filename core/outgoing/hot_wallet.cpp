@@ -10,7 +10,8 @@ bool has_displaced_all(const HotWallet& wallet, const RecoveryFacts& facts) {
   // differ.
   constexpr Duration longest_life = std::chrono::minutes(2);
   if (facts.has_open_attempts) return false;
-  if (facts.has_old_coins) return facts.audited >= wallet.barrier && !*facts.has_old_coins;
+  if (facts.has_old_coins.has_value())
+    return facts.audited >= wallet.barrier && !*facts.has_old_coins;
   if (facts.block_count && *facts.block_count <= wallet.barrier) return false;
   return facts.mined_count ? *facts.mined_count >= wallet.next_nonce
                            : facts.finalized_time > facts.restored_at + longest_life;
@@ -27,7 +28,7 @@ void advance_recovery(HotWallet& wallet, const RecoveryFacts& facts) {
     wallet.barrier = facts.block_count ? *facts.block_count + longest_life : facts.head;
     wallet.recovery = Recovery::displacing;
     // The facts about coins were for an earlier barrier.
-    if (facts.has_old_coins) return;
+    if (facts.has_old_coins.has_value()) return;
   }
   if (wallet.recovery == Recovery::displacing && has_displaced_all(wallet, facts)) {
     wallet.barrier = std::max(facts.finalized, facts.last_attempt_block);

@@ -30,7 +30,7 @@ Coins load_spare_coins(Transaction& transaction, std::string_view network,
       SELECT {} FROM deposits
       WHERE to_address = owner AND network || '' = $1 AND status = 'finalized'
         AND NOT EXISTS ({} OFFSET 0)
-      ORDER BY block_number DESC LIMIT $3) AS coin)",
+      ORDER BY amount DESC, seq LIMIT $3) AS coin)",
                                              coin_columns, spends_of_deposit);
   return read_rows(transaction.query(sql, network, column(addresses), limit), read_coin);
 }

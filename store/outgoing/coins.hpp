@@ -12,7 +12,7 @@
 // no transaction spends or reserves it.
 namespace depositd::store {
 
-/// Returns the newest `limit` spare coins of each address. The coins of one address are next to
+/// Returns the largest `limit` spare coins of each address. The coins of one address are next to
 /// each other.
 Coins load_spare_coins(Transaction& transaction, std::string_view network,
                        const std::vector<Address>& addresses, std::int64_t limit);

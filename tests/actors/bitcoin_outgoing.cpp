@@ -1,5 +1,6 @@
 #include <format>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <catch2/catch.hpp>
 
 #include "core/outgoing/payout_state_machine.hpp"
@@ -160,6 +161,64 @@ TEST_CASE("a sweep gathers the outputs of several addresses, and skips those bel
   CHECK(report.at_pointer("/totals/0/swept") == "6.9999754");
   CHECK(report.at_pointer("/totals/0/fees") == "0.0000246");
   CHECK(report.at_pointer("/totals/0/closing") == "0.0000136");
+}
+
+TEST_CASE_METHOD(PayingCoins, "a provider that cannot show a coin holds up only the new payouts") {
+  ask("sent", sample(1), "1");
+  run();
+  node().set_fault([](const net::Request& request, net::Response& response) {
+    if (request.body.contains("gettxout")) response = {.status = 502, .body = "Bad Gateway"};
+  });
+  ask("new", sample(2), "2");
+  CHECK(pass_until_ended("sent") == "finalized");
+  CHECK(payout("new").reason == "the provider could not show the hot wallet's coins");
+  node().set_fault({});
+  CHECK(pass_until_ended("new") == "finalized");
+}
+
+TEST_CASE("an alert says so when the hot wallet lacks only the fee") {
+  World::Setup setup = Paying::setup_on("bitcoin");
+  boost::replace_all(setup.more, R"(BTC = "5)", R"(BTC = "500)");
+  Paying world(setup, "100");
+  world.ask("all", world.sample(1), "1100");
+  world.pass(10);
+  world.run(2s);
+  CHECK(world.payout("all").status == PayoutStatus::waiting);
+  CHECK(world.alerts() == Texts{"hot_wallet_low"});
+}
+
+TEST_CASE("newer dust does not hide a deposit from a sweep") {
+  PayingCoins world(PayingCoins::sweep_table());
+  const Address address = world.address_of("1");
+  world.chain().set_base_fee(10);
+  world.stop();
+  world.pay(address, "1");
+  world.chain().mine();
+  for (int count = 0; count < 2000; ++count) {
+    world.pay(address, "0.00000294");
+  }
+  world.chain().mine();
+  world.chain().finalize();
+  world.start();
+  CHECK(world.pass_until_swept(1).at(0).status() == SweepStatus::finalized);
+  CHECK_THAT(world.held(world.config().chains[0].sweep->treasury), Catch::StartsWith("0.9999"));
+}
+
+TEST_CASE("a stuck sweep to an earlier treasury does not hold up other sweeps") {
+  PayingCoins world(PayingCoins::sweep_table());
+  const Address later = world.address_of("2");
+  world.pay(world.address_of("1"), "1");
+  while (world.sweeps().empty() || world.sweeps()[0].steps.empty()) {
+    world.pass(1);
+  }
+  world.chain().set_base_fee(20);
+  std::string table = PayingCoins::sweep_table();
+  table.replace(table.find("bc1q"), 42, "bc1q34aq5drpuwy3wgl9lhup9892qp6svr8ldzyy7c");
+  world.restart(Paying::setup_on("bitcoin", table));
+  world.pay(later, "2");
+  world.pass(40);
+  CHECK(world.sweeps().at(0).steps.size() == 1);
+  CHECK(world.sweeps().at(1).status() == SweepStatus::finalized);
 }
 
 TEST_CASE("a batch of sweeps is cut to fit within daily_gas") {

@@ -109,7 +109,7 @@ test('PSBTs', async (t) => {
       // Each signature can be a few bytes shorter than the longest one.
       assert.ok(signed.fee >= 12n * signed.vsize && signed.fee <= 12n * (signed.vsize + 9n), `${signed.vsize} vB`)
       await assertSwept(signed, '0.875')
-      await assertRefused(/no final output of the wallet is worth sweeping at 12 sat\/vB/)
+      await assertRefused(/no final coin of the wallet is worth sweeping at 12 sat\/vB/)
     })
   }
 
@@ -117,7 +117,7 @@ test('PSBTs', async (t) => {
     await restartWith(`xpub = "${accountOf('p2wpkh').publicExtendedKey}"\nscript = "p2wpkh"`)
     site.feeRate = null
     const address = addressAt('p2wpkh', FIRST_INDEX + 2)
-    assert.match(await sweep('one', '--address', address), /spends 1 outputs, .* at 10 sat\/vB/)
+    assert.match(await sweep('one', '--address', address), /spends 1 coins, .* at 10 sat\/vB/)
     const signed = sign(file('one'), accountOf('p2wpkh'))
     assert.deepEqual(signed.paths, [[0, FIRST_INDEX + 2]])
     await assertSwept(signed, '0.0009')
@@ -131,7 +131,7 @@ test('PSBTs', async (t) => {
     await gateway.call('/v1/addresses/import', { mode: 'permanent', addresses: [{ address, user_id: 'old' }] })
     await node.pay([address, '0.3'])
     await site.settle(5)
-    await assertRefused(/no final output/)
+    await assertRefused(/no final coin/)
     await site.settle(1)
     await sweep('imported')
     const signed = sign(file('imported'), accountOf('p2wpkh'))
@@ -153,7 +153,10 @@ test('PSBTs', async (t) => {
     await assertRefused(/the fee rate is 101, and sweep.max_fee_rate is 100/, '--fee-rate', '101')
     await assertRefused(/--fee-rate/, '--fee-rate', '0')
     await assertRefused(/is not a bitcoin-regtest address/, '--address', 'bcrt1qmistyped')
-    await assertRefused(/no final output/, '--address', addressNamed('stranger'))
+    await assertRefused(/--address is not a deposit address/, '--address', addressNamed('stranger'))
+    const ofCustomer = sweepTable('').replace(TREASURY, addressAt('p2wpkh', 345))
+    configure(`xpub = "${descriptorOf('p2wpkh')}"`, ofCustomer)
+    await assertRefused(/sweep.to is one of the deposit addresses/)
     configure(`xpub = "${descriptorOf('p2tr')}"`, '')
     await assertRefused(/set chains.regtest.sweep.to/)
     configure('')

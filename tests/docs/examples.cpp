@@ -39,6 +39,11 @@ TEST_CASE("each config example in the docs is valid") {
     INFO(example);
     example = with(with(example, R"(\$\{\w+\})", "http://127.0.0.1:1"), "zpub…",
                    wallets.substr(wallets.find("zpub"), 111));
+    // The docs show no whole address to send money to, because a reader might leave it there.
+    example = with(example, "\"bc1q…", "\"bc1qcr8te4kr609gcawutmrza0j4xv80jy8z306fyu");
+    example = with(example, "\"0x…", "\"0x70997970C51812dc3A010C7d01b50e0d17dc79C8");
+    example = with(example, "\"HAgk…", "\"HAgk14JpMQLgt6rVgv7cBQFJWFto5Dqxi472uT3DKpqk");
+    example = with(example, "logo.png", SOURCE_DIR "/docs/images/console.png");
     if (!contains_any(example, {"providers"}))
       example += chain_table("tron", "http://127.0.0.1:1", R"(["USDT"])");
     CHECK_NOTHROW(config_of(example));

@@ -200,6 +200,7 @@ void World::stop() {
 void World::restart(const Setup& setup) {
   stop();
   parts_->config = world_config(setup);
+  if (parts_->signer) adopt_keystore(parts_->config, parts_->signer->keystore());
   store().transact([&](auto& transaction) { keep_assets_in_use(transaction, parts_->config); });
   start();
   run();

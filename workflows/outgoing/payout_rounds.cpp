@@ -187,7 +187,7 @@ private:
     std::erase_if(recorded_.to_send,
                   [&](const SignedTx& one) { return ++leg_counts[one.tx_hash] > 1; });
     std::erase_if(recorded_.to_send, [&](const SignedTx& one) {
-      return !is_whole(one, leg_counts[one.tx_hash], chain_.family());
+      return !pays_only_open_payouts(one, leg_counts[one.tx_hash], chain_.family());
     });
   }
 

@@ -55,9 +55,11 @@ public:
     const std::optional<Amount>& threshold =
         chain.payouts->limits.at(payout.contract).approval_above;
     // An address without a key may be a program's vault, or a token account that was closed.
-    payout.needs_approval =
-        (threshold && payout.amount > *threshold) ||
-        (chain.family().is_keyless(payout.to) && chain.payouts->allow_to.empty());
+    const bool is_doubtful =
+        chain.family().is_keyless(payout.to) && chain.payouts->allow_to.empty();
+    if (is_doubtful)
+      payout.reason = "the recipient can have no private key, and may be a token account";
+    payout.needs_approval = is_doubtful || (threshold && payout.amount > *threshold);
     if (payout.needs_approval) payout.status = PayoutStatus::pending_approval;
     payout.sequence = first_sequence + 1;
     payout.created_at = now_;
