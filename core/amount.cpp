@@ -129,7 +129,7 @@ Amount scale(const Amount& amount, const Amount& numerator, const Amount& denomi
   if (rounding != Rounding::down)
     product += rounding == Rounding::up ? Product(divisor - 1) : Product(divisor / 2);
   product /= divisor;
-  if (product >> 256U != 0) throw InputError("the amount is too large");
+  if ((product >> 256U) != 0) throw InputError("the amount is too large");
   return Amount(to_word(Wide(product)));
 }
 

@@ -112,7 +112,7 @@ void TransactionReader::finish(Transfers& transfers) {
 
 void TransactionReader::count_rent_as_fee() {
   // More than this is not rent, but a payment in disguise.
-  constexpr std::uint64_t max_rent = 10'000'000;
+  constexpr Change max_rent = 10'000'000;
   for (const TokenBalance& token : tokens_after_) {
     std::uint64_t& balance = after_[token.account];
     // An account of wrapped SOL holds its tokens as lamports, on top of its rent.
