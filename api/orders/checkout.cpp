@@ -87,7 +87,7 @@ private:
       return find_family(instruction.family).format_address(instruction.address);
 
     // The page names the amount that it shows, so the code never asks for a different amount.
-    const Amount remaining = order.remaining(instruction);
+    const Amount remaining = amount_to_send(order, instruction);
     const auto uri = payment_uri(instruction, remaining);
     if (target_.segments[2] == "wallet-qr" && uri && uri->is_scannable &&
         parameter("amount") == remaining.to_string(instruction.decimals))

@@ -3,12 +3,21 @@
 #include <algorithm>
 #include <map>
 
+#include "chains/family.hpp"
 #include "store/deposits/deposits.hpp"
 #include "store/exceptions/exceptions.hpp"
 #include "store/orders/orders.hpp"
 #include "store/scan/chains.hpp"
 
 namespace depositd::api {
+
+Amount amount_to_send(const Order& order, const Instruction& instruction) {
+  const Amount remaining = order.remaining(instruction);
+  const Amount dust = find_family(instruction.family).dust_limit(instruction.address);
+  const std::optional<Amount>& most = instruction.range.most;
+  const bool takes_dust = !most || order.received(instruction) + dust <= *most;
+  return !remaining.is_zero() && takes_dust ? std::max(remaining, dust) : remaining;
+}
 
 const Instruction* CheckoutOrder::pending() const {
   const Instruction* const instruction = order.pending();

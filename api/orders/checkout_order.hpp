@@ -30,6 +30,10 @@ struct CheckoutOrder {
   bool is_payable(Time now) const;
 };
 
+/// Returns what remains to be paid. If no wallet could send so little, returns the chain's dust
+/// limit instead, provided that the order takes the excess.
+Amount amount_to_send(const Order& order, const Instruction& instruction);
+
 using CheckoutOrders = std::unordered_map<OrderId, CheckoutOrder>;
 
 /// Skips unknown ids. The number of queries does not depend on the number of orders.

@@ -124,7 +124,7 @@ JsonObject payment_option(const Order& order, const Instruction& instruction, bo
   for (const OrderPayment& payment : order.live_payments(instruction)) {
     if (is_counted(order, payment)) received = received + payment.transfer.amount;
   }
-  const Amount remaining = order.remaining(instruction);
+  const Amount remaining = amount_to_send(order, instruction);
   const auto uri = is_payable ? payment_uri(instruction, remaining) : std::nullopt;
   return Fields(12)
       .add("chain", instruction.chain)

@@ -56,7 +56,9 @@ void check_resolution(const Exception& exception, const MoneyFacts& money,
     refuse_action("only a rejected event can be sent again");
   if (action == Action::accept &&
       (!is_acceptable(exception.kind) || !exception.order || holds_order))
-    refuse_action("only a short, large or late payment for an order can be accepted");
+    refuse_action(
+        "only a short, large or late payment for an order can be accepted, and a part only after "
+        "its order has expired");
   if (money.deposit == nullptr) return check_without_deposit(exception, money, action);
 
   const Deposit& deposit = *money.deposit;

@@ -56,8 +56,8 @@ std::optional<ExceptionKind> part_mismatch_reason(const Order& order,
   // A part that has only moved to another block stays a part, whatever has happened since.
   if (is_counted && known->transfer.amount == amount && !is_late) return std::nullopt;
 
-  const bool is_over = is_closed_unpaid(order);
-  if (!is_over && !order.is_unpaid() && !is_counted) return duplicate_payment;
+  const bool is_closed = is_closed_unpaid(order);
+  if (!is_closed && !order.is_unpaid() && !is_counted) return duplicate_payment;
   if (order.has_ended() || is_late) return late_payment;
   if (order.status() == OrderStatus::reverted && !has_counted(order, observed.id))
     return duplicate_payment;
@@ -89,9 +89,9 @@ std::optional<ExceptionKind> mismatch_reason(const Order& order, const ObservedT
   if (followed->takes_parts) return part_mismatch_reason(order, *followed, observed, is_late);
 
   const bool is_taken = order.deposit && order.deposit != observed.id;
-  const bool is_over = is_closed_unpaid(order);
-  if (is_taken && !is_over && !order.is_unpaid()) return duplicate_payment;
-  if (is_over || is_late) return late_payment;
+  const bool is_closed = is_closed_unpaid(order);
+  if (is_taken && !is_closed && !order.is_unpaid()) return duplicate_payment;
+  if (is_closed || is_late) return late_payment;
   if (transfer.amount < followed->range.least) return underpaid;
   if (followed->range.most && transfer.amount > *followed->range.most) return overpaid;
   return is_taken ? std::optional(duplicate_payment) : std::nullopt;

@@ -51,8 +51,8 @@ struct ObservedTransfer {
 ///    transfer was in a block or the mempool by the order's expiry. The sender is never compared,
 ///    because the sender is often an exchange.
 /// 2. The first payment wins, and only that same transfer can revive a reverted order. An order
-/// that
-///    takes parts counts each transfer until it has enough, unless the sum would be too large.
+///    that takes parts counts each transfer until it has enough, unless the sum would be too
+///    large.
 /// 3. A deposit never pays an order that was created after the deposit was recorded.
 /// 4. Any other transfer to an active permanent address belongs to the address's user, unless
 ///    `reviews_permanent` is set.

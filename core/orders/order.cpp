@@ -73,7 +73,11 @@ std::vector<OrderPayment> Order::live_payments(const Instruction& instruction) c
 Amount Order::received(const Instruction& instruction) const {
   Amount total;
   for (const OrderPayment& payment : payments) {
-    if (payment.is_live() && payment.follows(instruction)) total = total + payment.transfer.amount;
+    // Staff can credit or refund a leftover part apart from its order.
+    const bool is_taken_out =
+        payment.settlement() && !payment.credited_with && payment.id != deposit;
+    if (payment.is_live() && payment.follows(instruction) && !is_taken_out)
+      total = total + payment.transfer.amount;
   }
   return total;
 }

@@ -107,6 +107,38 @@ TEST_CASE_METHOD(PaidInParts, "a part that staff have settled is left out of an 
   resolve(open[0], {Action::credit});
   resolve(open[1], {Action::accept});
   CHECK(credits() == Texts{"3", "4"});
+  CHECK(reloaded(placed).received(placed.instructions[0]) == units("4"));
+}
+
+TEST_CASE_METHOD(PaidInParts, "accepting a short payment leaves a large payment for staff") {
+  send("4");
+  send("500");
+  expire();
+  const std::vector<Exception> open = exceptions();
+  resolve(*std::ranges::find(open, ExceptionKind::underpaid, &Exception::kind), {Action::accept});
+  CHECK(credits() == Texts{"4"});
+  CHECK(exception_kinds() == Texts{"overpaid"});
+}
+
+TEST_CASE_METHOD(PaidInParts, "a part that was sent again after a reorg joins an acceptance") {
+  send("4");
+  finalize();
+  send("6");
+  chain().roll_back(1);
+  finalize();
+  REQUIRE(state() == "reverted");
+  send("6");
+  expire();
+  const std::vector<Exception> open = exceptions();
+  resolve(*std::ranges::find(open, ExceptionKind::underpaid, &Exception::kind), {Action::accept});
+  CHECK(credits() == Texts{"10"});
+  CHECK(exceptions().empty());
+}
+
+TEST_CASE_METHOD(PaidInParts, "a tolerance as large as the price is refused") {
+  OrderRequest request = order_request("46");
+  request.terms.under = Margin::parse("46");
+  CHECK_THROWS_WITH(place(request), Contains("tolerance.under: must be below the amount"));
 }
 
 TEST_CASE_METHOD(PaidInParts, "a complaint cannot take a part away from an open order") {

@@ -99,6 +99,18 @@ TEST_CASE_METHOD(CheckoutCase,
   CHECK(status().at_pointer("/payments/0/progress/seconds_left").is_null());
 }
 
+TEST_CASE("the checkout page asks for no less than a Bitcoin wallet can send") {
+  Order order;
+  order.enter(OrderStatus::created, Time());
+  Instruction instruction{
+      .address = find_family("bitcoin").parse_address("bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4"),
+      .amount = Amount(100),
+      .family = "bitcoin"};
+  CHECK(api::amount_to_send(order, instruction) == Amount(294));
+  instruction.range.most = Amount(293);
+  CHECK(api::amount_to_send(order, instruction) == Amount(100));
+}
+
 TEST_CASE("more open checkout pages wait longer between their requests, up to a limit") {
   api::PollSchedule schedule;
   const Time now(1000h);

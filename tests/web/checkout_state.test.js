@@ -24,6 +24,13 @@ function order(status, outcomes = []) {
   }
 }
 
+test('parts in two options do not look like one payment', () => {
+  const split = order('created', ['counted', 'counted'])
+  Object.assign(split.options[0], { received: '6', remaining: '4' })
+  const { state, options, exitUrl } = pageView(split, IN_TIME)
+  assert.deepEqual([state, options.length, exitUrl], ['split', 2, null])
+})
+
 test('the state follows the status, the payments and the time', () => {
   for (const [status, outcomes, inTime, overdue] of [
     ['created', [], 'created', 'closed'],

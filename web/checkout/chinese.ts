@@ -51,6 +51,8 @@ export const chinese = {
   'Ask the merchant for a new one.': '请向商户索取新的链接。',
   'Part of your payment has arrived': '已收到部分款项',
   'Received {}. Send only the rest.': '已收到 {}，只需支付余款。',
+  'Received {}. Payments in different assets or on different networks do not add up. Complete one payment; the merchant will review the others.':
+    '已收到 {}。不同币种或不同网络的付款不能合并计算。请补齐其中一笔，其余款项将由商家审核。',
   'The merchant will review your payment': '商户将审核您的付款',
   'It has arrived, but it does not match the order. Do not pay again; contact the merchant with the reference below.':
     '款项已到账，但与订单不符。请勿重复付款，请凭下方订单编号联系商户。',

@@ -8,6 +8,8 @@ export type PageState =
   | 'unknown'
   /** Some parts have arrived, and the payer has to send the rest. */
   | 'partial'
+  /** Parts have arrived in several options, and the payer has to complete one option. */
+  | 'split'
   /** Money has arrived that does not pay the order, and staff decide what happens to it. */
   | 'review'
   /** Staff have dealt with such money, but have neither accepted nor refunded it. */
@@ -38,12 +40,12 @@ const isCounted = (payment: Payment): boolean => payment.outcome === 'counted'
 const hasParts = (option: PaymentOption): boolean => option.received !== '0'
 
 /** While the payer may still pay, the latest payment decides, because it is what the payer has just done. */
-function payableState({ payments }: Order): PageState {
+function payableState({ payments, options }: Order): PageState {
   const latest = payments.at(-1)
   if (latest?.outcome === 'dropped') return 'reverted'
   if (latest?.outcome === 'in_review') return 'review'
   if (latest?.outcome === 'reviewed') return 'reviewed'
-  if (payments.some(isCounted)) return 'partial'
+  if (payments.some(isCounted)) return options.filter(hasParts).length > 1 ? 'split' : 'partial'
   return payments.some(isInReview) ? 'review' : 'created'
 }
 
@@ -85,7 +87,7 @@ const isUnderWay = (state: PageState): boolean => ['pending', 'detected', 'confi
 
 function exitUrl(order: Order, state: PageState): string | null {
   if (state === 'finalized') return order.success_url
-  return isUnderWay(state) || state === 'partial' ? null : order.cancel_url
+  return isUnderWay(state) || state === 'partial' || state === 'split' ? null : order.cancel_url
 }
 
 /** The order is undefined before the first reply, and null if the link names no order. */

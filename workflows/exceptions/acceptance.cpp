@@ -12,6 +12,13 @@
 namespace depositd {
 namespace {
 
+/// A large payment joins no other payment, because staff may want to refund it. A duplicate joins,
+/// because it may be the customer's second try after a reorg.
+bool may_join(ExceptionKind kind) {
+  return kind == ExceptionKind::duplicate_payment ||
+         (is_acceptable(kind) && kind != ExceptionKind::overpaid);
+}
+
 /// Before a restore, some of the deposits may have been credited under the id of another deposit.
 void require_ledger_check(store::Transaction& transaction, const Order& order,
                           const std::vector<OrderPayment>& accepted, const ExceptionStep& step) {
@@ -36,7 +43,7 @@ void accept_payment(store::Transaction& transaction, const Config& config, UnitO
   unit_of_work.lock_exceptions({std::from_range, others | std::views::transform(id_of)});
   std::erase_if(others, [&](const OrderPayment& one) {
     const Exception* const own = unit_of_work.find_exception(id_of(one));
-    return own == nullptr || !own->is_open() || !is_acceptable(own->kind);
+    return own == nullptr || !own->is_open() || !may_join(own->kind);
   });
 
   // After a restore, a deposit can have a refund that its own record does not show.

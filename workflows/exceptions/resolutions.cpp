@@ -77,8 +77,7 @@ MoneyFacts find_money_facts(store::Transaction& transaction, const Exception& ex
 void check_not_open_part(store::Transaction& transaction, const Deposit& deposit, Action action) {
   if (settlement_of(action) && is_part_of_open_order(transaction, deposit))
     throw Refusal(Refusal::Kind::conflict, "action_not_possible",
-                  "the deposit still counts towards its order; cancel the order, or wait for it "
-                  "to end");
+                  "the deposit still counts towards its order; wait for the order to end");
 }
 
 /// A transaction that brought money to us cannot be a refund.

@@ -1,5 +1,7 @@
 #include "workflows/orders/pending_payments.hpp"
 
+#include <algorithm>
+
 #include "core/deposits/deposit.hpp"
 #include "store/orders/orders.hpp"
 #include "store/orders/pending_payments.hpp"
@@ -27,7 +29,8 @@ void record_pending(store::Transaction& transaction, const ChainConfig& chain,
     const Attribution attribution = match(observed, *recipient, /*reviews_permanent=*/false);
     const bool is_dust =
         attribution.purpose == Purpose::part &&
-        transfer.amount < find_asset(chain.rules.assets, transfer.contract)->min_amount;
+        transfer.amount < find_asset(chain.rules.assets, transfer.contract)->min_amount &&
+        !completes(*std::ranges::find(orders, attribution.order, &Order::id), observed);
     if (attribution.counts_for_order() && !is_dust)
       store::insert_pending(transaction, network, transfer.tx_hash, attribution.order.value(),
                             since);

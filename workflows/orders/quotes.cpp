@@ -43,6 +43,11 @@ AssetQuote fiat_quote(const Config& config, const Order& order, const AcceptedAs
 
 std::vector<AssetQuote> quote_order(const Config& config, const OrderRequest& request, Time now) {
   const Order& order = request.order;
+  const std::optional<Margin>& under = request.terms.under;
+  if (under && under->unit == Margin::Unit::amount &&
+      under->size >= Decimal::parse(order.requested_amount))
+    throw InputError(
+        "tolerance.under: must be below the amount, or any payment would pay the order");
   std::vector<AssetQuote> quotes;
   for (const AcceptedAsset& accepted : request.accepted) {
     const auto& [chain, asset] = accepted;

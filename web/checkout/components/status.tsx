@@ -9,6 +9,10 @@ const messages: Record<PageState, [headline: Text, advice?: Text]> = {
   loading: ['Loading…'],
   created: ['Waiting for your payment', 'This page updates by itself.'],
   partial: ['Part of your payment has arrived', 'Received {}. Send only the rest.'],
+  split: [
+    'Part of your payment has arrived',
+    'Received {}. Payments in different assets or on different networks do not add up. Complete one payment; the merchant will review the others.',
+  ],
   review: [
     'The merchant will review your payment',
     'It has arrived, but it does not match the order. Do not pay again; contact the merchant with the reference below.',
