@@ -151,9 +151,11 @@ private:
         co_await gather(due, follow, std::min<std::size_t>(8, sender_->follow_width()));
 
     bool has_ended_any = false;
-    if (is_batched)
+    if (is_batched) {
       has_ended_any = co_await advance_together(round, pending_work, std::move(updates));
-    if (!is_batched) has_ended_any = co_await advance_each(round, due, std::move(updates));
+    } else {
+      has_ended_any = co_await advance_each(round, due, std::move(updates));
+    }
     if (has_ended_any) tell(chain().supervisor, Wake{});
     if (is_fresh) followed_at_ = now();
     head_ = round.fee_market().head.id;

@@ -140,13 +140,17 @@ private:
         if (pending.from == hot_wallet() && pick(2) == 0) chain().drop(pending.tx_hash);
       }
     }
+    move_fees_and_rivals();
+    chain().mine(pick(10) == 0 ? 70 : pick(4));
+  }
+
+  void move_fees_and_rivals() {
     if (has_nonces() && pick(6) == 0)
       chain().set_base_fee(pick(2) * std::int64_t{100'000'000'000} * (1 + pick(4)));
     if (has_nonces() && pick(16) == 0) send_from_another_tool();
     if (has_outputs() && pick(6) == 0)
       chain().set_base_fee(std::int64_t{20} * pick(2) * (1 + pick(4)));
     if (has_outputs() && pick(10) == 0) spend_from_another_tool();
-    chain().mine(pick(10) == 0 ? 70 : pick(4));
   }
 
   void send_from_another_tool() {

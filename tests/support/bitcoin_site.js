@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers'
 import { addressNamed, MASTER, PAYMENTS, PHRASE, satoshis } from './bitcoin_keys.js'
 import { decode, GENESIS, Litecoind } from './litecoind.js'
 import { Gateway, until } from './programs.js'
+import { withPayoutCalls } from './payout_calls.js'
 
 export const FINAL_AFTER = 6
 export const HOT_KEY = MASTER.derive("m/84'/1'/2'/0/0")
@@ -32,7 +33,7 @@ export function withdrawal(id, amount, kind) {
   return { merchant_payout_id: id, chain: 'regtest', asset: 'BTC', to_address: addressNamed(id, kind), amount }
 }
 
-export class BitcoinSite {
+export class BitcoinSite extends withPayoutCalls(Object) {
   /** Each transaction that depositd has sent, by its id. */
   signed = new Map()
   /** The estimate in sat/vB. With null, the node answers, and it has no estimate. */
@@ -125,22 +126,6 @@ export class BitcoinSite {
 
   mineUntil(what, check) {
     return until(what, async () => (await check()) || void (await this.node.mine({ blocks: 1 })), 30)
-  }
-
-  ask(request) {
-    return this.gateway.call('/v1/payouts', request)
-  }
-
-  async payout(request) {
-    return (await this.gateway.call(`/v1/payouts?merchant_payout_id=${request.merchant_payout_id}`)).items[0]
-  }
-
-  /** Mines until the payouts have ended, and gives them. */
-  payoutsEnded(...requests) {
-    return this.mineUntil('the payouts to end', async () => {
-      const payouts = await Promise.all(requests.map((request) => this.payout(request)))
-      return payouts.every((payout) => payout.ended_at) && payouts
-    })
   }
 
   /** Checks that the node has exactly one output for each recipient, with the right amount. */

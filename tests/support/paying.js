@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { getAddress, keccak256, parseEther, parseUnits, toHex } from 'viem'
 import { mnemonicToAccount } from 'viem/accounts'
 import { PHRASE, Sweeping } from './sweeping.js'
+import { withPayoutCalls } from './payout_calls.js'
 
 export const HOT_WALLET = mnemonicToAccount(PHRASE, { accountIndex: 2 })
 export const usdc = (amount) => parseUnits(amount, 6)
@@ -13,7 +14,7 @@ export function withdrawal(id, amount, asset = 'USDC') {
   return { merchant_payout_id: id, chain: 'ethereum', asset, to_address: recipient, amount }
 }
 
-export class Paying extends Sweeping {
+export class Paying extends withPayoutCalls(Sweeping) {
   async startNode(t, { tokens = '1000' } = {}) {
     await super.startNode(t)
     await this.node.setBalance({ address: HOT_WALLET.address, value: parseEther('100') })
@@ -35,22 +36,6 @@ export class Paying extends Sweeping {
       max_amount = { USDC = "5000"${ether('ETH = "5"')} }
       daily_limit = { USDC = "100000000"${ether('ETH = "100"')} }
       ${payouts}`
-  }
-
-  ask(request) {
-    return this.gateway.call('/v1/payouts', request)
-  }
-
-  async payout(request) {
-    return (await this.gateway.call(`/v1/payouts?merchant_payout_id=${request.merchant_payout_id}`)).items[0]
-  }
-
-  /** Mines until the payouts have ended, and gives them. */
-  payoutsEnded(...requests) {
-    return this.mineUntil('the payouts to end', async () => {
-      const payouts = await Promise.all(requests.map((request) => this.payout(request)))
-      return payouts.every((payout) => payout.ended_at) && payouts
-    })
   }
 
   /** Gives the recipient's balance on the chain. */
