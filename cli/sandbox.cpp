@@ -19,18 +19,15 @@ using sandbox::text_at;
 
 constexpr int max_demo_blocks = 60;
 
-/// Returns true if the webhook carries a credit.
-bool show_webhook(const net::Request& request) {
-  const Json event = boost::json::parse(request.body);
+void show_webhook(const Json& event, bool only_deposits) {
   const std::string type = text_at(event, "/type");
-  if (!type.starts_with("deposit.")) {
+  if (type.starts_with("deposit.")) {
+    std::println("  webhook {:<18} {} {} on {} for {} (signature verified)", type,
+                 text_at(event, "/data/amount"), text_at(event, "/data/asset"),
+                 text_at(event, "/data/chain"), text_at(event, "/data/user_id"));
+  } else if (!only_deposits) {
     std::println("  webhook {:<18} (signature verified)", type);
-    return false;
   }
-  std::println("  webhook {:<18} {} {} on {} for {} (signature verified)", type,
-               text_at(event, "/data/amount"), text_at(event, "/data/asset"),
-               text_at(event, "/data/chain"), text_at(event, "/data/user_id"));
-  return event.at("data").as_object().contains("credit");
 }
 
 Json payment_to(sandbox::ApiClient& api, const char* user, const char* chain, const char* asset) {
@@ -49,8 +46,8 @@ Json sample_order(sandbox::ApiClient& api) {
                    {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
 }
 
-/// Makes an order in euros, and sends its amount in two parts.
-void pay_fiat_order(sandbox::ApiClient& api) {
+/// Makes an order in euros, and sends its amount in two parts. Returns the URL of its page.
+std::string pay_fiat_order(sandbox::ApiClient& api) {
   const Json order =
       api.post("/v1/payment-orders",
                {{"merchant_order_id", "in-two-parts"},
@@ -58,20 +55,17 @@ void pay_fiat_order(sandbox::ApiClient& api) {
                 {"currency", "EUR"},
                 {"accepted_assets", JsonArray{JsonObject{{"chain", "tron"}, {"asset", "USDT"}}}},
                 {"expires_at", format_time(wall_clock() + std::chrono::hours(1))}});
-  std::println(
-      "A customer pays an order of 46 EUR, which is {} USDT, in parts of 30 and 20.\nIts receipt "
-      "is at {}",
-      text_at(order, "/payment_instructions/0/amount"), text_at(order, "/checkout_url"));
   for (const char* const part : {"30", "20"}) {
     api.post("/v1/sandbox/pay", {{"chain", "tron"},
                                  {"address", order.at_pointer("/payment_instructions/0/address")},
                                  {"asset", "USDT"},
                                  {"amount", part}});
   }
+  return text_at(order, "/checkout_url");
 }
 
 void show_commands(const std::string& api_url, const std::string& key, const Json& payment,
-                   const Json& order) {
+                   const Json& order, const std::string& receipt_url) {
   const Json order_payment = {{"chain", "tron"},
                               {"address", order.at_pointer("/payment_instructions/0/address")},
                               {"asset", "USDT"},
@@ -103,11 +97,15 @@ Or paste these into another terminal:
   # List the deposits.
   curl {0}/v1/deposits -H "$auth"
 
+An order of 46 EUR has been paid in two parts, of 30 and 20 USDT. Its receipt is at
+
+  {5}
+
 Never send real money to these addresses. Ctrl-C ends the sandbox and removes its data.
 
 )",
              api_url, key, boost::json::serialize(payment), text_at(order, "/checkout_url"),
-             boost::json::serialize(order_payment));
+             boost::json::serialize(order_payment), receipt_url);
 }
 
 }  // namespace
@@ -119,9 +117,12 @@ int run_sandbox(std::uint16_t port, bool once) {
                                 SecretBox(random_bytes(SecretBox::key_size))};
   Playground playground(folder.path(), port, credentials.master_keys);
 
-  std::atomic<bool> is_credited = false;
+  const int demo_credits = once ? 1 : 2;
+  std::atomic<int> credits = 0;
   sandbox::Merchant merchant([&](const net::Request& request) {
-    if (show_webhook(request)) is_credited = true;
+    const Json event = boost::json::parse(request.body);
+    show_webhook(event, /*only_deposits=*/credits < demo_credits);
+    if (event.at("data").as_object().contains("credit")) ++credits;
     return net::Response{.body = "ok"};
   });
   const net::Server receiver("127.0.0.1", 0, merchant);
@@ -136,16 +137,18 @@ int run_sandbox(std::uint16_t port, bool once) {
                gateway.url());
   std::println("User 1 pays 250.5 USDC to their address, {}.", text_at(first, "/address"));
   api.post("/v1/sandbox/pay", first.as_object());
-  for (int blocks = 0; !is_credited; ++blocks) {
+  std::string receipt_url;
+  // Both credits come before the user can add a receiver, which would not know of the order.
+  for (int blocks = 0; credits < demo_credits; ++blocks) {
     if (blocks == max_demo_blocks) throw std::runtime_error("the deposit was not credited");
+    if (blocks == 1 && !once) receipt_url = pay_fiat_order(api);
     playground.tick();
     if (wait_for_stop(Playground::block_time)) return 0;
   }
   if (once) return 0;
 
   show_commands(gateway.url(), credentials.admin_key, payment_to(api, "2", "tron", "USDT"),
-                sample_order(api));
-  pay_fiat_order(api);
+                sample_order(api), receipt_url);
   while (!wait_for_stop(Playground::block_time)) {
     playground.tick();
   }

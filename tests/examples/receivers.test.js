@@ -67,6 +67,12 @@ const folders = []
 after(() => folders.forEach((folder) => rmSync(folder, { recursive: true })))
 const newFolder = () => folders[folders.push(mkdtempSync(`${tmpdir()}/depositd-`)) - 1]
 
+test('the sandbox starts with an order in euros that was paid in two parts', async () => {
+  const [, { data }] = (await sandbox.call('/v1/events?type=credits')).items
+  assert.deepEqual([data.amount, data.currency, data.credit.amount], ['46', 'EUR', '50'])
+  assert.deepEqual(data.credit.parts.map((part) => part.amount).sort(), ['20', '30'])
+})
+
 // Each receiver has an endpoint of its own, and all endpoints get the same events.
 describe('the example receivers', () => {
   test('book each kind of credit once, however often it comes', async (t) => {
