@@ -97,9 +97,8 @@ Or paste these into another terminal:
   # List the deposits.
   curl {0}/v1/deposits -H "$auth"
 
-An order of 46 EUR has been paid in two parts, of 30 and 20 USDT. Its receipt is at
-
-  {5}
+  # Open the receipt of an order of 46 EUR, which was paid in two parts.
+  #   {5}
 
 Never send real money to these addresses. Ctrl-C ends the sandbox and removes its data.
 

@@ -99,6 +99,7 @@ private:
     }
     const bool reads_balances = has_passed(balances_at_, pause_, now());
     is_busy_ = co_await has_work(rechecks);
+    if (rechecks) was_busy_at_recheck_ = is_busy_;
     if (!is_busy_ && rechecks) {
       waiting_after_ = 0;
       health_.unaffordable_fee = Amount();
@@ -115,7 +116,8 @@ private:
     }
     bool has_progressed = false;
     if (is_busy_) has_progressed = co_await advance(round, rechecks);
-    if (!is_busy_) see_error("");
+    // Only a recheck tries the payouts that wait, so their error lasts through the other rounds.
+    if (!is_busy_ && !was_busy_at_recheck_) see_error("");
     for (const auto& [contract, amount] : round.balances()) {
       health_.balances[contract] = amount;
     }
@@ -273,6 +275,7 @@ private:
   Amount known_fee_;
   std::map<TxHash, Broadcast> broadcasts_;
 
+  bool was_busy_at_recheck_ = false;
   PayerHealth health_;
   Time balances_at_;
   Time published_at_;

@@ -176,6 +176,17 @@ TEST_CASE_METHOD(PayingCoins, "a provider that cannot show a coin holds up only 
   CHECK(pass_until_ended("new") == "finalized");
 }
 
+TEST_CASE("payouts move on to another provider if the first cannot show their coins") {
+  Paying world(Paying::setup_on("bitcoin", "", 2), "100");
+  world.node(0).set_fault([](const net::Request& request, net::Response& response) {
+    if (request.body.contains("gettxout"))
+      response.body = R"({"error":{"code":-1,"message":"no"}})";
+  });
+  world.ask("a", world.sample(1), "1");
+  world.run(30s);
+  CHECK(world.payout("a").status == PayoutStatus::sending);
+}
+
 TEST_CASE("an alert says so when the hot wallet lacks only the fee") {
   World::Setup setup = Paying::setup_on("bitcoin");
   boost::replace_all(setup.more, R"(BTC = "5)", R"(BTC = "500)");
