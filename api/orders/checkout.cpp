@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 3> checkout_files = {
 };
 
 /// A request waits this long for others, so the store is read at most 200 times a second.
-constexpr std::chrono::milliseconds checkout_gathering_time(5);
+constexpr std::chrono::milliseconds checkout_gathering_time(25);
 
 std::optional<net::Response> find_checkout_file(std::string_view target, const Config& config) {
   if (target == "/c/checkout.css") return file_reply("text/css", checkout_files[1]);
