@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 3> checkout_files = {
 #include "checkout.inc"
 };
 
-/// A request waits this long for others, so the store is read at most 200 times a second.
+/// A request waits this long for others, so the store is read at most 40 times a second.
 constexpr std::chrono::milliseconds checkout_gathering_time(25);
 
 std::optional<net::Response> find_checkout_file(std::string_view target, const Config& config) {
