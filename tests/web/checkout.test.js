@@ -337,15 +337,20 @@ describe('the checkout page', { concurrency: 4, timeout: 180_000 }, () => {
     const [tron, polygon] = order.payment_instructions
     await choose(page, polygon)
     await page.click('#language')
+    // A route turns off the browser's cache, which may still hold the first network's QR code.
+    let isOffline = false
+    await page.route(/\/qr\//, (route) => (isOffline ? route.abort('internetdisconnected') : route.continue()))
     await page.reload()
     await sees('等待付款')
     assert.equal(await page.textContent('#address'), polygon.address)
 
+    isOffline = true
     await page.context().setOffline(true)
     await choose(page, tron)
     assert.match(await page.textContent('#no-qr'), /二维码需要联网/)
     assert.equal(await page.textContent('#address'), tron.address)
     await shoot('offline')
+    isOffline = false
     await page.context().setOffline(false)
     assert.equal(await scanQr(page), tron.address)
   })
